@@ -1,0 +1,1 @@
+//! A window for debugging controls, recording playtests and finding desyncs.

@@ -1,0 +1,1 @@
+//! Times netinput beside its peers and baselines.

@@ -1,0 +1,1 @@
+//! Small games that show each way of using netinput.

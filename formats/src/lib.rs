@@ -1,0 +1,1 @@
+//! Controls, input schemas, state trees, traces and packets of netinput.

@@ -1,0 +1,1 @@
+//! Captures input, latches it into ticks and records it from a game loop.

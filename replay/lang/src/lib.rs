@@ -1,0 +1,1 @@
+//! The netinput game language, from source text to a sandboxed, running world.

@@ -1,0 +1,1 @@
+//! Replays netinput traces, simulates late inputs and finds desyncs.
