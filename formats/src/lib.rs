@@ -1,1 +1,14 @@
-//! Controls, input schemas, state trees, traces and packets of netinput.
+//! The data that netinput's parts share: controls, input schemas, state trees, traces and scripts.
+
+pub mod devices;
+pub mod game;
+pub mod input;
+pub mod limits;
+mod players;
+pub mod state;
+pub mod text;
+mod units;
+
+pub use players::{BadPlayer, PlayerId, PlayerSet, Slot};
+pub use state::{Checksum, Value};
+pub use units::{BadTickRate, Micros, Tick, TickRate};

@@ -1,0 +1,33 @@
+//! The plain data that passes between netinput and any kind of game.
+
+mod draw;
+mod steps;
+
+use serde::{Deserialize, Serialize};
+
+pub use draw::{Color, Shape, Viewer};
+pub use steps::{FieldChange, InputRead, Place, SystemRun};
+
+use crate::devices::ControlSet;
+use crate::input::{CommandSchema, Schema};
+
+/// What a game takes from its players.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Interface {
+    /// The input's fields.
+    pub input: Schema,
+    /// The commands that it declares.
+    pub commands: Vec<CommandSchema>,
+    /// The controls that sampling reads. No other is stored in a trace.
+    pub controls: ControlSet,
+}
+
+/// One file of a declared game.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SourceFile {
+    /// The name that errors use. It is never absolute, and its separator is `/`.
+    pub path: String,
+    /// The text, with LF line endings.
+    pub text: String,
+}

@@ -1,0 +1,20 @@
+//! The sizes past which a file is refused. Each is far above real use.
+
+/// Fields in one input or command.
+pub const FIELDS: usize = 4096;
+/// Ticks in one trace or script: nineteen days at 60 a second, or 27 hours at 1,000.
+pub const TICKS: u64 = 100_000_000;
+/// The highest number that a trace's first tick can have.
+pub const FIRST_TICK: u64 = 1 << 42;
+/// Bytes of a trace file as it is stored.
+pub const TRACE_BYTES: u64 = 2 << 30;
+/// Bytes of text in a trace's header or in one of its chunks.
+pub const CHUNK_BYTES: usize = 64 << 20;
+/// Bytes of text that a trace may expand to for each stored byte, after the first [`CHUNK_BYTES`].
+pub const EXPANSION: u64 = 400;
+/// Input changes, device events, checksums and rollback requests in one trace, together.
+pub const ENTRIES: usize = 250_000_000;
+/// Bytes of a declared game's source, in all its files.
+pub const SOURCE_BYTES: u64 = 4 << 20;
+/// Bytes of a script.
+pub const SCRIPT_BYTES: u64 = 64 << 20;

@@ -1,0 +1,181 @@
+//! The tree that states, set-ups and commands are shown and stored as.
+
+use std::fmt::{self, Write};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::text;
+
+/// Any value that a game has: a state, a set-up or a command.
+///
+/// Floats compare by their bits, except that all NaNs are equal. Its own serde form is tagged,
+/// so that every type comes back exactly; [`Plain`](super::Plain) is the form that people write.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub enum Value {
+    /// Nothing: `None`, `null`, a null entity.
+    #[default]
+    Null,
+    /// A bool.
+    Bool(bool),
+    /// Any integer that fits an `i64`.
+    Int(i64),
+    /// An integer above `i64::MAX`.
+    UInt(u64),
+    /// A 32-bit float.
+    F32(f32),
+    /// A 64-bit float.
+    F64(f64),
+    /// Text, or an enum's member.
+    Text(String),
+    /// Items in order. Paths read `ships[0]`.
+    List(Vec<Value>),
+    /// Named parts. Paths read `Body.position`.
+    Map(Vec<(Arc<str>, Value)>),
+}
+
+impl Value {
+    /// Whether it is `Null`.
+    pub fn is_null(&self) -> bool {
+        matches!(self, Self::Null)
+    }
+
+    /// A map's entry.
+    pub fn get(&self, key: &str) -> Option<&Self> {
+        self.entries().iter().find(|entry| *entry.0 == *key).map(|entry| &entry.1)
+    }
+
+    /// A map's entries. Anything else has none.
+    pub fn entries(&self) -> &[(Arc<str>, Self)] {
+        match self {
+            Self::Map(entries) => entries,
+            _ => &[],
+        }
+    }
+
+    /// The part at a path such as `#2.Body.position.x` or `ships[0].hp`.
+    pub fn at(&self, path: &str) -> Option<&Self> {
+        match self {
+            _ if path.is_empty() => Some(self),
+            Self::List(items) => {
+                let (index, rest) = path.strip_prefix('[')?.split_once(']')?;
+                items.get(index.parse::<usize>().ok()?)?.at(rest.strip_prefix('.').unwrap_or(rest))
+            }
+            // A key can have dots in it, so each key that the path starts with is tried.
+            _ => self.entries().iter().find_map(|(key, value)| match path.strip_prefix(&**key)? {
+                rest if rest.is_empty() || rest.starts_with('[') => value.at(rest),
+                rest => value.at(rest.strip_prefix('.')?),
+            }),
+        }
+    }
+
+    /// Any number as an `f64`.
+    pub fn as_f64(&self) -> Option<f64> {
+        match *self {
+            Self::Int(int) => Some(int as f64),
+            Self::UInt(int) => Some(int as f64),
+            Self::F32(float) => Some(float.into()),
+            Self::F64(float) => Some(float),
+            _ => None,
+        }
+    }
+
+    /// Visits every leaf with its path. An empty map or list is a leaf.
+    pub fn for_each_leaf<'a>(&'a self, visit: &mut impl FnMut(&str, &'a Self)) {
+        self.walk(&mut String::new(), visit);
+    }
+
+    /// One flat map from each leaf's path to its value.
+    pub fn flatten(&self) -> Self {
+        let mut leaves = Vec::new();
+        if !matches!(self, Self::Map(entries) if entries.is_empty()) {
+            self.for_each_leaf(&mut |path, leaf| leaves.push((path.into(), leaf.clone())));
+        }
+        Self::Map(leaves)
+    }
+
+    fn walk<'a>(&'a self, path: &mut String, visit: &mut impl FnMut(&str, &'a Self)) {
+        let parent = path.len();
+        match self {
+            Self::List(items) if !items.is_empty() => {
+                for (index, item) in items.iter().enumerate() {
+                    let _ = write!(path, "[{index}]");
+                    item.walk(path, visit);
+                    path.truncate(parent);
+                }
+            }
+            Self::Map(entries) if !entries.is_empty() => {
+                for (key, value) in entries {
+                    path.extend([if parent == 0 { "" } else { "." }, key]);
+                    value.walk(path, visit);
+                    path.truncate(parent);
+                }
+            }
+            leaf => visit(path, leaf),
+        }
+    }
+}
+
+impl PartialEq for Value {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Null, Self::Null) => true,
+            (Self::Bool(a), Self::Bool(b)) => a == b,
+            (Self::Int(a), Self::Int(b)) => a == b,
+            (Self::UInt(a), Self::UInt(b)) => a == b,
+            (Self::F32(a), Self::F32(b)) => a.to_bits() == b.to_bits() || a.is_nan() && b.is_nan(),
+            (Self::F64(a), Self::F64(b)) => a.to_bits() == b.to_bits() || a.is_nan() && b.is_nan(),
+            (Self::Text(a), Self::Text(b)) => a == b,
+            (Self::List(a), Self::List(b)) => a == b,
+            (Self::Map(a), Self::Map(b)) => a == b,
+            _ => false,
+        }
+    }
+}
+
+/// One line that is safe to print to a terminal.
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let comma = |index: usize| if index == 0 { "" } else { ", " };
+        match self {
+            Self::Null => f.write_str("null"),
+            Self::Bool(held) => write!(f, "{held}"),
+            Self::Int(int) => write!(f, "{int}"),
+            Self::UInt(int) => write!(f, "{int}"),
+            Self::F32(float) => write!(f, "{float:?}"),
+            Self::F64(float) => write!(f, "{float:?}"),
+            Self::Text(words) => f.write_str(&text::printable(words)),
+            Self::List(items) => {
+                f.write_char('[')?;
+                for (index, item) in items.iter().enumerate() {
+                    write!(f, "{}{item}", comma(index))?;
+                }
+                f.write_char(']')
+            }
+            Self::Map(entries) => {
+                f.write_char('{')?;
+                for (index, (key, value)) in entries.iter().enumerate() {
+                    write!(f, "{}{}: {value}", comma(index), text::printable(key))?;
+                }
+                f.write_char('}')
+            }
+        }
+    }
+}
+
+macro_rules! value_from {
+    ($($type:ty => $variant:ident),*) => {$(
+        impl From<$type> for Value {
+            fn from(value: $type) -> Self {
+                Self::$variant(value.into())
+            }
+        }
+    )*};
+}
+value_from!(bool => Bool, i32 => Int, i64 => Int, f32 => F32, f64 => F64, &str => Text, String => Text);
+
+impl From<u64> for Value {
+    fn from(int: u64) -> Self {
+        i64::try_from(int).map_or(Self::UInt(int), Self::Int)
+    }
+}

@@ -1,0 +1,150 @@
+//! Ticks, tick rates and times.
+
+use std::fmt;
+use std::ops::{Add, AddAssign, Range, Sub};
+
+use serde::{Deserialize, Serialize};
+
+const MICROS_PER_SECOND: u128 = 1_000_000;
+
+/// One step of a match, counted from 0. State `n` and checksum `n` are those after tick `n`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Tick(pub u64);
+
+impl Tick {
+    /// The tick before this one, if there is one.
+    pub fn previous(self) -> Option<Self> {
+        self.0.checked_sub(1).map(Self)
+    }
+
+    /// Each tick of a range, in order.
+    pub fn each(range: Range<Self>) -> impl DoubleEndedIterator<Item = Self> + Clone {
+        (range.start.0..range.end.0).map(Self)
+    }
+}
+
+impl Add<u64> for Tick {
+    type Output = Self;
+    fn add(self, ticks: u64) -> Self {
+        Self(self.0.saturating_add(ticks))
+    }
+}
+
+impl AddAssign<u64> for Tick {
+    fn add_assign(&mut self, ticks: u64) {
+        *self = *self + ticks;
+    }
+}
+
+/// Goes back, stopping at tick 0.
+impl Sub<u64> for Tick {
+    type Output = Self;
+    fn sub(self, ticks: u64) -> Self {
+        Self(self.0.saturating_sub(ticks))
+    }
+}
+
+/// The number of ticks since an earlier one, or 0 if it is not earlier.
+impl Sub for Tick {
+    type Output = u64;
+    fn sub(self, earlier: Self) -> u64 {
+        self.0.saturating_sub(earlier.0)
+    }
+}
+
+impl fmt::Display for Tick {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// Microseconds since tick 0 began.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Micros(pub u64);
+
+impl Micros {
+    /// The time in seconds, for display.
+    pub fn seconds(self) -> f64 {
+        self.0 as f64 / 1e6
+    }
+}
+
+impl From<std::time::Duration> for Micros {
+    fn from(time: std::time::Duration) -> Self {
+        Self(u64::try_from(time.as_micros()).unwrap_or(u64::MAX))
+    }
+}
+
+/// Written as `h:mm:ss.mmm`, without the hours when there are none.
+impl fmt::Display for Micros {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (seconds, millis) = (self.0 / 1_000_000, self.0 / 1000 % 1000);
+        match (seconds / 3600, seconds / 60 % 60, seconds % 60) {
+            (0, m, s) => write!(f, "{m}:{s:02}.{millis:03}"),
+            (h, m, s) => write!(f, "{h}:{m:02}:{s:02}.{millis:03}"),
+        }
+    }
+}
+
+/// Ticks a second, from 1 to 1,000.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(try_from = "u32", into = "u32")]
+pub struct TickRate(u32);
+
+/// A tick rate outside 1 to 1,000.
+#[derive(Debug, thiserror::Error)]
+#[error("a tick rate of {0} is not from 1 to 1000")]
+pub struct BadTickRate(u32);
+
+impl TickRate {
+    /// Checks a number of ticks a second.
+    pub fn new(per_second: u32) -> Result<Self, BadTickRate> {
+        match per_second {
+            1..=1000 => Ok(Self(per_second)),
+            _ => Err(BadTickRate(per_second)),
+        }
+    }
+
+    /// Ticks a second.
+    pub fn get(self) -> u32 {
+        self.0
+    }
+
+    /// The tick whose window holds `time`: tick `n` takes `[n/r, (n+1)/r)` seconds.
+    pub fn tick_at(self, time: Micros) -> Tick {
+        Tick((u128::from(time.0) * u128::from(self.0) / MICROS_PER_SECOND) as u64)
+    }
+
+    /// The first whole microsecond of a tick's window.
+    pub fn start_of(self, tick: Tick) -> Micros {
+        let time = (u128::from(tick.0) * MICROS_PER_SECOND).div_ceil(u128::from(self.0));
+        Micros(u64::try_from(time).unwrap_or(u64::MAX))
+    }
+}
+
+impl Default for TickRate {
+    fn default() -> Self {
+        Self(60)
+    }
+}
+
+impl TryFrom<u32> for TickRate {
+    type Error = BadTickRate;
+    fn try_from(per_second: u32) -> Result<Self, BadTickRate> {
+        Self::new(per_second)
+    }
+}
+
+impl From<TickRate> for u32 {
+    fn from(rate: TickRate) -> u32 {
+        rate.0
+    }
+}
+
+impl fmt::Display for TickRate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
