@@ -1,1 +1,3 @@
 //! Captures input, latches it into ticks and records it from a game loop.
+
+pub mod capture;

@@ -1,0 +1,26 @@
+//! Keyboard, mouse and gamepad events, from the device to a player.
+//!
+//! A back end yields [`Captured`] events, each timed as early as it can be. [`Pairing`] says whose
+//! they are, and [`PlayClock`] turns their instants into the match's time. The back ends need the
+//! `devices` feature.
+
+mod clock;
+mod event;
+#[cfg(feature = "devices")]
+mod names;
+#[cfg(feature = "devices")]
+mod pads;
+mod pairing;
+mod state;
+#[cfg(feature = "devices")]
+mod window;
+#[cfg(feature = "devices")]
+mod winit_controls;
+
+pub use clock::PlayClock;
+pub use event::{Captured, PadId, Source};
+#[cfg(feature = "devices")]
+pub use pads::{Pad, Pads, PadsError};
+pub use pairing::Pairing;
+#[cfg(feature = "devices")]
+pub use window::{Viewport, WindowCapture};
