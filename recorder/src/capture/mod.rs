@@ -5,6 +5,8 @@
 //! `devices` feature.
 
 mod clock;
+#[cfg(feature = "devices")]
+pub mod desktop;
 mod event;
 #[cfg(feature = "devices")]
 mod names;

@@ -7,6 +7,9 @@ pub(super) const DELTA: [Control; 2] = pair("mouse.delta.x", "mouse.delta.y");
 pub(super) const SCROLL: [Control; 2] = pair("mouse.scroll.x", "mouse.scroll.y");
 pub(super) const SCREEN: [Control; 2] = pair("screen.width", "screen.height");
 
+/// A touchpad scrolls in pixels, and a game counts notches of a wheel.
+pub(super) const PIXELS_PER_NOTCH: f32 = 40.0;
+
 const fn pair(x: &str, y: &str) -> [Control; 2] {
     [Control::named(x), Control::named(y)]
 }

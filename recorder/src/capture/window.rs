@@ -3,14 +3,11 @@
 use std::time::Instant;
 
 use netinput_formats::devices::Control;
-use winit::event::{DeviceEvent, ElementState, MouseScrollDelta, WindowEvent};
+use winit::event::{DeviceEvent, ElementState, WindowEvent};
 
 use super::names::{DELTA, POSITION, SCREEN, SCROLL};
 use super::state::ControlState;
 use super::{Captured, Source, winit_controls};
-
-/// A touchpad scrolls in pixels, and a game counts notches of a wheel.
-const PIXELS_PER_NOTCH: f64 = 40.0;
 
 /// The part of a window that the game is drawn in, measured from the window's top left.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -69,15 +66,9 @@ impl WindowCapture {
             WindowEvent::MouseInput { state, button, .. } if !state.is_pressed() || self.points_at_game() => {
                 self.button(winit_controls::button(*button), *state, at);
             }
-            WindowEvent::MouseWheel { delta, .. } => {
-                let notches = match *delta {
-                    MouseScrollDelta::LineDelta(x, y) => [x, y],
-                    MouseScrollDelta::PixelDelta(by) => [by.x, by.y].map(|by| (by / PIXELS_PER_NOTCH) as f32),
-                };
-                if !std::mem::take(&mut self.wheel_is_release) && self.points_at_game() {
-                    // winit's x is positive to the left.
-                    self.axes(SCROLL, [-notches[0], notches[1]], at);
-                }
+            WindowEvent::MouseWheel { .. } if self.wheel_is_release => self.wheel_is_release = false,
+            WindowEvent::MouseWheel { delta, .. } if self.points_at_game() => {
+                self.axes(SCROLL, winit_controls::notches(*delta), at);
             }
             WindowEvent::CursorMoved { position, .. } => {
                 self.pointer = Some([position.x as f32, position.y as f32]);

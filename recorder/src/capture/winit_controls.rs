@@ -1,10 +1,10 @@
 //! The controls that winit's keys and buttons are.
 
 use netinput_formats::devices::Control;
-use winit::event::MouseButton;
+use winit::event::{MouseButton, MouseScrollDelta};
 use winit::keyboard::{KeyCode, PhysicalKey};
 
-use super::names::controls;
+use super::names::{PIXELS_PER_NOTCH, controls};
 
 pub(super) fn key(key: PhysicalKey) -> Option<Control> {
     let PhysicalKey::Code(code) = key else { return None };
@@ -38,5 +38,13 @@ pub(super) fn key(key: PhysicalKey) -> Option<Control> {
 pub(super) fn button(button: MouseButton) -> Option<Control> {
     controls! { button, MouseButton, "mouse.":
         Left => "left", Right => "right", Middle => "middle", Back => "back", Forward => "forward",
+    }
+}
+
+/// Notches to the right and away from the user. winit's x is positive to the left.
+pub(super) fn notches(delta: MouseScrollDelta) -> [f32; 2] {
+    match delta {
+        MouseScrollDelta::LineDelta(x, y) => [-x, y],
+        MouseScrollDelta::PixelDelta(by) => [-by.x, by.y].map(|by| by as f32 / PIXELS_PER_NOTCH),
     }
 }

@@ -1,0 +1,94 @@
+//! What the parent and the child say to each other, a line of JSON at a time.
+
+use std::io::{self, Write};
+
+use netinput_formats::Micros;
+use netinput_formats::devices::{Control, ControlSet};
+use serde::{Deserialize, Serialize};
+
+use super::{DesktopError, Key};
+
+/// A window of another program.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct OpenWindow {
+    /// The system's number for it.
+    pub id: u32,
+    /// Its title.
+    pub title: String,
+}
+
+/// Whose keys and mouse to capture.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Target {
+    /// Any window whose title contains this, also one that opens later.
+    Title(String),
+    /// One window, whatever its title becomes.
+    Window(OpenWindow),
+    /// Every window, password prompts included.
+    Anywhere,
+}
+
+impl Target {
+    /// Whether the target takes in this window.
+    pub fn includes(&self, window: &OpenWindow) -> bool {
+        match self {
+            // A terminal shows the command that it runs in its title, and so the wanted title too.
+            Self::Title(part) => {
+                let is_our_terminal = window.title.contains("netinput") && window.title.contains(" record ");
+                window.title.contains(part) && !is_our_terminal
+            }
+            Self::Window(picked) => picked.id == window.id,
+            Self::Anywhere => true,
+        }
+    }
+}
+
+/// The keys that control a recording while the game has the focus. They are never stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Hotkeys {
+    /// Pauses, and carries on.
+    pub pause: Key,
+    /// Drops a marker.
+    pub marker: Key,
+}
+
+impl Default for Hotkeys {
+    fn default() -> Self {
+        Self { pause: Key::Pause, marker: Key::ScrollLock }
+    }
+}
+
+/// What to capture.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DesktopOptions {
+    /// The window.
+    pub target: Target,
+    /// The controls. No other leaves the child process.
+    pub controls: ControlSet,
+    /// The keys that pause and mark.
+    pub hotkeys: Hotkeys,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) enum Order {
+    Start { options: DesktopOptions, paused: bool },
+    Pause(bool),
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub(super) enum Report {
+    Ready,
+    Event(Control, f32),
+    Focus(Option<String>),
+    Paused(bool),
+    Marker,
+    Failed(DesktopError),
+}
+
+/// A report, and the time from the child's start to what it reports.
+pub(super) type Timed = (Micros, Report);
+
+pub(super) fn send(to: &mut impl Write, message: &impl Serialize) -> io::Result<()> {
+    serde_json::to_writer(&mut *to, message)?;
+    to.write_all(b"\n")
+}
