@@ -1,3 +1,4 @@
 //! Captures input, latches it into ticks and records it from a game loop.
 
 pub mod capture;
+pub mod checks;
