@@ -1,0 +1,7 @@
+//! How the recorder behaves, seen from outside.
+
+mod device_checks;
+mod pairing;
+mod play_clock;
+#[cfg(feature = "devices")]
+mod window_capture;
