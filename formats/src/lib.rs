@@ -4,9 +4,11 @@ pub mod devices;
 pub mod game;
 pub mod input;
 pub mod limits;
+pub mod output;
 mod players;
 pub mod state;
 pub mod text;
+pub mod trace;
 mod units;
 
 pub use players::{BadPlayer, PlayerId, PlayerSet, Slot};

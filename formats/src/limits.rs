@@ -18,3 +18,7 @@ pub const ENTRIES: usize = 250_000_000;
 pub const SOURCE_BYTES: u64 = 4 << 20;
 /// Bytes of a script.
 pub const SCRIPT_BYTES: u64 = 64 << 20;
+/// Levels of lists and maps in a state, a set-up or a command.
+pub const NESTING: usize = 100;
+/// Ticks that one rollback may go back.
+pub const ROLLBACK: u32 = 4096;

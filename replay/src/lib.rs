@@ -1,1 +1,3 @@
 //! Replays netinput traces, simulates late inputs and finds desyncs.
+
+pub mod game;

@@ -215,6 +215,13 @@ impl ControlSet {
     }
 }
 
+impl std::ops::BitAnd for ControlSet {
+    type Output = Self;
+    fn bitand(self, other: Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] & other.0[word]))
+    }
+}
+
 impl FromIterator<Control> for ControlSet {
     fn from_iter<I: IntoIterator<Item = Control>>(controls: I) -> Self {
         let mut set = Self::default();

@@ -44,6 +44,16 @@ pub struct DeviceFrame {
 }
 
 impl DeviceFrame {
+    /// The same frame with every other control at rest.
+    pub fn only(&self, controls: &ControlSet) -> Self {
+        let mut axes = self.axes;
+        for (axis, control) in axes.iter_mut().zip(Control::all()) {
+            *axis = if controls.contains(control) { *axis } else { 0.0 };
+        }
+        let [pressed, down, up] = [self.pressed, self.down, self.up].map(|buttons| buttons & *controls);
+        Self { pressed, down, up, axes }
+    }
+
     /// An axis's value, or 1 for a pressed button and 0 for any other.
     pub fn value(&self, control: Control) -> f32 {
         match self.axes.get(control.index()) {

@@ -10,7 +10,8 @@ use crate::{Value, text};
 /// The bits of one field's value, read according to its [`Kind`].
 ///
 /// A bool is 0 or 1, a signed integer or an enum is sign-extended, and a float is its IEEE bits.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
 pub struct Word(pub u64);
 
 impl Word {

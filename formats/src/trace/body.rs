@@ -1,0 +1,195 @@
+//! What happened in a run of ticks: a whole trace's, or one chunk's.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Checksums, History, InputTracks};
+use crate::devices::LatchedEvent;
+use crate::input::{Command, Presence};
+use crate::{PlayerId, Slot, Tick, Value};
+
+/// What happened in a run of ticks. Every list is in tick order.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Body {
+    /// The confirmed ticks that it covers.
+    pub ticks: Range<Tick>,
+    /// Every slot's input as it was sent, before repair.
+    pub inputs: InputTracks,
+    /// Joins and leaves.
+    pub presence: Vec<Presence>,
+    /// Commands as they were sent, before repair.
+    pub commands: Vec<Command>,
+    /// Each player's device events.
+    pub events: [Vec<LatchedEvent>; PlayerId::COUNT],
+    /// Where an input is what `Sample` made of the device events.
+    pub sampled: Vec<Span>,
+    /// Where an input was changed afterwards, so that `Sample` need not give it.
+    pub edited: Vec<Span>,
+    /// Changes to the recording machine's local singletons.
+    pub settings: Vec<Setting>,
+    /// What a replay must reproduce.
+    pub checksums: Checksums,
+    /// The peer's saves, loads and guesses.
+    pub history: History,
+    /// Inputs that missed their tick.
+    pub arrivals: Vec<Arrival>,
+    /// Whole states, now and then.
+    pub states: Vec<StoredState>,
+    /// Places that someone marked.
+    pub markers: Vec<Marker>,
+}
+
+/// Some ticks of one slot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Span {
+    /// Whose.
+    pub slot: Slot,
+    /// The first tick.
+    pub first: Tick,
+    /// The tick after the last.
+    pub end: Tick,
+}
+
+/// A field of a local singleton changing.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Setting {
+    /// The first tick that is sampled with the value.
+    pub tick: Tick,
+    /// Such as `Settings.deadZone`.
+    pub path: String,
+    /// The new value.
+    pub value: Value,
+}
+
+/// An input that was not there when its tick first ran.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Arrival {
+    /// The tick that it was for.
+    pub tick: Tick,
+    /// Who sent it.
+    pub player: PlayerId,
+    /// How many ticks later it came. None if it never did.
+    pub late_by: Option<u32>,
+}
+
+/// The state after a tick.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct StoredState {
+    /// The tick.
+    pub tick: Tick,
+    /// The state.
+    pub value: Value,
+}
+
+/// A place in a trace, with a note.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Marker {
+    /// The place.
+    pub tick: Tick,
+    /// The note, which may be empty.
+    pub note: String,
+}
+
+/// The items of a list in tick order that fall in some ticks.
+pub fn in_ticks<'a, T>(items: &'a [T], ticks: &Range<Tick>, tick: impl Fn(&T) -> Tick) -> &'a [T] {
+    let rest = &items[items.partition_point(|item| tick(item) < ticks.start)..];
+    &rest[..rest.partition_point(|item| tick(item) < ticks.end)]
+}
+
+impl Span {
+    /// Whether it holds this tick of this slot.
+    pub fn holds(&self, slot: Slot, tick: Tick) -> bool {
+        self.slot == slot && (self.first..self.end).contains(&tick)
+    }
+
+    /// Adds it to a list, as part of its slot's last span if it carries straight on from that.
+    pub fn add_to(self, spans: &mut Vec<Self>) {
+        // Each slot's last span is near the end, unless the list is one that nobody would record.
+        let recent = spans.iter_mut().rev().take(1024).find(|span| span.slot == self.slot);
+        match recent {
+            Some(span) if span.end == self.first => span.end = self.end,
+            _ => spans.push(self),
+        }
+    }
+
+    fn clipped(&self, ticks: &Range<Tick>) -> Option<Self> {
+        let (first, end) = (self.first.max(ticks.start), self.end.min(ticks.end));
+        (first < end).then_some(Self { first, end, ..*self })
+    }
+}
+
+impl Body {
+    /// A body of no ticks.
+    pub fn starting_at(tick: Tick) -> Self {
+        Self { ticks: tick..tick, ..Self::default() }
+    }
+
+    /// How many ticks it covers.
+    pub fn tick_count(&self) -> u64 {
+        self.ticks.end - self.ticks.start
+    }
+
+    /// Takes all that it holds, leaving an empty body that carries on from there.
+    pub fn take(&mut self) -> Self {
+        std::mem::replace(self, Self::starting_at(self.ticks.end))
+    }
+
+    /// Adds the body that follows this one.
+    pub fn append(&mut self, later: Self) {
+        self.ticks.end = later.ticks.end;
+        self.inputs.append(&later.inputs);
+        self.presence.extend(later.presence);
+        self.commands.extend(later.commands);
+        self.events.iter_mut().zip(later.events).for_each(|(events, more)| events.extend(more));
+        later.sampled.into_iter().for_each(|span| span.add_to(&mut self.sampled));
+        later.edited.into_iter().for_each(|span| span.add_to(&mut self.edited));
+        self.settings.extend(later.settings);
+        self.checksums.append(&later.checksums);
+        self.history.entries.extend(later.history.entries);
+        // These can be written long after their tick, as the states around a desync are.
+        merge(&mut self.arrivals, later.arrivals, |arrival| arrival.tick);
+        merge(&mut self.states, later.states, |state| state.tick);
+        merge(&mut self.markers, later.markers, |marker| marker.tick);
+    }
+
+    /// What happened in some of its ticks, without the history, which does not divide by tick.
+    ///
+    /// It holds only the changes made in those ticks, not what was held when they began.
+    pub fn slice(&self, ticks: Range<Tick>) -> Self {
+        let spans = |spans: &[Span]| spans.iter().filter_map(|span| span.clipped(&ticks)).collect();
+        // Whatever is marked outside the trace belongs to the slice at that end of it.
+        let loose = if ticks.start <= self.ticks.start { Tick(0) } else { ticks.start }
+            ..if ticks.end >= self.ticks.end { Tick(u64::MAX) } else { ticks.end };
+        Self {
+            inputs: self.inputs.slice(&ticks),
+            presence: in_ticks(&self.presence, &ticks, |change| change.tick).to_vec(),
+            commands: in_ticks(&self.commands, &ticks, |command| command.tick).to_vec(),
+            events: self
+                .events
+                .each_ref()
+                .map(|events| in_ticks(events, &ticks, |event| event.tick).to_vec()),
+            sampled: spans(&self.sampled),
+            edited: spans(&self.edited),
+            settings: in_ticks(&self.settings, &ticks, |setting| setting.tick).to_vec(),
+            checksums: self.checksums.slice(&ticks),
+            history: History::default(),
+            arrivals: in_ticks(&self.arrivals, &loose, |arrival| arrival.tick).to_vec(),
+            states: in_ticks(&self.states, &loose, |state| state.tick).to_vec(),
+            markers: in_ticks(&self.markers, &loose, |marker| marker.tick).to_vec(),
+            ticks,
+        }
+    }
+}
+
+fn merge<T>(items: &mut Vec<T>, more: Vec<T>, tick: impl Fn(&T) -> Tick) {
+    let Some(earliest) = more.iter().map(&tick).min() else { return };
+    let settled = items.partition_point(|item| tick(item) <= earliest);
+    items.extend(more);
+    items[settled..].sort_by_key(tick);
+}

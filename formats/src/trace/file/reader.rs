@@ -1,0 +1,171 @@
+//! Reading a trace a chunk at a time.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Seek};
+use std::path::Path;
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use super::chunk::{Chunk, Progress};
+use super::frames::Frames;
+use super::scanner::Scanner;
+use super::{FORMAT, TraceError, ron_options};
+use crate::limits;
+use crate::trace::{Body, Header, Trace};
+
+/// Gives a trace's header at once, and then its chunks. [`Trace::open`] reads them all.
+pub struct TraceReader<R = BufReader<File>> {
+    frames: Frames<R>,
+    scanner: Scanner,
+    header: Header,
+    progress: Progress,
+    complete: bool,
+}
+
+/// The document, less the text of its chunks.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Outline {
+    format: u32,
+    header: Header,
+    #[serde(rename = "chunks")]
+    _chunks: Vec<()>,
+    /// The count that closes a finished recording.
+    #[serde(default)]
+    ticks: u64,
+}
+
+/// What every version of the format starts with.
+#[derive(Deserialize)]
+struct Versioned {
+    format: u32,
+}
+
+fn parse<T: DeserializeOwned>(text: &str, first_line: usize) -> Result<T, TraceError> {
+    ron_options().from_str(text).map_err(|error| TraceError::Invalid {
+        line: first_line + error.span.start.line - 1,
+        fault: error.code.to_string(),
+    })
+}
+
+fn parse_outline(text: &[u8]) -> Result<Outline, TraceError> {
+    let text = encoding_rs::UTF_8.decode(text).0;
+    match parse::<Outline>(&text, 1) {
+        Ok(outline) if outline.format == FORMAT => Ok(outline),
+        parsed => Err(match (parse::<Versioned>(&text, 1), parsed) {
+            (Ok(Versioned { format }), _) if format > FORMAT => TraceError::Newer(format),
+            (_, Err(invalid)) if looks_like_a_trace(&text) => invalid,
+            _ => TraceError::Foreign,
+        }),
+    }
+}
+
+fn looks_like_a_trace(text: &str) -> bool {
+    text.contains("format:") && text.contains("header:")
+}
+
+impl TraceReader {
+    /// Opens a file and reads its header.
+    pub fn open(path: &Path) -> Result<Self, TraceError> {
+        Self::new(BufReader::with_capacity(1 << 16, File::open(path)?))
+    }
+}
+
+impl<R: BufRead + Seek> TraceReader<R> {
+    /// Reads the header of a trace, compressed or not.
+    pub fn new(file: R) -> Result<Self, TraceError> {
+        let (mut frames, mut scanner) = (Frames::new(file)?, Scanner::default());
+        let head = loop {
+            if let Some(length) = scanner.head {
+                break [&scanner.outline[..length], b"])"].concat();
+            }
+            match frames.next()? {
+                Some(text) => scanner.feed(&text)?,
+                None if frames.cut => return Err(TraceError::NoHeader),
+                None => break std::mem::take(&mut scanner.outline),
+            }
+        };
+        let header = parse_outline(&head)?.header;
+        if header.start.first_tick.0 > limits::FIRST_TICK {
+            return Err(TraceError::TooLarge(format!("its first tick is above {}", limits::FIRST_TICK)));
+        }
+        Ok(Self {
+            frames,
+            scanner,
+            progress: Progress::new(header.start.first_tick),
+            header,
+            complete: false,
+        })
+    }
+
+    /// What was known before the first tick.
+    pub fn header(&self) -> &Header {
+        &self.header
+    }
+
+    /// How much of the file has been read, from 0 to 1.
+    pub fn fraction_read(&mut self) -> f32 {
+        self.frames.fraction_read()
+    }
+
+    /// Whether the recording was finished. It is known once there are no more chunks.
+    pub fn is_complete(&self) -> bool {
+        self.complete
+    }
+
+    /// The next chunk, to [`Body::append`] to those before it.
+    pub fn next_chunk(&mut self) -> Result<Option<Body>, TraceError> {
+        let piece = loop {
+            if let Some(piece) = self.scanner.chunks.pop_front() {
+                break piece;
+            }
+            match self.frames.next()? {
+                Some(text) => self.scanner.feed(&text)?,
+                None => return self.check_end().map(|()| None),
+            }
+        };
+        let invalid = |fault| TraceError::Invalid { line: piece.line, fault };
+        let text = str::from_utf8(&piece.text).map_err(|fault| invalid(fault.to_string()))?;
+        let body =
+            parse::<Chunk>(text, piece.line)?.decode(&self.header, &mut self.progress).map_err(invalid)?;
+        if self.progress.entries > limits::ENTRIES {
+            return Err(TraceError::TooLarge(format!("it has more than {} entries", limits::ENTRIES)));
+        }
+        Ok(Some(body))
+    }
+
+    /// Reads the rest of the trace.
+    pub fn read_all(mut self) -> Result<Trace, TraceError> {
+        let mut body = Body::starting_at(self.progress.next_tick);
+        while let Some(chunk) = self.next_chunk()? {
+            body.append(chunk);
+        }
+        Ok(Trace { header: self.header, body, complete: self.complete })
+    }
+
+    fn check_end(&mut self) -> Result<(), TraceError> {
+        if !self.scanner.closed {
+            // A bracket or quote lost in editing leaves the document open too, but its end is there.
+            return match self.scanner.unfinished() {
+                Some(piece) if has_closing(&piece.text) => Err(TraceError::Invalid {
+                    line: piece.line,
+                    fault: "a bracket or quote is not closed".into(),
+                }),
+                _ => Ok(()),
+            };
+        }
+        let claimed = parse_outline(&self.scanner.outline)?.ticks;
+        let found = self.progress.next_tick - self.header.start.first_tick;
+        if claimed != found {
+            return Err(TraceError::Damaged(format!("it should have {claimed} ticks, and it has {found}")));
+        }
+        self.complete = true;
+        Ok(())
+    }
+}
+
+fn has_closing(text: &[u8]) -> bool {
+    let last_line = text.trim_ascii_end().rsplit(|&byte| byte == b'\n').next();
+    last_line.is_some_and(|line| line.starts_with(b"], ticks:"))
+}

@@ -1,0 +1,180 @@
+//! Every slot's input as it was sent, kept as a column of changes for each field.
+
+use std::ops::Range;
+
+use super::in_ticks;
+use crate::input::{Inputs, Word};
+use crate::{Slot, Tick};
+
+/// A field taking a new value, which it keeps until the next change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Change {
+    /// The first tick with the value.
+    pub tick: Tick,
+    /// The value.
+    pub word: Word,
+}
+
+/// Columns of changes, in tick order. Before its first change a field has its default.
+#[derive(Clone, Debug, Default)]
+pub struct InputTracks {
+    slots: [Vec<Vec<Change>>; Slot::COUNT],
+}
+
+impl InputTracks {
+    /// One field's changes.
+    pub fn column(&self, slot: Slot, field: usize) -> &[Change] {
+        self.slots[slot.index()].get(field).map_or(&[], Vec::as_slice)
+    }
+
+    /// One field's changes, to edit. They must stay in tick order, with at most one a tick.
+    pub fn column_mut(&mut self, slot: Slot, field: usize) -> &mut Vec<Change> {
+        let columns = &mut self.slots[slot.index()];
+        if columns.len() <= field {
+            columns.resize_with(field + 1, Vec::new);
+        }
+        &mut columns[field]
+    }
+
+    /// Every column that has a change, with its slot and its field's index.
+    pub fn columns(&self) -> impl Iterator<Item = (Slot, usize, &[Change])> {
+        let of_slot = |slot: Slot| {
+            let columns = self.slots[slot.index()].iter().enumerate();
+            columns.map(move |(field, column)| (slot, field, column.as_slice()))
+        };
+        Slot::all().flat_map(of_slot).filter(|(_, _, column)| !column.is_empty())
+    }
+
+    /// Adds a tick that is later than any so far: the fields in which `input` differs from `before`.
+    #[inline]
+    pub fn push(&mut self, tick: Tick, slot: Slot, before: &[Word], input: &[Word]) {
+        for (field, (&old, &word)) in before.iter().zip(input).enumerate() {
+            if old != word {
+                self.column_mut(slot, field).push(Change { tick, word });
+            }
+        }
+    }
+
+    /// The value that a field was last changed to, on or before a tick.
+    pub fn word(&self, slot: Slot, field: usize, tick: Tick) -> Option<Word> {
+        let column = self.column(slot, field);
+        column[..column.partition_point(|change| change.tick <= tick)].last().map(|change| change.word)
+    }
+
+    /// Turns `input` from the defaults into a slot's input on a tick.
+    pub fn read(&self, slot: Slot, tick: Tick, input: &mut [Word]) {
+        for (field, word) in input.iter_mut().enumerate() {
+            *word = self.word(slot, field, tick).unwrap_or(*word);
+        }
+    }
+
+    /// The changes made in some ticks.
+    pub(super) fn slice(&self, ticks: &Range<Tick>) -> Self {
+        let mut slice = Self::default();
+        for (slot, field, column) in self.columns() {
+            slice.column_mut(slot, field).extend_from_slice(in_ticks(column, ticks, |change| change.tick));
+        }
+        slice
+    }
+
+    pub(super) fn append(&mut self, later: &Self) {
+        for (slot, field, column) in later.columns() {
+            self.column_mut(slot, field).extend_from_slice(column);
+        }
+    }
+}
+
+impl PartialEq for InputTracks {
+    fn eq(&self, other: &Self) -> bool {
+        self.columns().eq(other.columns())
+    }
+}
+
+/// Reads all slots' inputs tick by tick. Going forward costs nothing on a tick with no change.
+///
+/// It keeps places in the tracks that it was made for, so make a new one after editing them.
+#[derive(Clone, Debug)]
+pub struct InputCursor {
+    inputs: Inputs,
+    columns: Vec<Place>,
+    /// The ticks for which `inputs` holds.
+    steady: Range<Tick>,
+}
+
+#[derive(Clone, Debug)]
+struct Place {
+    slot: Slot,
+    field: usize,
+    default: Word,
+    /// How many of the column's changes have been applied.
+    applied: usize,
+    /// The ticks for which that holds.
+    steady: Range<Tick>,
+}
+
+impl InputCursor {
+    /// A cursor that is before every change.
+    pub fn new(tracks: &InputTracks, defaults: &[Word]) -> Self {
+        let steady = Tick(0)..Tick(0);
+        let place = |(slot, field, _)| {
+            Some(Place { slot, field, default: *defaults.get(field)?, applied: 0, steady: steady.clone() })
+        };
+        Self {
+            inputs: Inputs::filled(defaults),
+            columns: tracks.columns().filter_map(place).collect(),
+            steady,
+        }
+    }
+
+    /// Moves to a tick, in either direction. Returns a bit for each slot whose input changed.
+    #[inline]
+    pub fn seek(&mut self, tracks: &InputTracks, tick: Tick) -> u32 {
+        if self.steady.contains(&tick) { 0 } else { self.cross_changes(tracks, tick) }
+    }
+
+    /// Every slot's input on the tick.
+    #[inline]
+    pub fn inputs(&self) -> &Inputs {
+        &self.inputs
+    }
+
+    /// The next tick on which some input changes.
+    pub fn next_change(&self) -> Tick {
+        self.steady.end
+    }
+
+    fn cross_changes(&mut self, tracks: &InputTracks, tick: Tick) -> u32 {
+        let mut changed = 0;
+        self.steady = Tick(0)..Tick(u64::MAX);
+        for place in &mut self.columns {
+            if !place.steady.contains(&tick) {
+                let word = place.seek(tracks.column(place.slot, place.field), tick);
+                let held = std::mem::replace(&mut self.inputs[place.slot][place.field], word);
+                changed |= u32::from(held != word) << place.slot.index();
+            }
+            self.steady = self.steady.start.max(place.steady.start)..self.steady.end.min(place.steady.end);
+        }
+        changed
+    }
+}
+
+impl Place {
+    fn seek(&mut self, column: &[Change], tick: Tick) -> Word {
+        // Replays and rollbacks move a few changes at a time; only a far seek is worth a search.
+        const NEAR: usize = 16;
+        let reached = |index: usize| column.get(index).is_some_and(|change| change.tick <= tick);
+        if reached(self.applied + NEAR) || self.applied > NEAR && !reached(self.applied - NEAR) {
+            self.applied = column.partition_point(|change| change.tick <= tick);
+        }
+        while reached(self.applied) {
+            self.applied += 1;
+        }
+        while self.applied > 0 && !reached(self.applied - 1) {
+            self.applied -= 1;
+        }
+        let last = self.applied.checked_sub(1).map(|index| column[index]);
+        let next = column.get(self.applied).map_or(Tick(u64::MAX), |change| change.tick);
+        self.steady = last.map_or(Tick(0), |change| change.tick)..next;
+        last.map_or(self.default, |change| change.word)
+    }
+}
