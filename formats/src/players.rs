@@ -81,6 +81,13 @@ impl Slot {
         }
     }
 
+    /// The slots that have their bit [`Slot::index`] set.
+    #[inline]
+    pub fn in_mask(mask: u32) -> impl Iterator<Item = Self> + Clone {
+        let server = (mask >> PlayerId::COUNT & 1 == 1).then_some(Self::Server);
+        PlayerSet(mask as u16).iter().map(Self::Player).chain(server)
+    }
+
     /// Every slot, in the order of [`Slot::index`].
     pub fn all() -> impl Iterator<Item = Self> + Clone {
         PlayerId::all().map(Self::Player).chain([Self::Server])

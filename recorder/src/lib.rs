@@ -2,3 +2,7 @@
 
 pub mod capture;
 pub mod checks;
+
+mod latch;
+
+pub use latch::{DeviceState, Latch};

@@ -1,3 +1,9 @@
 //! Replays netinput traces, simulates late inputs and finds desyncs.
 
 pub mod game;
+pub mod pipeline;
+pub mod playback;
+mod running;
+
+pub use playback::Playback;
+pub use running::{Match, TickEvents};

@@ -24,6 +24,24 @@ impl Inputs {
     pub fn words(&self) -> &[Word] {
         &self.words
     }
+
+    /// Copies the slots that have their bit [`Slot::index`] set, from inputs of the same schema.
+    #[inline]
+    pub fn copy_slots(&mut self, from: &Self, mut slots: u32) {
+        while slots != 0 {
+            let first = slots.trailing_zeros();
+            let end = first + (slots >> first).trailing_ones();
+            let words = first as usize * self.width..end as usize * self.width;
+            self.words[words.clone()].copy_from_slice(&from.words[words]);
+            slots = slots >> end << end;
+        }
+    }
+
+    /// Copies one slot's input to another.
+    pub fn copy_within(&mut self, from: Slot, to: Slot) {
+        let first = from.index() * self.width;
+        self.words.copy_within(first..first + self.width, to.index() * self.width);
+    }
 }
 
 impl Clone for Inputs {
