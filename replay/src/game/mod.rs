@@ -1,10 +1,15 @@
 //! The boundary between netinput and a game. Everything above it is written once, against [`Game`].
 
+pub mod bundled;
+#[cfg(feature = "lang")]
+mod declared;
 mod inputs_only;
+mod load;
 
 use std::sync::Arc;
 
 pub use inputs_only::InputsOnly;
+pub use load::{LoadError, compile_declared, identify, is_source_file, load_declared, read_declared};
 use netinput_formats::devices::DeviceFrame;
 use netinput_formats::game::{Interface, Shape, SystemRun, Viewer};
 use netinput_formats::input::{Command, Frame, Word};
