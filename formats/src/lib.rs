@@ -6,6 +6,9 @@ pub mod input;
 pub mod limits;
 pub mod output;
 mod players;
+#[cfg(feature = "report")]
+pub mod report;
+pub mod script;
 pub mod state;
 pub mod text;
 pub mod trace;

@@ -22,3 +22,7 @@ pub const SCRIPT_BYTES: u64 = 64 << 20;
 pub const NESTING: usize = 100;
 /// Ticks that one rollback may go back.
 pub const ROLLBACK: u32 = 4096;
+/// Files in a `.zip` report.
+pub const REPORT_FILES: usize = 10_000;
+/// Bytes of one trace in a `.zip` report, which is read into memory.
+pub const REPORT_TRACE_BYTES: u64 = 256 << 20;

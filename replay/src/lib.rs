@@ -1,6 +1,8 @@
 //! Replays netinput traces, simulates late inputs and finds desyncs.
 
 pub mod game;
+pub mod listing;
+pub mod live;
 pub mod pipeline;
 pub mod playback;
 mod running;

@@ -48,6 +48,13 @@ pub struct Trace {
     pub complete: bool,
 }
 
+/// Whether a file's name is that of a trace, in any letter case.
+pub fn is_trace_name(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    // A browser saves a second copy as `trace.ron (1).zst`. Hidden files are editors' and macOS's.
+    !name.starts_with('.') && (name.ends_with(".ron") || name.ends_with(".zst") && name.contains(".ron"))
+}
+
 impl Trace {
     /// A trace of no ticks.
     pub fn new(header: Header) -> Self {

@@ -55,6 +55,9 @@ pub enum TraceError {
         /// What is wrong.
         fault: String,
     },
+    /// A `.zip` is broken, or lacks the trace.
+    #[error("{}", text::printable(.0))]
+    Archive(String),
     /// A later release wrote it.
     #[error("the trace is in format {0}, and this release reads up to format {FORMAT}: upgrade netinput")]
     Newer(u32),

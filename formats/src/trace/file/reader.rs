@@ -15,13 +15,18 @@ use crate::limits;
 use crate::trace::{Body, Header, Trace};
 
 /// Gives a trace's header at once, and then its chunks. [`Trace::open`] reads them all.
-pub struct TraceReader<R = BufReader<File>> {
+pub struct TraceReader<R = Box<dyn Source>> {
     frames: Frames<R>,
     scanner: Scanner,
     header: Header,
     progress: Progress,
     complete: bool,
 }
+
+/// Something that a trace can be read from.
+pub trait Source: BufRead + Seek + Send {}
+
+impl<T: BufRead + Seek + Send> Source for T {}
 
 /// The document, less the text of its chunks.
 #[derive(Deserialize)]
@@ -67,8 +72,15 @@ fn looks_like_a_trace(text: &str) -> bool {
 
 impl TraceReader {
     /// Opens a file and reads its header.
+    ///
+    /// With the `report` feature, `bug.zip` is the first trace in that report, and
+    /// `bug.zip/b.ron.zst` is the one of that name.
     pub fn open(path: &Path) -> Result<Self, TraceError> {
-        Self::new(BufReader::with_capacity(1 << 16, File::open(path)?))
+        #[cfg(feature = "report")]
+        if let Some(bytes) = crate::report::extract(path)? {
+            return Self::new(Box::new(std::io::Cursor::new(bytes)));
+        }
+        Self::new(Box::new(BufReader::with_capacity(1 << 16, File::open(path)?)))
     }
 }
 

@@ -1,0 +1,89 @@
+//! A bug report: traces and a summary in a `.zip`, since issue trackers refuse `.zst` and `.ron`.
+//!
+//! A trace inside one has a path as if the archive were a folder. Nothing is unpacked to disk.
+
+use std::fs::File;
+use std::io::{self, BufReader, Read, Seek, Write};
+use std::path::{Path, PathBuf};
+
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipArchive, ZipWriter};
+
+use crate::limits;
+use crate::trace::{TraceError, is_trace_name};
+
+/// The name of the summary inside a report.
+pub const SUMMARY: &str = "summary.md";
+
+type Archive = ZipArchive<BufReader<File>>;
+
+/// Writes a report from a summary and each trace's name and bytes.
+pub fn write(out: impl Write + Seek, summary: &str, traces: &[(String, Vec<u8>)]) -> io::Result<()> {
+    let mut archive = ZipWriter::new(out);
+    let options = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
+    let traces = traces.iter().map(|(name, bytes)| (name.as_str(), bytes.as_slice()));
+    for (name, bytes) in [(SUMMARY, summary.as_bytes())].into_iter().chain(traces) {
+        archive.start_file(name, options)?;
+        archive.write_all(bytes)?;
+    }
+    archive.finish()?;
+    Ok(())
+}
+
+/// The paths of the traces in a report, or just `path` if it is not one.
+pub fn traces_in(path: &Path) -> Result<Vec<PathBuf>, TraceError> {
+    Ok(match open(path)? {
+        Some(archive) => trace_names(&archive)?.iter().map(|name| path.join(name)).collect(),
+        None => vec![path.into()],
+    })
+}
+
+/// The bytes of the trace that a path to or into a report means. None for any other path.
+pub(crate) fn extract(path: &Path) -> Result<Option<Vec<u8>>, TraceError> {
+    let Some(file) = path.ancestors().find(|file| file.is_file()) else { return Ok(None) };
+    let Some(mut archive) = open(file)? else { return Ok(None) };
+    let names = trace_names(&archive)?;
+    let name = names.iter().find(|name| file == path || file.join(name) == path);
+    let name =
+        name.ok_or_else(|| TraceError::Archive(format!("the report has only {}", names.join(", "))))?;
+    let mut bytes = Vec::new();
+    let entry = archive.by_name(name).map_err(broken)?;
+    entry.take(limits::REPORT_TRACE_BYTES + 1).read_to_end(&mut bytes).map_err(broken)?;
+    if bytes.len() as u64 > limits::REPORT_TRACE_BYTES {
+        let limit = limits::REPORT_TRACE_BYTES >> 20;
+        return Err(TraceError::TooLarge(format!("the limit inside a report is {limit} MiB")));
+    }
+    Ok(Some(bytes))
+}
+
+fn open(path: &Path) -> Result<Option<Archive>, TraceError> {
+    if !path.is_file() {
+        return Ok(None);
+    }
+    let mut file = File::open(path)?;
+    let mut start = [0; 2];
+    if file.read(&mut start)? < start.len() || start != *b"PK" {
+        return Ok(None);
+    }
+    let archive = ZipArchive::new(BufReader::new(file)).map_err(broken)?;
+    if archive.len() > limits::REPORT_FILES {
+        return Err(TraceError::TooLarge(format!("a report may hold {} files", limits::REPORT_FILES)));
+    }
+    Ok(Some(archive))
+}
+
+fn trace_names(archive: &Archive) -> Result<Vec<String>, TraceError> {
+    // A name that climbs out of the archive would, joined to its path, mean a file on this machine.
+    let inside = |name: &Path| name.components().all(|part| matches!(part, std::path::Component::Normal(_)));
+    let names = archive.file_names().flatten().map(String::from);
+    let names: Vec<_> = names.filter(|name| inside(name.as_ref()) && is_trace_name(name.as_ref())).collect();
+    if names.is_empty() {
+        Err(TraceError::Archive("the archive has no trace in it".into()))
+    } else {
+        Ok(names)
+    }
+}
+
+fn broken(fault: impl std::fmt::Display) -> TraceError {
+    TraceError::Archive(format!("the archive is damaged: {fault}"))
+}
