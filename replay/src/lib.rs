@@ -1,5 +1,6 @@
 //! Replays netinput traces, simulates late inputs and finds desyncs.
 
+pub mod edit;
 pub mod game;
 pub mod listing;
 pub mod live;

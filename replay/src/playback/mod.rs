@@ -12,6 +12,7 @@ pub use by_name::InputMap;
 use netinput_formats::game::SystemRun;
 use netinput_formats::trace::{Checksums, Comparison, InputCursor, Trace, in_ticks};
 use netinput_formats::{Slot, Tick};
+pub(crate) use resample::Sampler;
 pub use resample::{Resampled, SampleDifference, resample};
 
 use crate::game::{Game, GameError, SaveId};

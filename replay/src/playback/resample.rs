@@ -2,7 +2,7 @@
 
 use netinput_formats::devices::ControlSet;
 use netinput_formats::input::{Command, Schema, Word};
-use netinput_formats::trace::{InputCursor, Span, Trace, in_ticks};
+use netinput_formats::trace::{Body, InputCursor, Span, Trace, in_ticks};
 use netinput_formats::{PlayerId, Slot, Tick, Value};
 use netinput_recorder::DeviceState;
 
@@ -60,63 +60,101 @@ struct Seat {
     edited: Coverage,
 }
 
-/// Samples every tick before `end` that the trace marks as sampled and not edited.
-///
-/// The game must have been started. Fields are compared by name, so new and removed ones do not count.
-pub fn resample(game: &mut dyn Game, trace: &Trace, end: Tick) -> Result<Resampled, GameError> {
-    let Trace { header, body, .. } = trace;
-    let seat = |player: PlayerId| Seat {
-        player,
-        devices: DeviceState::default(),
-        next_event: 0,
-        sampled: Coverage::new(&body.sampled, player.into()),
-        edited: Coverage::new(&body.edited, player.into()),
-    };
-    let mut seats: Vec<Seat> =
-        PlayerId::all().map(seat).filter(|seat| !seat.sampled.spans.is_empty()).collect();
-    let mut found = Resampled::default();
-    if seats.is_empty() {
-        return Ok(found);
+/// Runs `Sample` on a trace's device events, a tick at a time from its first.
+pub(crate) struct Sampler<'t> {
+    body: &'t Body,
+    seats: Vec<Seat>,
+    reads: ControlSet,
+    defaults: Vec<Word>,
+    input: Vec<Word>,
+    commands: Vec<Command>,
+}
+
+impl<'t> Sampler<'t> {
+    pub fn new(game: &dyn Game, body: &'t Body) -> Self {
+        let seat = |player: PlayerId| Seat {
+            player,
+            devices: DeviceState::default(),
+            next_event: 0,
+            sampled: Coverage::new(&body.sampled, player.into()),
+            edited: Coverage::new(&body.edited, player.into()),
+        };
+        Self {
+            body,
+            seats: PlayerId::all().map(seat).filter(|seat| !seat.sampled.spans.is_empty()).collect(),
+            reads: game.interface().controls,
+            defaults: game.interface().input.defaults(),
+            input: Vec::new(),
+            commands: Vec::new(),
+        }
     }
-    let (schema, reads) = (game.interface().input.clone(), game.interface().controls);
-    found.unrecorded = reads.iter().filter(|&control| !header.controls.contains(control)).collect();
-    let same_schema = schema.lanes() == header.input.lanes();
-    let mut stored = InputCursor::new(&body.inputs, &header.input.defaults());
-    let (defaults, mut input, mut commands) = (schema.defaults(), Vec::new(), Vec::new());
-    for tick in Tick::each(body.ticks.start..end.min(body.ticks.end)) {
+
+    /// Gives the input and commands of each player whose tick is marked as sampled and not edited.
+    pub fn sample(
+        &mut self,
+        game: &mut dyn Game,
+        tick: Tick,
+        mut give: impl FnMut(PlayerId, &[Word], &[Command]),
+    ) -> Result<(), GameError> {
+        let Self { body, seats, reads, defaults, input, commands } = self;
         for setting in in_ticks(&body.settings, &(tick..tick + 1), |setting| setting.tick) {
             // A setting that the game has lost cannot matter to it, and what `Sample` gives is compared.
             let _ = game.set_setting(&setting.path, &setting.value);
         }
-        stored.seek(&body.inputs, tick);
-        let all_sent = in_ticks(&body.commands, &(tick..tick + 1), |command| command.tick);
-        for Seat { player, devices, next_event, sampled, edited } in &mut seats {
+        for Seat { player, devices, next_event, sampled, edited } in seats {
             while let Some(latched) = body.events[player.index()].get(*next_event).filter(|e| e.tick <= tick)
             {
                 devices.apply(latched.event.control, latched.event.value);
                 *next_event += 1;
             }
-            let devices = devices.close().only(&reads);
-            if !sampled.covers(tick) || edited.covers(tick) {
-                continue;
+            let devices = devices.close().only(reads);
+            if sampled.covers(tick) && !edited.covers(tick) {
+                input.clone_from(defaults);
+                commands.clear();
+                game.sample(&Sampled { tick, player: *player, devices: &devices }, input, commands)?;
+                give(*player, input, commands);
             }
-            input.clone_from(&defaults);
-            commands.clear();
-            game.sample(&Sampled { tick, player: *player, devices: &devices }, &mut input, &mut commands)?;
+        }
+        Ok(())
+    }
+}
+
+/// Samples every tick before `end` that the trace marks as sampled and not edited.
+///
+/// The game must have been started. Fields are compared by name, so new and removed ones do not count.
+pub fn resample(game: &mut dyn Game, trace: &Trace, end: Tick) -> Result<Resampled, GameError> {
+    let Trace { header, body, .. } = trace;
+    let (mut sampler, mut found) = (Sampler::new(game, body), Resampled::default());
+    if sampler.seats.is_empty() {
+        return Ok(found);
+    }
+    let schema = game.interface().input.clone();
+    found.unrecorded = sampler.reads.iter().filter(|&control| !header.controls.contains(control)).collect();
+    let same_schema = schema.lanes() == header.input.lanes();
+    let mut stored = InputCursor::new(&body.inputs, &header.input.defaults());
+    for tick in Tick::each(body.ticks.start..end.min(body.ticks.end)) {
+        stored.seek(&body.inputs, tick);
+        let all_sent = in_ticks(&body.commands, &(tick..tick + 1), |command| command.tick);
+        sampler.sample(game, tick, |player, input, commands| {
+            if found.difference.is_some() {
+                return;
+            }
             found.inputs += 1;
-            let stored = &stored.inputs()[*player];
-            let mut fields = match same_schema && *stored == *input {
+            let stored = &stored.inputs()[player];
+            let mut fields = match same_schema && stored == input {
                 true => Vec::new(),
-                false => differing(&header.input, stored, &schema, &input),
+                false => differing(&header.input, stored, &schema, input),
             };
-            let sent = all_sent.iter().filter(|command| command.player == *player);
-            if sent.clone().count() != commands.len() || !sent.clone().zip(&commands).all(same_command) {
+            let sent = all_sent.iter().filter(|command| command.player == player);
+            if sent.clone().count() != commands.len() || !sent.clone().zip(commands).all(same_command) {
                 fields.push(("commands".into(), listed(sent), listed(commands.iter())));
             }
             if !fields.is_empty() {
-                found.difference = Some(SampleDifference { tick, player: *player, fields });
-                return Ok(found);
+                found.difference = Some(SampleDifference { tick, player, fields });
             }
+        })?;
+        if found.difference.is_some() {
+            break;
         }
     }
     Ok(found)
