@@ -1,5 +1,6 @@
 //! Replays netinput traces, simulates late inputs and finds desyncs.
 
+pub mod desync;
 pub mod edit;
 pub mod game;
 pub mod listing;

@@ -204,7 +204,13 @@ impl Checksums {
 impl FromIterator<(Tick, Checksum)> for Checksums {
     fn from_iter<I: IntoIterator<Item = (Tick, Checksum)>>(checksums: I) -> Self {
         let mut all = Self::default();
-        checksums.into_iter().for_each(|(tick, checksum)| all.push(tick, checksum));
+        all.extend(checksums);
         all
+    }
+}
+
+impl Extend<(Tick, Checksum)> for Checksums {
+    fn extend<I: IntoIterator<Item = (Tick, Checksum)>>(&mut self, checksums: I) {
+        checksums.into_iter().for_each(|(tick, checksum)| self.push(tick, checksum));
     }
 }

@@ -1,0 +1,61 @@
+//! Which system first wrote a field that differs.
+
+use netinput_formats::game::{FieldChange, SystemRun};
+
+use super::lab::Lab;
+use super::{Desync, Difference, SearchError};
+
+/// Steps both sides through the bad tick by system, names the one at which they part, and moves
+/// the fields that it wrote to the front.
+pub(super) fn name_system(
+    expected: Lab<'_>,
+    actual: Lab<'_>,
+    desync: &mut Desync,
+) -> Result<(), SearchError> {
+    let by_system = |lab: Lab<'_>| {
+        let mut playback = lab.start()?;
+        playback.run_until(desync.tick)?;
+        playback.step_by_system()
+    };
+    let (was, now) = (by_system(expected)?, by_system(actual)?);
+    // Past the first few hundred, another field will not bring an earlier system to light.
+    let examined = desync.fields.len().min(512);
+    let writers: Vec<_> = desync.fields[..examined].iter().map(|field| writer(field, &was, &now)).collect();
+    let Some(&(_, first)) = writers.iter().flatten().min_by_key(|(order, _)| order) else { return Ok(()) };
+    let today = now.iter().find(|run| run.name == first.name).unwrap_or(first);
+    (desync.system, desync.place) = (Some(today.name.clone()), today.place.clone());
+    let mut writers = writers.iter();
+    let its_own =
+        |_: &Difference| writers.next().copied().flatten().is_some_and(|(_, run)| run.name == first.name);
+    let (mut fields, rest): (Vec<_>, Vec<_>) = desync.fields.drain(..).partition(its_own);
+    fields.extend(rest);
+    desync.fields = fields;
+    Ok(())
+}
+
+/// The run at which two sides' writes to a field first part, with its place in the tick.
+fn writer<'a>(
+    field: &Difference,
+    was: &'a [SystemRun],
+    now: &'a [SystemRun],
+) -> Option<(usize, &'a SystemRun)> {
+    let writes = |runs: &'a [SystemRun]| {
+        let of_run = |(order, run): (usize, &'a SystemRun)| {
+            let changes: Vec<&FieldChange> = run.changes.iter().filter(|c| field.covers(&c.path)).collect();
+            (!changes.is_empty()).then_some((order, run, changes))
+        };
+        runs.iter().enumerate().filter_map(of_run).collect::<Vec<_>>()
+    };
+    let (old, new) = (writes(was), writes(now));
+    let agreed = old.iter().zip(&new).take_while(|(old, new)| old.2 == new.2).count();
+    let (old, new) = (&old[agreed..], &new[agreed..]);
+    // If today's next writer also writes later in the copy, the fault is the write before that.
+    let today_skips = |next: &SystemRun| old.iter().position(|write| write.1.name == next.name) > Some(0);
+    match (old.first(), new.first()) {
+        (_, Some(&(order, run, _))) if !today_skips(run) => Some((order, run)),
+        (Some(&(order, run, _)), _) => {
+            Some((now.iter().position(|r| r.name == run.name).unwrap_or(order), run))
+        }
+        _ => None,
+    }
+}
