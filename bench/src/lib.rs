@@ -1,1 +1,0 @@
-//! Times netinput beside its peers and baselines.

@@ -1,0 +1,33 @@
+//! Times netinput beside its peers and baselines, on the same inputs and in the same run.
+
+mod measure;
+mod rows;
+mod workload;
+
+use clap::Parser;
+
+/// Prints each speed and size target with its peer or baseline. Use a release build.
+#[derive(Parser)]
+struct Args {
+    /// The groups of rows to run; all of them if none is named
+    #[arg(value_parser = rows::GROUPS.iter().map(|group| group.0).collect::<Vec<_>>())]
+    groups: Vec<String>,
+    /// The seed of the workloads' inputs
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// The length of the workloads, in minutes of play
+    #[arg(long, default_value_t = 60)]
+    minutes: u64,
+}
+
+fn main() -> anyhow::Result<()> {
+    let args = Args::parse();
+    let scale = workload::Scale { seed: args.seed, ticks: args.minutes * 3600 };
+    println!("{}", measure::HEADING);
+    for (name, group) in rows::GROUPS {
+        if args.groups.is_empty() || args.groups.iter().any(|wanted| wanted == name) {
+            group(scale)?.iter().for_each(|row| println!("{row}"));
+        }
+    }
+    Ok(())
+}

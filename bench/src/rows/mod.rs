@@ -1,0 +1,14 @@
+//! The rows, a file for each group.
+
+mod traces;
+
+use crate::measure::Row;
+use crate::workload::Scale;
+
+type Group = fn(Scale) -> anyhow::Result<Vec<Row>>;
+
+/// Each group's name on the command line, and what measures it.
+#[rustfmt::skip]
+pub const GROUPS: &[(&str, Group)] = &[
+    ("traces", traces::rows),
+];
