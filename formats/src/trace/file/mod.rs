@@ -66,7 +66,5 @@ pub enum TraceError {
     TooLarge(String),
 }
 
-fn ron_options() -> ron::Options {
-    // ron counts up to four levels for each level of a `Value`.
-    ron::Options::default().with_recursion_limit(4 * limits::NESTING + 32)
-}
+/// ron's limit on nesting when writing. It counts up to four levels for each level of a `Value`.
+const RON_LEVELS: usize = 4 * limits::NESTING + 32;

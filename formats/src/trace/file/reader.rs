@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use super::chunk::{Chunk, Progress};
 use super::frames::Frames;
 use super::scanner::Scanner;
-use super::{FORMAT, TraceError, ron_options};
+use super::{FORMAT, RON_LEVELS, TraceError};
 use crate::limits;
 use crate::trace::{Body, Header, Trace};
 
@@ -48,9 +48,9 @@ struct Versioned {
 }
 
 fn parse<T: DeserializeOwned>(text: &str, first_line: usize) -> Result<T, TraceError> {
-    ron_options().from_str(text).map_err(|error| TraceError::Invalid {
-        line: first_line + error.span.start.line - 1,
-        fault: error.code.to_string(),
+    // ron counts more levels when it reads, and whatever was written must open.
+    ron::Options::default().with_recursion_limit(2 * RON_LEVELS).from_str(text).map_err(|error| {
+        TraceError::Invalid { line: first_line + error.span.start.line - 1, fault: error.code.to_string() }
     })
 }
 

@@ -9,7 +9,7 @@ use serde::Serialize;
 use zstd::bulk::Compressor;
 
 use super::chunk::Chunk;
-use super::{FORMAT, TraceReader, ron_options};
+use super::{FORMAT, RON_LEVELS, TraceReader};
 use crate::output::{self, Existing, WriteError};
 use crate::trace::{Body, Checksums, Header, Trace};
 use crate::{Tick, limits};
@@ -89,7 +89,10 @@ impl Encoder {
 /// RON with a line for each item down to `depth`. What could not be read back is not written.
 fn spell(part: &impl Serialize, depth: usize, space: &'static str) -> io::Result<String> {
     let layout = PrettyConfig::new().new_line("\n").indentor("  ").separator(space).depth_limit(depth);
-    let text = ron_options().to_string_pretty(part, layout).map_err(io::Error::other)?;
+    let text = ron::Options::default()
+        .with_recursion_limit(RON_LEVELS)
+        .to_string_pretty(part, layout)
+        .map_err(io::Error::other)?;
     if text.len() > limits::CHUNK_BYTES {
         let limit = limits::CHUNK_BYTES >> 20;
         return Err(io::Error::other(format!("a state or a chunk is over the limit of {limit} MiB")));

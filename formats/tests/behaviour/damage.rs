@@ -1,0 +1,135 @@
+//! Cut, damaged, foreign and hostile files give an error or a sound beginning, and nothing else.
+
+use netinput_formats::output::Existing;
+use netinput_formats::trace::{Body, Trace, TraceError, TraceFile};
+use netinput_formats::{Checksum, Tick};
+
+use crate::samples::tapping;
+
+/// A recording of four frames of 64 ticks, unfinished, and where each frame ends.
+fn recording() -> (Vec<u8>, Vec<usize>) {
+    let (trace, folder) = (tapping(256), tempfile::tempdir().unwrap());
+    let path = folder.path().join("taps.ron.zst");
+    let mut file = TraceFile::create(&path, trace.header.clone(), Existing::Refuse).unwrap();
+    let mut ends = vec![path.metadata().unwrap().len() as usize];
+    for first in [0, 64, 128, 192] {
+        file.append(trace.body.slice(Tick(first)..Tick(first + 64))).unwrap();
+        ends.push(path.metadata().unwrap().len() as usize);
+    }
+    (std::fs::read(path).unwrap(), ends)
+}
+
+fn beginning(ticks: u64) -> Trace {
+    let whole = tapping(256);
+    let body = if ticks == 0 { Body::default() } else { whole.body.slice(Tick(0)..Tick(ticks)) };
+    Trace { body, complete: false, ..whole }
+}
+
+fn text() -> String {
+    String::from_utf8(zstd::decode_all(&*tapping(100).to_bytes().unwrap()).unwrap()).unwrap()
+}
+
+fn refusal(text: &str) -> String {
+    Trace::from_bytes(text.as_bytes()).unwrap_err().to_string()
+}
+
+#[test]
+fn a_file_cut_at_any_byte_opens_with_every_whole_frame() {
+    let (bytes, ends) = recording();
+    for cut in 1..=bytes.len() {
+        match ends.iter().filter(|&&end| end <= cut).count() as u64 {
+            0 => {
+                assert!(matches!(Trace::from_bytes(&bytes[..cut]), Err(TraceError::NoHeader)), "cut at {cut}")
+            }
+            frames => assert_eq!(
+                Trace::from_bytes(&bytes[..cut]).unwrap(),
+                beginning((frames - 1) * 64),
+                "cut at {cut}"
+            ),
+        }
+    }
+}
+
+#[test]
+fn zeros_left_by_a_power_cut_are_a_cut() {
+    let (mut bytes, ends) = recording();
+    bytes[ends[3]..].fill(0);
+    assert_eq!(Trace::from_bytes(&bytes).unwrap(), beginning(192));
+}
+
+#[test]
+fn no_flipped_bit_changes_what_a_finished_trace_says() {
+    let (trace, bytes) = (tapping(256), tapping(256).to_bytes().unwrap());
+    let mut refused = 0;
+    for bit in 0..bytes.len() * 8 {
+        let mut damaged = bytes.clone();
+        damaged[bit / 8] ^= 1 << (bit % 8);
+        match Trace::from_bytes(&damaged) {
+            Ok(read) => {
+                assert_eq!((read.header, read.body), (trace.header.clone(), trace.body.clone()), "bit {bit}")
+            }
+            Err(_) => refused += 1,
+        }
+    }
+    // Only bits that zstd does not use, and the length of the closing frame, can go unremarked.
+    assert!(refused > bytes.len() * 8 * 9 / 10);
+}
+
+#[test]
+fn a_missing_or_repeated_frame_is_refused() {
+    let (bytes, ends) = recording();
+    for spliced in [[&bytes[..ends[1]], &bytes[ends[2]..]], [&bytes[..ends[2]], &bytes[ends[1]..]]] {
+        assert!(Trace::from_bytes(&spliced.concat()).unwrap_err().to_string().contains("is next"));
+    }
+}
+
+#[test]
+fn other_files_are_named_for_what_they_are() {
+    assert_eq!(refusal(""), "the file is empty");
+    assert!(refusal("version https://git-lfs.github.com/spec/v1\noid sha256:0\n").contains("Git LFS"));
+    for foreign in ["hello", "(ticks: 5, players: [0])", "{\"a\": [1]}", "\u{89}PNG\r\n"] {
+        assert_eq!(refusal(foreign), "this is not a netinput trace");
+    }
+    assert!(refusal(&text().replace("format: 1", "format: 2, novelty: Yes(3)")).contains("upgrade"));
+}
+
+#[test]
+fn slips_in_editing_are_errors_with_a_line() {
+    let slips = [
+        ("  presence:", "  presense:", "presense"),
+        ("field:\"jump\"", "field:\"jmup\"", "jmup"),
+        ("player:0", "player:16", "player 16"),
+        ("Toggles(true)", "Floats([1.0])", "form"),
+        ("gaps:[4,1", "gaps:[4,0", "twice"),
+        ("Toggles(true))", "Toggles((true))", "not closed"),
+    ];
+    for (right, wrong, named) in slips {
+        assert!(text().contains(right), "{right}");
+        let refusal = refusal(&text().replacen(right, wrong, 1));
+        assert!(refusal.contains(named) && refusal.contains("at line"), "{refusal}");
+    }
+    assert!(refusal(&text().replace("], ticks: 100", "], ticks: 101")).contains("damaged"));
+}
+
+#[test]
+fn a_claim_of_endless_ticks_is_refused() {
+    assert!(refusal(&text().replacen("ticks:100", &format!("ticks:{}", 1_u64 << 60), 1)).contains("limit"));
+}
+
+#[test]
+fn a_small_file_that_expands_without_end_is_refused() {
+    let spaces = zstd::encode_all(&vec![b' '; 32 << 20][..], 1).unwrap();
+    let head = text().split_inclusive("chunks: [").next().unwrap().to_owned();
+    let bomb = [zstd::encode_all(head.as_bytes(), 1).unwrap(), spaces.repeat(200)].concat();
+    assert!(matches!(Trace::from_bytes(&bomb), Err(TraceError::TooLarge(_))));
+}
+
+#[test]
+fn a_checksum_past_the_last_tick_is_refused() {
+    let mut trace = tapping(10);
+    trace.body.checksums.push(Tick(10), Checksum(0));
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("taps.ron");
+    TraceFile::create(&path, trace.header, Existing::Refuse).unwrap().append(trace.body).unwrap();
+    assert!(Trace::open(&path).unwrap_err().to_string().contains("out of order"));
+}

@@ -1,0 +1,13 @@
+//! What the formats promise, tested through their public interface.
+
+mod checksums;
+mod damage;
+mod names;
+mod round_trip;
+mod samples;
+
+/// A property test's settings: the same cases on every run.
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
+}

@@ -1,0 +1,108 @@
+//! A trace comes back as it was written, by every route.
+
+use netinput_formats::output::Existing;
+use netinput_formats::trace::{InputCursor, StoredState, Trace, TraceFile, TraceWriter};
+use netinput_formats::{Slot, Tick, Value, limits};
+use proptest::prelude::*;
+
+use crate::samples::{any_trace, tapping};
+
+fn text_of(trace: &Trace) -> String {
+    String::from_utf8(zstd::decode_all(&*trace.to_bytes().unwrap()).unwrap()).unwrap()
+}
+
+proptest! {
+    #![proptest_config(crate::seeded(48))]
+
+    #[test]
+    fn traces_round_trip_bit_for_bit(trace in any_trace()) {
+        prop_assert_eq!(&Trace::from_bytes(&trace.to_bytes().unwrap()).unwrap(), &trace);
+        prop_assert_eq!(&Trace::from_bytes(text_of(&trace).as_bytes()).unwrap(), &trace);
+    }
+
+    #[test]
+    fn the_text_is_one_document_that_stock_ron_parses(trace in any_trace()) {
+        prop_assert!(matches!(ron::from_str(&text_of(&trace)), Ok(ron::Value::Map(_))));
+    }
+
+    #[test]
+    fn the_cursor_agrees_with_a_search_wherever_it_jumps(trace in any_trace(), jumps in prop::collection::vec(0..9000_u64, 20)) {
+        let mut cursor = InputCursor::new(&trace.body.inputs, &trace.header.input.defaults());
+        for tick in jumps.into_iter().map(|jump| trace.ticks().start + jump) {
+            let before = cursor.inputs().clone();
+            let changed = cursor.seek(&trace.body.inputs, tick);
+            for slot in Slot::all() {
+                prop_assert_eq!(&cursor.inputs()[slot], &trace.sent(slot, tick)[..]);
+                prop_assert_eq!(changed >> slot.index() & 1 == 1, before[slot] != cursor.inputs()[slot]);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_trace_written_in_seconds_is_repacked_into_the_same_trace() {
+    let (trace, folder) = (tapping(9000), tempfile::tempdir().unwrap());
+    let path = folder.path().join("taps.ron.zst");
+    let mut file = TraceFile::create(&path, trace.header.clone(), Existing::Refuse).unwrap();
+    for second in 0..150 {
+        let ticks = Tick(second * 60)..Tick(second * 60 + 60);
+        let mut body = trace.body.slice(ticks.clone());
+        body.checksums =
+            Tick::each(ticks).map(|tick| (tick, netinput_formats::Checksum(tick.0 * 31))).collect();
+        file.append(body).unwrap();
+    }
+    let unfinished = std::fs::read(&path).unwrap();
+    assert_eq!(Trace::from_bytes(&unfinished).unwrap(), Trace { complete: false, ..trace.clone() });
+
+    file.finish().unwrap();
+    assert_eq!(Trace::open(&path).unwrap(), trace);
+    assert!(path.metadata().unwrap().len() < unfinished.len() as u64 / 2);
+    assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+}
+
+#[test]
+fn dropping_a_writer_finishes_its_file() {
+    let (trace, folder) = (tapping(100), tempfile::tempdir().unwrap());
+    let path = folder.path().join("taps.ron.zst");
+    TraceWriter::create(&path, trace.header.clone(), Existing::Refuse).unwrap().append(trace.body.clone());
+    assert_eq!(Trace::open(&path).unwrap(), trace);
+}
+
+#[test]
+fn saving_refuses_to_replace_a_file_unless_told_to() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("taps.ron.zst");
+    tapping(1).save(&path, Existing::Refuse).unwrap();
+    assert!(tapping(2).save(&path, Existing::Refuse).unwrap_err().to_string().contains("--force"));
+    assert_eq!(Trace::open(&path).unwrap(), tapping(1));
+    tapping(2).save(&path, Existing::Replace).unwrap();
+    assert_eq!(Trace::open(&path).unwrap(), tapping(2));
+}
+
+#[test]
+fn text_that_an_editor_has_saved_reads_the_same() {
+    let (trace, text) = (tapping(200), text_of(&tapping(200)));
+    let utf16: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let commented =
+        text.replace("  ticks:", "  // é ) ] \"\n /* ( /* [ */ */ ticks:").replace("\"jump\"", "r#\"jump\"#");
+    let edited = [
+        text.replace('\n', "\r\n"),
+        format!("\u{feff}{text}"),
+        text.replace('\n', "\n\n"),
+        text.replace('\n', " "),
+        commented,
+    ];
+    for bytes in edited.iter().map(String::as_bytes) {
+        assert_eq!(Trace::from_bytes(bytes).unwrap(), trace);
+        assert_eq!(Trace::from_bytes(&zstd::encode_all(bytes, 3).unwrap()).unwrap(), trace);
+    }
+    assert_eq!(Trace::from_bytes(&utf16).unwrap(), trace);
+}
+
+#[test]
+fn a_state_nested_to_the_limit_comes_back() {
+    let mut trace = tapping(1);
+    let value = (0..limits::NESTING).fold(Value::Null, |inner, _| Value::Map(vec![("a".into(), inner)]));
+    trace.body.states.push(StoredState { tick: Tick(0), value });
+    assert_eq!(Trace::from_bytes(&trace.to_bytes().unwrap()).unwrap(), trace);
+}
