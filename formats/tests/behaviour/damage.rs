@@ -101,7 +101,7 @@ fn slips_in_editing_are_errors_with_a_line() {
         ("player:0", "player:16", "player 16"),
         ("Toggles(true)", "Floats([1.0])", "form"),
         ("gaps:[4,1", "gaps:[4,0", "twice"),
-        ("Toggles(true)", "Toggles((true)", "not closed"),
+        ("field:\"jump\"", "field:\"jump", "not closed"),
     ];
     for (right, wrong, named) in slips {
         assert!(text().contains(right), "{right}");
