@@ -1,5 +1,6 @@
 //! Replays netinput traces, simulates late inputs and finds desyncs.
 
+pub mod choice;
 pub mod desync;
 pub mod edit;
 pub mod game;

@@ -5,6 +5,7 @@ pub mod bundled;
 mod declared;
 mod inputs_only;
 mod load;
+pub mod process;
 
 use std::sync::Arc;
 

@@ -1,0 +1,76 @@
+//! How a game's process is started, and how long it is waited for.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+use std::time::Duration;
+
+use netinput_formats::text::printable;
+use serde::Deserialize;
+
+/// How long to wait for a process.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[serde(try_from = "f64")]
+pub struct Timeout(pub Duration);
+
+/// A time-out that is no length of time.
+#[derive(Debug, thiserror::Error)]
+#[error("a time-out is a number of seconds above 0 and at most 1000000")]
+pub struct BadTimeout;
+
+impl Timeout {
+    /// The time in seconds.
+    pub fn seconds(self) -> f64 {
+        self.0.as_secs_f64()
+    }
+}
+
+impl TryFrom<f64> for Timeout {
+    type Error = BadTimeout;
+    fn try_from(seconds: f64) -> Result<Self, BadTimeout> {
+        (seconds > 0.0 && seconds <= 1e6).then(|| Self(Duration::from_secs_f64(seconds))).ok_or(BadTimeout)
+    }
+}
+
+impl FromStr for Timeout {
+    type Err = BadTimeout;
+    fn from_str(seconds: &str) -> Result<Self, BadTimeout> {
+        seconds.parse::<f64>().map_err(|_| BadTimeout)?.try_into()
+    }
+}
+
+/// How to start a game's process. Nothing in it ever comes from a trace.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Launch {
+    line: String,
+    folder: PathBuf,
+    /// How long it may go without answering.
+    pub timeout: Timeout,
+    /// How long it may take to say hello.
+    pub start_timeout: Timeout,
+    /// Whether a process that has run one match may run another.
+    pub reuse: bool,
+    /// Whether to copy what it prints to stderr.
+    pub show_output: bool,
+}
+
+impl Launch {
+    /// A command for the system's shell, run in `folder`.
+    pub fn shell(command: &str, folder: &Path) -> Self {
+        Self {
+            line: command.into(),
+            folder: folder.into(),
+            timeout: Timeout(Duration::from_secs(30)),
+            start_timeout: Timeout(Duration::from_secs(120)),
+            reuse: false,
+            show_output: false,
+        }
+    }
+}
+
+/// The command, safe to print.
+impl fmt::Display for Launch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&printable(&self.line))
+    }
+}
