@@ -1,0 +1,311 @@
+//! Recording from a game's own loop.
+//!
+//! The game's thread only hashes the state and notes what changed. The rest is the writer's work.
+
+mod black_box;
+mod error;
+mod event;
+mod history;
+mod ledger;
+mod options;
+mod writer;
+
+use std::collections::VecDeque;
+use std::marker::PhantomData;
+
+use black_box::BlackBox;
+pub use error::RecordError;
+use event::Event;
+use netinput_formats::input::{Command, Word};
+use netinput_formats::trace::{Header, Marker};
+use netinput_formats::{PlayerId, PlayerSet, Tick, limits};
+pub use options::Recording;
+use serde::Serialize;
+use writer::Writer;
+
+use crate::bridge::{self, InputType};
+
+/// What a game knew of one player's input when it ran a tick.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    /// It is what the player sent.
+    Confirmed,
+    /// It had not arrived, and this stood in for it.
+    Guessed,
+    /// The player is not in the match: not yet, or not any more.
+    Absent,
+}
+
+/// Writes a trace of a match as the game plays it. `I` is the game's input type.
+///
+/// A loop that never rolls back calls [`tick`](Self::tick). One that does tells of each thing that
+/// it did, in order: [`saved`](Self::saved), [`loaded`](Self::loaded), [`advanced`](Self::advanced)
+/// and [`confirmed`](Self::confirmed), with a [`state`](Self::state) or a
+/// [`checksum`](Self::checksum) after each advance that it has one for.
+///
+/// No call waits for the disk, and none fails or panics: a fault is kept for
+/// [`error`](Self::error) and [`finish`](Self::finish) to give. Dropping it finishes the file.
+///
+/// ```
+/// use netinput_recorder::Recording;
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("hop.ron.zst");
+/// let mut heights = [0, 0];
+/// let mut recorder = Recording::new("hop", 60).start_state(&heights).create(path)?;
+/// for jumps in [[true, false], [false, false], [true, true]] {
+///     heights = [0, 1].map(|player| heights[player] + i32::from(jumps[player]));
+///     recorder.tick(&jumps, &heights);
+/// }
+/// recorder.finish()?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Recorder<I> {
+    writer: Writer,
+    events: Vec<Event>,
+    black_box: BlackBox,
+    /// Every player's last input.
+    words: Vec<Word>,
+    width: usize,
+    next_tick: Tick,
+    confirmed_end: Tick,
+    /// Whether the game's state is the one that a step left, and not one that was loaded.
+    stepped: bool,
+    has_state: bool,
+    absent: PlayerSet,
+    /// For each recent change to `absent`: its tick, and the set before it, for a load to restore.
+    absences: VecDeque<(Tick, PlayerSet)>,
+    /// Reports of a desync before this tick are taken to be of the last one.
+    same_desync_until: Tick,
+    minute: u64,
+    input: PhantomData<fn(&I)>,
+}
+
+impl<I: InputType> Recorder<I> {
+    /// Records a tick that has just run and will never run again: the players' inputs in order,
+    /// and the state after it.
+    #[inline]
+    pub fn tick(&mut self, inputs: &[I], state: &(impl Serialize + ?Sized)) {
+        self.advanced(inputs.iter().map(|input| (input, Status::Confirmed)));
+        self.state(state);
+        self.confirmed(self.next_tick - 1);
+    }
+
+    /// The game ran a tick with these inputs, which are the players' in order.
+    ///
+    /// A player joins on the first tick that has their input, and leaves on the first on which
+    /// they are absent or left out.
+    #[inline]
+    pub fn advanced<'a>(&mut self, inputs: impl IntoIterator<Item = (&'a I, Status)>)
+    where
+        I: 'a,
+    {
+        let (mut seats, mut present, mut guessed) = (0, PlayerSet::EMPTY, PlayerSet::EMPTY);
+        for (input, status) in inputs {
+            let player = match PlayerId::new(seats) {
+                Ok(player) => player,
+                Err(error) => return self.stop(RecordError::range(error)),
+            };
+            let (first, events) = (seats * self.width, &mut self.events);
+            let read =
+                bridge::for_each_word(input, &mut self.words[first..][..self.width], |field, held, word| {
+                    if std::mem::replace(held, word) != word {
+                        events.push(Event::Word((first + field) as u32, word));
+                    }
+                });
+            if let Err(cause) = read {
+                return self.stop(RecordError::value("an input")(cause));
+            }
+            present.set(player, status != Status::Absent && !self.absent.contains(player));
+            guessed.set(player, status == Status::Guessed);
+            seats += 1;
+        }
+        self.events.push(Event::Step { seats: seats as u8, present, guessed });
+        (self.next_tick, self.stepped, self.has_state) = (self.next_tick + 1, true, false);
+    }
+}
+
+impl<I> Recorder<I> {
+    fn new(header: &Header, writer: Writer, black_box: BlackBox) -> Self {
+        Self {
+            writer,
+            events: Vec::new(),
+            black_box,
+            words: header.input.defaults().repeat(PlayerId::COUNT),
+            width: header.input.fields().len(),
+            next_tick: header.start.first_tick,
+            confirmed_end: header.start.first_tick,
+            stepped: false,
+            has_state: false,
+            absent: PlayerSet::EMPTY,
+            absences: VecDeque::new(),
+            same_desync_until: Tick(0),
+            minute: 60 * u64::from(header.tick_rate.get()),
+            input: PhantomData,
+        }
+    }
+
+    /// The tick that the next advance runs.
+    pub fn next_tick(&self) -> Tick {
+        self.next_tick
+    }
+
+    /// The state after the last advance. It goes into the black box, and gives the tick its
+    /// checksum unless the game has its own.
+    ///
+    /// After a load, or a second time for one advance, it does nothing.
+    #[inline]
+    pub fn state(&mut self, state: &(impl Serialize + ?Sized)) {
+        if !self.stepped || std::mem::replace(&mut self.has_state, true) {
+            return;
+        }
+        let tick = self.next_tick - 1;
+        match self.black_box.keep(tick, state) {
+            Ok(checksum) => self.events.push(Event::Checksum(checksum)),
+            Err(cause) => return self.writer.report(RecordError::value("a state")(cause)),
+        }
+        if let Some(snapshot) = self.black_box.take_due() {
+            self.events.push(Event::State(Box::new((tick, snapshot))));
+        }
+    }
+
+    /// The game's own checksum of the state after the last advance, of up to 128 bits. Its replay
+    /// must give its own too. After a load it does nothing.
+    #[inline]
+    pub fn checksum(&mut self, checksum: impl Into<u128>) {
+        if self.stepped {
+            self.events.push(Event::OwnChecksum(bridge::own_checksum(checksum.into())));
+        }
+    }
+
+    /// The game saved its state, as it is before [`next_tick`](Self::next_tick).
+    #[inline]
+    pub fn saved(&mut self) {
+        self.events.push(Event::Save);
+    }
+
+    /// The game loaded the state that it had saved before `next_tick`, which so runs next.
+    ///
+    /// That undoes the later ticks' joins, leaves and commands: tell of them again as they run.
+    pub fn loaded(&mut self, next_tick: Tick) {
+        self.events.push(Event::Load(next_tick));
+        self.black_box.undo(next_tick);
+        while let Some((_, before)) = self.absences.pop_back_if(|change| change.0 >= next_tick) {
+            self.absent = before;
+        }
+        (self.next_tick, self.stepped) = (next_tick, false);
+    }
+
+    /// Every tick up to and including this one has run with its final inputs. Only such ticks are
+    /// written, so call it after the rollback that corrects them.
+    #[inline]
+    pub fn confirmed(&mut self, tick: Tick) {
+        let end = self.next_tick.min(tick + 1);
+        self.confirmed_end = self.confirmed_end.max(end);
+        self.events.push(Event::Confirm(end));
+        self.writer.send(&mut self.events);
+    }
+
+    /// A player who had [`left`](Self::left) is back in the match from the next tick on.
+    pub fn joined(&mut self, player: usize) {
+        self.set_absent(player, false);
+    }
+
+    /// A player is out of the match from the next tick on, though the game still has an input for
+    /// them. Before the first tick, it marks a seat as empty.
+    pub fn left(&mut self, player: usize) {
+        self.set_absent(player, true);
+    }
+
+    /// A player's one-off order, which the next tick handles. It can be any serde value.
+    pub fn command(&mut self, player: usize, command: &impl Serialize) {
+        let value = bridge::to_value(command).map_err(RecordError::value("a command"));
+        match value.and_then(|value| Ok((PlayerId::new(player).map_err(RecordError::range)?, value))) {
+            Ok((player, value)) => {
+                let command = Command { tick: self.next_tick, player, name: String::new(), value };
+                self.events.push(Event::Command(Box::new(command)));
+            }
+            Err(error) => self.stop(error),
+        }
+    }
+
+    /// Marks the last tick with a note.
+    pub fn mark(&mut self, note: &str) {
+        self.mark_at(self.next_tick - 1, note);
+    }
+
+    /// The game found that it disagrees with a peer about the state after a tick. This writes the
+    /// black box, so that two peers' files show the field that differs.
+    ///
+    /// A desync is usually reported again and again. Only a report that comes after a minute
+    /// without any is taken as a new one.
+    pub fn desync(&mut self, tick: Tick) {
+        if self.next_tick >= std::mem::replace(&mut self.same_desync_until, self.next_tick + self.minute) {
+            self.write_black_box();
+            self.mark_at(tick, "the game reported a desync");
+        }
+    }
+
+    /// What has gone wrong, if anything has, such as a full disk. It is cheap enough for every frame.
+    pub fn error(&self) -> Option<&RecordError> {
+        self.writer.error()
+    }
+
+    /// Writes the last confirmed ticks and closes the file. This call does wait for the disk.
+    pub fn finish(mut self) -> Result<(), RecordError> {
+        self.close();
+        self.error().cloned().map_or(Ok(()), Err)
+    }
+
+    fn set_absent(&mut self, player: usize, absent: bool) {
+        match PlayerId::new(player) {
+            Ok(player) if self.absent.contains(player) == absent => {}
+            Ok(player) => {
+                let reach = self.next_tick - u64::from(limits::ROLLBACK);
+                self.absences.retain(|change| change.0 >= reach);
+                self.absences.push_back((self.next_tick, self.absent));
+                self.absent.set(player, absent);
+            }
+            Err(error) => self.stop(RecordError::range(error)),
+        }
+    }
+
+    fn mark_at(&mut self, tick: Tick, note: &str) {
+        self.events.push(Event::Marker(Box::new(Marker { tick, note: note.into() })));
+        self.writer.send(&mut self.events);
+        self.writer.wake();
+    }
+
+    fn write_black_box(&mut self) {
+        self.events.extend(self.black_box.states().map(|state| Event::State(Box::new(state.clone()))));
+    }
+
+    /// Ends the recording early, because what followed could not be replayed.
+    #[cold]
+    fn stop(&mut self, error: RecordError) {
+        self.writer.report(error);
+        self.events.push(Event::End { complete: false });
+        self.writer.send(&mut self.events);
+    }
+
+    fn close(&mut self) {
+        let complete = !std::thread::panicking();
+        if !complete {
+            self.write_black_box();
+        } else if let Some(last) = self.black_box.states().rfind(|state| state.0 < self.confirmed_end)
+            && self.black_box.writes_states()
+        {
+            self.events.push(Event::State(Box::new(last.clone())));
+        }
+        self.events.push(Event::End { complete });
+        self.writer.send(&mut self.events);
+        self.writer.join();
+    }
+}
+
+/// After a panic the file is left marked as cut short, with the black box in it.
+impl<I> Drop for Recorder<I> {
+    fn drop(&mut self) {
+        self.close();
+    }
+}

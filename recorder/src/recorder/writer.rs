@@ -1,0 +1,115 @@
+//! The thread that turns a game's calls into a trace file, so that the game never waits for either.
+
+use std::io;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use netinput_formats::trace::TraceFile;
+
+use super::RecordError;
+use super::event::Event;
+use super::ledger::Ledger;
+
+/// How often the file grows. With the ticks that the ledger holds back, it stays under a second.
+const PERIOD: Duration = Duration::from_millis(500);
+/// Events that wake the thread early, when a game runs much faster than real time.
+const BATCH: usize = 1 << 14;
+
+pub(super) struct Writer {
+    shared: Arc<Shared>,
+    thread: Option<JoinHandle<()>>,
+}
+
+/// The thread fetches the events itself, so a game that hangs has still handed over all its ticks.
+struct Shared {
+    /// None once the thread has gone. It is locked only to add to the list or to swap it.
+    inbox: Mutex<Option<Vec<Event>>>,
+    error: OnceLock<RecordError>,
+}
+
+impl Shared {
+    #[inline]
+    fn inbox(&self) -> MutexGuard<'_, Option<Vec<Event>>> {
+        self.inbox.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Writer {
+    pub fn start(file: TraceFile, ledger: Ledger) -> io::Result<Self> {
+        let shared = Arc::new(Shared { inbox: Mutex::new(Some(Vec::new())), error: OnceLock::new() });
+        let theirs = Arc::clone(&shared);
+        let thread = thread::Builder::new().name("netinput recorder".into()).spawn(move || {
+            if let Err(error) = write_all(file, ledger, &theirs) {
+                let _ = theirs.error.set(error);
+            }
+            theirs.inbox().take();
+        })?;
+        Ok(Self { shared, thread: Some(thread) })
+    }
+
+    /// Takes all of `events`.
+    #[inline]
+    pub fn send(&self, events: &mut Vec<Event>) {
+        let mut inbox = self.shared.inbox();
+        let Some(waiting) = &mut *inbox else { return events.clear() };
+        let had_room = waiting.len() < BATCH;
+        waiting.append(events);
+        if had_room && waiting.len() >= BATCH {
+            drop(inbox);
+            self.wake();
+        }
+    }
+
+    /// Has the thread write what it was sent without waiting for its period.
+    pub fn wake(&self) {
+        self.thread.iter().for_each(|thread| thread.thread().unpark());
+    }
+
+    /// Keeps the first error.
+    #[cold]
+    pub fn report(&self, error: RecordError) {
+        let _ = self.shared.error.set(error);
+    }
+
+    pub fn error(&self) -> Option<&RecordError> {
+        self.shared.error.get()
+    }
+
+    /// Waits for the thread, which must have been sent [`Event::End`].
+    pub fn join(&mut self) {
+        self.wake();
+        if let Some(Err(panic)) = self.thread.take().map(JoinHandle::join)
+            && !thread::panicking()
+        {
+            std::panic::resume_unwind(panic);
+        }
+    }
+}
+
+fn write_all(mut file: TraceFile, mut ledger: Ledger, shared: &Shared) -> Result<(), RecordError> {
+    let (mut events, mut due) = (Vec::new(), Instant::now() + PERIOD);
+    loop {
+        if let Some(waiting) = &mut *shared.inbox() {
+            std::mem::swap(waiting, &mut events);
+        }
+        for event in events.drain(..) {
+            let end = if let Event::End { complete } = event { Some(complete) } else { None };
+            let taken = ledger.take(event);
+            if end.is_some() || taken.is_err() {
+                ledger.settle(true).map_or(Ok(()), |body| file.append(body))?;
+                if end == Some(true) { file.finish() } else { file.sync() }?;
+                return taken;
+            }
+            if ledger.is_full() {
+                ledger.settle(false).map_or(Ok(()), |body| file.append(body))?;
+            }
+        }
+        let on_time = Instant::now() >= due;
+        if on_time || ledger.is_urgent() {
+            due = Instant::now() + PERIOD;
+            ledger.settle(false).map_or(Ok(()), |body| file.append(body).and_then(|()| file.sync()))?;
+        }
+        thread::park_timeout(due.saturating_duration_since(Instant::now()));
+    }
+}
