@@ -10,5 +10,6 @@ pub mod pipeline;
 pub mod playback;
 mod running;
 
+pub use game::rust::{RustGame, Saves, Turn};
 pub use playback::Playback;
 pub use running::{Match, TickEvents};

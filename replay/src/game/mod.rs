@@ -6,6 +6,7 @@ mod declared;
 mod inputs_only;
 mod load;
 pub mod process;
+pub mod rust;
 
 use std::sync::Arc;
 

@@ -1,0 +1,167 @@
+//! A [`RustGame`] as a [`Game`].
+
+use std::any::Any;
+use std::cell::OnceCell;
+use std::fmt::Display;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use netinput_formats::game::{Interface, Shape, Viewer};
+use netinput_formats::input::{Command, Frame, Word};
+use netinput_formats::trace::Start;
+use netinput_formats::{Checksum, Slot, TickRate, Value, text};
+use netinput_recorder::bridge::{
+    StateHasher, ValueError, from_value, from_words, own_checksum, to_value, to_words,
+};
+use serde::Serialize;
+
+use super::{RustGame, Saves, Turn};
+use crate::game::{Game, GameError, Sampled, SaveId};
+
+pub(super) struct Adapter<G: RustGame> {
+    interface: Interface,
+    game: Option<G>,
+    saves: Saves<G>,
+    /// Each slot's input as the last frame had it.
+    inputs: [G::Input; Slot::COUNT],
+    hasher: StateHasher,
+}
+
+impl<G: RustGame> Adapter<G> {
+    pub fn new() -> Result<Self, GameError> {
+        let input = G::input_rules().schema::<G::Input>();
+        let input = input.map_err(|error| GameError::Failed(error.to_string()))?;
+        Ok(Self {
+            interface: Interface { input, commands: Vec::new(), controls: G::controls() },
+            game: None,
+            saves: Saves::none(),
+            inputs: Default::default(),
+            hasher: StateHasher::default(),
+        })
+    }
+}
+
+fn resume<G: RustGame>(state: &Value) -> Result<G, GameError> {
+    let unsupported = GameError::Unsupported("carry on from a stored state: implement `RustGame::resume`");
+    G::resume(state).ok_or(unsupported)?.map_err(|error| misfit("the first state", &error))
+}
+
+fn encode(input: &impl Serialize, words: &mut [Word]) -> Result<(), GameError> {
+    to_words(input, words).map_err(|error| misfit("an input", &error))
+}
+
+#[cold]
+fn misfit(what: impl Display, error: &ValueError) -> GameError {
+    GameError::Failed(format!("{what} does not fit the game's type: {error}"))
+}
+
+#[cold]
+fn unserialized(error: ValueError) -> GameError {
+    GameError::Failed(format!("the game's state cannot be serialized: {error}"))
+}
+
+#[inline]
+fn started<G>(game: &mut Option<G>) -> Result<&mut G, GameError> {
+    game.as_mut().ok_or(GameError::Unsupported("run before it is started"))
+}
+
+/// Runs the game's own code. A panic in it fails this match, and leaves a batch's others running.
+#[inline]
+fn guarded<T>(when: impl Display, run: impl FnOnce() -> T) -> Result<T, GameError> {
+    #[cold]
+    fn panicked(when: &dyn Display, panic: &(dyn Any + Send)) -> GameError {
+        let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
+        GameError::Failed(format!("the game panicked {when}: {}", text::printable(message.unwrap_or("?"))))
+    }
+    catch_unwind(AssertUnwindSafe(run)).map_err(|panic| panicked(&when, &*panic))
+}
+
+impl<G: RustGame> Game for Adapter<G> {
+    fn interface(&self) -> &Interface {
+        &self.interface
+    }
+
+    fn start(&mut self, _: TickRate, start: &Start) -> Result<(), GameError> {
+        (self.game, self.saves) = (None, G::saves());
+        self.game = Some(guarded("as it started", || match &start.resume {
+            Some(from) => resume(&from.game),
+            None => Ok(G::start(from_value(&start.setup).map_err(|error| misfit("the set-up", &error))?)),
+        })??);
+        Ok(())
+    }
+
+    fn step(&mut self, frame: &Frame<'_>) -> Result<(), GameError> {
+        let tick = frame.tick;
+        if frame.stale != 0 {
+            for slot in Slot::in_mask(frame.stale) {
+                self.inputs[slot.index()] = from_words(&frame.inputs[slot])
+                    .map_err(|error| misfit(format_args!("the input of {slot} on tick {tick}"), &error))?;
+            }
+        }
+        let (game, turn) =
+            (started(&mut self.game)?, Turn { frame, inputs: &self.inputs, misfit: OnceCell::new() });
+        guarded(std::fmt::from_fn(|f| write!(f, "on tick {tick}")), || game.step(&turn))?;
+        turn.misfit.get().map_or(Ok(()), |(what, error)| Err(misfit(format!("{what} on tick {tick}"), error)))
+    }
+
+    fn save(&mut self, id: SaveId) -> Result<(), GameError> {
+        let (game, store) = (started(&mut self.game)?, self.saves.store()?);
+        guarded("as it saved", || store.save(id, game))
+    }
+
+    fn load(&mut self, id: SaveId) -> Result<(), GameError> {
+        let (game, store) = (started(&mut self.game)?, self.saves.store()?);
+        match guarded("as it loaded", || store.load(id, game))? {
+            true => Ok(()),
+            false => Err(GameError::Unsupported("load a state that it has not saved")),
+        }
+    }
+
+    fn forget(&mut self, id: SaveId) {
+        if let Ok(store) = self.saves.store() {
+            store.forget(id);
+        }
+    }
+
+    fn checksum(&mut self, out: &mut Vec<Checksum>) -> Result<(), GameError> {
+        let game = started(&mut self.game)?;
+        let hash = || game.checksum().map_or_else(|| self.hasher.checksum(game), |own| Ok(own_checksum(own)));
+        out.push(guarded("in its checksum", hash)?.map_err(unserialized)?);
+        Ok(())
+    }
+
+    fn state(&mut self) -> Result<Value, GameError> {
+        let game = started(&mut self.game)?;
+        guarded("as it was serialized", || to_value(game))?.map_err(unserialized)
+    }
+
+    /// A trace that starts from a state which the game cannot take back would be of no use.
+    fn export(&mut self) -> Result<Value, GameError> {
+        let state = self.state()?;
+        let resumed = guarded("as it resumed", || resume::<G>(&state))??;
+        match to_value(&resumed).map_err(unserialized)? == state {
+            true => Ok(state),
+            false => Err(GameError::Failed("`RustGame::resume` does not give back the state".into())),
+        }
+    }
+
+    fn sanitize(&mut self, words: &mut [Word]) -> Result<(), GameError> {
+        let input = from_words(words).map_err(|error| misfit("an input", &error))?;
+        let sanitized = guarded("in `sanitize`", || G::sanitize(&input))?;
+        sanitized.map_or(Ok(()), |input| encode(&input, words))
+    }
+
+    fn sample(
+        &mut self,
+        sampled: &Sampled<'_>,
+        words: &mut [Word],
+        _: &mut Vec<Command>,
+    ) -> Result<(), GameError> {
+        let input = guarded("in `sample`", || G::sample(sampled.devices))?;
+        encode(&input.ok_or(GameError::Unsupported("sample devices"))?, words)
+    }
+
+    fn draw(&mut self, viewer: &Viewer, shapes: &mut Vec<Shape>) -> Result<(), GameError> {
+        let game = started(&mut self.game)?;
+        guarded("as it drew", || game.draw(viewer, shapes))
+    }
+}
