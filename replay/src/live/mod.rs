@@ -101,9 +101,19 @@ impl Session {
     }
 
     /// Writes the trace to a file as play goes on, more often than once a second.
+    /// Ticks that were recorded in memory are in the file from the moment that it exists.
     pub fn record_to(&mut self, path: &Path, existing: Existing) -> Result<(), WriteError> {
-        debug_assert_eq!(self.next_tick(), self.header.start.first_tick, "a trace starts with its match");
-        self.sink = Sink::File(TraceWriter::create(path, self.header.clone(), existing)?);
+        debug_assert_eq!(
+            self.body.ticks.start, self.header.start.first_tick,
+            "a trace starts with its match"
+        );
+        debug_assert!(self.is_recording() || self.body.tick_count() == 0, "a trace starts with its match");
+        let first = (self.body.tick_count() > 0).then(|| {
+            // As on stopping, a game that has failed still has its inputs kept.
+            let _ = self.flush();
+            self.take_played()
+        });
+        self.sink = Sink::File(TraceWriter::holding(path, self.header.clone(), first, existing)?);
         Ok(())
     }
 

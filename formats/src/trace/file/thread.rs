@@ -18,7 +18,17 @@ pub struct TraceWriter {
 impl TraceWriter {
     /// Creates the file with its header in it.
     pub fn create(path: &Path, header: Header, existing: Existing) -> Result<Self, WriteError> {
-        let file = TraceFile::create(path, header, existing)?;
+        Self::holding(path, header, None, existing)
+    }
+
+    /// Creates the file with its header and its `first` ticks in it, so that it is never seen without them.
+    pub fn holding(
+        path: &Path,
+        header: Header,
+        first: Option<Body>,
+        existing: Existing,
+    ) -> Result<Self, WriteError> {
+        let file = TraceFile::holding(path, header, first, existing)?;
         let (sender, bodies) = mpsc::channel();
         let failure = Arc::new(OnceLock::new());
         let reported = Arc::clone(&failure);

@@ -136,10 +136,22 @@ pub struct TraceFile {
 impl TraceFile {
     /// Creates the file with its header in it.
     pub fn create(path: &Path, header: Header, existing: Existing) -> Result<Self, WriteError> {
+        Self::holding(path, header, None, existing)
+    }
+
+    pub(super) fn holding(
+        path: &Path,
+        header: Header,
+        first: Option<Body>,
+        existing: Existing,
+    ) -> Result<Self, WriteError> {
         let failed = |cause| WriteError::io(path, cause);
         let packing = if Packing::for_path(path) == Packing::Text { Packing::Text } else { Packing::Quick };
         let mut encoder = Encoder::new(header, packing).map_err(failed)?;
-        let file = output::write(path, existing, |out| encoder.head(out))?;
+        let file = output::write(path, existing, |out| {
+            encoder.head(out)?;
+            first.map_or(Ok(()), |body| encoder.body(body, out))
+        })?;
         // The game may change its working directory before the recording ends.
         Ok(Self { path: std::path::absolute(path).map_err(failed)?, file, encoder })
     }
