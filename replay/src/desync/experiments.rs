@@ -7,13 +7,14 @@ use netinput_formats::trace::{Checksums, Digest, History, Request, in_ticks};
 use netinput_formats::{PlayerId, PlayerSet, Tick};
 
 use super::lab::{Lab, Snapshot, lasting_steps};
+use super::look::{Seen, read_fields};
 use super::verify::Failure;
 use super::{Desync, Finding, Run, SearchError, differences};
 
 /// How far past a failure the experiments run, for a hidden difference to come to light.
 const LOOKAHEAD: u64 = 1024;
 /// How many ticks before a failure are drawn.
-const DRAWN: u64 = 256;
+pub(super) const DRAWN: u64 = 256;
 /// Two runs can agree by luck, as with the order of a map of two, so quick ones are repeated.
 const REPEATS: usize = 10;
 const TIME_FOR_REPEATS: Duration = Duration::from_secs(1);
@@ -167,39 +168,17 @@ impl Trial<'_> {
         Ok(desync)
     }
 
-    /// Runs both sides again for their states, from `tick` on at longer and longer strides.
     fn read_fields(
         &self,
         tick: Tick,
         desync: &mut Desync,
         notes: &mut Vec<String>,
     ) -> Result<Seen, SearchError> {
-        let strides = (0..16).chain((4..=LOOKAHEAD.ilog2()).map(|power| 1 << power));
-        let mut ticks: Vec<Tick> = strides.map(|ahead| (tick + ahead).min(self.end - 1)).collect();
-        ticks.dedup();
-        for _ in 0..if desync.sides[1] == Run::Fresh { REPEATS } else { 1 } {
-            let expected = self.lab.snapshots(desync.sides[0], &ticks)?;
-            let actual = self.lab.snapshots(desync.sides[1], &ticks)?;
-            let mut seen = Seen::Nothing;
-            for ((&tick, expected), actual) in ticks.iter().zip(expected).zip(actual) {
-                let Some((a, b)) = expected.state.zip(actual.state) else {
-                    notes.push("the game does not show its state, so no field can be named.".into());
-                    return Ok(Seen::Nothing);
-                };
-                if expected.checksum == actual.checksum {
-                    continue;
-                }
-                seen = Seen::ChecksumsAlone;
-                if let fields @ [_, ..] = &differences(&a, &b)[..] {
-                    (desync.fields, desync.fields_tick) = (fields.to_vec(), Some(tick));
-                    return Ok(Seen::Fields);
-                }
-            }
-            if seen != Seen::Nothing {
-                return Ok(seen);
-            }
+        let seen = read_fields(self.lab, tick..self.end, desync)?;
+        if seen == Seen::NoState {
+            notes.push("the game does not show its state, so no field can be named.".into());
         }
-        Ok(Seen::Nothing)
+        Ok(seen)
     }
 
     /// The desync that the trace's history causes, if it comes no later than the failure.
@@ -214,10 +193,12 @@ impl Trial<'_> {
         };
         let reproduced = self.lab.trace.body.checksums.compare(&replayed).first_bad.is_none();
         let mut finding = Finding::LoadIncomplete { reproduced };
-        if let Some((player, guessed, righted)) = self.kept_guess(tick) {
-            let righted = Lab { history: &righted, ..self.lab }.checksums(Run::Rollbacks, tick + 1)?;
+        let (wrong, unguessed) = self.without_lasting_guesses(tick);
+        if unguessed != *self.lab.history {
+            let righted = Lab { history: &unguessed, ..self.lab }.checksums(Run::Rollbacks, tick + 1)?;
             if self.plain.compare(&righted).first_bad.is_none() {
-                finding = Finding::GuessKept { player, tick: guessed };
+                finding =
+                    wrong.map_or(Finding::ActsOnGuess, |(player, tick)| Finding::GuessKept { player, tick });
             }
         }
         let mut desync = Desync::new(tick, finding, [Run::Plain, Run::Rollbacks]);
@@ -229,8 +210,9 @@ impl Trial<'_> {
         Ok(Some(desync))
     }
 
-    /// The last wrong guess up to `tick` that no rollback undid, and the history with none of them.
-    fn kept_guess(&self, until: Tick) -> Option<(PlayerId, Tick, History)> {
+    /// Of the guesses up to `until` that no rollback undid: the last wrong one, and the history
+    /// with the true inputs in place of them all.
+    fn without_lasting_guesses(&self, until: Tick) -> (Option<(PlayerId, Tick)>, History) {
         let trace = self.lab.trace;
         let first = trace.ticks().start;
         let mut lasting = lasting_steps(self.lab.history, first).into_iter().peekable();
@@ -249,9 +231,8 @@ impl Trial<'_> {
                         let unseen: PlayerSet = presence.chain(commands).collect();
                         let wrong =
                             |&p: &PlayerId| unseen.contains(p) || assumed[p] != *trace.sent(p.into(), tick);
-                        if let Some(player) = guessed.iter().find(wrong) {
-                            (kept, *guessed) = (Some((player, tick)), PlayerSet::EMPTY);
-                        }
+                        kept = guessed.iter().find(wrong).map(|player| (player, tick)).or(kept);
+                        *guessed = PlayerSet::EMPTY;
                     }
                     step += 1;
                 }
@@ -259,7 +240,7 @@ impl Trial<'_> {
             }
             righted.push(request);
         }
-        kept.map(|(player, tick)| (player, tick, righted))
+        (kept, righted)
     }
 
     /// Compares the plain run with the first stored state that can show the failure.
@@ -289,12 +270,4 @@ impl Trial<'_> {
         }
         Ok(desync)
     }
-}
-
-/// What a second look at two sides showed.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Seen {
-    Nothing,
-    Fields,
-    ChecksumsAlone,
 }

@@ -71,6 +71,8 @@ pub enum Finding {
         /// Whether the run with rollbacks gave the checksums that were recorded.
         reproduced: bool,
     },
+    /// A run whose right guesses are marked as guesses differs from one whose are not.
+    ActsOnGuess,
     /// Equal states have different checksums.
     ChecksumAlone,
     /// Two versions of a declared game part when run in step.
@@ -90,6 +92,8 @@ pub enum Finding {
     Unexplained,
     /// Two peers part though their inputs agree, and only running the game can tell why.
     PeersPart,
+    /// Two peers part though their inputs agree, and replaying each showed no cause.
+    PeersReplayed,
     /// A difference was seen once, and fresh processes did not show it again.
     SeenOnce,
 }
@@ -103,10 +107,14 @@ impl Finding {
             Self::RunsDiffer | Self::OutlivesMatch | Self::DrawingMatters | Self::TimeMatters => {
                 Cause::Unrepeatable
             }
-            Self::LoadIncomplete { .. } => Cause::Rollback,
+            Self::LoadIncomplete { .. } | Self::ActsOnGuess => Cause::Rollback,
             Self::ChecksumAlone => Cause::Checksum,
             Self::SourceChanged | Self::SampleChanged(_) | Self::BuildChanged { .. } => Cause::GameChanged,
-            Self::CopyDiffers | Self::Unexplained | Self::PeersPart | Self::SeenOnce => Cause::Unknown,
+            Self::CopyDiffers
+            | Self::Unexplained
+            | Self::PeersPart
+            | Self::PeersReplayed
+            | Self::SeenOnce => Cause::Unknown,
         }
     }
 }
@@ -147,6 +155,14 @@ impl fmt::Display for Finding {
                  everything that a tick changes.",
                 if *reproduced { ", and the run with rollbacks gives the recorded checksums" } else { "" }
             ),
+            Self::ActsOnGuess => {
+                "A tick comes out differently when an input is marked as a guess, though the guess is right. \
+                 Peers guess on different ticks, so the match must not read that mark."
+            }
+            Self::PeersReplayed => {
+                "The peers ran the same inputs, and no replay of either showed a cause. One of their machines \
+                 did something that its trace does not hold."
+            }
             Self::ChecksumAlone => {
                 "The states agree and the checksums do not. The checksum covers something that the state does \
                  not show, such as padding, an address or what only one machine knows."

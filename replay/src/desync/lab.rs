@@ -46,13 +46,6 @@ pub enum Run {
     Rollbacks,
 }
 
-impl Run {
-    /// Whether it can be run many times over on other inputs, as shrinking does.
-    pub(super) fn is_repeatable_live(self) -> bool {
-        !matches!(self, Self::Recorded | Self::Paused { .. })
-    }
-}
-
 /// A match as it stood at one moment.
 pub(super) struct Snapshot {
     pub checksum: Checksum,

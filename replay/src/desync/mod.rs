@@ -2,22 +2,37 @@
 //!
 //! [`verify`] replays a trace and gives a [`Verdict`]. A cause is only ever named when an
 //! experiment showed it: two [`Run`]s that differ in one thing, and whose states part.
+//!
+//! [`diff`] compares two peers' traces. [`synctest()`] hunts for a desync that nobody has met, and
+//! [`shrink()`] cuts one down. [`Desync::open_sides`] gives both sides' states, to show.
 
 mod blame;
 mod changed;
 mod difference;
 mod experiments;
 mod finding;
+mod hunt;
 mod lab;
+mod look;
+mod peers;
+mod shrink;
+mod side;
+mod synctest;
 mod verdict;
 mod verify;
 mod wording;
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
 pub use difference::{Difference, DifferenceKind, differences};
 pub use finding::{Cause, Finding};
+pub use hunt::Hunt;
 pub use lab::Run;
+use netinput_formats::{Tick, limits};
+pub use peers::{diff, diff_watched};
+pub use shrink::{Extent, Shrunk, Size, shrink};
+pub use side::Side;
+pub use synctest::{DEFAULT_DISTANCE, synctest};
 pub use verdict::{Check, Desync, Invocation, Outcome, Verdict};
 pub use verify::{verify, verify_watched};
 
@@ -29,6 +44,24 @@ pub enum SearchError {
     /// The trace has no checksum to reproduce.
     #[error("the trace has no checksum, so there is nothing to verify: record checksums or states with it")]
     NoChecksums,
+    /// The trace has no tick to run.
+    #[error("the trace has no ticks, so there is nothing to test")]
+    NoTicks,
+    /// Two traces cover these ticks, which do not meet.
+    #[error("the traces have no tick in common: one has {}, and the other {}", span(&.0[0]), span(&.0[1]))]
+    NoCommonTicks([Range<Tick>; 2]),
+    /// Two traces' inputs agree, and they have no checksums to compare.
+    #[error(
+        "the inputs agree, but no tick has a checksum in both traces, so the matches cannot be compared: \
+         have the peers record checksums on the same ticks"
+    )]
+    NoCommonChecksums,
+    /// A sync test's distance is out of range.
+    #[error("a distance of {0} is not from 1 to {most}", most = limits::ROLLBACK)]
+    Distance(u32),
+    /// The trace to shrink passes.
+    #[error("the trace verifies, so there is no failure to shrink: look for one with synctest or sweep")]
+    NothingFails,
     /// The game stopped, or lacks a part that the search needs.
     #[error(transparent)]
     Game(#[from] GameError),
@@ -38,6 +71,10 @@ pub enum SearchError {
     /// The watcher asked to stop.
     #[error("the search was cancelled")]
     Cancelled,
+}
+
+fn span(ticks: &Range<Tick>) -> String {
+    if ticks.is_empty() { "no ticks".into() } else { format!("ticks {} to {}", ticks.start, ticks.end - 1) }
 }
 
 /// How far one stage of a search has come.

@@ -81,6 +81,8 @@ pub struct Desync {
     pub finding: Finding,
     /// The runs that were compared: the expected side, then the actual one.
     pub sides: [Run; 2],
+    /// Which of the search's traces each side is a run of, counted from 0.
+    pub traces: [usize; 2],
     /// What differs. Where a system is named, what it wrote comes first.
     pub fields: Vec<Difference>,
     /// The tick after which `fields` were read, which is later than `tick` where no state of that
@@ -111,7 +113,17 @@ impl Desync {
     /// A desync at a tick whose predecessor agreed, with no fields yet.
     pub(super) fn new(tick: Tick, finding: Finding, sides: [Run; 2]) -> Self {
         let (last_good, fields_tick) = (tick.previous(), Some(tick));
-        Self { tick, last_good, finding, sides, fields: Vec::new(), fields_tick, system: None, place: None }
+        Self {
+            tick,
+            last_good,
+            finding,
+            sides,
+            traces: [0; 2],
+            fields: Vec::new(),
+            fields_tick,
+            system: None,
+            place: None,
+        }
     }
 
     /// A desync that is there before a trace's first tick.
@@ -122,6 +134,14 @@ impl Desync {
     /// The cause that its finding shows.
     pub fn cause(&self) -> Cause {
         self.finding.cause()
+    }
+
+    /// Whether two live runs of one trace show it, so that [`shrink`](super::shrink()) can drop
+    /// inputs and do more than cut the tail.
+    pub fn can_shrink(&self) -> bool {
+        let live = |run: &Run| !matches!(run, Run::Recorded | Run::Paused { .. });
+        let by_copy = self.sides[0] == Run::Copy && self.finding != Finding::SourceChanged;
+        self.traces[0] == self.traces[1] && self.sides.iter().all(live) && !by_copy
     }
 
     /// The last good tick, where unchecked ticks lie between it and the first bad one.

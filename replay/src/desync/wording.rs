@@ -47,33 +47,29 @@ impl Verdict {
                 return Some(("check it against the game", with_game(&[trace, "--headless"])));
             }
         };
-        let mut report = vec!["report", trace];
+        let mut traces = vec![trace.as_str()];
         if let Check::Diff { other } = &self.check {
-            if !matches!(desync.cause(), Cause::Inputs | Cause::Start | Cause::GameChanged) {
-                return Some((
-                    "replay both to find the peer at fault",
-                    with_game(&[trace, other, "--headless"]),
-                ));
-            }
-            report.push(other);
+            traces.push(other);
         }
-        report.extend(["-o", "bug.zip"]);
+        let at_fault = traces[desync.traces[1]];
         Some(match desync.finding {
             _ if desync.cause() == Cause::GameChanged && self.check == Check::Verify => {
                 ("if the change is meant, accept it", with_game(&[trace, "--headless", "--update"]))
             }
-            Finding::Unexplained | Finding::SeenOnce if self.check == Check::Verify => {
+            Finding::PeersPart => {
+                ("replay both on the game", with_game(&[&traces[..], &["--headless"]].concat()))
+            }
+            Finding::Unexplained | Finding::PeersReplayed => {
                 ("see whether a rollback loses state", synctest())
             }
-            _ if desync.sides.iter().all(|run| run.is_repeatable_live())
-                && !matches!(self.check, Check::Diff { .. }) =>
-            {
-                (
-                    "cut it down to the inputs that matter",
-                    with_game(&["shrink", trace, "-o", "small.ron.zst"]),
-                )
+            _ if desync.can_shrink() => {
+                let shrink = with_game(&["shrink", at_fault, "-o", "small.ron.zst"]);
+                ("cut it down to the inputs that matter", shrink)
             }
-            _ => ("make a file for a bug report", self.command(&report, &[])),
+            _ => {
+                let report = [&["report"], &traces[..], &["-o", "bug.zip"]].concat();
+                ("make a file for a bug report", self.command(&report, &[]))
+            }
         })
     }
 
@@ -94,7 +90,9 @@ impl Verdict {
             return Ok(());
         }
         let [expected, actual] = match &self.check {
-            Check::Diff { other } => [&self.trace, other].map(|name| printable(name)),
+            Check::Diff { other } if desync.traces == [0, 1] => {
+                [&self.trace, other].map(|name| printable(name))
+            }
             _ => desync.sides.map(|run| run.label().into()),
         };
         let when = match (&desync.finding, desync.fields_tick) {

@@ -1,0 +1,53 @@
+//! What a search for a new desync gives: a verdict, and a trace that reproduces any failure.
+
+use netinput_formats::Tick;
+use netinput_formats::trace::{Body, History, Start, Trace};
+
+use super::lab::Lab;
+use super::{Check, Desync, Finding, Outcome, Run, SearchError, Verdict, verify_watched};
+
+/// The result of a sync test or a sweep.
+#[derive(Clone, Debug)]
+pub struct Hunt {
+    /// What was found. Its sides are runs of `reproducer`.
+    pub verdict: Verdict,
+    /// For a desync: the trace that a peer which met it would have recorded.
+    pub reproducer: Option<Trace>,
+}
+
+impl Hunt {
+    pub(super) fn passed(check: Check, trace: &Trace) -> Self {
+        Self { verdict: Verdict::new(check, trace, trace.body.tick_count(), None), reproducer: None }
+    }
+
+    /// Records what a peer with this history makes of the lab's ticks before `end`, and explains
+    /// why that is wrong. `seen` is where the hunt saw it differ.
+    pub(super) fn failed(
+        check: Check,
+        lab: Lab<'_>,
+        history: History,
+        end: Tick,
+        seen: Tick,
+    ) -> Result<Self, SearchError> {
+        let mut trace = inputs_alone(lab.trace, end);
+        (trace.header.game, trace.body.history) = (lab.game.identity().clone(), history);
+        trace.body.checksums =
+            Lab::new(&trace, lab.game, lab.watcher).isolated().checksums(Run::Rollbacks, end)?;
+        let mut verdict =
+            Verdict { check, complete: lab.trace.complete, ..verify_watched(&trace, lab.game, lab.watcher)? };
+        if verdict.is_ok() {
+            let desync = Desync::new(seen, Finding::SeenOnce, [Run::Plain, Run::Rollbacks]);
+            (verdict.ticks, verdict.outcome) = (seen - trace.ticks().start, Outcome::Desync(desync.into()));
+        }
+        Ok(Self { verdict, reproducer: Some(trace) })
+    }
+}
+
+/// What a trace gives its match before `end`, and nothing that was observed of it.
+pub(super) fn inputs_alone(trace: &Trace, end: Tick) -> Trace {
+    let Body { ticks, inputs, presence, commands, .. } = trace.body.slice(trace.ticks().start..end);
+    let mut header = trace.header.clone();
+    header.start = Start { checksum: None, state: None, ..header.start };
+    (header.os, header.arch) = (std::env::consts::OS.into(), std::env::consts::ARCH.into());
+    Trace { header, body: Body { ticks, inputs, presence, commands, ..Body::default() }, complete: true }
+}

@@ -1,0 +1,55 @@
+//! Running two sides that are known to part again, to read the fields in which they do.
+
+use std::ops::Range;
+
+use netinput_formats::Tick;
+
+use super::lab::Lab;
+use super::{Desync, Run, SearchError, differences};
+
+/// Fresh processes that parted once may agree the next time.
+const ATTEMPTS: usize = 10;
+
+/// What a second look at two sides showed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Seen {
+    /// They did not part this time.
+    Nothing,
+    /// The game does not show its state.
+    NoState,
+    Fields,
+    ChecksumsAlone,
+}
+
+/// Fills in a desync's fields from the first of `ticks` that shows any. What a checksum covers and
+/// the state hides often comes to light later, so it looks ahead in longer and longer strides.
+pub(super) fn read_fields(
+    lab: Lab<'_>,
+    ticks: Range<Tick>,
+    desync: &mut Desync,
+) -> Result<Seen, SearchError> {
+    let strides = (0..16).chain((4..=10).map(|power| 1 << power));
+    let mut ticks: Vec<Tick> = strides.map(|ahead| (ticks.start + ahead).min(ticks.end - 1)).collect();
+    ticks.dedup();
+    let mut seen = Seen::Nothing;
+    for _ in 0..if desync.sides[1] == Run::Fresh { ATTEMPTS } else { 1 } {
+        let expected = lab.snapshots(desync.sides[0], &ticks)?;
+        let actual = lab.snapshots(desync.sides[1], &ticks)?;
+        for ((&tick, expected), actual) in ticks.iter().zip(expected).zip(actual) {
+            let Some((a, b)) = expected.state.zip(actual.state) else { return Ok(Seen::NoState) };
+            if expected.checksum == actual.checksum {
+                continue;
+            }
+            seen = Seen::ChecksumsAlone;
+            desync.fields = differences(&a, &b);
+            if !desync.fields.is_empty() {
+                desync.fields_tick = Some(tick);
+                return Ok(Seen::Fields);
+            }
+        }
+        if seen != Seen::Nothing {
+            break;
+        }
+    }
+    Ok(seen)
+}

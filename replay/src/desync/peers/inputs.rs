@@ -1,0 +1,135 @@
+//! The first tick on which two traces were given different things to run.
+
+use std::ops::Range;
+
+use netinput_formats::input::{Lane, Word};
+use netinput_formats::trace::{Change, Trace, in_ticks};
+use netinput_formats::{Slot, Tick, Value};
+
+use crate::desync::Difference;
+use crate::desync::difference::differences_under;
+
+/// The first of `ticks` whose inputs, players or commands differ, and how. Fields go by name.
+pub(super) fn first_difference(traces: [&Trace; 2], ticks: &Range<Tick>) -> Option<(Tick, Vec<Difference>)> {
+    let mut found = Vec::new();
+    let [ours, theirs] = traces.map(|trace| &trace.header.input);
+    for slot in Slot::all() {
+        let Some(from) = comparable_from(traces, slot, ticks) else { continue };
+        for lane in ours.lanes() {
+            let Some(other) = theirs.find(&lane.name) else { continue };
+            let tracks = [Track::of(traces[0], slot, lane), Track::of(traces[1], slot, other)];
+            // Named bits go by their names, which say more than the number that holds them.
+            let by_bits = lane.bit.is_none() && !ours.fields()[lane.field].bits.is_empty();
+            if by_bits && ours.lanes() != theirs.lanes() {
+                continue;
+            }
+            if let Some((tick, a, b)) = part(tracks, from..ticks.end) {
+                let who = slot.player().map_or("server".into(), |player| player.to_string());
+                let path = format!("inputs.{who}.{}", lane.name);
+                found.push(((tick, by_bits), differences_under(path.trim_end_matches('.'), &a, &b)));
+            }
+        }
+    }
+    found.extend(
+        players_part(traces, ticks)
+            .into_iter()
+            .chain(commands_part(traces, ticks))
+            .map(|(tick, d)| ((tick, false), d)),
+    );
+    let first = found.iter().map(|(order, _)| *order).min()?;
+    let fields = found.into_iter().filter(|(order, _)| *order == first).flat_map(|(_, fields)| fields);
+    Some((first.0, fields.collect()))
+}
+
+/// A peer that joined late knows nothing of a player who had left, until they come back.
+fn comparable_from(traces: [&Trace; 2], slot: Slot, ticks: &Range<Tick>) -> Option<Tick> {
+    let Some(player) = slot.player() else {
+        return traces.iter().all(|trace| trace.header.host.is_none()).then_some(ticks.start);
+    };
+    if traces[0].ticks().start == traces[1].ticks().start
+        || traces[0].players_at(ticks.start).contains(player)
+    {
+        return Some(ticks.start);
+    }
+    let later = in_ticks(&traces[0].body.presence, ticks, |change| change.tick);
+    later.iter().find(|change| change.player == player).map(|change| change.tick)
+}
+
+/// One lane of one slot, read forwards.
+struct Track<'a> {
+    lane: &'a Lane,
+    word: Word,
+    ahead: &'a [Change],
+}
+
+impl<'a> Track<'a> {
+    fn of(trace: &'a Trace, slot: Slot, lane: &'a Lane) -> Self {
+        let word = trace.header.input.fields()[lane.field].default;
+        Self { lane, word, ahead: trace.body.inputs.column(slot, lane.field) }
+    }
+
+    fn word_on(&mut self, tick: Tick) -> Word {
+        while let Some((next, rest)) = self.ahead.split_first().filter(|(next, _)| next.tick <= tick) {
+            (self.word, self.ahead) = (next.word, rest);
+        }
+        self.lane.of(self.word)
+    }
+
+    fn next_change(&self) -> Tick {
+        self.ahead.first().map_or(Tick(u64::MAX), |change| change.tick)
+    }
+}
+
+fn part([mut ours, mut theirs]: [Track<'_>; 2], ticks: Range<Tick>) -> Option<(Tick, Value, Value)> {
+    let same_kind = ours.lane.kind == theirs.lane.kind;
+    let mut tick = ticks.start;
+    while tick < ticks.end {
+        let (a, b) = (ours.word_on(tick), theirs.word_on(tick));
+        if a != b || !same_kind {
+            let (a, b) = (ours.lane.kind.value(a), theirs.lane.kind.value(b));
+            if !differences_under("", &a, &b).is_empty() {
+                return Some((tick, a, b));
+            }
+        }
+        tick = ours.next_change().min(theirs.next_change());
+    }
+    None
+}
+
+fn players_part(traces: [&Trace; 2], ticks: &Range<Tick>) -> Option<(Tick, Vec<Difference>)> {
+    let mut present = traces.map(|trace| trace.players_at(ticks.start));
+    let mut ahead =
+        traces.map(|trace| in_ticks(&trace.body.presence, &(ticks.start + 1..ticks.end), |p| p.tick));
+    let mut tick = ticks.start;
+    while present[0] == present[1] {
+        tick = ahead.iter().filter_map(|changes| Some(changes.first()?.tick)).min()?;
+        for (players, changes) in present.iter_mut().zip(&mut ahead) {
+            let now;
+            (now, *changes) = changes.split_at(changes.partition_point(|change| change.tick == tick));
+            now.iter().for_each(|change| players.set(change.player, change.joined));
+        }
+    }
+    let [a, b] = present
+        .map(|players| Value::Map(players.iter().map(|p| (p.to_string().into(), true.into())).collect()));
+    Some((tick, differences_under("players", &a, &b)))
+}
+
+fn commands_part(traces: [&Trace; 2], ticks: &Range<Tick>) -> Option<(Tick, Vec<Difference>)> {
+    let within = |ticks: &Range<Tick>| traces.map(|trace| in_ticks(&trace.body.commands, ticks, |c| c.tick));
+    let mut rest = ticks.clone();
+    loop {
+        let tick = within(&rest).iter().filter_map(|commands| Some(commands.first()?.tick)).min()?;
+        let [a, b] = within(&(tick..tick + 1)).map(|commands| {
+            let each = commands.iter().map(|command| {
+                let player = ("player".into(), u64::from(command.player).into());
+                let name = if command.name.is_empty() { "value" } else { &command.name };
+                Value::Map(vec![player, (name.into(), command.value.clone())])
+            });
+            Value::List(each.collect())
+        });
+        match differences_under("commands", &a, &b) {
+            same if same.is_empty() => rest.start = tick + 1,
+            fields => return Some((tick, fields)),
+        }
+    }
+}
