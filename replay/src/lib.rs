@@ -9,6 +9,9 @@ pub mod live;
 pub mod pipeline;
 pub mod playback;
 mod running;
+pub mod seek;
+pub mod story;
+pub mod summary;
 
 pub use game::rust::{RustGame, Saves, Turn};
 pub use playback::Playback;

@@ -3,11 +3,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use netinput_formats::input::Command;
 use netinput_formats::trace::{Change, History, Marker, Span, Trace};
 use netinput_formats::{Slot, Tick};
 
 use super::track::Splice;
-use super::{Edit, EditError, InputsFrom, Progress, Track, overlap, rerecord};
+use super::{Edit, EditError, InputsFrom, Progress, Take, Track, overlap, rerecord};
 use crate::game::GameSource;
 
 /// A trace and the changes made to it. Whoever else holds the trace keeps it as it was.
@@ -54,8 +55,22 @@ struct Step {
 
 enum Patch {
     Notes(Vec<Marker>),
-    Inputs { splices: Vec<Splice>, edited: Vec<Span> },
+    Inputs { from: Tick, splices: Vec<Splice>, edited: Vec<Span>, rest: Option<Rest> },
     Everything(Arc<Trace>),
+}
+
+/// What only a take-over changes.
+struct Rest {
+    first: Tick,
+    end: Tick,
+    commands: Vec<Command>,
+}
+
+impl Rest {
+    fn swap(&mut self, trace: &mut Trace) {
+        std::mem::swap(&mut trace.body.ticks.end, &mut self.end);
+        std::mem::swap(&mut trace.body.commands, &mut self.commands);
+    }
 }
 
 impl Draft {
@@ -156,7 +171,25 @@ impl Editor {
                 ("move", tracks.iter().map(|&track| erased(trace, track, &ticks)).chain(moved).collect())
             }
         };
-        self.write(label, strokes)
+        self.write(label, strokes, None)
+    }
+
+    /// Puts what a player did live in place of what they had done. It can make the trace longer.
+    pub fn keep(&mut self, Take { player, played }: &Take) -> Option<Changed> {
+        let (trace, ticks) = (Arc::make_mut(&mut self.draft.trace), played.ticks());
+        let stroke = |track: Track| {
+            let lane = track.lane(trace);
+            let new = Track::named(played, track.slot, &lane.name)?;
+            (new.lane(played).kind == lane.kind).then(|| (track, ticks.clone(), new.read(played, &ticks)))
+        };
+        let strokes = Track::all_of(trace, (*player).into()).filter_map(stroke).collect();
+        let theirs = |command: &&Command| command.player == *player && ticks.contains(&command.tick);
+        let kept = trace.body.commands.iter().filter(|command| !theirs(command));
+        let mut commands: Vec<_> = kept.chain(played.body.commands.iter().filter(theirs)).cloned().collect();
+        commands.sort_by_key(|command| command.tick);
+        let mut rest = Rest { first: ticks.start, end: ticks.end.max(trace.body.ticks.end), commands };
+        rest.swap(trace);
+        self.write("take-over", strokes, Some(rest))
     }
 
     /// Puts a finished trace in place of this one, as a step that can be undone.
@@ -193,7 +226,7 @@ impl Editor {
         Some(self.record("note", Patch::Notes(markers), self.draft.edited_from))
     }
 
-    fn write(&mut self, label: &'static str, strokes: Vec<Stroke>) -> Option<Changed> {
+    fn write(&mut self, label: &'static str, strokes: Vec<Stroke>, rest: Option<Rest>) -> Option<Changed> {
         let (mut splices, edited) = (Vec::new(), self.trace().body.edited.clone());
         for (track, ticks, values) in strokes {
             let ticks = overlap(&ticks, &self.trace().ticks());
@@ -204,9 +237,13 @@ impl Editor {
             mark(&mut trace.body.edited, Span { slot: track.slot, first: ticks.start, end: ticks.end });
             splices.push(splice);
         }
-        let from = splices.iter().map(|splice| splice.ticks.start).min()?;
-        let from = self.draft.edited_from.map_or(from, |earlier| earlier.min(from));
-        Some(self.record(label, Patch::Inputs { splices, edited }, Some(from)))
+        let from = splices
+            .iter()
+            .map(|splice| splice.ticks.start)
+            .chain(rest.as_ref().map(|rest| rest.first))
+            .min()?;
+        let edited_from = self.draft.edited_from.map_or(from, |earlier| earlier.min(from));
+        Some(self.record(label, Patch::Inputs { from, splices, edited, rest }, Some(edited_from)))
     }
 
     fn record(&mut self, label: &'static str, patch: Patch, edited_from: Option<Tick>) -> Changed {
@@ -226,12 +263,13 @@ impl Editor {
         match &mut step.patch {
             Patch::Notes(markers) => std::mem::swap(&mut Arc::make_mut(trace).body.markers, markers),
             Patch::Everything(other) => std::mem::swap(trace, other),
-            Patch::Inputs { splices, edited } => {
+            Patch::Inputs { splices, edited, rest, .. } => {
                 let trace = Arc::make_mut(trace);
                 // Splices can overlap, so the last one made is the first one taken back.
                 splices.reverse();
                 splices.iter_mut().for_each(|splice| splice.swap(trace));
                 std::mem::swap(&mut trace.body.edited, edited);
+                rest.iter_mut().for_each(|rest| rest.swap(trace));
             }
         }
         step.patch.changed()
@@ -243,8 +281,8 @@ impl Patch {
         match self {
             Self::Notes(_) => Changed::Notes,
             Self::Everything(_) => Changed::Everything,
-            Self::Inputs { splices, .. } => Changed::Inputs {
-                from: splices.iter().map(|splice| splice.ticks.start).min().unwrap_or_default(),
+            Self::Inputs { from, splices, .. } => Changed::Inputs {
+                from: *from,
                 columns: splices.iter().map(|splice| (splice.slot, splice.field)).collect(),
             },
         }

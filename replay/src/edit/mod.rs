@@ -25,6 +25,7 @@
 mod editor;
 mod rerecord;
 mod retime;
+mod take_over;
 mod track;
 mod trim;
 
@@ -35,6 +36,7 @@ use netinput_formats::Tick;
 use netinput_formats::input::Word;
 pub use rerecord::{InputsFrom, rerecord};
 pub use retime::retime;
+pub use take_over::{Take, TakeOver};
 pub use track::{BadText, Track, parse_word};
 pub use trim::{cut, trim};
 
