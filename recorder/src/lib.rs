@@ -5,6 +5,8 @@
 pub mod bridge;
 pub mod capture;
 pub mod checks;
+#[cfg(feature = "ggrs")]
+pub mod ggrs;
 
 mod latch;
 mod recorder;

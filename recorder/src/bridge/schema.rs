@@ -117,13 +117,15 @@ fn unsupported(field: &str, why: impl ToString) -> InputError {
 }
 
 fn fields_of<I: InputType>() -> Result<Vec<Field>, InputError> {
-    let mut fields = flatten(&I::default())?;
+    let leaves = flatten(&I::default())?;
+    let field = |(name, kind): &(String, Option<Kind>)| Some(Field::new(name, kind.clone()?));
+    let mut fields: Vec<_> = leaves.iter().filter_map(field).collect();
     let mut defaults = vec![Word(0); fields.len()];
     to_words(&I::default(), &mut defaults)?;
     let mut reader = Reader::new(&defaults);
     let read = I::deserialize(&mut reader);
     if read.is_err() || reader.count != fields.len() {
-        let name = fields.get(reader.count).or(fields.last()).map_or(WHOLE, |field| &field.name);
+        let name = leaves.get(reader.count + reader.units).or(leaves.last()).map_or(WHOLE, |leaf| &leaf.0);
         let why = read.err().map_or("it is written and never read back".into(), |error| error.to_string());
         return Err(unsupported(name, why));
     }
@@ -136,13 +138,13 @@ fn fields_of<I: InputType>() -> Result<Vec<Field>, InputError> {
     Ok(fields)
 }
 
-/// A field for each scalar of one input. An enum's has the one member that the input holds.
-fn flatten(input: &impl Serialize) -> Result<Vec<Field>, InputError> {
-    let mut fields = Vec::new();
+/// The path and the kind of each scalar of one input. A `()` has no kind, and an enum no members yet.
+fn flatten(input: &impl Serialize) -> Result<Vec<(String, Option<Kind>)>, InputError> {
+    let mut leaves = Vec::new();
     // For each struct or tuple that is open: its path, and for a tuple the next item's index.
     let mut open: Vec<(String, Option<usize>)> = Vec::new();
     let mut path = String::new();
-    for (token, data, _) in Camera::once(input)?.tokens() {
+    for (token, ..) in Camera::once(input)?.tokens() {
         match (token, open.last_mut()) {
             (Token::Key(key) | Token::Skipped(key), Some((parent, _))) if parent.is_empty() => {
                 path = key.into()
@@ -155,7 +157,7 @@ fn flatten(input: &impl Serialize) -> Result<Vec<Field>, InputError> {
             _ => {}
         }
         let name = if path.is_empty() { WHOLE } else { &path };
-        let mut add = |end: &str, kind| fields.push(Field::new(format!("{name}{end}"), kind));
+        let mut add = |end: &str, kind| leaves.push((format!("{name}{end}"), Some(kind)));
         match token {
             Token::Bool => add("", Kind::Bool),
             Token::Int(16) | Token::UInt(16) => {
@@ -167,11 +169,12 @@ fn flatten(input: &impl Serialize) -> Result<Vec<Field>, InputError> {
             Token::F32 => add("", Kind::F32),
             Token::F64 => add("", Kind::F64),
             Token::Char => add("", Kind::UInt(21)),
-            Token::Member(member) => add("", Kind::Enum(vec![(member.into(), data as i64)])),
+            Token::Member(_) => add("", Kind::Enum(Vec::new())),
             Token::Struct => open.push((path.clone(), None)),
             Token::Tuple => open.push((path.clone(), Some(0))),
             Token::Close => drop(open.pop()),
-            Token::Unit | Token::Key(_) => {}
+            Token::Unit => leaves.push((name.into(), None)),
+            Token::Key(_) => {}
             Token::None | Token::Some => return Err(unsupported(name, "it is an `Option`")),
             Token::Text => return Err(unsupported(name, "it is text")),
             Token::Variant(_) => return Err(unsupported(name, "it is an enum with data")),
@@ -182,7 +185,7 @@ fn flatten(input: &impl Serialize) -> Result<Vec<Field>, InputError> {
             }
         }
     }
-    Ok(fields)
+    Ok(leaves)
 }
 
 /// Serde lists an enum's members only mixed with their aliases, so each index is tried in turn.

@@ -75,6 +75,8 @@ pub(super) struct Reader<'a> {
     words: &'a [Word],
     /// How many have been read.
     pub count: usize,
+    /// How many values that have no word have been read.
+    pub units: usize,
     /// Whether the last one picked a member of an enum that has data.
     pub met_data: bool,
 }
@@ -82,7 +84,7 @@ pub(super) struct Reader<'a> {
 impl<'a> Reader<'a> {
     #[inline]
     pub fn new(words: &'a [Word]) -> Self {
-        Self { words, count: 0, met_data: false }
+        Self { words, count: 0, units: 0, met_data: false }
     }
 
     #[inline]
@@ -142,12 +144,13 @@ impl<'de> Deserializer<'de> for &mut Reader<'_> {
 
     #[inline]
     fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ValueError> {
+        self.units += 1;
         visitor.visit_unit()
     }
 
     #[inline]
     fn deserialize_unit_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value, ValueError> {
-        visitor.visit_unit()
+        self.deserialize_unit(visitor)
     }
 
     #[inline]

@@ -105,7 +105,13 @@ impl Ledger {
                 }
             }
             Event::Marker(marker) => self.markers.push(*marker),
-            Event::End { .. } => {}
+            Event::End { complete } => {
+                let empty = self.confirmed == self.oldest && self.position > self.oldest;
+                self.require(
+                    !(complete && empty),
+                    "ticks ran and `confirmed` told of none, so none is kept",
+                )?;
+            }
         }
         Ok(())
     }

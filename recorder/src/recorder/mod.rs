@@ -282,7 +282,7 @@ impl<I> Recorder<I> {
 
     /// Ends the recording early, because what followed could not be replayed.
     #[cold]
-    fn stop(&mut self, error: RecordError) {
+    pub(crate) fn stop(&mut self, error: RecordError) {
         self.writer.report(error);
         self.events.push(Event::End { complete: false });
         self.writer.send(&mut self.events);
