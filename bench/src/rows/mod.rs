@@ -1,5 +1,6 @@
 //! The rows, a file for each group.
 
+mod recording;
 mod traces;
 
 use crate::measure::Row;
@@ -11,4 +12,5 @@ type Group = fn(Scale) -> anyhow::Result<Vec<Row>>;
 #[rustfmt::skip]
 pub const GROUPS: &[(&str, Group)] = &[
     ("traces", traces::rows),
+    ("recording", recording::rows),
 ];
