@@ -1,11 +1,14 @@
 //! Replays netinput traces, simulates late inputs and finds desyncs.
 
+pub mod bug_report;
 pub mod choice;
+pub mod cli;
 pub mod desync;
 pub mod edit;
 pub mod game;
 pub mod listing;
 pub mod live;
+pub mod overview;
 pub mod pipeline;
 pub mod playback;
 mod running;

@@ -1,0 +1,46 @@
+//! Results go to stdout; progress, warnings and errors to stderr.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use anyhow::Context;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+/// Prints a line of the result.
+pub fn say(line: impl Display) -> anyhow::Result<()> {
+    written(io::stdout().lock().write_all(format!("{line}\n").as_bytes()))
+}
+
+/// Prints a result as one line of JSON.
+pub fn say_json(result: &impl serde::Serialize) -> anyhow::Result<()> {
+    say(serde_json::to_string(result)?)
+}
+
+/// A reader that has seen enough, as `head` has, is no failure, and changes no exit code.
+pub fn written(result: io::Result<()>) -> anyhow::Result<()> {
+    match result {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        other => other.context("cannot write the output"),
+    }
+}
+
+/// Prints a line that is not part of the result.
+pub fn aside(line: impl Display) {
+    // With stderr gone there is nowhere left to say so.
+    let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
+}
+
+pub fn warn(message: impl Display) {
+    aside(format_args!("warning: {message}"));
+}
+
+pub fn error(message: impl Display) {
+    aside(format_args!("error: {message}"));
+}
+
+/// A bar that shows only on a terminal, and leaves nothing behind.
+pub fn progress(total: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}")
+        .unwrap_or_else(|_| ProgressStyle::default_bar());
+    ProgressBar::new(total).with_style(style).with_finish(ProgressFinish::AndClear)
+}

@@ -1,0 +1,102 @@
+//! What commands share: the program that they run in, and how they name, open and write files.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Context as _;
+use netinput_formats::output::{Existing, WriteError};
+use netinput_formats::text::printable;
+use netinput_formats::trace::{Header, Trace};
+
+use super::console;
+use crate::choice::{Chooser, Chosen, GameFlags};
+use crate::desync::{Invocation, Verdict};
+use crate::game::SharedGame;
+
+/// The program that the command line is running in.
+pub struct Context {
+    /// The name to repeat in a suggested command.
+    pub program: String,
+    pub built_in: Option<SharedGame>,
+}
+
+impl Context {
+    pub fn new(built_in: Option<SharedGame>) -> Self {
+        let called = built_in.as_ref().and(std::env::args_os().next());
+        let program =
+            called.map_or_else(|| Invocation::default().program, |name| name.to_string_lossy().into());
+        Self { program, built_in }
+    }
+
+    pub fn chooser(&self, flags: &GameFlags) -> Chooser {
+        Chooser::new(flags.clone(), self.built_in.clone())
+    }
+
+    /// The game to replay a trace with.
+    pub fn game_for(&self, flags: &GameFlags, header: &Header) -> anyhow::Result<Chosen> {
+        Ok(self.chooser(flags).for_trace(header)?)
+    }
+
+    /// The same, for a command that can do without.
+    pub fn game_if_at_hand(&self, flags: &GameFlags, header: &Header) -> anyhow::Result<Option<Chosen>> {
+        match self.chooser(flags).for_trace(header) {
+            Err(error) if error.is_not_at_hand() => Ok(None),
+            chosen => Ok(Some(chosen?)),
+        }
+    }
+
+    /// The game for a new match, with its compiler's warnings printed.
+    pub fn game_without_trace(&self, flags: &GameFlags) -> anyhow::Result<Chosen> {
+        let chosen = self.chooser(flags).without_trace()?;
+        chosen.game.warnings().iter().for_each(console::aside);
+        Ok(chosen)
+    }
+
+    /// Whether the game is the one built into this program.
+    pub fn runs_built_in(&self, flags: &GameFlags) -> bool {
+        self.built_in.is_some() && flags.game.is_none() && flags.exec.is_none() && !flags.embedded
+    }
+
+    /// Gives a verdict its trace's name, and what its suggested command must repeat.
+    pub fn named(&self, verdict: Verdict, trace: &Path, flags: &GameFlags) -> Verdict {
+        let game_arguments = flags.to_args().iter().map(|word| word.to_string_lossy().into()).collect();
+        let invocation = Invocation { program: self.program.clone(), game_arguments };
+        Verdict { trace: trace.to_string_lossy().into(), invocation, ..verdict }
+    }
+}
+
+/// The file that a command must write.
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct Output {
+    /// The file to write
+    #[arg(short = 'o', long = "output", value_name = "FILE")]
+    pub path: PathBuf,
+    /// Replace the file if it is there
+    #[arg(long)]
+    pub force: bool,
+}
+
+impl Output {
+    pub fn existing(&self) -> Existing {
+        Existing::forced(self.force)
+    }
+
+    /// Fails now as saving would, before any long work is done.
+    pub fn check(&self) -> Result<(), WriteError> {
+        self.existing().check(&self.path)
+    }
+
+    pub fn save(&self, trace: &Trace) -> Result<(), WriteError> {
+        trace.save(&self.path, self.existing())
+    }
+}
+
+/// A path that is safe to print.
+pub fn shown(path: &Path) -> String {
+    printable(&path.to_string_lossy()).into()
+}
+
+/// Reads a trace or a report, naming it in any error.
+pub fn open_trace(path: &Path) -> anyhow::Result<Trace> {
+    Trace::open(path).with_context(|| shown(path))
+}

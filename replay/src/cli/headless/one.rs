@@ -1,0 +1,152 @@
+//! Verifying one trace of a batch.
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context as _, ensure};
+use netinput_formats::game::Place;
+use netinput_formats::output::Existing;
+use netinput_formats::text::printable;
+use netinput_formats::trace::Trace;
+use serde::{Deserialize, Serialize};
+
+use crate::choice::{Chooser, GameFlags};
+use crate::cli::Exit;
+use crate::cli::context::Context;
+use crate::desync::{self, Cause, Outcome, Verdict};
+use crate::edit::{self, InputsFrom};
+
+/// Marks a worker's result among whatever its game prints.
+pub const WORKER_PREFIX: &str = "netinput-result ";
+
+/// All that a batch reports about one trace, in a form that can come from another process.
+#[derive(Serialize, Deserialize)]
+pub struct Checked {
+    pub trace: String,
+    pub exit: Exit,
+    pub updated: bool,
+    pub json: String,
+    /// The whole verdict, in words.
+    pub text: String,
+    /// A pass in a line, with its notes.
+    pub brief: String,
+    /// An error's message, or a desync's tick and cause.
+    pub headline: String,
+    /// What a desync has in common with others of the same origin: cause, system and field.
+    pub fault: Option<String>,
+    pub place: Option<Place>,
+    pub time: Duration,
+}
+
+pub struct Checker<'a> {
+    pub context: &'a Context,
+    pub flags: &'a GameFlags,
+    pub chooser: Chooser,
+    /// A suite is there to check today's game, and the copy in a trace would pass for ever.
+    pub in_suite: bool,
+    pub update: bool,
+}
+
+impl Checker<'_> {
+    /// Verifies a trace in this process.
+    pub fn check(&self, path: &Path) -> Checked {
+        let started = Instant::now();
+        let (verdict, updated) =
+            self.verify(path).unwrap_or_else(|error| (Verdict::error("", format!("{error:#}")), false));
+        Checked::of(self.context.named(verdict, path, self.flags), updated, started.elapsed())
+    }
+
+    /// Verifies a trace where no other can disturb it. A game that is built into this program may
+    /// keep global state, so each of its traces gets a process.
+    pub fn check_apart(&self, path: &Path) -> Checked {
+        if !self.context.runs_built_in(self.flags) {
+            return self.check(path);
+        }
+        self.ask_worker(path).unwrap_or_else(|error| {
+            Checked::of(Verdict::error(path.to_string_lossy(), format!("{error:#}")), false, Duration::ZERO)
+        })
+    }
+
+    fn ask_worker(&self, path: &Path) -> anyhow::Result<Checked> {
+        let mut worker = Command::new(std::env::current_exe()?);
+        worker
+            .args(["--headless", "--worker"])
+            .args(self.update.then_some("--update"))
+            .args(self.in_suite.then_some("--shard=1/1"))
+            .arg("--")
+            .arg(path);
+        let output =
+            worker.stderr(Stdio::inherit()).output().context("cannot start a process to verify it")?;
+        let printed = String::from_utf8_lossy(&output.stdout);
+        let result = printed.lines().rev().find_map(|line| line.strip_prefix(WORKER_PREFIX));
+        Ok(serde_json::from_str(result.with_context(|| format!("the game crashed ({})", output.status))?)?)
+    }
+
+    fn verify(&self, path: &Path) -> anyhow::Result<(Verdict, bool)> {
+        let trace = Trace::open(path)?;
+        let chosen = self.chooser.for_trace(&trace.header)?;
+        ensure!(
+            !(self.in_suite && chosen.fell_back()),
+            "today's version of `{}` was not found, and the copy in the trace would always pass: \
+             name the game with --game or in netinput.ron, or ask for the copy with --embedded",
+            printable(&trace.header.game.name)
+        );
+        let mut verdict = desync::verify(&trace, &*chosen.game)?;
+        let changed = verdict
+            .desync()
+            .filter(|desync| self.update && desync.cause() == Cause::GameChanged)
+            .map(|desync| desync.tick);
+        if let Some(tick) = changed {
+            ensure!(
+                netinput_formats::report::traces_in(path)? == [path] && path.is_file(),
+                "a trace inside a report cannot be updated"
+            );
+            let today = edit::rerecord(&trace, &*chosen.game, InputsFrom::Devices, &mut |_| {
+                std::ops::ControlFlow::Continue(())
+            })?;
+            // A trace is only replaced by one that passes, so that accepting a change hides no other fault.
+            verdict = desync::verify(&today, &*chosen.game)?;
+            if verdict.is_ok() {
+                today.save(path, Existing::Replace)?;
+                verdict.notes.push(format!(
+                    "updated to today's results, which part from the old ones at tick {tick}."
+                ));
+            }
+        }
+        let updated = changed.is_some() && verdict.is_ok();
+        Ok((Verdict { game_source: Some(chosen.description), ..verdict }, updated))
+    }
+}
+
+impl Checked {
+    fn of(verdict: Verdict, updated: bool, time: Duration) -> Self {
+        let desync = verdict.desync();
+        let fault = desync.map(|desync| {
+            let system = desync.system.as_ref().map(|system| format!(" in {system}"));
+            let field = desync.fields.first().map(|field| format!(", {}", field.field()));
+            printable(&format!(
+                "{}{}{}",
+                desync.cause(),
+                system.unwrap_or_default(),
+                field.unwrap_or_default()
+            ))
+            .into()
+        });
+        let mut json = serde_json::to_string(&verdict).unwrap_or_default();
+        if updated {
+            json.insert_str(json.len() - 1, ",\"updated\":true");
+        }
+        let headline = match &verdict.outcome {
+            Outcome::Error(message) => message.clone(),
+            _ => verdict.headline(),
+        };
+        let game = verdict.game_source.as_deref().unwrap_or_default();
+        let cut = if verdict.complete { "" } else { ", cut short" };
+        let mut brief = printable(&format!("{}: {headline}{cut} ({game})", verdict.trace)).into_owned();
+        verdict.notes.iter().for_each(|note| brief.extend(["\n  Note: ", note]));
+        let (exit, text, place) =
+            ((&verdict).into(), verdict.to_string(), desync.and_then(|desync| desync.place.clone()));
+        Self { trace: verdict.trace, exit, updated, json, text, brief, headline, fault, place, time }
+    }
+}

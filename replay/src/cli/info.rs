@@ -1,0 +1,67 @@
+//! `info`: what a trace holds.
+
+use std::fmt::Write;
+use std::path::PathBuf;
+
+use netinput_formats::text::printable;
+use netinput_formats::trace::Trace;
+use serde_json::json;
+
+use super::context::open_trace;
+use super::{Exit, console};
+use crate::overview;
+
+/// Describes a trace: its game, players, length, markers and findings
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  netinput-replay info trace.ron.zst")]
+pub struct Args {
+    /// The trace
+    trace: PathBuf,
+    /// Print one line of JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<Exit> {
+    let trace = open_trace(&args.trace)?;
+    if args.json { console::say_json(&as_json(&trace)) } else { console::say(as_text(&trace)?.trim_end()) }?;
+    Ok(Exit::Ok)
+}
+
+fn as_json(trace: &Trace) -> serde_json::Value {
+    let Trace { header, body, complete } = trace;
+    json!({
+        "game": header.game.name,
+        "tick_rate": header.tick_rate,
+        "ticks": body.tick_count(),
+        "players": trace.players(),
+        "complete": complete,
+        "first_tick": body.ticks.start,
+        "build": header.game.build,
+        "os": header.os,
+        "arch": header.arch,
+        "local_player": header.local_player,
+        "checksums": body.checksums.len(),
+        "device_events": body.events.iter().map(Vec::len).sum::<usize>(),
+        "commands": body.commands.len(),
+        "rollbacks": body.history.rollbacks(body.ticks.start).count(),
+        "states": body.states.len(),
+        "controls": header.controls,
+        "all_controls": header.capture.all_controls,
+        "any_window": header.capture.any_window,
+        "markers": body.markers,
+    })
+}
+
+fn as_text(trace: &Trace) -> Result<String, std::fmt::Error> {
+    let mut text = String::new();
+    for (label, fact) in overview::facts(trace) {
+        writeln!(text, "{:<15}{fact}", format!("{label}:"))?;
+    }
+    for (index, marker) in trace.body.markers.iter().enumerate() {
+        let time = trace.header.tick_rate.start_of(marker.tick);
+        let label = if index == 0 { "Markers:" } else { "" };
+        writeln!(text, "{label:<15}tick {} ({time})  {}", marker.tick, printable(&marker.note))?;
+    }
+    Ok(text)
+}

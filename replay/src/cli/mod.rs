@@ -1,0 +1,110 @@
+//! The `netinput-replay` command line, which a Rust game's own binary can have too.
+
+mod check;
+mod console;
+mod context;
+mod headless;
+mod info;
+mod inputs;
+mod report;
+mod run;
+mod state;
+mod window;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use context::Context;
+
+use crate::game::SharedGame;
+
+const EXAMPLES: &str = "\
+Examples:
+  netinput-replay trace.ron.zst --headless               Verify a trace against today's game
+  netinput-replay traces --headless --junit results.xml  Verify a folder in CI
+  netinput-replay diff a.ron.zst b.ron.zst               Find where two peers part
+  netinput-replay shrink bad.ron.zst -o small.ron.zst    Keep only the inputs that matter
+  netinput-replay run taps.ron --game arena -o t.ron.zst Make a trace from a script
+
+Exit codes: 0 all is well, 1 a desync was found, 2 anything else.";
+
+/// Replays netinput traces, simulates late inputs and finds desyncs
+#[derive(Parser)]
+#[command(name = "netinput-replay", version, after_help = EXAMPLES)]
+#[command(
+    args_conflicts_with_subcommands = true,
+    subcommand_negates_reqs = true,
+    arg_required_else_help = true
+)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    replay: headless::Args,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Check(check::Args),
+    Run(run::Args),
+    Info(info::Args),
+    Inputs(inputs::Args),
+    State(state::Args),
+    Report(report::Args),
+    /// Prints a completion script for a shell
+    #[command(after_help = "Example:\n  source <(netinput-replay completions bash)")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+/// How a command ended. In a batch the highest wins.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
+enum Exit {
+    #[default]
+    Ok = 0,
+    Desync = 1,
+    Error = 2,
+}
+
+impl From<&crate::desync::Verdict> for Exit {
+    fn from(verdict: &crate::desync::Verdict) -> Self {
+        [Self::Ok, Self::Desync, Self::Error][usize::from(verdict.exit_code())]
+    }
+}
+
+/// Runs the command line with this process's arguments.
+pub fn main() -> ExitCode {
+    run(&Context::new(None))
+}
+
+/// Runs the command line for a game that is built into this program.
+pub fn main_with(game: SharedGame) -> ExitCode {
+    run(&Context::new(Some(game)))
+}
+
+fn run(context: &Context) -> ExitCode {
+    let Arguments { command, replay } = Arguments::parse();
+    let ended = match command {
+        None if replay.headless => headless::run(&replay, context),
+        None => window::open(&replay, context),
+        Some(Command::Check(args)) => check::run(&args),
+        Some(Command::Run(args)) => run::run(&args, context),
+        Some(Command::Info(args)) => info::run(&args),
+        Some(Command::Inputs(args)) => inputs::run(&args, context),
+        Some(Command::State(args)) => state::run(&args, context),
+        Some(Command::Report(args)) => report::run(&args, context),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), &context.program, &mut script);
+            console::say(String::from_utf8_lossy(&script).trim_end()).map(|()| Exit::Ok)
+        }
+    };
+    ExitCode::from(ended.unwrap_or_else(|error| {
+        console::error(format_args!("{error:#}"));
+        Exit::Error
+    }) as u8)
+}
