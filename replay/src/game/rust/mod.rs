@@ -18,7 +18,7 @@ pub use turn::Turn;
 
 /// A match of a Rust game. What it serializes is its state.
 ///
-/// Only the first five items are needed to verify a trace. A game that rolls back adds
+/// Only the items with no default are needed to verify a trace. A game that rolls back adds
 /// [`saves`](Self::saves).
 ///
 /// ```
@@ -52,6 +52,10 @@ pub use turn::Turn;
 pub trait RustGame: Serialize + Sized + Send + 'static {
     /// The name that its recordings were given.
     const NAME: &str;
+
+    /// This version's id, as its recordings are given it. A trace of another build that fails has the
+    /// cause `game-changed`, which `--update` accepts.
+    const BUILD: &str = "";
 
     /// What one player sends for one tick. Its `Default` gives the defaults.
     type Input: InputType + Send;

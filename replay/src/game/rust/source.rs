@@ -11,7 +11,7 @@ use crate::game::{Game, GameError, GameSource, SharedGame};
 
 /// A Rust game for the library's own calls. Every copy runs in this process, and shares its statics.
 pub fn source<G: RustGame>() -> SharedGame {
-    let identity = GameIdentity { name: G::NAME.into(), ..GameIdentity::default() };
+    let identity = GameIdentity { name: G::NAME.into(), build: G::BUILD.into(), ..GameIdentity::default() };
     Arc::new(Source::<G> { identity, game: PhantomData })
 }
 
