@@ -53,15 +53,14 @@ pub(super) fn explain(
     let mut stored_notes = Vec::new();
     let mut desync = trial.against_recording(&mut stored_notes)?;
     if desync.finding != Finding::ChecksumAlone {
-        let (expected, actual) = (lab.trace.header.game.build.clone(), lab.game.identity().build.clone());
         let paused = Run::Paused { before: failure.tick };
         if let Some((run, tick)) = unrepeatable {
             return trial.between_runs(run, tick, notes);
-        } else if lab.is_sandboxed() && !lab.trace.header.game.source.is_empty() {
+        } else if lab.is_carried() {
             desync.finding = Finding::CopyDiffers;
             stored_notes.clear();
-        } else if expected != actual {
-            desync.finding = Finding::BuildChanged { expected, actual };
+        } else if let Some(changed) = other_build(lab) {
+            desync.finding = changed;
         } else if let Some(tick) = trial.parts(paused, end)? {
             return trial.between_runs(paused, tick, notes);
         }
@@ -69,6 +68,13 @@ pub(super) fn explain(
     notes.extend(stored_notes);
     notes.extend(other_platform(lab).filter(|_| !lab.is_sandboxed()));
     Ok(desync)
+}
+
+/// A game that does not say which build it is gives no evidence of having changed.
+fn other_build(lab: Lab<'_>) -> Option<Finding> {
+    let (expected, actual) = (lab.trace.header.game.build.clone(), lab.game.identity().build.clone());
+    (!actual.is_empty() && actual != expected && !lab.is_carried())
+        .then_some(Finding::BuildChanged { expected, actual })
 }
 
 fn other_platform(lab: Lab<'_>) -> Option<String> {
@@ -98,13 +104,9 @@ fn explain_start(lab: Lab<'_>, notes: &mut Vec<String>) -> Result<Option<Desync>
         false => ([Run::Plain, Run::Fresh], first.state.as_ref().zip(second.state.as_ref())),
     };
     let fields = states.map(|(expected, actual)| differences(expected, actual));
-    let (expected, actual) = (lab.trace.header.game.build.clone(), lab.game.identity().build.clone());
     let finding = match &fields {
         Some(fields) if fields.is_empty() => Finding::ChecksumAlone,
-        _ if steady && expected != actual && !lab.is_sandboxed() => {
-            Finding::BuildChanged { expected, actual }
-        }
-        _ => Finding::StartsDiffer,
+        _ => other_build(lab).filter(|_| steady).unwrap_or(Finding::StartsDiffer),
     };
     if fields.is_none() {
         notes.push("the state before the first tick was not stored, so no field can be named.".into());

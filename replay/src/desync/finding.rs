@@ -172,18 +172,18 @@ impl fmt::Display for Finding {
                 &format!("Sample has changed: player {player}'s recorded presses now give another input.")
             }
             Self::BuildChanged { expected, actual } => &format!(
-                "The same inputs give another match in {} than in {}.",
-                build(actual),
-                build(expected)
+                "The same inputs give one match in {} and another in {}.",
+                build(expected),
+                build(actual)
             ),
             Self::CopyDiffers => {
                 "The game inside the trace does not give what the trace recorded. That is so for a trace \
                  that was edited by hand, or made by a version of netinput that ran games differently."
             }
             Self::Unexplained => {
-                "Every replay agrees with every other, and none with the recording. The build id is the \
-                 recorded one: if the game was changed on purpose, give it a new id and --update will accept \
-                 it. If not, the recording machine did something that the trace does not hold."
+                "Every replay agrees with every other, and none with the recording. No build id says that \
+                 the game has changed: if it has, give it a new one and --update will accept it. If not, the \
+                 recording machine did something that the trace does not hold."
             }
             Self::PeersPart => {
                 "The peers ran the same inputs. Finding the cause takes the game, to replay each trace."

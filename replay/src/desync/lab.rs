@@ -7,6 +7,7 @@ use netinput_formats::game::Viewer;
 use netinput_formats::trace::{Checksums, History, Request, Trace};
 use netinput_formats::{Checksum, Tick, Value};
 
+use super::changed::source_differs;
 use super::{SearchError, Watcher, tell};
 use crate::game::{GameError, GameSource};
 use crate::{Match, Playback};
@@ -86,6 +87,12 @@ impl<'a> Lab<'a> {
     /// Whether the game is a declared one, which has no way to read anything but its inputs.
     pub fn is_sandboxed(&self) -> bool {
         !self.game.identity().source.is_empty()
+    }
+
+    /// Whether the game is the very one that the trace carries.
+    pub fn is_carried(&self) -> bool {
+        let recorded = &self.trace.header.game;
+        self.is_sandboxed() && !recorded.source.is_empty() && !source_differs(recorded, self.game.identity())
     }
 
     pub fn start(&self) -> Result<Playback<&'a Trace>, GameError> {

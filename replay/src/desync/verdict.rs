@@ -52,6 +52,8 @@ pub enum Check {
         /// How many ticks each went back.
         distance: u32,
     },
+    /// A replay of a trace that has just been shrunk.
+    Shrink,
     /// A match over each of many links.
     Sweep {
         /// How many links were tried.
@@ -225,7 +227,7 @@ impl Serialize for Verdict {
             }
         }
         match &self.check {
-            Check::Verify => {}
+            Check::Verify | Check::Shrink => {}
             Check::Diff { other } => map.serialize_entry("other", other)?,
             Check::Synctest { distance } => map.serialize_entry("distance", distance)?,
             Check::Sweep { links } => map.serialize_entry("seeds", links)?,

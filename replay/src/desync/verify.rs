@@ -49,7 +49,7 @@ pub fn verify_watched(
         let unchecked = counted(trace.ticks().end - (last + 1), "tick");
         notes.push(format!("the trace ends with {unchecked} after its last checksum."));
     }
-    desync = check_sample(lab, copy.is_some(), before(&desync), &mut notes)?.or(desync);
+    desync = check_sample(lab, before(&desync), &mut notes)?.or(desync);
     let ticks = match &mut desync {
         None => recorded.len(),
         Some(desync) => {
@@ -112,12 +112,7 @@ fn note_input_changes(InputMap { added, removed, .. }: &InputMap, notes: &mut Ve
 }
 
 /// Runs `Sample` again on the ticks before `end`.
-fn check_sample(
-    lab: Lab<'_>,
-    source_changed: bool,
-    end: Tick,
-    notes: &mut Vec<String>,
-) -> Result<Option<Desync>, SearchError> {
+fn check_sample(lab: Lab<'_>, end: Tick, notes: &mut Vec<String>) -> Result<Option<Desync>, SearchError> {
     if lab.trace.body.sampled.is_empty() {
         return Ok(None);
     }
@@ -136,8 +131,8 @@ fn check_sample(
         ));
     }
     Ok(found.difference.map(|difference| {
-        let carried = lab.is_sandboxed() && !source_changed && !lab.trace.header.game.source.is_empty();
-        let finding = if carried { Finding::CopyDiffers } else { Finding::SampleChanged(difference.player) };
+        let finding =
+            if lab.is_carried() { Finding::CopyDiffers } else { Finding::SampleChanged(difference.player) };
         let fields = difference.fields.iter().flat_map(|(name, stored, sampled)| {
             differences_under(&format!("inputs.{}.{name}", difference.player), stored, sampled)
         });

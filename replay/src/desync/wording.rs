@@ -18,7 +18,7 @@ impl Verdict {
         match (&self.outcome, &self.check) {
             (Outcome::Error(message), _) => format!("error: {message}"),
             (Outcome::Desync(desync), _) => format!("desync at tick {} ({})", desync.tick, desync.cause()),
-            (Outcome::Ok, Check::Verify) => format!("ok, {ticks} verified"),
+            (Outcome::Ok, Check::Verify | Check::Shrink) => format!("ok, {ticks} verified"),
             (Outcome::Ok, Check::Diff { .. }) => format!("ok, {ticks} agree"),
             (Outcome::Ok, Check::Synctest { distance }) => {
                 format!("ok, {ticks} agree after rollbacks of {}", counted((*distance).into(), "tick"))
@@ -53,6 +53,9 @@ impl Verdict {
         }
         let at_fault = traces[desync.traces[1]];
         Some(match desync.finding {
+            _ if self.check == Check::Shrink => {
+                ("read the inputs that are left", with_game(&["inputs", trace]))
+            }
             _ if desync.cause() == Cause::GameChanged && self.check == Check::Verify => {
                 ("if the change is meant, accept it", with_game(&[trace, "--headless", "--update"]))
             }

@@ -13,7 +13,7 @@ use netinput_formats::trace::Trace;
 use super::lab::Lab;
 use super::look::read_fields;
 use super::wording::counted;
-use super::{Desync, Run, SearchError, UNWATCHED, Verdict, Watcher, changed, tell, verify_watched};
+use super::{Check, Desync, Run, SearchError, UNWATCHED, Verdict, Watcher, changed, tell, verify_watched};
 use crate::edit::cut;
 use crate::game::{GameSource, SharedGame};
 
@@ -98,7 +98,7 @@ pub fn shrink(trace: &Trace, game: &dyn GameSource, watcher: Watcher<'_>) -> Res
     let fault = verdict.desync().ok_or(SearchError::NothingFails)?;
     let before = Size::of(trace);
     let finished = |small: Trace, extent| {
-        let verdict = verify_watched(&small, game, UNWATCHED)?;
+        let verdict = Verdict { check: Check::Shrink, ..verify_watched(&small, game, UNWATCHED)? };
         let same = verdict.desync().is_some_and(|desync| desync.cause() == fault.cause());
         Ok::<_, SearchError>(same.then(|| Shrunk {
             after: Size::of(&small),
@@ -131,6 +131,7 @@ pub fn shrink(trace: &Trace, game: &dyn GameSource, watcher: Watcher<'_>) -> Res
             return Ok(shrunk);
         }
     }
+    let verdict = Verdict { check: Check::Shrink, ..verdict };
     Ok(Shrunk { trace: trace.clone(), verdict, extent: Extent::TailOnly, before, after: before })
 }
 
