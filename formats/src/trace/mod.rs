@@ -66,6 +66,14 @@ impl Trace {
         TraceReader::open(path)?.read_all()
     }
 
+    /// Reads two files at once, as for comparing two peers.
+    pub fn open_both([a, b]: [&Path; 2]) -> [Result<Self, TraceError>; 2] {
+        std::thread::scope(|scope| {
+            let b = scope.spawn(|| Self::open(b));
+            [Self::open(a), b.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))]
+        })
+    }
+
     /// Reads a trace, compressed or not.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, TraceError> {
         TraceReader::new(std::io::Cursor::new(bytes))?.read_all()

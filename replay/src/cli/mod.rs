@@ -3,12 +3,16 @@
 mod check;
 mod console;
 mod context;
+mod diff;
 mod headless;
 mod info;
 mod inputs;
 mod report;
 mod run;
+mod search;
+mod shrink;
 mod state;
+mod synctest;
 mod window;
 
 use std::process::ExitCode;
@@ -50,6 +54,9 @@ enum Command {
     Info(info::Args),
     Inputs(inputs::Args),
     State(state::Args),
+    Diff(diff::Args),
+    Synctest(synctest::Args),
+    Shrink(shrink::Args),
     Report(report::Args),
     /// Prints a completion script for a shell
     #[command(after_help = "Example:\n  source <(netinput-replay completions bash)")]
@@ -96,6 +103,9 @@ fn run(context: &Context) -> ExitCode {
         Some(Command::Info(args)) => info::run(&args),
         Some(Command::Inputs(args)) => inputs::run(&args, context),
         Some(Command::State(args)) => state::run(&args, context),
+        Some(Command::Diff(args)) => diff::run(&args, context),
+        Some(Command::Synctest(args)) => synctest::run(&args, context),
+        Some(Command::Shrink(args)) => shrink::run(&args, context),
         Some(Command::Report(args)) => report::run(&args, context),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();

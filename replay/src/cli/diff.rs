@@ -1,0 +1,55 @@
+//! `diff`: where two peers' traces part.
+
+use std::path::PathBuf;
+
+use anyhow::Context as _;
+use netinput_formats::trace::Trace;
+
+use super::Exit;
+use super::context::{Context, shown};
+use super::search::{conclude, watched};
+use crate::choice::GameFlags;
+use crate::desync::{Check, Verdict, diff_watched};
+
+/// Finds where two peers' traces part. It needs no game
+///
+/// Given a game by a flag, or built into this program, it also replays both traces to find the cause.
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  netinput-replay diff host.ron.zst guest.ron.zst\n  netinput-replay diff bug.zip"
+)]
+pub struct Args {
+    /// One peer's trace, whose values are the expected ones, or a report that holds both
+    a: PathBuf,
+    /// The other's
+    b: Option<PathBuf>,
+    /// Print the verdict as one line of JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    game: GameFlags,
+}
+
+pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
+    conclude(compare(args, context), &args.a, args.json)
+}
+
+fn compare(args: &Args, context: &Context) -> anyhow::Result<Verdict> {
+    let paths = match &args.b {
+        Some(b) => vec![args.a.clone(), b.clone()],
+        None => netinput_formats::report::traces_in(&args.a)?,
+    };
+    let [first, second] = &paths[..] else {
+        anyhow::bail!("diff takes two traces, or one report that holds two")
+    };
+    let [a, b] = Trace::open_both([first, second]);
+    let (a, b) = (a.with_context(|| shown(first))?, b.with_context(|| shown(second))?);
+    let built_in = context.built_in.as_ref().is_some_and(|game| game.identity().name == a.header.game.name);
+    let at_hand = built_in || args.game != GameFlags::default();
+    let chosen = at_hand.then(|| context.game_for(&args.game, &a.header)).transpose()?;
+    let game = chosen.as_ref().map(|chosen| &*chosen.game);
+    let verdict = watched(|| false, |watcher| diff_watched(&a, &b, game, watcher))?;
+    let check = Check::Diff { other: second.to_string_lossy().into() };
+    let game_source = chosen.map(|chosen| chosen.description);
+    Ok(context.named(Verdict { check, game_source, ..verdict }, first, &args.game))
+}

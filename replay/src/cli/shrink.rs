@@ -1,0 +1,53 @@
+//! `shrink`: the smallest trace that fails the same way.
+
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::context::{Context, Output, open_trace, shown};
+use super::search::watched;
+use super::{Exit, console};
+use crate::choice::GameFlags;
+use crate::desync::{Extent, Shrunk, shrink};
+
+/// Writes the smallest trace that fails the same way
+///
+/// It drops ticks, players, presses, commands and rollbacks. Ctrl+C stops it and keeps the best so far.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  netinput-replay shrink bad.ron.zst -o small.ron.zst")]
+pub struct Args {
+    /// A trace that fails
+    trace: PathBuf,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    game: GameFlags,
+}
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
+    args.output.check()?;
+    let trace = open_trace(&args.trace)?;
+    let chosen = context.game_for(&args.game, &trace.header)?;
+    ctrlc::set_handler(|| {
+        if INTERRUPTED.swap(true, Ordering::Relaxed) {
+            std::process::exit(Exit::Error as i32);
+        }
+        console::aside("stopping, to write the best trace so far");
+    })?;
+    let stopped = || INTERRUPTED.load(Ordering::Relaxed);
+    let Shrunk { trace, mut verdict, extent, before, after } =
+        watched(stopped, |watcher| shrink(&trace, &*chosen.game, watcher))?;
+    args.output.save(&trace)?;
+    let extent = match extent {
+        Extent::Minimal => "",
+        Extent::Interrupted => "\nShrinking was interrupted. To carry on, shrink the new trace.",
+        Extent::TailOnly => {
+            "\nOnly the tail was cut: it takes the recording to show this fault, and other inputs would void it."
+        }
+    };
+    console::say(format_args!("Wrote {}: {after}\n  from {before}{extent}", shown(&args.output.path)))?;
+    verdict.game_source = Some(chosen.description);
+    console::say(context.named(verdict, &args.output.path, &args.game))?;
+    Ok(Exit::Ok)
+}
