@@ -1,6 +1,8 @@
 //! The rows, a file for each group.
 
+mod compare;
 mod recording;
+mod synctest;
 mod traces;
 
 use crate::measure::Row;
@@ -13,4 +15,6 @@ type Group = fn(Scale) -> anyhow::Result<Vec<Row>>;
 pub const GROUPS: &[(&str, Group)] = &[
     ("traces", traces::rows),
     ("recording", recording::rows),
+    ("compare", compare::rows),
+    ("synctest", synctest::rows),
 ];
