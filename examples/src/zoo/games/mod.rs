@@ -1,0 +1,11 @@
+//! The games. Each has one bug, which its `MENDED` twin does not.
+
+pub mod different_inputs;
+pub mod drawn_random;
+pub mod float_sum;
+pub mod hash_order;
+pub mod start_state;
+pub mod static_counter;
+pub mod unsaved_field;
+pub mod wall_clock;
+pub mod wrong_bytes;
