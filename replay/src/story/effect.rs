@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use netinput_formats::Slot;
 use netinput_formats::trace::{Start, Trace};
+use netinput_formats::{Slot, Tick};
 
 use super::{Fate, Made, Step, Story};
 use crate::desync::differences;
@@ -11,17 +11,19 @@ use crate::edit::{Edit, Editor, cut};
 use crate::game::GameError;
 use crate::seek::Seeker;
 
+/// Looks a tick after `seen`, the one on which the match first saw the press.
 pub(super) fn tell(
     story: &mut Story,
     trace: &Trace,
     seeker: Option<&mut Seeker>,
     made: &Made,
+    seen: Tick,
 ) -> Result<(), GameError> {
     let Some(seeker) = seeker else {
         story.add(Step::Match, Fate::Unknown, "Attach the game to see what it did to the match.");
         return Ok(());
     };
-    let (tick, end) = (story.tick, (story.tick + 2).min(trace.body.ticks.end));
+    let (tick, end) = (story.tick, (seen + 2).min(trace.body.ticks.end));
     let mut short = cut(trace, Start { first_tick: tick, ..Start::default() }, end);
     let its_own = |slot: Slot, at| made.commands && slot == story.slot && at == tick;
     short.body.commands.retain(|command| !its_own(command.player.into(), command.tick));
@@ -30,7 +32,7 @@ pub(super) fn tell(
         editor.apply(&Edit::Paint { track, ticks: tick..track.run_at(trace, tick).end, word });
     }
     // What lasts for only its own tick is gone a tick later, so that is looked at second.
-    for after in [end - 1, tick] {
+    for after in [end - 1, seen] {
         let without = seeker.state_if(editor.trace().clone(), tick, after)?;
         story.effects = differences(&without, &seeker.state(after)?);
         let count = match story.effects.len() {

@@ -61,13 +61,14 @@ pub(super) fn arrival(trace: &Trace, story: &Story) -> Option<String> {
     })
 }
 
+/// Returns the tick on which the match first saw the press.
 pub(super) fn tell(
     story: &mut Story,
     trace: &Trace,
     game: &mut dyn Game,
     at_hand: bool,
     made: &Made,
-) -> Result<(), GameError> {
+) -> Result<Tick, GameError> {
     tell_link(story, trace);
     let schema = game.interface().input.clone();
     let map = InputMap::new(&trace.header.input, &schema);
@@ -75,7 +76,7 @@ pub(super) fn tell(
         .filter_map(|&(track, _)| Some((track, schema.find(&track.lane(trace).name)?.clone())))
         .collect();
     if lanes.is_empty() {
-        return Ok(());
+        return Ok(story.tick);
     }
     let mut pipeline = Pipeline { trace, game, schema, map };
     let mut sent = trace.sent(story.slot, story.tick);
@@ -87,6 +88,9 @@ pub(super) fn tell(
     for (track, lane) in &lanes {
         edges.extend(edge(&mut pipeline, *track, lane, story.tick)?);
     }
+    let seen = edges.iter().map(|(tick, _)| *tick).min().unwrap_or(story.tick);
+    // A button that is let through later in its hold is late, and not lost.
+    let late = seen > story.tick;
     for (step, stages) in [(Step::Bounds, &Stage::ALL[1..3]), (Step::Sanitize, &Stage::ALL[3..])] {
         let mut changes = Vec::new();
         for ((_, lane), &stage) in lanes.iter().flat_map(|lane| stages.iter().map(move |stage| (lane, stage)))
@@ -98,15 +102,13 @@ pub(super) fn tell(
             }
         }
         let last = stages[stages.len() - 1];
-        // A button that is let through later in its hold is late, and not lost.
-        let comes_later = edges.iter().any(|(fate, _)| *fate == Fate::Changed);
-        if with.at(last) == without.at(last) && !changes.is_empty() && !comes_later && !made.commands {
+        if with.at(last) == without.at(last) && !changes.is_empty() && !late && !made.commands {
             story.add(
                 step,
                 Fate::Lost,
                 format!("{} That leaves the input as it is without it.", changes.join(" ")),
             );
-            return Ok(());
+            return Ok(story.tick);
         }
         match step {
             _ if !changes.is_empty() => story.add(step, Fate::Changed, changes.join(" ")),
@@ -123,11 +125,10 @@ pub(super) fn tell(
             format!("The match saw no edge: {} was as on the tick before.", lanes[0].1.name),
         );
     } else {
-        let late = edges.iter().any(|(fate, _)| *fate == Fate::Changed);
         let texts: Vec<_> = edges.into_iter().map(|(_, text)| text).collect();
         story.add(Step::Edge, if late { Fate::Changed } else { Fate::Passed }, texts.join(" "));
     }
-    Ok(())
+    Ok(seen)
 }
 
 fn tell_link(story: &mut Story, trace: &Trace) {
@@ -147,19 +148,19 @@ fn tell_link(story: &mut Story, trace: &Trace) {
     }
 }
 
-/// What the match saw of a lane's new value. None for a button that made no edge.
+/// When and what the match saw of a lane's new value. None for a button that made no edge.
 fn edge(
     pipeline: &mut Pipeline<'_>,
     track: Track,
     lane: &Lane,
     tick: Tick,
-) -> Result<Option<(Fate, String)>, GameError> {
+) -> Result<Option<(Tick, String)>, GameError> {
     let (trace, name) = (pipeline.trace, &lane.name);
     let before = pipeline.read(track, lane, tick.previous())?;
     if !lane.is_button() {
         let [before, now] =
             [before, pipeline.read(track, lane, Some(tick))?].map(|word| lane.kind.value(word));
-        return Ok(Some((Fate::Passed, format!("The match read {name} = {now}, after {before}."))));
+        return Ok(Some((tick, format!("The match read {name} = {now}, after {before}."))));
     }
     let (held, run) = (track.word(trace, tick).bool(), track.run_at(trace, tick));
     let first = pipeline.find(track, lane, tick, run.end - 1, held)?.filter(|_| before.bool() != held);
@@ -168,5 +169,5 @@ fn edge(
     if let Some(up) = pipeline.find(track, lane, first, run.end, false)?.filter(|_| held) {
         text += &format!(" and {name}.up on tick {up}");
     }
-    Ok(Some((if first == tick { Fate::Passed } else { Fate::Changed }, text + ".")))
+    Ok(Some((first, text + ".")))
 }

@@ -112,10 +112,10 @@ pub fn follow(
             Some(seeker) => seeker.seek(story.tick)?.game(),
             None => &mut absent,
         };
-        journey::tell(&mut story, trace, game, at_hand, &made)?;
-    }
-    if story.lost().is_none() {
-        effect::tell(&mut story, trace, seeker, &made)?;
+        let seen = journey::tell(&mut story, trace, game, at_hand, &made)?;
+        if story.lost().is_none() {
+            effect::tell(&mut story, trace, seeker, &made, seen)?;
+        }
     }
     Ok(Some(story))
 }

@@ -1,0 +1,3 @@
+//! The behaviour of replaying, searching and editing, through the public interface.
+
+mod timeline;
