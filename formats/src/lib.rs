@@ -13,6 +13,7 @@ pub mod state;
 pub mod text;
 pub mod trace;
 mod units;
+pub mod wire;
 
 pub use players::{BadPlayer, PlayerId, PlayerSet, Slot};
 pub use state::{Checksum, Value};

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Checksums, History, InputTracks};
+use super::{Checksums, History, Incident, InputTracks};
 use crate::devices::LatchedEvent;
 use crate::input::{Command, Presence};
 use crate::{PlayerId, Slot, Tick, Value};
@@ -34,6 +34,8 @@ pub struct Body {
     pub history: History,
     /// Inputs that missed their tick.
     pub arrivals: Vec<Arrival>,
+    /// What else the link did to the match.
+    pub incidents: Vec<Incident>,
     /// Whole states, now and then.
     pub states: Vec<StoredState>,
     /// Places that someone marked.
@@ -154,6 +156,7 @@ impl Body {
         self.history.entries.extend(later.history.entries);
         // These can be written long after their tick, as the states around a desync are.
         merge(&mut self.arrivals, later.arrivals, |arrival| arrival.tick);
+        merge(&mut self.incidents, later.incidents, |incident| incident.tick);
         merge(&mut self.states, later.states, |state| state.tick);
         merge(&mut self.markers, later.markers, |marker| marker.tick);
     }
@@ -180,6 +183,7 @@ impl Body {
             checksums: self.checksums.slice(&ticks),
             history: History::default(),
             arrivals: in_ticks(&self.arrivals, &loose, |arrival| arrival.tick).to_vec(),
+            incidents: in_ticks(&self.incidents, &loose, |incident| incident.tick).to_vec(),
             states: in_ticks(&self.states, &loose, |state| state.tick).to_vec(),
             markers: in_ticks(&self.markers, &loose, |marker| marker.tick).to_vec(),
             ticks,

@@ -22,6 +22,7 @@ mod checksums;
 mod file;
 mod header;
 mod history;
+mod incident;
 mod inputs;
 
 use std::path::Path;
@@ -31,6 +32,7 @@ pub use checksums::{Checksums, Comparison, Digest};
 pub use file::{FORMAT, TraceError, TraceFile, TraceReader, TraceWriter};
 pub use header::{Capture, GameIdentity, Header, Resume, Start};
 pub use history::{History, Request};
+pub use incident::{Incident, Trouble};
 pub use inputs::{Change, InputCursor, InputTracks};
 
 use crate::input::Word;

@@ -10,7 +10,7 @@ use crate::input::{Command, Kind, Presence, Schema, Word};
 use crate::trace::checksums::Window;
 use crate::trace::history::Entry;
 use crate::trace::{
-    Arrival, Body, Change, Checksums, Digest, Header, History, Marker, Setting, Span, StoredState,
+    Arrival, Body, Change, Checksums, Digest, Header, History, Incident, Marker, Setting, Span, StoredState,
 };
 use crate::{Micros, PlayerId, Slot, Tick, TickRate, limits};
 
@@ -37,6 +37,8 @@ pub(super) struct Chunk {
     history: Vec<Entry>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     arrivals: Vec<Arrival>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    incidents: Vec<Incident>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     markers: Vec<Marker>,
     /// Runs of consecutive ticks: the first, and four hex digits for each.
@@ -133,6 +135,7 @@ impl Chunk {
             settings: body.settings,
             history: body.history.entries,
             arrivals: body.arrivals,
+            incidents: body.incidents,
             markers: body.markers,
             states: body.states,
         }
@@ -158,6 +161,7 @@ impl Chunk {
         require(self.sampled.iter().chain(&self.edited).all(inside), "a span is outside its chunk")?;
         check_history(&self.history, header, progress)?;
         self.arrivals.sort_by_key(|arrival| arrival.tick);
+        self.incidents.sort_by_key(|incident| incident.tick);
         self.markers.sort_by_key(|marker| marker.tick);
         self.states.sort_by_key(|state| state.tick);
 
@@ -170,6 +174,7 @@ impl Chunk {
             edited: self.edited,
             settings: self.settings,
             arrivals: self.arrivals,
+            incidents: self.incidents,
             markers: self.markers,
             states: self.states,
             ticks,
