@@ -140,7 +140,7 @@ fn device_range(field: &Field) -> Option<(f32, f32)> {
 }
 
 #[inline]
-fn repair(field: &Field, word: Word) -> Word {
+pub(crate) fn repair(field: &Field, word: Word) -> Word {
     let sound = match &field.kind {
         Kind::F32 => match device_range(field) {
             Some((low, high)) if !word.f32().is_nan() => return word.f32().clamp(low, high).into(),

@@ -1,0 +1,97 @@
+//! What one machine knows of the ticks that it may still have to run.
+
+use std::collections::VecDeque;
+
+use netinput_formats::input::Word;
+use netinput_formats::wire::Envelope;
+use netinput_formats::{Slot, Tick};
+
+/// One slot's input on each tick that is known.
+#[derive(Clone)]
+pub(super) struct Track {
+    width: usize,
+    /// The input before `first`, then one for each tick from `first` to `end`.
+    words: Vec<Word>,
+    first: Tick,
+    end: Tick,
+}
+
+impl Track {
+    /// The first tick that is not known.
+    #[inline]
+    pub fn end(&self) -> Tick {
+        self.end
+    }
+
+    /// A tick's input. Past the end it is the last one, which is how a late input is guessed.
+    #[inline]
+    pub fn at(&self, tick: Tick) -> &[Word] {
+        let row = ((tick + 1).min(self.end) - self.first) as usize;
+        &self.words[row * self.width..][..self.width]
+    }
+
+    #[inline]
+    pub fn last(&self) -> &[Word] {
+        &self.words[self.words.len() - self.width..]
+    }
+
+    #[inline]
+    pub fn push(&mut self, input: &[Word]) {
+        self.words.extend_from_slice(input);
+        self.end += 1;
+    }
+
+    /// Has the last input stand for one more tick.
+    pub fn repeat(&mut self) {
+        self.words.extend_from_within(self.words.len() - self.width..);
+        self.end += 1;
+    }
+
+    fn forget_before(&mut self, tick: Tick) {
+        let rows = tick.min(self.end) - self.first;
+        // Moving what is left is only worth it for as much again.
+        if rows >= self.end - tick {
+            self.words.drain(..rows as usize * self.width);
+            self.first += rows;
+        }
+    }
+}
+
+/// Inputs by slot, and joins, leaves and commands in the order that the match handles them.
+pub(super) struct Ledger {
+    tracks: [Track; Slot::COUNT],
+    messages: VecDeque<(Tick, Envelope)>,
+}
+
+impl Ledger {
+    pub fn new(defaults: &[Word], first: Tick) -> Self {
+        let track = Track { width: defaults.len(), words: defaults.to_vec(), first, end: first };
+        Self { tracks: std::array::from_fn(|_| track.clone()), messages: VecDeque::new() }
+    }
+
+    #[inline]
+    pub fn track(&self, slot: impl Into<Slot>) -> &Track {
+        &self.tracks[slot.into().index()]
+    }
+
+    #[inline]
+    pub fn track_mut(&mut self, slot: impl Into<Slot>) -> &mut Track {
+        &mut self.tracks[slot.into().index()]
+    }
+
+    pub fn add(&mut self, tick: Tick, envelope: Envelope) {
+        let place = self.messages.partition_point(|(at, other)| (*at, other.order) <= (tick, envelope.order));
+        self.messages.insert(place, (tick, envelope));
+    }
+
+    #[inline]
+    pub fn messages(&self, tick: Tick) -> impl Iterator<Item = &Envelope> {
+        let first = self.messages.partition_point(|message| message.0 < tick);
+        self.messages.range(first..).take_while(move |message| message.0 == tick).map(|message| &message.1)
+    }
+
+    pub fn forget_before(&mut self, tick: Tick) {
+        self.tracks.iter_mut().for_each(|track| track.forget_before(tick));
+        while self.messages.pop_front_if(|message| message.0 < tick).is_some() {}
+    }
+}

@@ -1,0 +1,108 @@
+//! What a simulation found.
+
+use netinput_formats::trace::{Checksums, History, InputTracks, Trace};
+use netinput_formats::wire::Traffic;
+use netinput_formats::{PlayerId, Tick};
+
+/// What a simulation found, so far or in the end.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Outcome {
+    /// The match as it was confirmed, with its arrivals and incidents. Its checksums are from a copy
+    /// of the game that never guessed or rolled back: in `server`, the server's.
+    /// [`findings`](crate::findings::findings) tells what it shows.
+    pub confirmed: Trace,
+    /// What each slot sent for each tick, after input delay.
+    pub sent: InputTracks,
+    /// Each player's machine, lowest first.
+    pub peers: Vec<PeerReport>,
+    /// In `server`, what the server sent.
+    pub server: Option<Traffic>,
+    /// The first confirmed tick on which a peer's state was not the confirmed match's.
+    pub disagreement: Option<Disagreement>,
+}
+
+/// A desync between a peer and the confirmed match, though both had the same inputs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Disagreement {
+    /// The first tick whose checksums differ.
+    pub tick: Tick,
+    /// The peer. [`Outcome::trace_of`] gives a trace that holds what it did and what it got.
+    pub peer: PlayerId,
+}
+
+/// What one player's machine did.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct PeerReport {
+    /// Whose machine.
+    pub player: PlayerId,
+    /// True for the peer that is added to watch a lone player in `rollback`. It never joins.
+    pub watching: bool,
+    /// Its saves, loads and guesses, if [`Settings::keep`](super::Settings::keep) has it.
+    pub history: Option<History>,
+    /// The checksum that it really had for each confirmed tick, if its history is kept.
+    pub checksums: Checksums,
+    /// One for each tick of the clock, from the match's first.
+    pub beats: Vec<Beat>,
+    /// How many times it rolled back.
+    pub rollbacks: u64,
+    /// The most ticks that it went back.
+    pub deepest: u32,
+    /// How many ticks it ran again.
+    pub ticks_rerun: u64,
+    /// What it sent.
+    pub traffic: Traffic,
+    /// The first tick that the match went on without it, if it was disconnected.
+    pub disconnected: Option<Tick>,
+}
+
+/// What a machine did in one tick of the clock.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Beat {
+    /// How many ticks it rolled back.
+    pub rollback: u16,
+    /// Whether it was behind the clock, waiting for an input.
+    pub stalled: bool,
+    /// The size of the packets that it sent.
+    pub bytes: u32,
+}
+
+impl Outcome {
+    /// A player's machine.
+    pub fn peer(&self, player: PlayerId) -> Option<&PeerReport> {
+        self.peers.iter().find(|peer| peer.player == player)
+    }
+
+    /// How many inputs missed their tick somewhere, those that never came included.
+    pub fn late_inputs(&self) -> usize {
+        self.confirmed.body.arrivals.len()
+    }
+
+    /// How many times any peer rolled back.
+    pub fn rollbacks(&self) -> u64 {
+        self.peers.iter().map(|peer| peer.rollbacks).sum()
+    }
+
+    /// The most ticks that any peer went back.
+    pub fn max_rollback(&self) -> u32 {
+        self.peers.iter().map(|peer| peer.deepest).max().unwrap_or(0)
+    }
+
+    /// What each machine sent, the server included.
+    pub fn traffic(&self) -> impl Iterator<Item = &Traffic> {
+        self.peers.iter().map(|peer| &peer.traffic).chain(&self.server)
+    }
+
+    /// The confirmed match with the rollback history and the checksums that one peer really had.
+    /// None if its history was not kept, or it was disconnected.
+    pub fn trace_of(&self, player: PlayerId) -> Option<Trace> {
+        let peer = self.peer(player).filter(|peer| peer.disconnected.is_none())?;
+        let history = peer.history.as_ref()?;
+        let mut trace = self.confirmed.clone();
+        trace.header.local_player = Some(player);
+        trace.body.checksums = peer.checksums.clone();
+        if peer.rollbacks > 0 || self.disagreement.is_some() {
+            trace.body.history = history.clone();
+        }
+        Some(trace)
+    }
+}

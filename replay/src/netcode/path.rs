@@ -1,0 +1,131 @@
+//! One direction between two machines: the packets in flight, and the dice that decide their fate.
+
+use std::collections::VecDeque;
+
+use netinput_formats::wire::{Endpoint, Remote, WireError};
+use netinput_formats::{Tick, TickRate};
+
+use super::Link;
+
+/// Milliseconds as ticks, which need not be whole.
+pub(super) fn in_ticks(ms: f64, rate: TickRate) -> f64 {
+    ms * f64::from(rate.get()) / 1000.0
+}
+
+/// A machine, and how it knows the one at the other end.
+#[derive(Clone, Copy)]
+pub(super) struct End {
+    pub node: usize,
+    pub other: Remote,
+}
+
+pub(super) struct Path {
+    pub from: End,
+    pub to: End,
+    /// The first of the sender's ticks that the receiver cannot use yet.
+    pub available: Tick,
+    /// Ticks since a packet arrived, less those that the first one was bound to take.
+    pub silence: i64,
+    pub closed: bool,
+    dice: Dice,
+    /// What arrives now, a tick from now, and so on. The empty ones keep their buffers.
+    flying: VecDeque<Bundle>,
+}
+
+#[derive(Default)]
+struct Bundle {
+    bytes: Vec<u8>,
+    lengths: Vec<usize>,
+}
+
+struct Dice {
+    rng: fastrand::Rng,
+    /// In ticks.
+    delay: f64,
+    jitter: f64,
+    /// The chance of losing a packet after one that arrived, and after one that was lost.
+    loss: [f64; 2],
+    last_was_lost: bool,
+    reorder: f64,
+    duplicate: f64,
+}
+
+impl Dice {
+    fn new(link: &Link, rate: TickRate, seed: u64) -> Self {
+        // A two-state chain whose runs of loss have the burst's length, and whose share is the loss.
+        let share = link.loss / 100.0;
+        let stay = share.max(1.0 - 1.0 / link.burst.max(1.0));
+        let enter = if share < 1.0 { share * (1.0 - stay) / (1.0 - share) } else { 1.0 };
+        Self {
+            rng: fastrand::Rng::with_seed(seed),
+            delay: in_ticks(link.delay, rate),
+            jitter: in_ticks(link.jitter, rate),
+            loss: [enter, stay],
+            last_was_lost: false,
+            reorder: link.reorder / 100.0,
+            duplicate: link.duplicate / 100.0,
+        }
+    }
+
+    fn happens(&mut self, chance: f64) -> bool {
+        chance > 0.0 && self.rng.f64() < chance
+    }
+
+    /// How many times the next packet arrives.
+    fn copies(&mut self) -> usize {
+        self.last_was_lost = self.happens(self.loss[usize::from(self.last_was_lost)]);
+        if self.last_was_lost { 0 } else { 1 + usize::from(self.happens(self.duplicate)) }
+    }
+
+    /// Machines read their packets once a tick, so a flight is rounded up.
+    fn flight(&mut self) -> usize {
+        let ticks = (self.delay + self.jitter * (2.0 * self.rng.f64() - 1.0)).max(0.0);
+        let whole = ticks as usize;
+        let overtaken = if self.happens(self.reorder) { self.rng.u8(1..=3) } else { 0 };
+        whole + usize::from((whole as f64) < ticks) + usize::from(overtaken)
+    }
+}
+
+impl Path {
+    pub fn new([from, to]: [End; 2], link: &Link, rate: TickRate, seed: u64, first_tick: Tick) -> Self {
+        let dice = Dice::new(link, rate, seed);
+        let silence = -((dice.delay + dice.jitter).ceil() as i64);
+        Self { from, to, available: first_tick, silence, closed: false, dice, flying: VecDeque::new() }
+    }
+
+    /// Puts this tick's packets on their way, unless the link is `down`. Returns their size.
+    pub fn send(&mut self, endpoints: &mut [Endpoint], down: bool) -> usize {
+        let mut sent = 0;
+        endpoints[self.from.node].send(self.from.other, |packet| {
+            sent += packet.len();
+            for _ in 0..if down { 0 } else { self.dice.copies() } {
+                let flight = self.dice.flight();
+                if self.flying.len() <= flight {
+                    self.flying.resize_with(flight + 1, Bundle::default);
+                }
+                self.flying[flight].bytes.extend_from_slice(packet);
+                self.flying[flight].lengths.push(packet.len());
+            }
+        });
+        sent
+    }
+
+    /// Hands over what arrives on this tick. Returns the first tick that the receiver still lacks.
+    pub fn deliver(&mut self, endpoints: &mut [Endpoint]) -> Result<Tick, WireError> {
+        let receiver = &mut endpoints[self.to.node];
+        self.silence += 1;
+        if let Some(mut bundle) = self.flying.pop_front() {
+            let mut start = 0;
+            for length in bundle.lengths.drain(..) {
+                self.silence = 0;
+                match receiver.receive(self.to.other, &bundle.bytes[start..start + length]) {
+                    Ok(()) | Err(WireError::Backlog) => start += length,
+                    Err(fault) => return Err(fault),
+                }
+            }
+            bundle.bytes.clear();
+            self.flying.push_back(bundle);
+        }
+        Ok(receiver.received(self.to.other))
+    }
+}

@@ -1,0 +1,208 @@
+//! Everything that decides a simulation's outcome, besides the match itself.
+
+use std::fmt;
+use std::ops::Range;
+use std::str::FromStr;
+
+use netinput_formats::{PlayerId, PlayerSet, Tick, text};
+
+use super::Link;
+
+/// What happens to an input that misses its tick.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Mode {
+    /// A server runs the match; the last input stands for a late one, for good
+    Server,
+    /// Peers guess a late input, then roll back and run again when it arrives
+    Rollback,
+}
+
+/// Some ticks of one player, both ends included. It is written `1:10-14`, or `1:10` for one tick.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stretch {
+    /// Whose.
+    pub player: PlayerId,
+    /// The first tick.
+    pub first: Tick,
+    /// The last tick.
+    pub last: Tick,
+}
+
+/// An impossible setting.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{name} {fault}")]
+pub struct BadSetting {
+    /// The setting, as its flag is called.
+    pub name: &'static str,
+    /// What is wrong with it.
+    pub fault: String,
+}
+
+/// The model, the links, and what is made to happen on them by hand.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Settings {
+    /// The model.
+    pub mode: Mode,
+    /// Decides each packet's fate.
+    pub seed: u64,
+    /// Each player's link.
+    pub links: [Link; PlayerId::COUNT],
+    /// Ticks between sampling an input or a command and the tick that it is for.
+    pub input_delay: u32,
+    /// In `rollback`, how many ticks a peer guesses before it stalls.
+    pub window: u32,
+    /// In `server`, how many ticks a client runs ahead beyond its delay.
+    /// None gives one tick, and none on a perfect link.
+    pub margin: Option<u32>,
+    /// Milliseconds of silence after which a player is disconnected.
+    pub timeout: f64,
+    /// Inputs that are held back until the tick after the stretch.
+    pub late: Vec<Stretch>,
+    /// Times in which every packet to or from a player is lost.
+    pub outages: Vec<Stretch>,
+    /// Times for which a player leaves the match. They send no input and no command meanwhile.
+    pub away: Vec<Stretch>,
+    /// The peers whose history is kept, for [`Outcome::trace_of`](super::Outcome::trace_of).
+    /// On a long match with many players, each takes much memory.
+    pub keep: PlayerSet,
+    /// Whether each copy of the game must share nothing with the others, as on real machines.
+    pub isolated: bool,
+}
+
+impl Settings {
+    /// The most ticks of input delay, window or margin.
+    pub const MOST_TICKS: u32 = 1000;
+
+    /// Perfect links, and no history kept.
+    pub fn new(mode: Mode) -> Self {
+        Self {
+            mode,
+            seed: 0,
+            links: Default::default(),
+            input_delay: 0,
+            window: 8,
+            margin: None,
+            timeout: 5000.0,
+            late: Vec::new(),
+            outages: Vec::new(),
+            away: Vec::new(),
+            keep: PlayerSet::EMPTY,
+            isolated: false,
+        }
+    }
+
+    /// The same link for everyone.
+    pub fn with_link(self, link: Link) -> Self {
+        Self { links: [link; PlayerId::COUNT], ..self }
+    }
+
+    /// A [random link](Link::random) for each player, from the seed. The match's inputs stay as they
+    /// are in `rollback`, so its checksums should too.
+    pub fn random(mode: Mode, seed: u64) -> Self {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        Self {
+            seed,
+            links: std::array::from_fn(|_| Link::random(&mut rng)),
+            timeout: 60_000.0,
+            ..Self::new(mode)
+        }
+    }
+
+    /// Who has a machine: the players, and in `rollback` someone to watch a lone one.
+    pub fn peers(&self, players: PlayerSet) -> PlayerSet {
+        let alone = self.mode == Mode::Rollback && players.len() == 1;
+        let watcher = PlayerId::all().find(|&player| alone && !players.contains(player));
+        players.iter().chain(watcher).collect()
+    }
+
+    /// The peer that is likely to see the most: one whose own inputs are not made late by hand.
+    pub fn witness(&self, players: PlayerSet) -> PlayerId {
+        let troubled =
+            |player: &PlayerId| self.late.iter().chain(&self.outages).any(|it| it.player == *player);
+        let peers = self.peers(players);
+        let lone = |player: &PlayerId| peers != players && players.contains(*player);
+        peers.iter().min_by_key(|player| (lone(player), troubled(player))).unwrap_or_default()
+    }
+
+    /// Refuses what is impossible for a match of these players and ticks.
+    pub fn check(&self, players: PlayerSet, ticks: &Range<Tick>) -> Result<(), BadSetting> {
+        self.links.iter().try_for_each(Link::check)?;
+        let counts = [
+            ("input-delay", self.input_delay),
+            ("window", self.window),
+            ("margin", self.margin.unwrap_or(0)),
+        ];
+        for (name, count) in counts {
+            BadSetting::unless_within(name, count.into(), 0.0, Self::MOST_TICKS.into(), "ticks")?;
+        }
+        BadSetting::unless_within("timeout", self.timeout, 1.0, 600_000.0, "ms")?;
+        for (name, stretches) in [("late", &self.late), ("outage", &self.outages), ("away", &self.away)] {
+            for stretch in stretches {
+                BadSetting::unless_playing(name, stretch.player, players)?;
+                let fault = if stretch.last < stretch.first {
+                    "ends before it begins".into()
+                } else if stretch.first >= ticks.end || stretch.last < ticks.start {
+                    format!("is outside the trace, which has ticks {} to {}", ticks.start, ticks.end - 1)
+                } else {
+                    continue;
+                };
+                return Err(BadSetting { name, fault: format!("{stretch} {fault}") });
+            }
+        }
+        Ok(())
+    }
+}
+
+impl BadSetting {
+    pub(super) fn unless_within(
+        name: &'static str,
+        value: f64,
+        least: f64,
+        most: f64,
+        unit: &str,
+    ) -> Result<(), Self> {
+        if (least..=most).contains(&value) {
+            return Ok(());
+        }
+        Err(Self { name, fault: format!("is {value}, and must be from {least} to {most} {unit}") })
+    }
+
+    /// Refuses a setting that names a player who is not one of `players`.
+    pub fn unless_playing(name: &'static str, player: PlayerId, players: PlayerSet) -> Result<(), Self> {
+        if players.contains(player) {
+            return Ok(());
+        }
+        let playing: Vec<String> = players.iter().map(|player| player.to_string()).collect();
+        let fault = format!("names player {player}, who is not in the trace (it has {})", playing.join(", "));
+        Err(Self { name, fault })
+    }
+}
+
+impl Stretch {
+    /// Whether any of these holds a player's tick.
+    pub(super) fn any_holds(stretches: &[Self], player: PlayerId, tick: Tick) -> bool {
+        stretches.iter().any(|it| it.player == player && (it.first..=it.last).contains(&tick))
+    }
+}
+
+impl FromStr for Stretch {
+    type Err = String;
+    fn from_str(written: &str) -> Result<Self, String> {
+        let numbers = written.split_once(':').and_then(|(player, ticks)| {
+            let (first, last) = ticks.split_once('-').unwrap_or((ticks, ticks));
+            let [player, first, last] = [player, first, last].map(|number| number.trim().parse::<u64>().ok());
+            Some((player?, Tick(first?), Tick(last?)))
+        });
+        let malformed =
+            || format!("`{}` is not PLAYER:FIRST-LAST, such as 1:10-14", text::printable(written));
+        let (player, first, last) = numbers.ok_or_else(malformed)?;
+        Ok(Self { player: PlayerId::try_from(player).map_err(|fault| fault.to_string())?, first, last })
+    }
+}
+
+impl fmt::Display for Stretch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}-{}", self.player, self.first, self.last)
+    }
+}

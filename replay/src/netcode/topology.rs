@@ -1,0 +1,48 @@
+//! Who talks to whom: every peer with every other, or each with the server.
+
+use netinput_formats::trace::Header;
+use netinput_formats::wire::Endpoint;
+use netinput_formats::{PlayerSet, Slot};
+
+use super::path::{End, Path};
+use super::{Mode, Settings};
+
+/// An endpoint for each peer and any server, and the paths between them, grouped by receiver.
+pub(super) fn connect(
+    header: &Header,
+    players: PlayerSet,
+    settings: &Settings,
+) -> (Vec<Endpoint>, Vec<Path>) {
+    let (interface, first) = (header.interface(), header.start.first_tick);
+    let mut nodes: Vec<Slot> = players.iter().map(Slot::Player).collect();
+    let everyone: Vec<Slot> = nodes.iter().copied().chain([Slot::Server]).collect();
+    if settings.mode == Mode::Server {
+        nodes.push(Slot::Server);
+    }
+    let speaks_for =
+        |node: usize| if nodes[node] == Slot::Server { everyone.clone() } else { vec![nodes[node]] };
+    let link = |node: usize| settings.links.get(nodes[node].index()).copied().unwrap_or_default();
+    let mut endpoints: Vec<Endpoint> =
+        (0..nodes.len()).map(|node| Endpoint::new(&interface, first, speaks_for(node))).collect();
+    let mut paths = Vec::new();
+    for b in (0..nodes.len()).filter(|&b| settings.mode == Mode::Rollback || nodes[b] == Slot::Server) {
+        for a in 0..b {
+            let [a, b] = [(a, b), (b, a)]
+                .map(|(node, to)| End { node, other: endpoints[node].connect(speaks_for(to)) });
+            for ends in [[a, b], [b, a]] {
+                // Each path has its own dice, so changing one player's link leaves the others' luck alone.
+                let name = ends.map(|end| nodes[end.node].index() as u8);
+                let seed = xxhash_rust::xxh3::xxh3_64_with_seed(&name, settings.seed);
+                paths.push(Path::new(
+                    ends,
+                    &link(a.node).worse(&link(b.node)),
+                    header.tick_rate,
+                    seed,
+                    first,
+                ));
+            }
+        }
+    }
+    paths.sort_by_key(|path| (path.to.node, path.from.node));
+    (endpoints, paths)
+}
