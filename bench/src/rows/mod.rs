@@ -2,6 +2,7 @@
 
 mod compare;
 mod recording;
+mod seek;
 mod synctest;
 mod traces;
 
@@ -17,4 +18,5 @@ pub const GROUPS: &[(&str, Group)] = &[
     ("recording", recording::rows),
     ("compare", compare::rows),
     ("synctest", synctest::rows),
+    ("seek", seek::rows),
 ];

@@ -2,6 +2,7 @@
 
 mod moment;
 mod saves;
+mod worker;
 
 use std::sync::Arc;
 
@@ -9,6 +10,7 @@ pub use moment::{Moment, Recorded};
 use netinput_formats::trace::Trace;
 use netinput_formats::{Tick, Value};
 use saves::Saves;
+pub use worker::{Answer, Question, Worker, plotted};
 
 use crate::Playback;
 use crate::game::{GameError, SharedGame};
