@@ -1,3 +1,4 @@
 //! The behaviour of replaying, searching and editing, through the public interface.
 
+mod desync;
 mod timeline;

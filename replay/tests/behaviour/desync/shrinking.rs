@@ -1,0 +1,99 @@
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use netinput_replay::desync::{
+    Cause, Extent, Progress, SearchError, Shrunk, Size, UNWATCHED, shrink, verify,
+};
+
+use super::*;
+
+pub const HOUR: u64 = 216_000;
+
+/// Both players walk on and off all the time. Player 1 presses a, b and c once each, far apart,
+/// and player 0 presses b and c, which do nothing without a.
+pub fn three_presses_among_many(ticks: u64) -> Vec<(usize, &'static str, Range<u64>)> {
+    let noise = (0..ticks).step_by(50).flat_map(|tick| {
+        [
+            (0, "walk", tick..tick + 20),
+            (1, "walk", tick + 9..tick + 40),
+            (0, "b", tick + 3..tick + 6),
+            (0, "c", tick + 30..tick + 34),
+        ]
+    });
+    let needed = [("a", ticks / 6), ("b", ticks / 2), ("c", ticks / 10 * 9 + 38)];
+    noise.chain(needed.map(|(button, tick)| (1, button, tick..tick + 5))).collect()
+}
+
+/// The buttons that a trace's players ever press, as `1.a`.
+pub fn pressed(trace: &Trace) -> Vec<String> {
+    let name = |field: usize| &trace.header.input.fields()[field].name;
+    trace.body.inputs.columns().map(|(slot, field, _)| format!("{}.{}", slot.index(), name(field))).collect()
+}
+
+fn combo(ticks: u64) -> Trace {
+    let game = coins::<COMBO>();
+    with_history(&*game, inputs(&*game, ticks, &three_presses_among_many(ticks)), rolling_back(ticks, 20, 4))
+}
+
+fn assert_fails_from_a_file(shrunk: &Shrunk, game: &dyn GameSource, cause: Cause) {
+    let verdict = verify(&Trace::from_bytes(&shrunk.trace.to_bytes().unwrap()).unwrap(), game).unwrap();
+    assert_eq!(desync(&verdict).cause(), cause);
+    assert_eq!(told(&verdict), told(&shrunk.verdict));
+}
+
+#[test]
+fn an_hour_whose_fault_needs_three_presses_shrinks_to_them() {
+    let game = coins::<COMBO>();
+    let shrunk = shrink(&combo(HOUR), &*game, UNWATCHED).unwrap();
+    assert_eq!((shrunk.before.ticks, shrunk.before.presses), (HOUR, HOUR / 50 * 4 + 3));
+    assert_eq!(pressed(&shrunk.trace), ["1.a", "1.b", "1.c"]);
+    assert_eq!(shrunk.after, Size { ticks: 3, players: 1, presses: 3, commands: 0, rollbacks: 1 });
+    assert_eq!((shrunk.extent, &*desync(&shrunk.verdict).fields[0].path), (Extent::Minimal, "finishers"));
+    assert_fails_from_a_file(&shrunk, &*game, Cause::Rollback);
+}
+
+#[test]
+fn an_interrupted_shrink_keeps_a_smaller_trace_that_still_fails() {
+    let (game, candidates) = (coins::<COMBO>(), AtomicU32::new(0));
+    let watcher = |progress: Progress<'_>| {
+        let counted = u32::from(progress.stage.contains("dropping"));
+        if candidates.fetch_add(counted, Ordering::Relaxed) < 12 {
+            ControlFlow::Continue(())
+        } else {
+            ControlFlow::Break(())
+        }
+    };
+    let shrunk = shrink(&combo(2000), &*game, &watcher).unwrap();
+    assert_eq!(shrunk.extent, Extent::Interrupted);
+    assert!((4..1839).contains(&shrunk.after.ticks), "{}", shrunk.after);
+    assert_fails_from_a_file(&shrunk, &*game, Cause::Rollback);
+}
+
+#[test]
+fn a_fault_that_only_a_wrong_guess_shows_keeps_that_guess() {
+    // Player 1 taps on tick 5. The peer guesses that they hold on through tick 6, and takes that back.
+    let game = coins::<UNSAVED>();
+    let (sure, guess) = (Request::Step(PlayerSet::EMPTY), Request::Step(PlayerSet(0b10)));
+    let held = Request::Assume(player(1), [true, false, false, false].map(Into::into).into());
+    let requests =
+        [vec![sure.clone(); 6], vec![held, Request::Save, guess, Request::Load(1)], vec![sure; 34]];
+    let trace =
+        with_history(&*game, inputs(&*game, 40, &[(1, "a", 5..6)]), requests.concat().into_iter().collect());
+    let shrunk = shrink(&trace, &*game, UNWATCHED).unwrap();
+    assert_eq!(shrunk.after, Size { ticks: 2, players: 1, presses: 1, commands: 0, rollbacks: 1 });
+    assert_eq!(told(&shrunk.verdict), "1 rollback [coins: expected 1, actual 2]");
+}
+
+#[test]
+fn a_fault_that_only_the_recording_shows_loses_just_its_tail() {
+    let (trace, game) =
+        (recorded(&*coins::<SOUND>(), 500, &[(0, "b", 2..3), (1, "a", 18..19)]), coins::<CHANGED>());
+    let shrunk = shrink(&trace, &*game, UNWATCHED).unwrap();
+    assert_eq!((shrunk.extent, shrunk.after.ticks, shrunk.after.presses), (Extent::TailOnly, 19, 2));
+    assert_fails_from_a_file(&shrunk, &*game, Cause::GameChanged);
+}
+
+#[test]
+fn a_trace_that_passes_cannot_be_shrunk() {
+    let game = coins::<SOUND>();
+    assert!(matches!(shrink(&recorded(&*game, 9, &[]), &*game, UNWATCHED), Err(SearchError::NothingFails)));
+}
