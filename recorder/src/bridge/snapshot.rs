@@ -12,6 +12,9 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::ValueError;
 use super::tokens::{Sink, Token, walk};
 
+/// The most bytes of data in a state.
+const LARGEST: usize = 1 << 30;
+
 /// The checksum of any state. A run of states is faster with a [`StateHasher`].
 pub fn checksum(state: &(impl Serialize + ?Sized)) -> Result<Checksum, ValueError> {
     StateHasher::default().checksum(state)
@@ -239,8 +242,8 @@ impl<N: Notes> Sink for Writer<'_, N> {
     fn put(&mut self, token: Token, mut data: u128) {
         self.notes.note(token);
         match token {
-            Token::F32 if f32::from_bits(data as u32).is_nan() => data = 0x7fc0_0000,
-            Token::F64 if f64::from_bits(data as u64).is_nan() => data = 0x7ff8 << 48,
+            Token::F32 if (data as u32) << 1 > 0xff00_0000 => data = 0x7fc0_0000,
+            Token::F64 if (data as u64) << 1 > 0xffe0 << 48 => data = 0x7ff8 << 48,
             Token::Set | Token::Map => self.hash.open(self.bytes, self.end),
             Token::Entry => self.hash.entry(self.bytes, self.end),
             Token::CloseUnordered => self.hash.close(),
@@ -253,8 +256,9 @@ impl<N: Notes> Sink for Writer<'_, N> {
     fn put_bytes(&mut self, bytes: &[u8]) {
         let start = self.end;
         self.end += bytes.len();
-        if let Some(place) = self.bytes.get_mut(start..self.end) {
-            place.copy_from_slice(bytes);
+        // In this form the check is one comparison, with a bound that is the same all through a loop.
+        if self.bytes.len().checked_sub(bytes.len()).is_some_and(|last| start <= last) {
+            self.bytes[start..][..bytes.len()].copy_from_slice(bytes);
         }
     }
 }
@@ -280,6 +284,9 @@ fn write<N: Notes>(
         let Writer { end: length, notes, .. } = writer;
         if length <= bytes.len() {
             return Ok(Written { checksum: Checksum(hash.take(bytes, length)), length, notes });
+        }
+        if length > LARGEST {
+            return Err(ValueError::new("it is larger than the limit of 1 GiB"));
         }
         bytes.resize(length + length / 4, 0);
     }

@@ -203,7 +203,7 @@ impl<I> Recorder<I> {
         let end = self.next_tick.min(tick + 1);
         self.confirmed_end = self.confirmed_end.max(end);
         self.events.push(Event::Confirm(end));
-        self.writer.send(&mut self.events);
+        self.writer.send_soon(&mut self.events);
     }
 
     /// A player who had [`left`](Self::left) is back in the match from the next tick on.

@@ -130,7 +130,8 @@ impl Recording {
         let refused = |cause| WriteError::Io { path: path.into(), cause };
         path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(refused)?;
         let file = TraceFile::create(path, header.clone(), self.existing)?;
-        let writer = Writer::start(file, Ledger::new(&header, self.own_checksums)).map_err(refused)?;
+        let writer = Writer::start(file, header.tick_rate, Ledger::new(&header, self.own_checksums))
+            .map_err(refused)?;
         Ok(Recorder::new(
             &header,
             writer,

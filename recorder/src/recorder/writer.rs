@@ -5,13 +5,15 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use netinput_formats::TickRate;
 use netinput_formats::trace::TraceFile;
 
 use super::RecordError;
 use super::event::Event;
 use super::ledger::Ledger;
 
-/// How often the file grows. With the ticks that the ledger holds back, it stays under a second.
+/// How often the file grows. With the quarter of a second that the ledger may hold back, and the
+/// eighth that the game's thread may, the file is less than a second behind.
 const PERIOD: Duration = Duration::from_millis(500);
 /// Events that wake the thread early, when a game runs much faster than real time.
 const BATCH: usize = 1 << 14;
@@ -19,9 +21,12 @@ const BATCH: usize = 1 << 14;
 pub(super) struct Writer {
     shared: Arc<Shared>,
     thread: Option<JoinHandle<()>>,
+    /// The ticks in an eighth of a second, and how many of them have passed.
+    stride: u32,
+    passed: u32,
 }
 
-/// The thread fetches the events itself, so a game that hangs has still handed over all its ticks.
+/// The thread fetches the events itself, so they are written even if the game then hangs.
 struct Shared {
     /// None once the thread has gone. It is locked only to add to the list or to swap it.
     inbox: Mutex<Option<Vec<Event>>>,
@@ -29,14 +34,13 @@ struct Shared {
 }
 
 impl Shared {
-    #[inline]
     fn inbox(&self) -> MutexGuard<'_, Option<Vec<Event>>> {
         self.inbox.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 impl Writer {
-    pub fn start(file: TraceFile, ledger: Ledger) -> io::Result<Self> {
+    pub fn start(file: TraceFile, rate: TickRate, ledger: Ledger) -> io::Result<Self> {
         let shared = Arc::new(Shared { inbox: Mutex::new(Some(Vec::new())), error: OnceLock::new() });
         let theirs = Arc::clone(&shared);
         let thread = thread::Builder::new().name("netinput recorder".into()).spawn(move || {
@@ -45,12 +49,22 @@ impl Writer {
             }
             theirs.inbox().take();
         })?;
-        Ok(Self { shared, thread: Some(thread) })
+        Ok(Self { shared, thread: Some(thread), stride: rate.get() / 8, passed: 0 })
+    }
+
+    /// Called once a tick. Memory that another core has read is slow to write, so it takes
+    /// `events` only every few ticks.
+    #[inline]
+    pub fn send_soon(&mut self, events: &mut Vec<Event>) {
+        self.passed += 1;
+        if self.passed >= self.stride {
+            self.send(events);
+        }
     }
 
     /// Takes all of `events`.
-    #[inline]
-    pub fn send(&self, events: &mut Vec<Event>) {
+    pub fn send(&mut self, events: &mut Vec<Event>) {
+        self.passed = 0;
         let mut inbox = self.shared.inbox();
         let Some(waiting) = &mut *inbox else { return events.clear() };
         let had_room = waiting.len() < BATCH;

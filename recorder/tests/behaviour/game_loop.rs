@@ -182,12 +182,12 @@ fn a_state_from_a_wrong_guess_is_never_stored() {
 }
 
 #[test]
-fn a_game_that_hangs_has_its_ticks_on_the_disk() {
+fn a_game_that_hangs_has_all_but_an_eighth_of_a_second_on_the_disk() {
     let (file, mut recorder) = File::start(game());
     (0..100_u64).for_each(|tick| recorder.tick(&[tick as u8], &tick));
-    let trace = file.once(|trace| trace.ticks().end == Tick(100));
+    let trace = file.once(|trace| trace.ticks().end >= Tick(100 - 60 / 8));
     assert!(!trace.complete);
-    assert_eq!(trace.body.checksums, checksums_of(0..100_u64));
+    assert_eq!(trace.body.checksums, checksums_of(0..trace.ticks().end.0));
 }
 
 #[test]
@@ -197,7 +197,8 @@ fn a_game_that_saves_is_written_a_quarter_of_a_second_behind() {
         recorder.saved();
         recorder.tick(&[0], &tick);
     }
-    file.once(|trace| trace.ticks().end == Tick(85));
+    let written = file.once(|trace| trace.ticks().end >= Tick(100 - 60 / 8 - 60 / 4)).ticks();
+    assert!(written.end <= Tick(100 - 60 / 4));
     assert_eq!(file.finish(recorder).ticks().end, Tick(100));
 }
 
