@@ -1,4 +1,7 @@
 //! The behaviour of replaying, searching and editing, through the public interface.
 
+mod command_line;
 mod desync;
+mod pipeline;
+mod project;
 mod timeline;
