@@ -12,6 +12,7 @@ mod run;
 mod search;
 mod shrink;
 mod state;
+mod sweep;
 mod synctest;
 mod window;
 
@@ -56,6 +57,7 @@ enum Command {
     State(state::Args),
     Diff(diff::Args),
     Synctest(synctest::Args),
+    Sweep(sweep::Args),
     Shrink(shrink::Args),
     Report(report::Args),
     /// Prints a completion script for a shell
@@ -105,6 +107,7 @@ fn run(context: &Context) -> ExitCode {
         Some(Command::State(args)) => state::run(&args, context),
         Some(Command::Diff(args)) => diff::run(&args, context),
         Some(Command::Synctest(args)) => synctest::run(&args, context),
+        Some(Command::Sweep(args)) => sweep::run(&args, context),
         Some(Command::Shrink(args)) => shrink::run(&args, context),
         Some(Command::Report(args)) => report::run(&args, context),
         Some(Command::Completions { shell }) => {

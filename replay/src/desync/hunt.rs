@@ -1,10 +1,14 @@
 //! What a search for a new desync gives: a verdict, and a trace that reproduces any failure.
 
 use netinput_formats::Tick;
-use netinput_formats::trace::{Body, History, Start, Trace};
+use netinput_formats::trace::{Body, Start, Trace};
 
 use super::lab::Lab;
 use super::{Check, Desync, Finding, Outcome, Run, SearchError, Verdict, verify_watched};
+use crate::edit::cut;
+
+/// How many ticks past a failure its trace goes on, for a hidden difference to come to light.
+const AFTERMATH: u64 = 120;
 
 /// The result of a sync test or a sweep.
 #[derive(Clone, Debug)]
@@ -20,23 +24,18 @@ impl Hunt {
         Self { verdict: Verdict::new(check, trace, trace.body.tick_count(), None), reproducer: None }
     }
 
-    /// Records what a peer with this history makes of the lab's ticks before `end`, and explains
-    /// why that is wrong. `seen` is where the hunt saw it differ.
-    pub(super) fn failed(
-        check: Check,
-        lab: Lab<'_>,
-        history: History,
-        end: Tick,
-        seen: Tick,
-    ) -> Result<Self, SearchError> {
-        let mut trace = inputs_alone(lab.trace, end);
-        (trace.header.game, trace.body.history) = (lab.game.identity().clone(), history);
-        trace.body.checksums =
-            Lab::new(&trace, lab.game, lab.watcher).isolated().checksums(Run::Rollbacks, end)?;
+    /// Records what a fresh process makes of the lab's trace and history in `run`, up to a little
+    /// after the tick on which it was `seen` to differ, and explains why that is wrong.
+    pub(super) fn failed(check: Check, lab: Lab<'_>, run: Run, seen: Tick) -> Result<Self, SearchError> {
+        let mut whole = inputs_alone(lab.trace, lab.trace.ticks().end);
+        (whole.header.game, whole.body.history) = (lab.game.identity().clone(), lab.history.clone());
+        let end = whole.ticks().end.min(seen + AFTERMATH + u64::from(lab.history.deepest()));
+        let mut trace = cut(&whole, whole.header.start.clone(), end);
+        trace.body.checksums = Lab::new(&trace, lab.game, lab.watcher).isolated().checksums(run, end)?;
         let mut verdict =
             Verdict { check, complete: lab.trace.complete, ..verify_watched(&trace, lab.game, lab.watcher)? };
         if verdict.is_ok() {
-            let desync = Desync::new(seen, Finding::SeenOnce, [Run::Plain, Run::Rollbacks]);
+            let desync = Desync::new(seen, Finding::SeenOnce, [Run::Plain, run]);
             (verdict.ticks, verdict.outcome) = (seen - trace.ticks().start, Outcome::Desync(desync.into()));
         }
         Ok(Self { verdict, reproducer: Some(trace) })

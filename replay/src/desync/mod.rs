@@ -3,8 +3,8 @@
 //! [`verify`] replays a trace and gives a [`Verdict`]. A cause is only ever named when an
 //! experiment showed it: two [`Run`]s that differ in one thing, and whose states part.
 //!
-//! [`diff`] compares two peers' traces. [`synctest()`] hunts for a desync that nobody has met, and
-//! [`shrink()`] cuts one down. [`Desync::open_sides`] gives both sides' states, to show.
+//! [`diff`] compares two peers' traces. [`synctest()`] and [`sweep()`] hunt for a desync that nobody has
+//! met, and [`shrink()`] cuts one down. [`Desync::open_sides`] gives both sides' states, to show.
 
 mod blame;
 mod changed;
@@ -17,6 +17,7 @@ mod look;
 mod peers;
 mod shrink;
 mod side;
+mod sweep;
 mod synctest;
 mod verdict;
 mod verify;
@@ -32,6 +33,7 @@ use netinput_formats::{Tick, limits};
 pub use peers::{diff, diff_watched};
 pub use shrink::{Extent, Shrunk, Size, shrink};
 pub use side::Side;
+pub use sweep::{DEFAULT_SEEDS, sweep};
 pub use synctest::{DEFAULT_DISTANCE, synctest};
 pub use verdict::{Check, Desync, Invocation, Outcome, Verdict};
 pub use verify::{verify, verify_watched};
@@ -44,8 +46,8 @@ pub enum SearchError {
     /// The trace has no checksum to reproduce.
     #[error("the trace has no checksum, so there is nothing to verify: record checksums or states with it")]
     NoChecksums,
-    /// The trace has no tick to run.
-    #[error("the trace has no ticks, so there is nothing to test")]
+    /// The trace has no tick to run, or a sweep no link to try.
+    #[error("there are no ticks to run, so nothing was tested")]
     NoTicks,
     /// Two traces cover these ticks, which do not meet.
     #[error("the traces have no tick in common: one has {}, and the other {}", span(&.0[0]), span(&.0[1]))]
@@ -65,6 +67,9 @@ pub enum SearchError {
     /// The game stopped, or lacks a part that the search needs.
     #[error(transparent)]
     Game(#[from] GameError),
+    /// The inputs cannot be sent over a link.
+    #[error(transparent)]
+    Netcode(#[from] crate::netcode::NetcodeError),
     /// The game that the trace carries cannot be run.
     #[error("the trace's own copy of the game cannot be run: {0}")]
     Copy(String),

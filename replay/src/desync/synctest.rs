@@ -5,6 +5,7 @@ use std::ops::Range;
 use netinput_formats::trace::{History, Request, Trace};
 use netinput_formats::{Checksum, PlayerSet, Tick, limits};
 
+use super::hunt::inputs_alone;
 use super::lab::Lab;
 use super::{Check, Hunt, Run, SearchError, Watcher};
 use crate::game::{GameSource, SaveId};
@@ -33,7 +34,8 @@ pub fn synctest(
     }
     let schedule = Schedule { ticks: ticks.clone(), distance: distance.into() };
     let Some((round, tick)) = first_failure(lab, &schedule)? else { return Ok(Hunt::passed(check, trace)) };
-    Hunt::failed(check, lab, schedule.history(round), ticks.end.min(round + 1), tick)
+    let trace = Trace { complete: trace.complete, ..inputs_alone(trace, ticks.end.min(round + 1)) };
+    Hunt::failed(check, Lab { trace: &trace, history: &schedule.history(round), ..lab }, Run::Rollbacks, tick)
 }
 
 /// Round `n` goes back from tick `n`, runs up to it again, and then runs it for the first time.

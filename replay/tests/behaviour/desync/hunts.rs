@@ -1,4 +1,4 @@
-use netinput_replay::desync::{Hunt, SearchError, UNWATCHED, synctest, verify};
+use netinput_replay::desync::{Cause, Finding, Hunt, SearchError, UNWATCHED, sweep, synctest, verify};
 
 use super::*;
 
@@ -54,4 +54,26 @@ fn a_sync_test_of_nothing_is_an_error() {
     let game = coins::<SOUND>();
     assert!(matches!(synctest(&inputs(&*game, 0, &[]), &*game, 7, UNWATCHED), Err(SearchError::NoTicks)));
     assert!(matches!(synctest(&inputs(&*game, 9, &[]), &*game, 0, UNWATCHED), Err(SearchError::Distance(0))));
+}
+
+#[test]
+fn a_sweep_passes_a_sound_game_and_gives_a_trace_for_a_faulty_one() {
+    let trace = inputs(&*coins::<SOUND>(), 400, &TAP);
+    let verdict = sweep(&trace, &*coins::<SOUND>(), 10, UNWATCHED).unwrap().verdict;
+    assert_eq!(verdict.headline(), "ok, 400 ticks agree over 10 links");
+
+    let game = coins::<UNSAVED>();
+    let hunt = sweep(&trace, &*game, 10, UNWATCHED).unwrap();
+    let found = desync(&hunt.verdict);
+    assert_eq!((found.cause(), &*found.fields[0].path), (Cause::Rollback, "coins"));
+    assert_eq!(told(&replayed(&hunt, &*game)), told(&hunt.verdict));
+    assert_eq!(sweep(&trace, &*game, 10, UNWATCHED).unwrap().reproducer, hunt.reproducer, "the same twice");
+}
+
+#[test]
+fn a_sweep_finds_what_no_sync_test_can_because_it_guesses() {
+    let game = coins::<WARY>();
+    let trace = inputs(&*game, 100, &[(1, "a", 18..60)]);
+    assert!(synctest(&trace, &*game, 7, UNWATCHED).unwrap().verdict.is_ok());
+    assert_eq!(desync(&sweep(&trace, &*game, 10, UNWATCHED).unwrap().verdict).finding, Finding::ActsOnGuess);
 }
