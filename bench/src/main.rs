@@ -1,5 +1,6 @@
 //! Times netinput beside its peers and baselines, on the same inputs and in the same run.
 
+mod commands;
 mod measure;
 mod rows;
 mod workload;
@@ -18,11 +19,22 @@ struct Args {
     /// The length of the workloads, in minutes of play
     #[arg(long, default_value_t = 60)]
     minutes: u64,
+    /// Instead, time each subcommand (or those that start with NAME) on many sizes and shapes of match
+    #[arg(long, value_name = "NAME", num_args = 0..=1, default_missing_value = "", allow_hyphen_values = true)]
+    commands: Option<String>,
+    /// Run netinput-replay with these arguments, and print what that cost
+    #[arg(long, hide = true)]
+    measure: Option<String>,
 }
 
 fn main() -> anyhow::Result<()> {
     let args = Args::parse();
     let scale = workload::Scale { seed: args.seed, ticks: args.minutes * 3600 };
+    if let Some(arguments) = &args.measure {
+        return commands::measure_and_print(arguments);
+    } else if let Some(only) = &args.commands {
+        return commands::print_table(scale, only);
+    }
     println!("{}", measure::HEADING);
     for (name, group) in rows::GROUPS {
         if args.groups.is_empty() || args.groups.iter().any(|wanted| wanted == name) {

@@ -40,7 +40,7 @@ pub fn best_of<T>(runs: usize, mut job: impl FnMut() -> anyhow::Result<T>) -> an
 }
 
 impl Unit {
-    fn show(self, figure: f64) -> String {
+    pub fn show(self, figure: f64) -> String {
         let (steps, base): (&[&str], f64) = match self {
             Self::Seconds => (&["ns", "µs", "ms", "s"], 1e-9),
             Self::Bytes => (&["B", "KB", "MB", "GB"], 1.0),

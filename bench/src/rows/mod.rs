@@ -1,6 +1,7 @@
 //! The rows, a file for each group.
 
 mod compare;
+mod growth;
 mod recording;
 mod seek;
 mod synctest;
@@ -19,4 +20,6 @@ pub const GROUPS: &[(&str, Group)] = &[
     ("compare", compare::rows),
     ("synctest", synctest::rows),
     ("seek", seek::rows),
+    ("folder", growth::folder),
+    ("growth", growth::rows),
 ];

@@ -1,0 +1,108 @@
+//! The files that a user would have for a match of some size and shape.
+
+use std::fs::{self, File};
+use std::io::{BufWriter, Write};
+use std::path::Path;
+
+use anyhow::Context;
+use netinput_replay::game::bundled;
+
+use crate::workload::{Scale, Workload};
+
+/// A size and shape of match, played by bots.
+pub struct Case {
+    pub name: &'static str,
+    pub game: Game,
+    pub players: usize,
+    pub ticks: u64,
+    pub seed: u64,
+}
+
+#[derive(Clone, Copy)]
+pub enum Game {
+    Arena,
+    /// Animals that the players drive about, with an input of this many fields.
+    Herd {
+        entities: usize,
+        fields: usize,
+    },
+}
+
+impl Case {
+    /// Writes the game, two changed versions of it, a script and a log.
+    pub fn write_files(&self, folder: &Path) -> anyhow::Result<()> {
+        let game = match self.game {
+            Game::Arena => bundled::source("arena").context("the arena is not bundled")?.into(),
+            Game::Herd { entities, fields } => herd(entities, fields, self.players),
+        };
+        let clock = |fields: &str, step: &str| {
+            format!(
+                "{game}\nsingleton Sundial {{ int ticks; {fields} }}\nsystem Shadow(Time time, mut Sundial dial) {{ dial.ticks += {step}; }}\n"
+            )
+        };
+        fs::write(folder.join("game.purr"), clock("", "1"))?;
+        fs::write(folder.join("grown.purr"), clock("int spare;", "1"))?;
+        fs::write(
+            folder.join("faulty.purr"),
+            clock("", &format!("time.tick == {} ? 2 : 1", self.ticks - 2)),
+        )?;
+        fs::write(folder.join("script.ron"), self.script())?;
+        self.write_log(BufWriter::new(File::create(folder.join("log.jsonl"))?))
+    }
+
+    pub fn script(&self) -> String {
+        let players: Vec<_> = (0..self.players as u64).collect();
+        let bots: Vec<_> = players
+            .iter()
+            .map(|player| format!("Bot(player: {player}, seed: {})", self.seed * 100 + player))
+            .collect();
+        format!("(ticks: {}, players: {players:?}, steps: [{}])", self.ticks, bots.join(", "))
+    }
+
+    fn write_log(&self, mut out: impl Write) -> anyhow::Result<()> {
+        writeln!(out, r#"{{"game":"duel","tick_rate":60}}"#)?;
+        let workload =
+            Workload::new("log", self.players, 0, false, Scale { seed: self.seed, ticks: self.ticks });
+        for (tick, inputs) in (0_u64..).zip(workload.ticks()) {
+            let inputs: std::collections::BTreeMap<_, _> = inputs.iter().enumerate().collect();
+            writeln!(
+                out,
+                r#"{{"tick":{tick},"inputs":{},"checksum":{}}}"#,
+                serde_json::to_string(&inputs)?,
+                tick * 2_654_435_761
+            )?;
+        }
+        Ok(out.flush()?)
+    }
+}
+
+fn herd(entities: usize, fields: usize, players: usize) -> String {
+    let extras = 3..fields;
+    let declared: String =
+        extras.clone().map(|n| format!("{} extra{n}; ", if n % 4 == 0 { "float" } else { "bool" })).collect();
+    let summed: String =
+        extras
+            .map(|n| {
+                if n % 4 == 0 {
+                    format!(" + pad.extra{n}")
+                } else {
+                    format!(" + (pad.extra{n}.down ? 1 : 0)")
+                }
+            })
+            .collect();
+    format!(
+        "input Pad {{ [Clamp(-1, 1)] float2 call; bool whistle; {declared}}}
+scene Main {{ }}
+component Animal {{ float2 at; float2 pace; float fright; }}
+event(Spawned) Stock(with Main) {{
+    for (var n = 0; n < {entities}; n++) Spawn(Animal {{ at = float2(n % 97, n % 89) }}, Owner {{ player = PlayerID(n % {players}) }});
+}}
+system Listen(Pad pad, mut Animal animal) {{
+    animal.fright = animal.fright * 0.5 + (pad.whistle.down ? 8 : 1){summed};
+    animal.pace = animal.pace * 0.9 + pad.call * animal.fright;
+}}
+system Wander(Time time, mut Animal animal) {{
+    animal.at = Math.Clamp(animal.at + animal.pace * time.dt, -100, 100);
+}}"
+    )
+}

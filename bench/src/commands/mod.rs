@@ -1,0 +1,81 @@
+//! Every subcommand of `netinput-replay`, timed as a whole process, with its peak memory.
+
+mod cases;
+mod process;
+
+use std::path::Path;
+
+pub use cases::{Case, Game};
+pub use process::{Cost, measure_and_print, run};
+
+use crate::measure::Unit;
+use crate::workload::Scale;
+
+/// Each job's name, arguments and exit code, in an order where each has the files that it needs.
+const JOBS: &[(&str, &str, i32)] = &[
+    ("check", "check game.purr", 0),
+    ("run", "run script.ron --game game.purr -o t.ron.zst --force", 0),
+    ("--headless", "t.ron.zst --headless", 0),
+    ("--headless, a field added", "t.ron.zst --headless --game grown.purr", 0),
+    ("--headless, a fault at the end", "t.ron.zst --headless --game faulty.purr", 1),
+    ("info", "info t.ron.zst", 0),
+    ("inputs, CSV", "inputs t.ron.zst", 0),
+    ("inputs, JSON", "inputs t.ron.zst --format json", 0),
+    ("state, last tick", "state t.ron.zst --by-system --tick LAST", 0),
+    ("diff", "diff t.ron.zst t.ron.zst", 0),
+    ("report", "report t.ron.zst -o bug.zip --force", 0),
+    ("synctest", "synctest t.ron.zst", 0),
+    ("simulate, server", "simulate t.ron.zst --mode server --delay 40 --loss 2", 0),
+    ("simulate, rollback", "simulate t.ron.zst --mode rollback --delay 40 --loss 2", 0),
+    ("sweep, one link", "sweep t.ron.zst --seeds 1", 0),
+    ("shrink", "shrink t.ron.zst --game faulty.purr -o small.ron.zst --force", 0),
+    ("import", "import log.jsonl -o log.ron.zst --force", 0),
+];
+
+/// What each job whose name starts with `only` costs on one case.
+pub fn costs(case: &Case, only: &str) -> anyhow::Result<Vec<(&'static str, Cost)>> {
+    let folder = tempfile::tempdir()?;
+    case.write_files(folder.path())?;
+    let mut costs = Vec::new();
+    for &(name, arguments, code) in JOBS.iter().filter(|job| job.0.starts_with(only) || job.0 == "run") {
+        let arguments = arguments.replace("LAST", &(case.ticks - 1).to_string());
+        costs.push((name, quickest(folder.path(), &arguments, code)?));
+    }
+    Ok(costs)
+}
+
+/// A short job is run three times, as one run of it is mostly noise.
+pub fn quickest(folder: &Path, arguments: &str, code: i32) -> anyhow::Result<Cost> {
+    let mut best = run(folder, arguments, code)?;
+    for _ in 0..if best.seconds < 1.0 { 2 } else { 0 } {
+        best = std::cmp::min_by(best, run(folder, arguments, code)?, |a, b| a.seconds.total_cmp(&b.seconds));
+    }
+    Ok(best)
+}
+
+/// Prints a table with a row for each job, and a column for each size and shape of match.
+pub fn print_table(scale: Scale, only: &str) -> anyhow::Result<()> {
+    let case = |name, game, players, ticks| Case { name, game, players, ticks, seed: scale.seed };
+    let herd = |entities, fields| Game::Herd { entities, fields };
+    let (minute, hour) = (scale.ticks / 60, scale.ticks);
+    let cases = [
+        case("10 s", herd(10, 3), 4, hour / 360),
+        case("1 h", herd(10, 3), 4, hour),
+        case("10 h", herd(10, 3), 4, 10 * hour),
+        case("arena, 1 player, 10 min", Game::Arena, 1, 10 * minute),
+        case("arena, 4 players, 10 min", Game::Arena, 4, 10 * minute),
+        case("arena, 16 players, 10 min", Game::Arena, 16, 10 * minute),
+        case("10,000 entities, 1 min", herd(10_000, 3), 4, minute),
+        case("200 fields, 10 min", herd(10, 200), 4, 10 * minute),
+    ];
+    let columns = cases.iter().map(|case| costs(case, only)).collect::<anyhow::Result<Vec<_>>>()?;
+    println!("| Command | {} |", cases.each_ref().map(|case| case.name).join(" | "));
+    println!("|---|{}", "--:|".repeat(cases.len()));
+    for (row, (name, _)) in columns[0].iter().enumerate() {
+        let cell = |column: &Vec<(_, Cost)>| {
+            format!("{}, {:.0} MB", Unit::Seconds.show(column[row].1.seconds), column[row].1.bytes / 1e6)
+        };
+        println!("| `{name}` | {} |", columns.iter().map(cell).collect::<Vec<_>>().join(" | "));
+    }
+    Ok(())
+}

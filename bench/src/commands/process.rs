@@ -1,0 +1,45 @@
+//! Running `netinput-replay` once, and reading what it cost.
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use anyhow::{Context, ensure};
+use serde::{Deserialize, Serialize};
+use wait4::Wait4;
+
+/// One run of a process.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Cost {
+    pub seconds: f64,
+    /// Its peak resident memory.
+    pub bytes: f64,
+    code: Option<i32>,
+}
+
+/// Runs `netinput-replay` in a folder, and checks its exit code.
+///
+/// Linux counts a parent's memory in its child's peak, so a fresh copy of this program is the parent.
+pub fn run(folder: &Path, arguments: &str, code: i32) -> anyhow::Result<Cost> {
+    let mut parent = Command::new(std::env::current_exe()?);
+    let output = parent.arg(format!("--measure={arguments}")).current_dir(folder).output()?;
+    let failed =
+        || format!("`netinput-replay {arguments}` failed: {}", String::from_utf8_lossy(&output.stderr));
+    let cost: Cost = serde_json::from_slice(&output.stdout).with_context(failed)?;
+    ensure!(cost.code == Some(code), "{} (exit code {:?})", failed(), cost.code);
+    Ok(cost)
+}
+
+/// The other half of [`run`].
+pub fn measure_and_print(arguments: &str) -> anyhow::Result<()> {
+    let program = std::env::current_exe()?.with_file_name("netinput-replay");
+    let start = Instant::now();
+    let used = Command::new(program).args(arguments.split(' ')).stdout(Stdio::null()).spawn()?.wait4()?;
+    let cost = Cost {
+        seconds: start.elapsed().as_secs_f64(),
+        bytes: used.rusage.maxrss as f64,
+        code: used.status.code(),
+    };
+    println!("{}", serde_json::to_string(&cost)?);
+    Ok(())
+}
