@@ -26,3 +26,9 @@ pub use pads::{Pad, Pads, PadsError};
 pub use pairing::Pairing;
 #[cfg(feature = "devices")]
 pub use window::{Viewport, WindowCapture};
+
+/// A back end's state stays usable after another thread's panic, so that the recording can be finished.
+#[cfg(feature = "devices")]
+fn lock<T>(shared: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

@@ -2,17 +2,17 @@
 
 use std::collections::HashMap;
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, Mutex, Weak};
 use std::time::{Duration, Instant, SystemTime};
 
 use gilrs::ev::filter::{Filter, axis_dpad_to_button};
-use gilrs::{Axis, Button, EventType, Gamepad, GamepadId, Gilrs, GilrsBuilder};
+use gilrs::{Axis, Button, Event, EventType, Gamepad, GamepadId, Gilrs, GilrsBuilder};
 use netinput_formats::devices::{Control, ControlKind};
 
 use super::event::CONNECTED;
 use super::names::controls;
 use super::state::ControlState;
-use super::{Captured, PadId, Source};
+use super::{Captured, PadId, Source, lock};
 
 /// An event's own time is believed up to this age. Past it the clock was set, or a buffer overflowed.
 const OLDEST_EVENT: Duration = Duration::from_millis(500);
@@ -42,10 +42,11 @@ pub struct PadsError(String);
 pub struct Pads {
     news: Receiver<News>,
     pads: Vec<Pad>,
-    _wanted: Arc<()>,
+    /// The thread ends once no `Pads` holds this.
+    reader: Arc<Mutex<Reader>>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 enum News {
     Plugged(Pad),
     Event(Captured),
@@ -54,27 +55,46 @@ enum News {
 impl Pads {
     /// Starts reading. `wake` is called from another thread whenever there is something to drain.
     pub fn start(wake: impl Fn() + Send + 'static) -> Result<Self, PadsError> {
-        let (sender, news) = mpsc::channel();
+        let pads = Self::listening_to(Arc::default());
+        let reader = Arc::downgrade(&pads.reader);
         let (report, started) = mpsc::channel();
-        let wanted = Arc::new(());
-        let still_wanted = Arc::downgrade(&wanted);
         let read = move || match GilrsBuilder::new()
             .with_default_filters(false)
             .with_force_feedback(false)
             .build()
         {
             Ok(gilrs) => {
-                let mut reader = Reader { sender, known: Vec::new(), plugged: HashMap::new() };
-                gilrs.gamepads().for_each(|(_, pad)| reader.plug(&pad, Instant::now()));
+                if let Some(reader) = reader.upgrade() {
+                    gilrs.gamepads().for_each(|(_, pad)| lock(&reader).plug(&pad, Instant::now()));
+                }
                 report.send(Ok(())).ok();
-                reader.run(gilrs, &still_wanted, wake);
+                run(gilrs, &reader, wake);
             }
             Err(error) => drop(report.send(Err(error.to_string()))),
         };
         let thread = std::thread::Builder::new().name("gamepads".into());
         thread.spawn(read).map_err(|error| PadsError(error.to_string()))?;
         started.recv().unwrap_or_else(|_| Err("their thread stopped".into())).map_err(PadsError)?;
-        Ok(Self { news, pads: Vec::new(), _wanted: wanted })
+        Ok(pads)
+    }
+
+    /// The same pads under the same ids, for a second reader. It first learns where the sticks are.
+    pub fn share(&self) -> Self {
+        Self::listening_to(Arc::clone(&self.reader))
+    }
+
+    fn listening_to(reader: Arc<Mutex<Reader>>) -> Self {
+        let (sender, news) = mpsc::channel();
+        let (mut locked, at) = (lock(&reader), Instant::now());
+        for Known { pad, state, .. } in &locked.known {
+            sender.send(News::Plugged(pad.clone())).ok();
+            for (control, value) in state.levels() {
+                sender.send(News::Event(Captured { at, source: Source::Pad(pad.id), control, value })).ok();
+            }
+        }
+        locked.listeners.push(sender);
+        drop(locked);
+        Self { news, pads: Vec::new(), reader }
     }
 
     /// The events since the last call, oldest first.
@@ -121,6 +141,7 @@ impl Identity {
     }
 }
 
+#[derive(Debug)]
 struct Known {
     pad: Pad,
     identity: Identity,
@@ -128,34 +149,44 @@ struct Known {
     latest: Instant,
 }
 
+#[derive(Debug, Default)]
 struct Reader {
-    sender: Sender<News>,
+    listeners: Vec<Sender<News>>,
     known: Vec<Known>,
     plugged: HashMap<GamepadId, PadId>,
 }
 
-impl Reader {
-    fn run(&mut self, mut gilrs: Gilrs, wanted: &Weak<()>, wake: impl Fn()) {
-        wake();
-        while wanted.strong_count() > 0 {
-            let raw = gilrs.next_event_blocking(Some(IDLE_CHECK));
-            let Some(event) = raw.filter_ev(&axis_dpad_to_button, &mut gilrs) else { continue };
-            let at = instant_of(event.time);
-            match (event.event, self.plugged.get(&event.id).copied()) {
-                (EventType::Connected, None) => self.plug(&gilrs.gamepad(event.id), at),
-                (EventType::Disconnected, Some(id)) => {
-                    self.plugged.remove(&event.id);
-                    self.known[id.0].state.held().into_iter().for_each(|held| self.emit(id, held, 0.0, at));
-                    self.set_connected(id, false, at);
-                }
-                (change, Some(id)) => match translate(change) {
-                    Some((control, value)) => self.emit(id, control, value, at),
-                    None => continue,
-                },
-                (_, None) => continue,
-            }
+fn run(mut gilrs: Gilrs, reader: &Weak<Mutex<Reader>>, wake: impl Fn()) {
+    wake();
+    loop {
+        let event = gilrs.next_event_blocking(Some(IDLE_CHECK)).filter_ev(&axis_dpad_to_button, &mut gilrs);
+        let Some(reader) = reader.upgrade() else { return };
+        if let Some(event) = event {
+            lock(&reader).take(event, &gilrs);
             wake();
         }
+    }
+}
+
+impl Reader {
+    fn take(&mut self, event: Event, gilrs: &Gilrs) {
+        let at = instant_of(event.time);
+        match (event.event, self.plugged.get(&event.id).copied()) {
+            (EventType::Connected, None) => self.plug(&gilrs.gamepad(event.id), at),
+            (EventType::Disconnected, Some(id)) => {
+                self.plugged.remove(&event.id);
+                self.known[id.0].state.held().into_iter().for_each(|held| self.emit(id, held, 0.0, at));
+                self.set_connected(id, false, at);
+            }
+            (change, Some(id)) => {
+                translate(change).into_iter().for_each(|(control, value)| self.emit(id, control, value, at));
+            }
+            (_, None) => {}
+        }
+    }
+
+    fn tell(&mut self, news: &News) {
+        self.listeners.retain(|listener| listener.send(news.clone()).is_ok());
     }
 
     fn plug(&mut self, pad: &Gamepad<'_>, at: Instant) {
@@ -180,7 +211,8 @@ impl Reader {
     fn set_connected(&mut self, id: PadId, connected: bool, at: Instant) {
         let pad = &mut self.known[id.0].pad;
         pad.connected = connected;
-        self.sender.send(News::Plugged(pad.clone())).ok();
+        let news = News::Plugged(pad.clone());
+        self.tell(&news);
         self.emit(id, CONNECTED, f32::from(connected), at);
     }
 
@@ -190,7 +222,7 @@ impl Reader {
             // Converting from the wall clock must not put a release before its press.
             known.latest = known.latest.max(at);
             let event = Captured { at: known.latest, source: Source::Pad(id), control, value };
-            self.sender.send(News::Event(event)).ok();
+            self.tell(&News::Event(event));
         }
     }
 }

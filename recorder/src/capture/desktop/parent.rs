@@ -3,13 +3,13 @@
 use std::io::{BufRead, BufReader};
 use std::process::{Child, ChildStdin, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use super::protocol::{Order, Report, Timed, send};
 use super::{DesktopError, DesktopOptions};
 use crate::capture::state::ControlState;
-use crate::capture::{Captured, Source};
+use crate::capture::{Captured, Source, lock};
 
 /// A child that dies this many times in a row, each within [`SHORT_LIFE`], is given up on.
 const DEATHS: u32 = 3;
@@ -72,6 +72,16 @@ impl DesktopCapture {
         Self { news, link }
     }
 
+    /// Waits for the first news. Once it has returned without an error, nothing is missed.
+    pub fn wait_until_ready(&mut self) -> Result<(), DesktopError> {
+        let verdict = self.news.iter().find_map(|news| match news {
+            DesktopNews::Ready => Some(Ok(())),
+            DesktopNews::Failed(error) => Some(Err(error)),
+            _ => None,
+        });
+        verdict.unwrap_or_else(|| Err(DesktopError::Listener("it has stopped".into())))
+    }
+
     /// The news since the last call.
     pub fn drain(&mut self) -> impl Iterator<Item = DesktopNews> + '_ {
         self.news.try_iter()
@@ -92,10 +102,6 @@ impl Drop for DesktopCapture {
     fn drop(&mut self) {
         *lock(&self.link) = Link { dropped: true, ..Link::default() };
     }
-}
-
-fn lock(link: &Mutex<Link>) -> MutexGuard<'_, Link> {
-    link.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 struct Keeper<W> {
