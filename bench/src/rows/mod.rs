@@ -6,6 +6,7 @@ mod recording;
 mod seek;
 mod synctest;
 mod traces;
+mod wire;
 
 use crate::measure::Row;
 use crate::workload::Scale;
@@ -22,4 +23,5 @@ pub const GROUPS: &[(&str, Group)] = &[
     ("seek", seek::rows),
     ("folder", growth::folder),
     ("growth", growth::rows),
+    ("wire", wire::rows),
 ];

@@ -5,6 +5,7 @@ mod damage;
 mod names;
 mod round_trip;
 mod samples;
+mod wire;
 
 /// A property test's settings: the same cases on every run.
 fn seeded(cases: u32) -> proptest::test_runner::Config {

@@ -9,6 +9,7 @@ use serde_json::json;
 
 use super::context::open_trace;
 use super::{Exit, console};
+use crate::findings::{findings, summary};
 use crate::overview;
 
 /// Describes a trace: its game, players, length, markers and findings
@@ -50,6 +51,7 @@ fn as_json(trace: &Trace) -> serde_json::Value {
         "all_controls": header.capture.all_controls,
         "any_window": header.capture.any_window,
         "markers": body.markers,
+        "findings": findings(trace),
     })
 }
 
@@ -62,6 +64,9 @@ fn as_text(trace: &Trace) -> Result<String, std::fmt::Error> {
         let time = trace.header.tick_rate.start_of(marker.tick);
         let label = if index == 0 { "Markers:" } else { "" };
         writeln!(text, "{label:<15}tick {} ({time})  {}", marker.tick, printable(&marker.note))?;
+    }
+    for (index, line) in summary(&findings(trace), 10).iter().enumerate() {
+        writeln!(text, "{:<15}{line}", if index == 0 { "Findings:" } else { "" })?;
     }
     Ok(text)
 }

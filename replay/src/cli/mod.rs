@@ -11,6 +11,7 @@ mod report;
 mod run;
 mod search;
 mod shrink;
+mod simulate;
 mod state;
 mod sweep;
 mod synctest;
@@ -55,6 +56,7 @@ enum Command {
     Info(info::Args),
     Inputs(inputs::Args),
     State(state::Args),
+    Simulate(Box<simulate::Args>),
     Diff(diff::Args),
     Synctest(synctest::Args),
     Sweep(sweep::Args),
@@ -105,6 +107,7 @@ fn run(context: &Context) -> ExitCode {
         Some(Command::Info(args)) => info::run(&args),
         Some(Command::Inputs(args)) => inputs::run(&args, context),
         Some(Command::State(args)) => state::run(&args, context),
+        Some(Command::Simulate(args)) => simulate::run(&args, context),
         Some(Command::Diff(args)) => diff::run(&args, context),
         Some(Command::Synctest(args)) => synctest::run(&args, context),
         Some(Command::Sweep(args)) => sweep::run(&args, context),

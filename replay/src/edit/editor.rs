@@ -91,6 +91,7 @@ impl Draft {
         let Some(from) = self.edited_from else { return Ok(trace) };
         // A guess that was right for the old inputs would never be rolled back for the new.
         trace.body.history = History::default();
+        trace.body.incidents.retain(|incident| incident.tick < from);
         trace.body.states.retain(|state| state.tick < from);
         trace.body.checksums = trace.body.checksums.slice(&(Tick(0)..from));
         match game {

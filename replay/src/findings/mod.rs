@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use netinput_formats::trace::Trace;
 use netinput_formats::{PlayerId, Tick};
-pub use wording::{count, summary};
+pub use wording::summary;
 
 /// Something worth knowing about some ticks of one player. Its `Display` is one sentence, which is
 /// safe to print and leaves out the tick.

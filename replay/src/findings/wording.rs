@@ -4,19 +4,10 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use netinput_formats::Slot;
-use netinput_formats::text::printable;
+use netinput_formats::text::{counted, printable};
+use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use super::{Finding, FindingKind};
-
-/// A number and its noun, such as `1 tick` or `3 ticks`.
-pub fn count(number: u64, noun: &str) -> String {
-    let ending = match number {
-        1 => "",
-        _ if noun.ends_with('s') => "es",
-        _ => "s",
-    };
-    format!("{number} {noun}{ending}")
-}
 
 impl FindingKind {
     /// A heading for findings of this kind.
@@ -42,7 +33,7 @@ impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (who, it) = (self.player.map_or(Slot::Server, Slot::Player), printable(&self.subject));
         let amount = self.amount.unwrap_or(0);
-        let (by, length) = (count(amount, "tick"), count(self.length, "tick"));
+        let (by, length) = (counted(amount, "tick"), counted(self.length, "tick"));
         match self.kind {
             FindingKind::Disconnect => {
                 write!(f, "{who} was disconnected: their link was silent for too long")
@@ -73,6 +64,21 @@ impl fmt::Display for Finding {
             }
             FindingKind::LateInputs => write!(f, "{who}'s input was late for {length}, by up to {by}"),
         }
+    }
+}
+
+/// Its fields, and its sentence as `text`.
+impl Serialize for Finding {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let mut fields = out.serialize_struct("Finding", 7)?;
+        fields.serialize_field("kind", &self.kind)?;
+        fields.serialize_field("tick", &self.tick)?;
+        fields.serialize_field("length", &self.length)?;
+        fields.serialize_field("player", &self.player)?;
+        fields.serialize_field("subject", &self.subject)?;
+        fields.serialize_field("amount", &self.amount)?;
+        fields.serialize_field("text", &format_args!("{self}"))?;
+        fields.end()
     }
 }
 

@@ -43,7 +43,7 @@ mod whole;
 pub use link::{Link, Preset};
 use netinput_formats::Tick;
 use netinput_formats::wire::WireError;
-pub use outcome::{Beat, Disagreement, Outcome, PeerReport};
+pub use outcome::{Beat, Disagreement, Outcome, PeerReport, Rates};
 pub use settings::{BadSetting, Mode, Settings, Stretch};
 pub use simulation::Simulation;
 pub use whole::{Feeder, simulate, simulate_watched};

@@ -1,8 +1,11 @@
 //! What a simulation found.
 
+use netinput_formats::text::counted;
 use netinput_formats::trace::{Checksums, History, InputTracks, Trace};
 use netinput_formats::wire::Traffic;
 use netinput_formats::{PlayerId, Tick};
+
+use crate::findings::{Finding, FindingKind};
 
 /// What a simulation found, so far or in the end.
 #[derive(Clone, Debug, PartialEq)]
@@ -66,7 +69,69 @@ pub struct Beat {
     pub bytes: u32,
 }
 
+/// What one machine sent to all the others, in bytes a second.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Rates<'a> {
+    /// Whole packets, without the headers of UDP and IP.
+    pub total: f64,
+    /// The part that each field of the input took.
+    pub fields: Vec<(&'a str, f64)>,
+    /// The part that commands took.
+    pub commands: f64,
+}
+
+impl<'a> Rates<'a> {
+    /// The parts that add up to the total, the largest first. Those that took nothing are left out.
+    pub fn parts(&self) -> impl Iterator<Item = (&'a str, f64)> + use<'a> {
+        let mut parts = self.fields.clone();
+        parts.push(("(commands)", self.commands));
+        parts.push(("(headers)", self.total - parts.iter().map(|part| part.1).sum::<f64>()));
+        parts.sort_by(|a, b| b.1.total_cmp(&a.1));
+        parts.into_iter().filter(|part| part.1 > 0.0)
+    }
+}
+
+impl PeerReport {
+    /// What to call its owner.
+    pub fn name(&self) -> String {
+        if self.watching { "a spectator".into() } else { format!("player {}", self.player) }
+    }
+
+    /// For how many ticks it was behind the clock.
+    pub fn stalled_ticks(&self) -> usize {
+        self.beats.iter().filter(|beat| beat.stalled).count()
+    }
+}
+
 impl Outcome {
+    /// The main figures in one sentence, given the confirmed match's findings.
+    pub fn headline(&self, findings: &[Finding]) -> String {
+        let lost = findings.iter().filter(|finding| finding.kind == FindingKind::LostPress).count();
+        let deepest = match self.max_rollback() {
+            0 => String::new(),
+            ticks => format!(", the deepest of {}", counted(ticks.into(), "tick")),
+        };
+        let late = counted(self.late_inputs() as u64, "late input");
+        format!(
+            "{late}, {}, {}{deepest}.",
+            counted(lost as u64, "lost press"),
+            counted(self.rollbacks(), "rollback")
+        )
+    }
+
+    /// One machine's traffic, over the time that the links were in use.
+    pub fn rates(&self, sent: &Traffic) -> Rates<'_> {
+        let header = &self.confirmed.header;
+        let beats = self.peers.first().map_or(0, |peer| peer.beats.len()).max(1);
+        let rate = |bits: u64| bits as f64 / 8.0 * f64::from(header.tick_rate.get()) / beats as f64;
+        let fields = header.input.fields().iter().zip(&sent.field_bits);
+        Rates {
+            total: rate(sent.packet_bytes * 8),
+            fields: fields.map(|(field, &bits)| (field.name.as_str(), rate(bits))).collect(),
+            commands: rate(sent.command_bits),
+        }
+    }
+
     /// A player's machine.
     pub fn peer(&self, player: PlayerId) -> Option<&PeerReport> {
         self.peers.iter().find(|peer| peer.player == player)

@@ -136,7 +136,7 @@ impl Settings {
         for (name, count) in counts {
             BadSetting::unless_within(name, count.into(), 0.0, Self::MOST_TICKS.into(), "ticks")?;
         }
-        BadSetting::unless_within("timeout", self.timeout, 1.0, 600_000.0, "ms")?;
+        BadSetting::unless_within("disconnect-after", self.timeout, 1.0, 600_000.0, "ms")?;
         for (name, stretches) in [("late", &self.late), ("outage", &self.outages), ("away", &self.away)] {
             for stretch in stretches {
                 BadSetting::unless_playing(name, stretch.player, players)?;

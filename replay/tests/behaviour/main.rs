@@ -2,6 +2,7 @@
 
 mod command_line;
 mod desync;
+mod network;
 mod pipeline;
 mod project;
 mod timeline;

@@ -1,0 +1,123 @@
+//! `simulate`: plays a trace's inputs over a simulated link.
+
+mod flags;
+mod report;
+
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use anyhow::anyhow;
+use flags::LinkFlags;
+use netinput_formats::output::Existing;
+use netinput_formats::trace::Trace;
+use netinput_formats::{PlayerId, PlayerSet};
+use report::Report;
+
+use super::context::{Context, open_trace, shown};
+use super::{Exit, console};
+use crate::choice::GameFlags;
+use crate::findings::findings;
+use crate::game::GameSource;
+use crate::netcode::{BadSetting, NetcodeError, Outcome, Settings, simulate_watched};
+
+const EXAMPLES: &str = "\
+Examples:
+  netinput-replay simulate match.ron.zst --mode server --delay 120 --loss 5
+  netinput-replay simulate match.ron.zst --mode rollback --link wifi --link 1:bad-mobile -o laggy.ron.zst
+  netinput-replay simulate match.ron.zst --mode server --late 1:10-14
+
+With no link flags the link is perfect. It exits 1 if a peer's match differs from the confirmed one.";
+
+/// Plays a trace's inputs over a simulated link, and tells what became of every press
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+pub struct Args {
+    /// The trace
+    trace: PathBuf,
+    /// Write the match as it was finally confirmed, with arrivals and one peer's rollback history
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Replace that file if it is there
+    #[arg(long, requires = "output")]
+    force: bool,
+    /// Whose rollback history to keep [default: a player who is not made late by hand]
+    #[arg(long, value_name = "PLAYER")]
+    peer: Option<usize>,
+    /// List every finding, not only the first few of each kind
+    #[arg(long)]
+    all: bool,
+    /// Print one line of JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    links: LinkFlags,
+    #[command(flatten)]
+    game: GameFlags,
+}
+
+pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
+    let existing = Existing::forced(args.force);
+    args.output.iter().try_for_each(|path| existing.check(path))?;
+    let trace = open_trace(&args.trace)?;
+    let mut settings = args.links.settings(trace.players()).map_err(by_flag)?;
+    let mut witness = settings.witness(trace.players());
+    if let Some(number) = args.peer {
+        witness = PlayerId::new(number).map_err(|fault| anyhow!("--peer: {fault}"))?;
+        BadSetting::unless_playing("peer", witness, trace.players()).map_err(by_flag)?;
+    }
+    let chosen = context.game_if_at_hand(&args.game, &trace.header)?;
+    if chosen.is_none() {
+        console::warn(
+            "the game is not at hand, so only its inputs are simulated: no match runs, and no checksum is made",
+        );
+    }
+    let game = chosen.as_ref().map(|chosen| &*chosen.game);
+
+    settings.keep = PlayerSet::from_iter([witness]);
+    let mut outcome = watched(&trace, game, &settings)?;
+    // The trace to write is that of the peer that went wrong, so that it reproduces the fault.
+    if let Some(wrong) = outcome.disagreement.filter(|wrong| wrong.peer != witness && args.output.is_some()) {
+        settings.keep = PlayerSet::from_iter([wrong.peer]);
+        let again = watched(&trace, game, &settings)?;
+        if again.disagreement.is_some() {
+            (outcome, witness) = (again, wrong.peer);
+        }
+    }
+    let seen = outcome.trace_of(witness);
+    let seen = seen.as_ref().unwrap_or(&outcome.confirmed);
+    args.output.iter().try_for_each(|path| seen.save(path, existing))?;
+
+    let report = Report {
+        settings: &settings,
+        outcome: &outcome,
+        findings: findings(seen),
+        game: chosen.as_ref().map(|chosen| chosen.description.as_str()),
+        each: if args.all { usize::MAX } else { 5 },
+    };
+    if args.json {
+        console::say_json(&report.json())?;
+    } else {
+        console::say(report.lines().join("\n"))?;
+        if let Some(path) = &args.output {
+            console::say(format_args!("\nWrote {}: {} ticks.", shown(path), seen.body.tick_count()))?;
+        }
+    }
+    Ok(if outcome.disagreement.is_some() { Exit::Desync } else { Exit::Ok })
+}
+
+fn by_flag(bad: BadSetting) -> anyhow::Error {
+    anyhow!("--{bad}")
+}
+
+fn watched(trace: &Trace, game: Option<&dyn GameSource>, settings: &Settings) -> anyhow::Result<Outcome> {
+    let ticks = trace.body.tick_count();
+    let bar = console::progress(ticks).with_message("Simulating");
+    let mut show = |done: f32| {
+        bar.set_position((done * ticks as f32) as u64);
+        ControlFlow::Continue(())
+    };
+    simulate_watched(trace, game, settings, &mut show).map_err(|error| match error {
+        NetcodeError::Setting(bad) => by_flag(bad),
+        other => other.into(),
+    })
+}

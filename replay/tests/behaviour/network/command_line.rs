@@ -1,0 +1,76 @@
+//! `simulate` and `info`, as a script would call them.
+
+use std::process::Command;
+
+use netinput_formats::output::Existing;
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use super::{played, presses};
+
+struct Folder(TempDir);
+
+impl Folder {
+    /// It has `t.ron.zst`, where player 1 taps on ticks 11 and 12 of a game that is not at hand.
+    fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        played(60, "0, 1", &presses(1, &[(11, 12)]))
+            .save(&folder.path().join("t.ron.zst"), Existing::forced(false))
+            .unwrap();
+        Self(folder)
+    }
+
+    /// The exit code, stdout and stderr.
+    fn run(&self, arguments: &str) -> (i32, String, String) {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_netinput-replay"));
+        let output = command.args(arguments.split(' ')).current_dir(&self.0).output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
+    }
+
+    fn json(&self, arguments: &str) -> Value {
+        let (code, out, errors) = self.run(arguments);
+        assert_eq!(code, 0, "{errors}");
+        serde_json::from_str(&out).unwrap()
+    }
+}
+
+#[test]
+fn without_the_game_it_says_so_and_still_finds_the_lost_press() {
+    let folder = Folder::new();
+    let served = folder.json("simulate t.ron.zst --mode server --late 1:10-14 --json -o served.ron.zst");
+    assert_eq!(served["lost_presses"], json!([{"player": 1, "field": "jump", "tick": 11}]));
+    assert_eq!(served["late_inputs"], 5);
+    assert!(served["payload_bytes"].as_u64() < served["packet_bytes"].as_u64());
+    assert!(folder.run("info served.ron.zst").1.contains("tick 11: player 1's press of `jump` was lost"));
+
+    let rolled = folder.json("simulate t.ron.zst --mode rollback --late 1:10-14 --json");
+    assert_eq!(
+        [&rolled["lost_presses"], &rolled["rollbacks"], &rolled["max_rollback"]],
+        [&json!([]), &json!(1), &json!(4)]
+    );
+    assert!(folder.run("simulate t.ron.zst --mode rollback").2.contains("not at hand"));
+}
+
+#[test]
+fn an_impossible_setting_is_refused_by_name() {
+    let folder = Folder::new();
+    for (flags, named) in [
+        ("--delay -5", "--delay is -5"),
+        ("--jitter NaN", "--jitter is NaN"),
+        ("--loss 101", "--loss is 101"),
+        ("--window -1", "--window"),
+        ("--late 7:10-14", "--late names player 7"),
+        ("--late 1:14-10", "ends before it begins"),
+        ("--late 1:60-70", "ticks 0 to 59"),
+        ("--outage 16:1-2", "no player 16"),
+        ("--away soon", "PLAYER:FIRST-LAST"),
+        ("--link 5:wifi", "--link names player 5"),
+        ("--link dialup", "bad-mobile"),
+        ("--peer 9", "--peer names player 9"),
+        ("-o t.ron.zst", "--force"),
+    ] {
+        let (code, out, errors) = folder.run(&format!("simulate t.ron.zst --mode server {flags}"));
+        assert!(code == 2 && out.is_empty() && errors.contains(named), "{flags}: {errors}");
+    }
+}

@@ -1,0 +1,48 @@
+//! Late inputs: the two models, their links, and what is found in their traces.
+
+mod by_hand;
+mod command_line;
+mod links;
+mod properties;
+mod tally;
+
+use netinput_formats::trace::Trace;
+use netinput_formats::{PlayerId, PlayerSet};
+use netinput_replay::findings::{FindingKind, findings};
+use netinput_replay::live::play_script;
+use netinput_replay::netcode::{Mode, Outcome, Settings, simulate};
+use tally::Source;
+
+fn player(number: usize) -> PlayerId {
+    PlayerId::new(number).unwrap()
+}
+
+/// A match of the sound tally game.
+fn played(ticks: u64, players: &str, steps: &str) -> Trace {
+    let script = format!("(tick_rate: 60, ticks: {ticks}, players: [{players}], steps: [{steps}])");
+    play_script(&script.parse().unwrap(), &Source::sound()).unwrap().trace
+}
+
+/// The steps that hold a player's `jump` from each first tick to each last.
+fn presses(player: usize, held: &[(u64, u64)]) -> String {
+    let step = |tick, down| format!(r#"Input(tick: {tick}, player: {player}, set: {{"jump": {down}}}),"#);
+    held.iter().map(|&(first, last)| step(first, true) + &step(last + 1, false)).collect()
+}
+
+fn keeping_all(mode: Mode) -> Settings {
+    Settings { keep: PlayerSet(u16::MAX), ..Settings::new(mode) }
+}
+
+fn late(mode: Mode, stretch: &str) -> Settings {
+    Settings { late: vec![stretch.parse().unwrap()], ..keeping_all(mode) }
+}
+
+fn run(trace: &Trace, settings: &Settings) -> Outcome {
+    simulate(trace, Some(&Source::sound()), settings).unwrap()
+}
+
+/// The tick, the player and the amount of each finding of a kind.
+fn found(trace: &Trace, kind: FindingKind) -> Vec<(u64, usize, Option<u64>)> {
+    let of_kind = findings(trace).into_iter().filter(|finding| finding.kind == kind);
+    of_kind.map(|finding| (finding.tick.0, finding.player.unwrap().index(), finding.amount)).collect()
+}
