@@ -4,6 +4,7 @@ pub mod devices;
 pub mod game;
 pub mod input;
 pub mod limits;
+pub mod log;
 pub mod output;
 mod players;
 #[cfg(feature = "report")]

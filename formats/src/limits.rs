@@ -26,3 +26,9 @@ pub const ROLLBACK: u32 = 4096;
 pub const REPORT_FILES: usize = 10_000;
 /// Bytes of one trace in a `.zip` report, which is read into memory.
 pub const REPORT_TRACE_BYTES: u64 = 256 << 20;
+/// Bytes of a JSON Lines log.
+pub const LOG_BYTES: u64 = 1 << 30;
+/// Different strings in one field of a log's input.
+pub const LOG_STRINGS: usize = 4096;
+/// Bytes of one line that a game's process prints.
+pub const PROCESS_LINE_BYTES: usize = 64 << 20;

@@ -25,6 +25,8 @@ pub struct TickEvents<'a> {
 pub struct Match {
     game: Box<dyn Game>,
     host: Option<PlayerId>,
+    /// How far inputs go through the pipeline before the game is given them.
+    stage: Stage,
     now: Slots,
     saves: Vec<Option<Slots>>,
     /// Slots that have ever been set. The rest still hold what they started with, saved or not.
@@ -73,7 +75,8 @@ impl Match {
         game.start(header.tick_rate, &header.start)?;
         let mut input = game.interface().input.defaults();
         let sent = Inputs::filled(&input);
-        pipeline::run(&mut *game, &mut input, Stage::Sanitized)?;
+        let stage = if game.sanitizes_in_step() { Stage::Bounded } else { Stage::Sanitized };
+        pipeline::run(&mut *game, &mut input, stage)?;
         let sanitized = Inputs::filled(&input);
         let (mut previous, mut changed) = (sanitized.clone(), 0);
         for (slot, last) in header.start.resume.iter().flat_map(|resume| &resume.inputs) {
@@ -85,6 +88,7 @@ impl Match {
         Ok(Self {
             game,
             host: header.host,
+            stage,
             now: start.clone(),
             saves: Vec::new(),
             used: changed,
@@ -127,7 +131,8 @@ impl Match {
         &self.now.sent
     }
 
-    /// What each slot is holding, as the match reads it.
+    /// What each slot is holding, as the match reads it, or only bounded where the game
+    /// [sanitizes in its step](Game::sanitizes_in_step).
     pub fn sanitized(&self) -> &Inputs {
         &self.now.sanitized
     }
@@ -141,7 +146,7 @@ impl Match {
         }
         held[slot].copy_from_slice(sent);
         sanitized[slot].copy_from_slice(sent);
-        pipeline::run(&mut *self.game, &mut sanitized[slot], Stage::Sanitized)?;
+        pipeline::run(&mut *self.game, &mut sanitized[slot], self.stage)?;
         let mut changed = 1 << slot.index();
         if self.host.is_some() && slot.player() == self.host {
             held.copy_within(slot, Slot::Server);
@@ -219,9 +224,15 @@ impl Match {
     /// The match as it stands after a step, for a trace that starts with the next tick.
     pub fn export(&mut self) -> Result<Resume, GameError> {
         let game = self.game.export()?;
-        let set = Slot::all().filter(|&slot| self.now.previous[slot] != self.start.sanitized[slot]);
-        let inputs = set.map(|slot| (slot, self.interface().input.to_value(&self.now.previous[slot])));
-        Ok(Resume { game, players: self.now.players, inputs: inputs.collect() })
+        let mut inputs = Vec::new();
+        for slot in Slot::all().filter(|&slot| self.now.previous[slot] != self.start.sanitized[slot]) {
+            let mut last = self.now.previous[slot].to_vec();
+            if self.stage < Stage::Sanitized {
+                self.game.sanitize(&mut last)?;
+            }
+            inputs.push((slot, self.interface().input.to_value(&last)));
+        }
+        Ok(Resume { game, players: self.now.players, inputs })
     }
 
     fn flush(&mut self) -> Result<(), GameError> {

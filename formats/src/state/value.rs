@@ -80,6 +80,15 @@ impl Value {
         }
     }
 
+    /// How many levels of lists and maps it has.
+    pub fn depth(&self) -> usize {
+        match self {
+            Self::List(items) => 1 + items.iter().map(Self::depth).max().unwrap_or(0),
+            Self::Map(entries) => 1 + entries.iter().map(|entry| entry.1.depth()).max().unwrap_or(0),
+            _ => 0,
+        }
+    }
+
     /// Visits every leaf with its path. An empty map or list is a leaf.
     pub fn for_each_leaf<'a>(&'a self, visit: &mut impl FnMut(&str, &'a Self)) {
         self.walk(&mut String::new(), visit);

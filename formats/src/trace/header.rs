@@ -60,6 +60,10 @@ pub struct GameIdentity {
     /// A declared game's source.
     #[serde(skip_serializing_if = "is_default")]
     pub source: Vec<SourceFile>,
+    /// The game gave no checksums, so they are [worked out](crate::log::state_checksum) from its
+    /// states as JSON. A process that replays it is asked for states too.
+    #[serde(skip_serializing_if = "is_default")]
+    pub hashed_states: bool,
 }
 
 /// Explicit choices to store more. Whoever shares the trace should be told of them.

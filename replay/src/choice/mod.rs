@@ -240,7 +240,7 @@ impl Chooser {
             eprintln!("running `{launch}` (from {})", printable(from));
             Ok(Program::start(launch.clone())?)
         })?;
-        Ok(program.source(header))
+        Ok(program.source(header)?)
     }
 
     fn project(&self) -> Result<Option<&Project>, ChoiceError> {

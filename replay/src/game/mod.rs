@@ -91,6 +91,18 @@ pub trait Game: Send {
         Ok(())
     }
 
+    /// Whether [`Game::step`] takes inputs that are only bounded, and sanitizes them itself.
+    /// A process does, since each [`Game::sanitize`] would wait for its answer.
+    fn sanitizes_in_step(&self) -> bool {
+        false
+    }
+
+    /// Tells a game that [sanitizes in its step](Game::sanitizes_in_step) which bounded inputs
+    /// [`Game::sanitize`] is about to be given, so that it can work them out in one batch.
+    fn expect_to_sanitize(&mut self, _inputs: Vec<Vec<Word>>) -> Result<(), GameError> {
+        Ok(())
+    }
+
     /// Turns `input` from the defaults into what these devices mean, and adds any commands.
     fn sample(
         &mut self,

@@ -2,11 +2,14 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::str::FromStr;
 use std::time::Duration;
 
 use netinput_formats::text::printable;
 use serde::Deserialize;
+
+use super::{ENVIRONMENT, VERSION, group};
 
 /// How long to wait for a process.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
@@ -42,7 +45,7 @@ impl FromStr for Timeout {
 /// How to start a game's process. Nothing in it ever comes from a trace.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Launch {
-    line: String,
+    target: Target,
     folder: PathBuf,
     /// How long it may go without answering.
     pub timeout: Timeout,
@@ -54,11 +57,39 @@ pub struct Launch {
     pub show_output: bool,
 }
 
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+enum Target {
+    Shell(String),
+    Direct(PathBuf, Vec<String>),
+}
+
 impl Launch {
     /// A command for the system's shell, run in `folder`.
     pub fn shell(command: &str, folder: &Path) -> Self {
+        Self::new(Target::Shell(command.into()), folder)
+    }
+
+    /// A program and its arguments, with no shell, run in the working directory.
+    pub fn direct(program: &Path, arguments: &[&str]) -> Self {
+        let arguments = arguments.iter().map(|&argument| argument.into()).collect();
+        Self::new(Target::Direct(program.into(), arguments), ".".as_ref())
+    }
+
+    pub(super) fn command(&self) -> Command {
+        let mut command = match &self.target {
+            Target::Shell(line) => group::shell(line),
+            Target::Direct(program, _) => Command::new(program),
+        };
+        if let Target::Direct(_, arguments) = &self.target {
+            command.args(arguments);
+        }
+        command.current_dir(&self.folder).env(ENVIRONMENT, VERSION.to_string());
+        command
+    }
+
+    fn new(target: Target, folder: &Path) -> Self {
         Self {
-            line: command.into(),
+            target,
             folder: folder.into(),
             timeout: Timeout(Duration::from_secs(30)),
             start_timeout: Timeout(Duration::from_secs(120)),
@@ -71,6 +102,12 @@ impl Launch {
 /// The command, safe to print.
 impl fmt::Display for Launch {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&printable(&self.line))
+        match &self.target {
+            Target::Shell(line) => f.write_str(&printable(line)),
+            Target::Direct(program, arguments) => {
+                let name = program.file_name().unwrap_or_default().to_string_lossy();
+                f.write_str(&printable(&format!("{name} {}", arguments.join(" "))))
+            }
+        }
     }
 }

@@ -1,24 +1,39 @@
-//! A game in another process.
+//! A game in another process, driven by JSON Lines on its stdin and stdout (`docs/protocol.md`).
+//!
+//! [`Program`] is the driving end, and [`serve`] is the game's end for a game written in Rust.
+//!
+//! ```no_run
+//! use netinput_formats::trace::Trace;
+//! use netinput_replay::Playback;
+//! use netinput_replay::game::process::{Launch, Program};
+//!
+//! let trace = Trace::open("duel.ron.zst".as_ref())?;
+//! let program = Program::start(Launch::shell("python3 duel.py", ".".as_ref()))?;
+//! let game = program.source(Some(&trace.header))?.open()?;
+//! assert_eq!(Playback::new(game, &trace)?.compare()?.first_bad, None);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
+mod devices;
+mod dialect;
+mod driver;
+mod group;
+mod hello;
 mod launch;
+mod link;
+mod messages;
+mod output;
+mod pipes;
+mod program;
+mod queue;
+mod server;
 
 pub use launch::{BadTimeout, Launch, Timeout};
-use netinput_formats::trace::Header;
+pub use program::{Program, isolated};
+pub use server::{serve, serve_over};
 
-use super::{GameError, SharedGame};
+/// The version of the protocol.
+pub const VERSION: u32 = 1;
 
-/// A program that has been started and has said hello.
-#[derive(Clone)]
-pub struct Program(SharedGame);
-
-impl Program {
-    /// Starts the program.
-    pub fn start(_launch: Launch) -> Result<Self, GameError> {
-        Err(GameError::Unsupported("run in another process"))
-    }
-
-    /// Its game.
-    pub fn source(&self, _header: Option<&Header>) -> SharedGame {
-        self.0.clone()
-    }
-}
+/// The environment variable that holds [`VERSION`] in a process that is started to be driven.
+pub const ENVIRONMENT: &str = "NETINPUT_PROTOCOL";

@@ -1,0 +1,66 @@
+//! The one rule by which a log's checksums and a process's become a [`Checksum`].
+
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
+use serde_json::value::RawValue;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use crate::{Checksum, Value};
+
+/// A checksum as JSON gives it: a number or a string.
+///
+/// A 64-bit integer, signed or not, is its own checksum, and `7.0` is `7`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct JsonChecksum(pub Checksum);
+
+impl<'de> Deserialize<'de> for JsonChecksum {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        // Read as text, since an integer of more than 64 bits would lose its low digits as a float.
+        let json = <&RawValue>::deserialize(from)?.get();
+        let bits = if let Ok(int) = json.parse().or_else(|_| json.parse().map(i64::cast_unsigned)) {
+            int
+        } else if json.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-') {
+            xxh3_64(json.as_bytes())
+        } else if let Ok(float) = json.parse::<f64>() {
+            whole(float).map_or(float.to_bits(), |int| int as u64)
+        } else {
+            let text: String = serde_json::from_str(json)
+                .map_err(|_| D::Error::custom("a checksum is a number or a string"))?;
+            xxh3_64(text.as_bytes())
+        };
+        Ok(Self(Checksum(bits)))
+    }
+}
+
+/// The checksum of a state that came as JSON. Whatever JSON writers disagree on does not count:
+/// the order of an object's keys, `1` against `1.0`, and `0` against `-0`.
+pub fn state_checksum(state: &Value) -> Checksum {
+    Checksum(hash(state))
+}
+
+fn hash(value: &Value) -> u64 {
+    let pair = |a: u64, b: u64, seed| xxh3_64_with_seed([a, b].map(u64::to_le_bytes).as_flattened(), seed);
+    let integer = |int: i128| xxh3_64_with_seed(&int.to_le_bytes(), 2);
+    match value {
+        Value::Null => pair(0, 0, 0),
+        &Value::Bool(held) => pair(held.into(), 0, 1),
+        &Value::Int(int) => integer(int.into()),
+        &Value::UInt(int) => integer(int.into()),
+        // What JSON holds of a 32-bit float is its shortest spelling.
+        Value::F32(float) => hash(&Value::F64(float.to_string().parse().unwrap_or(f64::NAN))),
+        Value::F64(float) if !float.is_finite() => hash(&Value::Text(float.to_string())),
+        &Value::F64(float) => whole(float).map_or_else(|| pair(float.to_bits(), 0, 3), integer),
+        Value::Text(text) => xxh3_64_with_seed(text.as_bytes(), 4),
+        Value::List(items) => items.iter().fold(pair(0, 0, 5), |sum, item| pair(sum, hash(item), 5)),
+        Value::Map(entries) => {
+            let entries = entries.iter().map(|(key, value)| xxh3_64_with_seed(key.as_bytes(), hash(value)));
+            pair(entries.fold(0, u64::wrapping_add), 0, 6)
+        }
+    }
+}
+
+/// The integer that a float is, where it is one that JSON could have spelt as such.
+fn whole(float: f64) -> Option<i128> {
+    let int = float as i128;
+    (int as f64 == float && (i64::MIN.into()..=u64::MAX.into()).contains(&int)).then_some(int)
+}

@@ -1,0 +1,95 @@
+//! The lines of a log, as they are written.
+
+use std::fmt;
+
+use serde::de::{Error, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::JsonChecksum;
+use crate::state::Plain;
+use crate::{PlayerId, Slot, Tick, TickRate};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a header such as {\"game\":\"duel\",\"tick_rate\":60}")]
+pub(super) struct HeaderLine {
+    pub game: String,
+    pub tick_rate: TickRate,
+    #[serde(default)]
+    pub setup: Plain,
+    pub build: Option<Plain>,
+    pub local_player: Option<PlayerId>,
+    pub os: Option<String>,
+    pub arch: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an object such as {\"tick\":0,\"inputs\":{}}")]
+pub(super) struct TickLine {
+    pub tick: Tick,
+    pub inputs: Option<BySlot<Plain>>,
+    pub checksum: Option<JsonChecksum>,
+    pub state: Option<Plain>,
+    pub join: Option<Vec<PlayerId>>,
+    pub leave: Option<Vec<PlayerId>>,
+    pub commands: Option<Vec<CommandLine>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a command such as {\"player\":0,\"value\":1}")]
+pub(super) struct CommandLine {
+    pub player: PlayerId,
+    pub value: Plain,
+}
+
+/// Something for each of some slots, as a JSON object with the keys `"0"` to `"15"` and `"server"`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct BySlot<T>(pub Vec<(Slot, T)>);
+
+const KEYS: [&str; Slot::COUNT] =
+    ["0", "1", "2", "3", "4", "5", "6", "7", "8", "9", "10", "11", "12", "13", "14", "15", "server"];
+
+impl<T> BySlot<T> {
+    /// Whether no slot has anything.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+impl<T> Default for BySlot<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<T: Serialize> Serialize for BySlot<T> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_map(self.0.iter().map(|(slot, item)| (KEYS[slot.index()], item)))
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for BySlot<T> {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        from.deserialize_map(Self::default())
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Visitor<'de> for BySlot<T> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object with a key for each player, such as {\"0\":{\"jump\":true}}")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        while let Some(key) = map.next_key::<&str>()? {
+            let unknown = || A::Error::custom(format!("`{key}` is not a player from 0 to 15, or `server`"));
+            let slot = KEYS.iter().position(|known| *known == key).ok_or_else(unknown)?;
+            let slot = PlayerId::new(slot).map_or(Slot::Server, Slot::Player);
+            if self.0.iter().any(|entry| entry.0 == slot) {
+                return Err(A::Error::custom(format!("{slot} has two inputs")));
+            }
+            self.0.push((slot, map.next_value()?));
+        }
+        Ok(self)
+    }
+}

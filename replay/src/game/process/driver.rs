@@ -1,0 +1,246 @@
+//! A [`Game`] whose calls are requests to a process.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use netinput_formats::game::{Interface, Shape, Viewer};
+use netinput_formats::input::{Command, Frame, Inputs, Word};
+use netinput_formats::log::BySlot;
+use netinput_formats::trace::Start;
+use netinput_formats::{Checksum, PlayerSet, Slot, TickRate, Value};
+
+use super::Program;
+use super::dialect::{Dialect, Spelt};
+use super::hello::Ability;
+use super::link::Link;
+use super::messages::{Op, PresenceText, Reply, Request};
+use super::queue::Queue;
+use crate::game::{Game, GameError, Sampled, SaveId};
+
+/// Words of sanitized inputs that are remembered.
+const REMEMBERED_WORDS: usize = 1 << 18;
+
+pub(super) struct Driver {
+    queue: Queue,
+    interface: Interface,
+    dialect: Arc<Dialect>,
+    /// Which request gives a checksum: `checksum`, or `state` where states are hashed.
+    checksum_from: Op,
+    /// The inputs and players that the process was last sent.
+    held: Inputs,
+    players: Option<PlayerSet>,
+    /// The slots that it has ever been sent, and those that it may have rolled back since.
+    known: u32,
+    unsure: u32,
+    has_saved: bool,
+    sanitized: HashMap<Vec<Word>, Vec<Word>>,
+}
+
+impl Driver {
+    /// `home` takes the process back afterwards, for another match.
+    pub fn new(
+        link: Link,
+        home: Option<Program>,
+        interface: Interface,
+        dialect: Arc<Dialect>,
+        hashed_states: bool,
+    ) -> Self {
+        Self {
+            queue: Queue::new(link, home, dialect.clone()),
+            held: Inputs::filled(&interface.input.defaults()),
+            interface,
+            dialect,
+            checksum_from: if hashed_states { Op::State } else { Op::Checksum },
+            players: None,
+            known: 0,
+            unsure: 0,
+            has_saved: false,
+            sanitized: HashMap::new(),
+        }
+    }
+
+    fn need(&self, ability: Ability, op: Op) -> Result<(), GameError> {
+        if self.queue.can(ability) { Ok(()) } else { Err(GameError::Unsupported(op.ability())) }
+    }
+
+    fn ask_state(&mut self, op: Op) -> Result<Value, GameError> {
+        self.queue.ask(Request::new(op), |reply| self.dialect.read(reply.state.ok_or("it has no `state`")?))
+    }
+
+    fn read_input(dialect: &Dialect, interface: &Interface, reply: &Reply) -> Result<Vec<Word>, String> {
+        dialect.read_input(&reply.input.as_ref().ok_or("it has no `input`")?.0, &interface.input)
+    }
+}
+
+fn about_save(op: Op, id: SaveId) -> Request<Spelt<'static>> {
+    Request { save: Some(id.0), ..Request::new(op) }
+}
+
+impl Game for Driver {
+    fn interface(&self) -> &Interface {
+        &self.interface
+    }
+
+    fn start(&mut self, rate: TickRate, start: &Start) -> Result<(), GameError> {
+        let mut request =
+            Request { tick_rate: Some(rate), tick: Some(start.first_tick), ..Request::new(Op::Start) };
+        request.setup = Some(self.dialect.spell(&start.setup).map_err(GameError::Failed)?);
+        let last_inputs = start.resume.iter().flat_map(|resume| &resume.inputs);
+        let last_inputs: Vec<_> =
+            last_inputs.map(|(slot, last)| (*slot, self.interface.input.from_value(last))).collect();
+        if let Some(resume) = &start.resume {
+            self.need(Ability::Resume, Op::Export)?;
+            request.resume = Some(self.dialect.spell(&resume.game).map_err(GameError::Failed)?);
+            request.players = Some(resume.players);
+            request.inputs = BySlot(
+                last_inputs.iter().map(|(slot, last)| (*slot, self.dialect.spell_input(last))).collect(),
+            );
+        }
+        self.held = Inputs::filled(&self.interface.input.defaults());
+        self.known = last_inputs.iter().fold(0, |slots, (slot, _)| slots | 1 << slot.index());
+        (self.unsure, self.players) = (self.known, None);
+        self.queue.ask(request, |_| Ok(()))?;
+        self.queue.take_checksums(&mut Vec::new());
+        Ok(())
+    }
+
+    fn step(&mut self, frame: &Frame<'_>) -> Result<(), GameError> {
+        let mut request =
+            Request { tick: Some(frame.tick), guessed: frame.guessed, ..Request::new(Op::Step) };
+        let owed = std::mem::take(&mut self.unsure) | u32::from(frame.players.0) & !self.known;
+        for slot in Slot::in_mask(frame.stale | owed) {
+            if owed >> slot.index() & 1 == 1 || self.held[slot] != frame.inputs[slot] {
+                self.held[slot].copy_from_slice(&frame.inputs[slot]);
+                self.known |= 1 << slot.index();
+                request.inputs.0.push((slot, self.dialect.spell_input(&frame.inputs[slot])));
+            }
+        }
+        if self.players.replace(frame.players) != Some(frame.players) {
+            request.players = Some(frame.players);
+        }
+        let presence = frame.presence.iter();
+        request.presence =
+            presence.map(|change| PresenceText { player: change.player, joined: change.joined }).collect();
+        request.commands = self.dialect.spell_commands(frame.commands).map_err(GameError::Failed)?;
+        self.queue.tell(request)
+    }
+
+    fn save(&mut self, id: SaveId) -> Result<(), GameError> {
+        self.need(Ability::Save, Op::Save)?;
+        if self.has_saved {
+            return self.queue.tell(about_save(Op::Save, id));
+        }
+        // The first is waited for, so that a game which cannot save says so at once.
+        self.queue.ask(about_save(Op::Save, id), |_| Ok(()))?;
+        self.has_saved = true;
+        Ok(())
+    }
+
+    fn load(&mut self, id: SaveId) -> Result<(), GameError> {
+        (self.unsure, self.players) = (self.known, None);
+        self.queue.tell(about_save(Op::Load, id))
+    }
+
+    fn forget(&mut self, id: SaveId) {
+        if self.has_saved {
+            // The link keeps a failure for the next call.
+            let _ = self.queue.tell(about_save(Op::Forget, id));
+        }
+    }
+
+    fn checksum(&mut self, _: &mut Vec<Checksum>) -> Result<(), GameError> {
+        match self.checksum_from {
+            Op::State if !self.queue.can(Ability::State) => Err(GameError::Unsupported(
+                "show its state, from which this match's checksums are worked out",
+            )),
+            Op::Checksum if !self.queue.can(Ability::Checksum) => {
+                Err(GameError::Unsupported("give a checksum, as the game that made this trace did"))
+            }
+            op => self.queue.request_checksum(op),
+        }
+    }
+
+    fn flush(&mut self, out: &mut Vec<Checksum>) -> Result<(), GameError> {
+        self.queue.settle(0)?;
+        self.queue.take_checksums(out);
+        Ok(())
+    }
+
+    fn state(&mut self) -> Result<Value, GameError> {
+        self.need(Ability::State, Op::State)?;
+        self.ask_state(Op::State)
+    }
+
+    fn export(&mut self) -> Result<Value, GameError> {
+        self.need(Ability::Resume, Op::Export)?;
+        self.ask_state(Op::Export)
+    }
+
+    fn sanitizes_in_step(&self) -> bool {
+        self.queue.can(Ability::Sanitize)
+    }
+
+    fn sanitize(&mut self, input: &mut [Word]) -> Result<(), GameError> {
+        if self.sanitizes_in_step() {
+            if !self.sanitized.contains_key(input) {
+                self.expect_to_sanitize(vec![input.to_vec()])?;
+            }
+            input.copy_from_slice(&self.sanitized[&*input]);
+        }
+        Ok(())
+    }
+
+    fn expect_to_sanitize(&mut self, mut inputs: Vec<Vec<Word>>) -> Result<(), GameError> {
+        let Self { queue, dialect, interface, sanitized, .. } = self;
+        if sanitized.len() * interface.input.fields().len() > REMEMBERED_WORDS {
+            sanitized.clear();
+        }
+        let mut new = std::collections::HashSet::new();
+        inputs.retain(|input| !sanitized.contains_key(input) && new.insert(input.clone()));
+        let requests = inputs
+            .iter()
+            .map(|input| Request { input: Some(dialect.spell_input(input)), ..Request::new(Op::Sanitize) });
+        let answers = queue.ask_all(requests, |reply| Self::read_input(dialect, interface, &reply))?;
+        sanitized.extend(inputs.into_iter().zip(answers));
+        Ok(())
+    }
+
+    fn sample(
+        &mut self,
+        sampled: &Sampled<'_>,
+        input: &mut [Word],
+        commands: &mut Vec<Command>,
+    ) -> Result<(), GameError> {
+        self.need(Ability::Sample, Op::Sample)?;
+        let &Sampled { tick, player, devices } = sampled;
+        let request = Request {
+            tick: Some(tick),
+            player: Some(player),
+            devices: Some(devices.into()),
+            ..Request::new(Op::Sample)
+        };
+        self.queue.ask(request, |reply| {
+            input.copy_from_slice(&Self::read_input(&self.dialect, &self.interface, &reply)?);
+            let sent = self.dialect.read_commands(tick, reply.commands)?;
+            commands.extend(sent.into_iter().map(|command| Command { player, ..command }));
+            Ok(())
+        })
+    }
+
+    fn set_setting(&mut self, path: &str, value: &Value) -> Result<(), GameError> {
+        let setting = (path.into(), self.dialect.spell(value).map_err(GameError::Failed)?);
+        self.queue.ask(Request { setting: Some(setting), ..Request::new(Op::Setting) }, |_| Ok(()))
+    }
+
+    fn draw(&mut self, viewer: &Viewer, shapes: &mut Vec<Shape>) -> Result<(), GameError> {
+        if self.queue.can(Ability::Draw) {
+            let request = Request {
+                player: viewer.player,
+                devices: Some((&viewer.devices).into()),
+                ..Request::new(Op::Draw)
+            };
+            shapes.extend(self.queue.ask(request, |reply| Ok(reply.shapes))?);
+        }
+        Ok(())
+    }
+}

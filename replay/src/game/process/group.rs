@@ -1,0 +1,74 @@
+//! A child process and all that it starts, which never outlive this process, however it ends.
+
+pub(super) use platform::{Group, shell};
+
+#[cfg(unix)]
+mod platform {
+    use std::io;
+    use std::os::unix::process::CommandExt;
+    use std::process::{Child, Command, Stdio};
+
+    /// A process group, led by a shell that kills it once its stdin closes. The system closes that
+    /// pipe when this process ends, so no signal handler is needed and SIGKILL is covered too.
+    pub struct Group {
+        leader: Child,
+    }
+
+    impl Group {
+        pub fn spawn(command: &mut Command) -> io::Result<(Self, Child)> {
+            let mut leader = shell("trap '' HUP INT TERM; read -r _; kill -s KILL 0");
+            leader.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+            let group = Self { leader: leader.process_group(0).spawn()? };
+            let child = command.process_group(group.leader.id().cast_signed()).spawn()?;
+            Ok((group, child))
+        }
+    }
+
+    impl Drop for Group {
+        fn drop(&mut self) {
+            // Waiting closes its stdin first.
+            let _ = self.leader.wait();
+        }
+    }
+
+    pub fn shell(line: &str) -> Command {
+        let mut shell = Command::new("/bin/sh");
+        shell.args(["-c", line]);
+        shell
+    }
+}
+
+#[cfg(windows)]
+mod platform {
+    use std::io;
+    use std::os::windows::io::AsRawHandle;
+    use std::os::windows::process::CommandExt;
+    use std::process::{Child, Command};
+
+    /// A job, whose processes the system kills when its handle closes.
+    pub struct Group {
+        _job: win32job::Job,
+    }
+
+    impl Group {
+        pub fn spawn(command: &mut Command) -> io::Result<(Self, Child)> {
+            /// Keeps Ctrl+C from the child, as a process group does on Unix.
+            const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+            let mut limits = win32job::ExtendedLimitInfo::new();
+            limits.limit_kill_on_job_close();
+            let job = win32job::Job::create_with_limit_info(&limits).map_err(io::Error::other)?;
+            let mut child = command.creation_flags(CREATE_NEW_PROCESS_GROUP).spawn()?;
+            if let Err(refused) = job.assign_process(child.as_raw_handle() as isize) {
+                let _ = child.kill();
+                return Err(io::Error::other(refused));
+            }
+            Ok((Self { _job: job }, child))
+        }
+    }
+
+    pub fn shell(line: &str) -> Command {
+        let mut shell = Command::new("cmd");
+        shell.args(["/D", "/S", "/C"]).raw_arg(format!("\"{line}\""));
+        shell
+    }
+}

@@ -1,0 +1,159 @@
+//! A program that speaks the protocol, and the processes of it that are waiting for a match.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use netinput_formats::game::Interface;
+use netinput_formats::log::Layout;
+use netinput_formats::text::printable;
+use netinput_formats::trace::{GameIdentity, Header};
+
+use super::Launch;
+use super::dialect::Dialect;
+use super::driver::Driver;
+use super::hello::{Ability, Hello};
+use super::link::Link;
+use crate::game::{Game, GameError, GameSource, SharedGame};
+
+/// A program that has been started once and has said hello.
+///
+/// Each match gets a fresh process, unless the launch or the game allows one to be reused.
+#[derive(Clone)]
+pub struct Program(Arc<Known>);
+
+struct Known {
+    launch: Launch,
+    hello: Hello,
+    declared: Option<Interface>,
+    idle: Mutex<Vec<Link>>,
+}
+
+impl Program {
+    /// Starts the program. That process is kept for the first match.
+    pub fn start(launch: Launch) -> Result<Self, GameError> {
+        let mut link = Link::open(&launch)?;
+        let declared = link.hello.interface().map_err(|fault| link.bad_hello(fault))?;
+        Ok(Self(Arc::new(Known {
+            launch,
+            hello: link.hello.clone(),
+            declared,
+            idle: Mutex::new(vec![link]),
+        })))
+    }
+
+    /// Its game, to replay a trace with or to play a new match.
+    /// A game that does not declare its input takes the trace's.
+    pub fn source(&self, trace: Option<&Header>) -> Result<SharedGame, GameError> {
+        let Known { launch, hello, declared, .. } = &*self.0;
+        let interface = declared.clone().unwrap_or_else(|| Interface {
+            controls: hello.controls,
+            ..trace.map(Header::interface).unwrap_or_default()
+        });
+        let layout = (!hello.is_native()).then(|| Layout::new(interface.input.clone())).transpose();
+        let layout = layout
+            .map_err(|fault| GameError::Failed(format!("`{launch}` cannot be given its input: {fault}")))?;
+        let dialect = Arc::new(layout.map_or(Dialect::Native, |layout| Dialect::Plain(layout.into())));
+        let identity = GameIdentity {
+            name: hello.game.clone(),
+            build: hello.build.clone(),
+            hashed_states: match trace {
+                Some(header) if header.game.hashed_states => true,
+                // Comparing a hash of its state with some other checksum would be a false desync.
+                Some(_) => false,
+                None => !hello.can(Ability::Checksum),
+            },
+            ..GameIdentity::default()
+        };
+        let warning = match trace {
+            Some(header) if header.game.name != hello.game => {
+                let [recorded, running] = [&header.game.name, &hello.game].map(|name| printable(name));
+                Some(format!("the trace is of the game `{recorded}`, and `{launch}` runs `{running}`"))
+            }
+            None if declared.is_none() => {
+                Some(format!("`{launch}` declares no input, so it can be given none"))
+            }
+            _ => None,
+        };
+        Ok(Arc::new(Source { program: self.clone(), identity, interface, dialect, warning }))
+    }
+
+    pub(super) fn reuses(&self) -> bool {
+        self.0.launch.reuse || self.0.hello.reusable
+    }
+
+    pub(super) fn give_back(&self, link: Link) {
+        self.idle().push(link);
+    }
+
+    fn take(&self) -> Result<Link, GameError> {
+        if let Some(link) = self.idle().pop() {
+            return Ok(link);
+        }
+        let mut link = Link::open(&self.0.launch)?;
+        match link.hello == self.0.hello {
+            true => Ok(link),
+            false => Err(link.bad_hello("it differs from its first: was the game rebuilt meanwhile?")),
+        }
+    }
+
+    fn idle(&self) -> MutexGuard<'_, Vec<Link>> {
+        self.0.idle.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+struct Source {
+    program: Program,
+    identity: GameIdentity,
+    interface: Interface,
+    dialect: Arc<Dialect>,
+    warning: Option<String>,
+}
+
+impl GameSource for Source {
+    fn identity(&self) -> &GameIdentity {
+        &self.identity
+    }
+
+    fn open(&self) -> Result<Box<dyn Game>, GameError> {
+        let (link, home) = (self.program.take()?, self.program.reuses().then(|| self.program.clone()));
+        Ok(Box::new(Driver::new(
+            link,
+            home,
+            self.interface.clone(),
+            self.dialect.clone(),
+            self.identity.hashed_states,
+        )))
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.warning.iter().cloned().collect()
+    }
+}
+
+/// The same game, whose [`open_isolated`](GameSource::open_isolated) starts this executable again
+/// with the argument `serve`. The program's `main` must then [`serve`](super::serve) that game.
+pub fn isolated(game: SharedGame) -> SharedGame {
+    Arc::new(Isolated(game))
+}
+
+struct Isolated(SharedGame);
+
+impl GameSource for Isolated {
+    fn identity(&self) -> &GameIdentity {
+        self.0.identity()
+    }
+
+    fn open(&self) -> Result<Box<dyn Game>, GameError> {
+        self.0.open()
+    }
+
+    fn open_isolated(&self) -> Result<Box<dyn Game>, GameError> {
+        let program = std::env::current_exe().map_err(|cause| {
+            GameError::Failed(format!("cannot find this program, to start it again: {cause}"))
+        })?;
+        Program::start(Launch::direct(&program, &["serve"]))?.source(None)?.open()
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.0.warnings()
+    }
+}

@@ -1,0 +1,227 @@
+//! The game's end of the protocol, for any game that runs in this process.
+
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use netinput_formats::game::{Shape, Viewer};
+use netinput_formats::input::{Presence, Word};
+use netinput_formats::state::Plain;
+use netinput_formats::trace::{Header, Resume};
+use netinput_formats::{Checksum, Value};
+
+use super::dialect::{Dialect, fitting};
+use super::hello::Hello;
+use super::messages::{Op, Reply, Request};
+use crate::game::{Game, GameError, GameSource, Sampled, SaveId};
+use crate::{Match, TickEvents};
+
+const NATIVE: Dialect = Dialect::Native;
+/// The highest number of a saved state, since they are kept in a list.
+const LAST_SAVE: u32 = 1 << 24;
+
+/// Answers requests on stdin until it ends. The game may print what it likes meanwhile.
+pub fn serve(game: &dyn GameSource) -> io::Result<()> {
+    let replies = Arc::new(Mutex::new(Vec::new()));
+    let send = {
+        let replies = replies.clone();
+        move || send(&mut replies.lock().unwrap_or_else(PoisonError::into_inner), io::stdout())
+    };
+    // Replies wait for their batch, but not for a game that hangs or panics: the driver tells the
+    // tick from the first that is missing.
+    let (on_time, on_panic, panic_message) = (send.clone(), send.clone(), std::panic::take_hook());
+    std::panic::set_hook(Box::new(move |panic| {
+        let _ = on_panic();
+        panic_message(panic);
+    }));
+    std::thread::Builder::new().name("replies".into()).spawn(move || {
+        while on_time().is_ok() {
+            std::thread::sleep(Duration::from_millis(20));
+        }
+    })?;
+    answer_all(game, io::stdin(), |reply, batch_ends| {
+        replies.lock().unwrap_or_else(PoisonError::into_inner).extend_from_slice(reply);
+        if batch_ends { send() } else { Ok(()) }
+    })
+}
+
+/// Answers requests as [`serve`] does, over any pair of streams.
+pub fn serve_over(game: &dyn GameSource, requests: impl Read, mut out: impl Write) -> io::Result<()> {
+    let mut replies = Vec::new();
+    answer_all(game, requests, |reply, batch_ends| {
+        replies.extend_from_slice(reply);
+        if batch_ends { send(&mut replies, &mut out) } else { Ok(()) }
+    })
+}
+
+fn send(replies: &mut Vec<u8>, mut out: impl Write) -> io::Result<()> {
+    if replies.is_empty() {
+        return Ok(());
+    }
+    let sent = out.write_all(replies).and_then(|()| out.flush());
+    replies.clear();
+    sent
+}
+
+fn answer_all(
+    source: &dyn GameSource,
+    requests: impl Read,
+    mut give: impl FnMut(&[u8], bool) -> io::Result<()>,
+) -> io::Result<()> {
+    let mut requests = BufReader::with_capacity(32 << 10, requests);
+    let mut server = Server { source, running: None, unstarted: None };
+    let (mut line, mut text) = (String::new(), Vec::new());
+    while requests.read_line(&mut line)? > 0 {
+        text.clear();
+        if !line.trim().is_empty() {
+            let request: Request<Vec<Word>> = serde_json::from_str(&line)?;
+            let mut reply = Reply::to(request.id);
+            match server.answer(request, &mut reply) {
+                Ok(()) => {}
+                Err(GameError::Unsupported(_)) => reply.unsupported = true,
+                Err(GameError::Failed(error)) => reply.error = Some(error),
+            }
+            serde_json::to_writer(&mut text, &reply)?;
+            text.push(b'\n');
+        }
+        line.clear();
+        give(&text, !requests.buffer().contains(&b'\n'))?;
+    }
+    Ok(())
+}
+
+struct Server<'a> {
+    source: &'a dyn GameSource,
+    running: Option<Match>,
+    unstarted: Option<Box<dyn Game>>,
+}
+
+fn failed(fault: impl ToString) -> GameError {
+    GameError::Failed(fault.to_string())
+}
+
+fn required<T>(value: Option<T>, key: &str) -> Result<T, GameError> {
+    value.ok_or_else(|| failed(format_args!("the request has no `{key}`")))
+}
+
+fn spell_words(input: &[Word]) -> Option<Plain> {
+    Some(Plain(Value::List(input.iter().map(|word| word.0.into()).collect())))
+}
+
+impl Server<'_> {
+    fn answer(&mut self, request: Request<Vec<Word>>, reply: &mut Reply<Checksum>) -> Result<(), GameError> {
+        let save = || required(request.save.filter(|&id| id <= LAST_SAVE), "save").map(SaveId);
+        match request.op {
+            Op::Hello => {
+                let identity = self.source.identity();
+                let hello = Hello::native(&identity.name, &identity.build, self.game()?.interface())
+                    .map_err(failed)?;
+                reply.hello = Some(serde_json::to_value(hello).map_err(failed)?.into());
+            }
+            Op::Start => self.start(request)?,
+            Op::Step => {
+                let then = request.then;
+                self.step(request)?;
+                if let Some(op @ (Op::Checksum | Op::State)) = then {
+                    self.answer(Request::new(op), reply)?;
+                }
+            }
+            Op::Save => self.running()?.save(save()?)?,
+            Op::Load => self.running()?.load(save()?)?,
+            Op::Forget => self.running()?.forget(save()?),
+            Op::Checksum => reply.checksum = Some(self.running()?.checksum()?),
+            Op::State => reply.state = Some(NATIVE.spell(&self.running()?.game().state()?).map_err(failed)?),
+            Op::Export => {
+                reply.state = Some(NATIVE.spell(&self.running()?.game().export()?).map_err(failed)?)
+            }
+            Op::Sanitize => {
+                let game = self.game()?;
+                let mut input =
+                    fitting(required(request.input, "input")?, &game.interface().input).map_err(failed)?;
+                game.sanitize(&mut input)?;
+                reply.input = spell_words(&input);
+            }
+            Op::Sample => {
+                let (tick, player) = (required(request.tick, "tick")?, required(request.player, "player")?);
+                let (game, devices) = (self.game()?, &required(request.devices, "devices")?.frame());
+                let (mut input, mut commands) = (game.interface().input.defaults(), Vec::new());
+                game.sample(&Sampled { tick, player, devices }, &mut input, &mut commands)?;
+                (reply.input, reply.commands) =
+                    (spell_words(&input), NATIVE.spell_commands(&commands).map_err(failed)?);
+            }
+            Op::Setting => {
+                let (path, value) = required(request.setting, "setting")?;
+                reply.unsupported =
+                    self.game()?.set_setting(&path, &NATIVE.read(value).map_err(failed)?).is_err();
+            }
+            Op::Draw => {
+                let viewer =
+                    Viewer { player: request.player, devices: required(request.devices, "devices")?.frame() };
+                self.running()?.game().draw(&viewer, &mut reply.shapes)?;
+                // JSON has no NaN, and a shape with one cannot be seen anyway.
+                reply.shapes.retain(|shape| {
+                    serde_json::to_value(shape).and_then(serde_json::from_value::<Shape>).is_ok()
+                });
+            }
+            Op::Unknown => reply.unsupported = true,
+        }
+        Ok(())
+    }
+
+    fn start(&mut self, request: Request<Vec<Word>>) -> Result<(), GameError> {
+        let game = match self.running.take().map(Match::into_game).or_else(|| self.unstarted.take()) {
+            Some(game) => game,
+            None => self.source.open()?,
+        };
+        let schema = &game.interface().input;
+        let mut header = Header::for_game(
+            self.source.identity(),
+            game.interface(),
+            required(request.tick_rate, "tick_rate")?,
+        );
+        header.start.first_tick = request.tick.unwrap_or_default();
+        header.start.setup = NATIVE.read(request.setup.unwrap_or_default()).map_err(failed)?;
+        if let Some(state) = request.resume {
+            let last = |(slot, input)| Ok((slot, schema.to_value(&fitting(input, schema).map_err(failed)?)));
+            header.start.resume = Some(Resume {
+                game: NATIVE.read(state).map_err(failed)?,
+                players: request.players.unwrap_or_default(),
+                inputs: request.inputs.0.into_iter().map(last).collect::<Result<_, GameError>>()?,
+            });
+        }
+        self.running = Some(Match::new(game, &header)?);
+        Ok(())
+    }
+
+    fn step(&mut self, request: Request<Vec<Word>>) -> Result<(), GameError> {
+        let running = self.running()?;
+        for (slot, input) in request.inputs.0 {
+            running.set_input(slot, &fitting(input, &running.interface().input).map_err(failed)?)?;
+        }
+        let tick = running.next_tick();
+        let presence = request.presence.iter().map(|change| Presence {
+            tick,
+            player: change.player,
+            joined: change.joined,
+        });
+        let commands = NATIVE.read_commands(tick, request.commands).map_err(failed)?;
+        running.step(TickEvents {
+            presence: &presence.collect::<Vec<_>>(),
+            commands: &commands,
+            guessed: request.guessed,
+        })
+    }
+
+    fn running(&mut self) -> Result<&mut Match, GameError> {
+        self.running.as_mut().ok_or_else(|| failed("no match has been started"))
+    }
+
+    /// The game, whether or not a match has been started.
+    fn game(&mut self) -> Result<&mut dyn Game, GameError> {
+        Ok(match (&mut self.running, &mut self.unstarted) {
+            (Some(running), _) => running.game(),
+            (None, Some(game)) => &mut **game,
+            (None, unstarted) => &mut **unstarted.insert(self.source.open()?),
+        })
+    }
+}
