@@ -26,6 +26,7 @@ impl PlayerId {
     }
 
     /// The player's number.
+    #[inline]
     pub fn index(self) -> usize {
         usize::from(self.0)
     }
@@ -69,11 +70,13 @@ impl Slot {
     pub const COUNT: usize = PlayerId::COUNT + 1;
 
     /// The player's number, or 16 for the server.
+    #[inline]
     pub fn index(self) -> usize {
         self.player().map_or(PlayerId::COUNT, PlayerId::index)
     }
 
     /// The player whose slot this is.
+    #[inline]
     pub fn player(self) -> Option<PlayerId> {
         match self {
             Self::Player(player) => Some(player),
@@ -119,11 +122,13 @@ impl PlayerSet {
     pub const EMPTY: Self = Self(0);
 
     /// Whether the player is in the set.
+    #[inline]
     pub fn contains(self, player: PlayerId) -> bool {
         self.0 >> player.0 & 1 == 1
     }
 
     /// Adds or removes a player.
+    #[inline]
     pub fn set(&mut self, player: PlayerId, member: bool) {
         self.0 = self.0 & !(1 << player.0) | u16::from(member) << player.0;
     }
@@ -139,6 +144,7 @@ impl PlayerSet {
     }
 
     /// The players, lowest first.
+    #[inline]
     pub fn iter(self) -> impl Iterator<Item = PlayerId> + Clone {
         let mut rest = self.0;
         std::iter::from_fn(move || {

@@ -251,8 +251,9 @@ impl Match {
         self.now.revision = self.revisions;
     }
 
+    /// Runs the next tick by `step`, which must end by giving the game that frame.
     #[inline]
-    fn run<T>(
+    pub(crate) fn run<T>(
         &mut self,
         events: TickEvents<'_>,
         step: impl FnOnce(&mut dyn Game, &Frame<'_>) -> Result<T, GameError>,

@@ -1,19 +1,23 @@
 //! Rolling back on every tick, to find state that a load does not restore.
 
+use std::collections::VecDeque;
 use std::ops::Range;
 
+use netinput_formats::input::{Command, Frame, Inputs, Presence};
 use netinput_formats::trace::{History, Request, Trace};
 use netinput_formats::{Checksum, PlayerSet, Tick, limits};
 
 use super::hunt::inputs_alone;
 use super::lab::Lab;
 use super::{Check, Hunt, Run, SearchError, Watcher};
-use crate::game::{GameSource, SaveId};
+use crate::game::{Game, GameError, GameSource, SaveId};
 
 /// How far a sync test rolls back unless told otherwise: all of a prediction window of 8.
 pub const DEFAULT_DISTANCE: u32 = 7;
 /// About how many checksums are asked for between two looks at them.
 const BATCH: u64 = 1024;
+/// Only the state that the next round goes back to is ever kept.
+const SAVED: SaveId = SaveId(0);
 
 /// Plays a trace's inputs, and before each tick goes back `distance` ticks and runs them again.
 ///
@@ -84,37 +88,92 @@ impl Extend<(Tick, Checksum)> for EveryChecksum {
 
 /// The first round in which a tick comes out wrong, and that tick.
 fn first_failure(lab: Lab<'_>, schedule: &Schedule) -> Result<Option<(Tick, Tick)>, SearchError> {
-    const SAVED: SaveId = SaveId(0);
     let Range { start, end } = schedule.ticks;
+    // One run after the other, since a game that keeps its state in globals has room for only one.
     let EveryChecksum(plain) = lab.checksums_of(Run::Plain, end, |_| true)?;
     let mut playback = lab.start()?;
-    playback.running().save(SAVED)?;
+    playback.running().game().save(SAVED)?;
+    let (mut recent, mut checksums) = (VecDeque::new(), Vec::new());
     let mut rounds = start..start;
     while rounds.end <= end {
         rounds = rounds.end..(end + 1).min(rounds.end + BATCH.div_ceil(schedule.distance));
         super::tell(lab.watcher, "rolling back", rounds.start - start, end - start)?;
         for round in Tick::each(rounds.clone()) {
+            let moves_on = schedule.moves_on(round);
+            if round == end {
+                run_again(playback.running().game(), &recent, moves_on, &mut checksums)?;
+                break;
+            }
+            playback.step_with(|game, frame| {
+                run_again(game, &recent, moves_on, &mut checksums)?;
+                let mut kept: KeptFrame = recent.pop_front_if(|_| moves_on).unwrap_or_default();
+                kept.copy(frame);
+                recent.push_back(kept);
+                game.step(frame)
+            })?;
+        }
+        playback.running().game().flush(&mut checksums)?;
+        let mut given = checksums.as_slice();
+        for round in Tick::each(rounds.clone()) {
             let again = schedule.again(round);
-            if !again.is_empty() {
-                playback.load(SAVED)?;
-            }
-            for tick in Tick::each(again.clone()) {
-                playback.step()?;
-                playback.running().request_checksum()?;
-                if tick == again.start && schedule.moves_on(round) {
-                    playback.running().save(SAVED)?;
-                }
-            }
-            if round < end {
-                playback.step()?;
+            let expected = &plain[(again.start - start) as usize..(again.end - start) as usize];
+            let actual = given.split_off(..expected.len());
+            let actual = actual.ok_or_else(|| GameError::Failed("the game gave too few checksums".into()))?;
+            if let Some(wrong) = expected.iter().zip(actual).position(|(a, b)| a != b) {
+                return Ok(Some((round, again.start + wrong as u64)));
             }
         }
-        let mut checksums = playback.running().take_checksums()?;
-        if let Some(wrong) = checksums.position(|(tick, checksum)| plain[(tick - start) as usize] != checksum)
-        {
-            let asked = |round| Tick::each(schedule.again(round)).map(move |tick| (round, tick));
-            return Ok(Tick::each(rounds).flat_map(asked).nth(wrong));
-        }
+        checksums.clear();
     }
     Ok(None)
+}
+
+/// Goes back to before the `recent` ticks and runs them again, asking for each one's checksum.
+#[inline]
+fn run_again(
+    game: &mut dyn Game,
+    recent: &VecDeque<KeptFrame>,
+    save_first: bool,
+    checksums: &mut Vec<Checksum>,
+) -> Result<(), GameError> {
+    for (index, kept) in recent.iter().enumerate() {
+        let mut frame = kept.frame();
+        if index == 0 {
+            game.load(SAVED)?;
+            frame.stale = recent.iter().fold(0, |stale, kept| stale | kept.stale);
+        }
+        game.step(&frame)?;
+        game.checksum(checksums)?;
+        if index == 0 && save_first {
+            game.save(SAVED)?;
+        }
+    }
+    Ok(())
+}
+
+/// A tick as the game was given it, so that running it again need not read and mend its inputs again.
+#[derive(Default)]
+struct KeptFrame {
+    tick: Tick,
+    inputs: Inputs,
+    previous: Inputs,
+    stale: u32,
+    players: PlayerSet,
+    presence: Vec<Presence>,
+    commands: Vec<Command>,
+}
+
+impl KeptFrame {
+    fn copy(&mut self, frame: &Frame<'_>) {
+        (self.tick, self.stale, self.players) = (frame.tick, frame.stale, frame.players);
+        self.inputs.clone_from(frame.inputs);
+        self.previous.clone_from(frame.previous);
+        frame.presence.clone_into(&mut self.presence);
+        frame.commands.clone_into(&mut self.commands);
+    }
+
+    fn frame(&self) -> Frame<'_> {
+        let Self { tick, ref inputs, ref previous, stale, players, ref presence, ref commands } = *self;
+        Frame { tick, inputs, previous, stale, players, guessed: PlayerSet::EMPTY, presence, commands }
+    }
 }

@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 pub use by_name::InputMap;
 use netinput_formats::game::SystemRun;
+use netinput_formats::input::Frame;
 use netinput_formats::trace::{Checksums, Comparison, InputCursor, Trace, in_ticks};
 use netinput_formats::{Slot, Tick};
 pub(crate) use resample::Sampler;
@@ -134,6 +135,16 @@ impl<T: Borrow<Trace>> Playback<T> {
     pub fn step(&mut self) -> Result<(), GameError> {
         let events = self.feed.prepare(self.trace.borrow(), &mut self.running, 0)?;
         self.running.step(events)
+    }
+
+    /// Runs the next tick by `step`, which must end by giving the game that frame.
+    #[inline]
+    pub(crate) fn step_with(
+        &mut self,
+        step: impl FnOnce(&mut dyn Game, &Frame<'_>) -> Result<(), GameError>,
+    ) -> Result<(), GameError> {
+        let events = self.feed.prepare(self.trace.borrow(), &mut self.running, 0)?;
+        self.running.run(events, step)
     }
 
     /// Runs the next tick, and tells what each system did.
