@@ -1,1 +1,4 @@
 //! Small games that show each way of using netinput.
+
+pub mod coins;
+pub mod sumo;

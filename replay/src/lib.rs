@@ -18,6 +18,6 @@ pub mod seek;
 pub mod story;
 pub mod summary;
 
-pub use game::rust::{RustGame, Saves, Turn};
+pub use game::rust::{RustGame, Saves, Turn, main, verify_traces};
 pub use playback::Playback;
 pub use running::{Match, TickEvents};

@@ -97,6 +97,11 @@ pub fn main_with(game: SharedGame) -> ExitCode {
     run(&Context::new(Some(game)))
 }
 
+/// The traces that a file or a folder means to `--headless`.
+pub(crate) fn traces_at(path: &std::path::Path) -> anyhow::Result<Vec<std::path::PathBuf>> {
+    headless::selection::select(&[path.into()], None)
+}
+
 fn run(context: &Context) -> ExitCode {
     let Arguments { command, replay } = Arguments::parse();
     let ended = match command {

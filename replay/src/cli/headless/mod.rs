@@ -3,7 +3,7 @@
 mod annotations;
 mod junit;
 mod one;
-mod selection;
+pub(super) mod selection;
 
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;

@@ -1,13 +1,15 @@
 //! Replaying a game that is written in Rust, in its own binary and at native speed.
 
 mod adapter;
+mod entry;
 mod saves;
 mod source;
 mod turn;
 
-use netinput_formats::Value;
-use netinput_formats::devices::{ControlSet, DeviceFrame};
-use netinput_formats::game::{Shape, Viewer};
+pub use entry::{main, verify_traces};
+pub use netinput_formats::Value;
+pub use netinput_formats::devices::{Control, ControlSet, DeviceFrame};
+pub use netinput_formats::game::{Shape, Viewer};
 pub use netinput_recorder::bridge::{ValueError, from_value};
 pub use netinput_recorder::{InputRules, InputType, Status};
 pub use saves::Saves;

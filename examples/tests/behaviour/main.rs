@@ -1,0 +1,5 @@
+//! How the examples behave, seen from outside.
+
+mod ggrs_session;
+mod plain_game;
+mod rust_game;
