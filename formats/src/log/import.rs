@@ -75,7 +75,7 @@ fn header(line: HeaderLine) -> Result<Header, String> {
         build => build.map_or_else(String::new, |number| number.to_string()),
     };
     // The machine that imports a log need not be the one that played.
-    [header.os, header.arch] = [line.os, line.arch].map(|name| name.unwrap_or_else(|| "unknown".into()));
+    [header.os, header.arch] = [line.os, line.arch].map(Option::unwrap_or_default);
     header.local_player = line.local_player;
     header.start.setup = shallow(line.setup.0)?;
     Ok(header)

@@ -5,11 +5,13 @@ mod console;
 mod context;
 mod diff;
 mod headless;
+mod import;
 mod info;
 mod inputs;
 mod report;
 mod run;
 mod search;
+mod serve;
 mod shrink;
 mod simulate;
 mod state;
@@ -22,7 +24,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 use context::Context;
 
-use crate::game::SharedGame;
+use crate::game::{SharedGame, process};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -62,6 +64,8 @@ enum Command {
     Sweep(sweep::Args),
     Shrink(shrink::Args),
     Report(report::Args),
+    Import(import::Args),
+    Serve(serve::Args),
     /// Prints a completion script for a shell
     #[command(after_help = "Example:\n  source <(netinput-replay completions bash)")]
     Completions {
@@ -94,7 +98,7 @@ pub fn main() -> ExitCode {
 
 /// Runs the command line for a game that is built into this program.
 pub fn main_with(game: SharedGame) -> ExitCode {
-    run(&Context::new(Some(game)))
+    run(&Context::new(Some(process::isolated(game))))
 }
 
 /// The traces that a file or a folder means to `--headless`.
@@ -103,7 +107,10 @@ pub(crate) fn traces_at(path: &std::path::Path) -> anyhow::Result<Vec<std::path:
 }
 
 fn run(context: &Context) -> ExitCode {
-    let Arguments { command, replay } = Arguments::parse();
+    let Arguments { command, replay } = match serve::is_implied() {
+        true => Arguments::parse_from([&context.program, "serve"]),
+        false => Arguments::parse(),
+    };
     let ended = match command {
         None if replay.headless => headless::run(&replay, context),
         None => window::open(&replay, context),
@@ -118,6 +125,8 @@ fn run(context: &Context) -> ExitCode {
         Some(Command::Sweep(args)) => sweep::run(&args, context),
         Some(Command::Shrink(args)) => shrink::run(&args, context),
         Some(Command::Report(args)) => report::run(&args, context),
+        Some(Command::Import(args)) => import::run(&args),
+        Some(Command::Serve(args)) => serve::run(&args, context),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), &context.program, &mut script);

@@ -80,7 +80,7 @@ fn other_build(lab: Lab<'_>) -> Option<Finding> {
 fn other_platform(lab: Lab<'_>) -> Option<String> {
     let (header, here) = (&lab.trace.header, (std::env::consts::OS, std::env::consts::ARCH));
     let there = format!("{} {}", header.os, header.arch);
-    ((&*header.os, &*header.arch) != here).then(|| {
+    (!header.os.is_empty() && (&*header.os, &*header.arch) != here).then(|| {
         let there = netinput_formats::text::printable(&there);
         format!("it was recorded on {there}, and this is {} {}. Replay it there too.", here.0, here.1)
     })
