@@ -1,0 +1,118 @@
+//! The command line.
+
+use std::io::Write as _;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Context as _;
+use clap::{CommandFactory as _, Parser, Subcommand, ValueEnum, ValueHint};
+use netinput_formats::output::Existing;
+use netinput_formats::{Tick, TickRate};
+use netinput_replay::game;
+
+use crate::{Launch, host};
+
+const EXAMPLES: &str = "\
+Examples:
+  netinput                                   Play the bundled game and watch your input
+  netinput my-game.purr                      Play your own; saving the file reloads it
+  netinput --record playtest.ron.zst         Play and record at once
+  netinput playtest.ron.zst --tick 4021      Open a trace at a tick
+
+Verify a trace without a window: netinput-replay playtest.ron.zst --headless";
+
+/// A window for debugging controls, recording playtests and finding desyncs
+#[derive(Parser)]
+#[command(name = "netinput", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    /// A trace, a report or a game to open
+    #[arg(value_hint = ValueHint::AnyPath, conflicts_with = "record")]
+    file: Option<PathBuf>,
+    /// Put the cursor on this tick of the trace
+    #[arg(long, value_name = "N", requires = "file")]
+    tick: Option<u64>,
+    /// The game to play, or to replay FILE in: a file, a folder or the name of a bundled game
+    #[arg(long, value_hint = ValueHint::AnyPath)]
+    game: Option<PathBuf>,
+    /// Record to this file from the start. Closing the window, Ctrl+C and SIGTERM finish it
+    #[arg(long, value_name = "TRACE", value_hint = ValueHint::FilePath)]
+    record: Option<PathBuf>,
+    /// Replace TRACE if it exists
+    #[arg(long, requires = "record")]
+    force: bool,
+    /// Start with this many bots [default: 2 when no file, game or recording is named, else 0]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(..=15))]
+    bots: Option<u8>,
+    /// Ticks a second in live play, from 1 to 1000
+    #[arg(long, value_name = "N", default_value = "60", value_parser = tick_rate)]
+    tick_rate: TickRate,
+    /// Switch to this theme
+    #[arg(long)]
+    theme: Option<Theme>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Theme {
+    Light,
+    Dark,
+    System,
+}
+
+fn tick_rate(text: &str) -> anyhow::Result<TickRate> {
+    Ok(TickRate::new(text.parse()?)?)
+}
+
+/// Runs the command that the process was given. Any failure exits with 2.
+pub fn main() -> ExitCode {
+    let mut arguments = Arguments::parse();
+    let ran = match arguments.command.take() {
+        Some(Command::Completions { shell }) => print_completions(shell),
+        None => open_window(arguments),
+    };
+    match ran {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            let _ = writeln!(std::io::stderr(), "error: {error:#}");
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "netinput", &mut script);
+    match std::io::stdout().write_all(&script) {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}
+
+fn open_window(arguments: Arguments) -> anyhow::Result<()> {
+    let Arguments { file, tick, game, record, force, bots, tick_rate, theme, .. } = arguments;
+    let folders = directories::ProjectDirs::from("", "", "netinput").context("there is no home folder")?;
+    let is_demo = file.is_none() && game.is_none() && record.is_none();
+    let mut launch = Launch::new(folders.data_dir());
+    launch.bots = bots.unwrap_or(if is_demo { 2 } else { 0 });
+    (launch.file, launch.tick, launch.game) = (file, tick.map(Tick), game);
+    (launch.tick_rate, launch.gamepads) = (tick_rate, true);
+    launch.theme = theme.map(|theme| match theme {
+        Theme::Light => egui::ThemePreference::Light,
+        Theme::Dark => egui::ThemePreference::Dark,
+        Theme::System => egui::ThemePreference::System,
+    });
+    // Whoever asked for a recording must not play for an hour in a window that is making none.
+    if let Some(path) = record {
+        let existing = Existing::forced(force);
+        existing.check(&path)?;
+        launch.record = Some((game::load_declared(&launch.game_path())?, path, existing));
+    }
+    host::run(launch, folders.config_dir().join("window.ron"))
+}

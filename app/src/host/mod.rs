@@ -1,0 +1,189 @@
+//! The event loop. It stands between winit and eframe, because egui's events merge keys and carry no time.
+
+mod pace;
+mod terminal;
+
+use std::cell::RefCell;
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+use anyhow::{Context as _, anyhow};
+use eframe::{EframeWinitApplication, UserEvent};
+use pace::Pace;
+use winit::application::ApplicationHandler;
+use winit::event::{DeviceEvent, DeviceId, StartCause, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::window::WindowId;
+
+use crate::{App, Launch};
+
+const NO_WINDOW: &str = "To check a trace without a window, run: netinput-replay TRACE --headless";
+
+/// What exists once the window does. eframe and the event loop take turns with it.
+struct Running {
+    app: Rc<RefCell<App>>,
+    pace: Pace,
+}
+
+/// Opens the window and returns when it has closed, with every file finished.
+pub(crate) fn run(launch: Launch, preferences: PathBuf) -> anyhow::Result<()> {
+    terminal::install();
+    let event_loop = EventLoop::<UserEvent>::with_user_event().build().map_err(|cause| {
+        anyhow!(
+            "cannot open a window, as there is no display to open it on: {}\n{NO_WINDOW}",
+            without_place(&cause)
+        )
+    })?;
+    let stop = stop_on_signals(&event_loop)?;
+
+    let started = RefCell::new(None);
+    let create: eframe::AppCreator<'_> = Box::new(|creation| {
+        let app =
+            App::new(&creation.egui_ctx, launch, creation.storage).map(|app| Rc::new(RefCell::new(app)));
+        let shared = app.as_ref().map(Rc::clone).map_err(ToString::to_string);
+        started.replace(Some(app.map(|app| Running { app, pace: Pace::new(creation.winit_window()) })));
+        Ok(Box::new(Shared(shared?)))
+    });
+    let eframe = eframe::create_native("netinput", options(preferences)?, create, &event_loop);
+    let ran = event_loop.run_app(&mut Host { eframe, started: &started, stop });
+
+    let no_renderer = |cause| {
+        anyhow!(
+            "the window cannot be drawn: {cause}\nIt needs a graphics driver with OpenGL 2 or later. {NO_WINDOW}"
+        )
+    };
+    let running = started
+        .take()
+        .ok_or_else(|| no_renderer(terminal::fatal_error().unwrap_or("no cause was given")))??;
+    running.app.borrow_mut().finish()?;
+    ran.context("the window was lost")?;
+    terminal::fatal_error().map_or(Ok(()), |cause| Err(no_renderer(cause)))
+}
+
+/// winit starts its errors with the line of its own source that they come from.
+fn without_place(error: &impl ToString) -> String {
+    let text = error.to_string();
+    text.strip_prefix("os error at ")
+        .and_then(|rest| rest.split_once(": "))
+        .map_or(&*text, |parts| parts.1)
+        .into()
+}
+
+fn options(preferences: PathBuf) -> anyhow::Result<eframe::NativeOptions> {
+    let viewport = egui::ViewportBuilder::default()
+        .with_icon(eframe::icon_data::from_png_bytes(include_bytes!("../../assets/icon.png"))?)
+        .with_inner_size([1280.0, 720.0])
+        .with_min_inner_size([900.0, 520.0])
+        .with_drag_and_drop(true);
+    let persistence_path = Some(preferences);
+    let mut options =
+        eframe::NativeOptions { viewport, persistence_path, dithering: false, ..Default::default() };
+    options.glow_options.vsync = false;
+    Ok(options)
+}
+
+/// Gives a flag that Ctrl+C and SIGTERM set.
+fn stop_on_signals(event_loop: &EventLoop<UserEvent>) -> anyhow::Result<Arc<AtomicBool>> {
+    let (stop, proxy) = (Arc::new(AtomicBool::new(false)), event_loop.create_proxy());
+    let flag = Arc::clone(&stop);
+    ctrlc::set_handler(move || {
+        flag.store(true, Ordering::Relaxed);
+        let (viewport_id, when) = (egui::ViewportId::ROOT, Instant::now());
+        let _ = proxy.send_event(UserEvent::RequestRepaint { viewport_id, when, cumulative_pass_nr: 0 });
+    })
+    .context("cannot listen for Ctrl+C")?;
+    Ok(stop)
+}
+
+struct Shared(Rc<RefCell<App>>);
+
+impl eframe::App for Shared {
+    fn logic(&mut self, _: &egui::Context, _: &mut eframe::Frame) {
+        self.0.borrow_mut().update();
+    }
+
+    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+        self.0.borrow_mut().draw(ui);
+    }
+
+    fn save(&mut self, storage: &mut dyn eframe::Storage) {
+        self.0.borrow().save_preferences(storage);
+    }
+
+    fn clear_color(&self, visuals: &egui::Visuals) -> [f32; 4] {
+        crate::look::Palette::for_visuals(visuals).backdrop.to_normalized_gamma_f32()
+    }
+
+    /// egui's memory holds what was typed into fields, which has no business on the disk.
+    fn persist_egui_memory(&self) -> bool {
+        false
+    }
+}
+
+struct Host<'a> {
+    eframe: EframeWinitApplication<'a>,
+    started: &'a RefCell<Option<anyhow::Result<Running>>>,
+    stop: Arc<AtomicBool>,
+}
+
+impl Host<'_> {
+    fn with<T>(&self, action: impl FnOnce(&mut Running) -> T) -> Option<T> {
+        self.started.borrow_mut().as_mut()?.as_mut().ok().map(action)
+    }
+}
+
+impl ApplicationHandler<UserEvent> for Host<'_> {
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, window: WindowId, event: WindowEvent) {
+        let (is_frame, began) = (event == WindowEvent::RedrawRequested, Instant::now());
+        let passes = self.with(|running| match is_frame {
+            true => running.pace.admits_frame(),
+            false => running.app.borrow_mut().model.devices.window_event(&event),
+        });
+        if passes != Some(false) {
+            self.eframe.window_event(event_loop, window, event);
+            if is_frame {
+                self.with(|running| running.pace.drew_frame(began));
+            }
+        }
+    }
+
+    fn device_event(&mut self, event_loop: &ActiveEventLoop, device: DeviceId, event: DeviceEvent) {
+        self.with(|running| running.app.borrow_mut().model.devices.device_event(&event));
+        self.eframe.device_event(event_loop, device, event);
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        self.eframe.about_to_wait(event_loop);
+        self.with(|running| running.pace.before_waiting(event_loop));
+        if self.stop.load(Ordering::Relaxed) {
+            event_loop.exit();
+        }
+    }
+
+    fn new_events(&mut self, event_loop: &ActiveEventLoop, cause: StartCause) {
+        self.eframe.new_events(event_loop, cause);
+    }
+
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, event: UserEvent) {
+        self.eframe.user_event(event_loop, event);
+    }
+
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        self.eframe.resumed(event_loop);
+    }
+
+    fn suspended(&mut self, event_loop: &ActiveEventLoop) {
+        self.eframe.suspended(event_loop);
+    }
+
+    fn exiting(&mut self, event_loop: &ActiveEventLoop) {
+        self.eframe.exiting(event_loop);
+    }
+
+    fn memory_warning(&mut self, event_loop: &ActiveEventLoop) {
+        self.eframe.memory_warning(event_loop);
+    }
+}

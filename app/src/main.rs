@@ -1,0 +1,5 @@
+//! The `netinput` command.
+
+fn main() -> std::process::ExitCode {
+    netinput::cli::main()
+}

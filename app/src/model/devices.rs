@@ -1,0 +1,172 @@
+//! The keyboard, mouse and gamepads, and whether the game or the interface has the keys.
+
+use std::time::Instant;
+
+use egui::{Rect, Vec2};
+use netinput_formats::PlayerId;
+use netinput_formats::devices::{Control, DeviceFrame};
+use netinput_formats::game::Viewer;
+use netinput_recorder::capture::{Captured, Pad, Pads, PadsError, Pairing, Viewport, WindowCapture};
+use winit::event::{DeviceEvent, WindowEvent};
+use winit::keyboard::{Key, KeyCode, NamedKey};
+
+/// Who a match is drawn for, in a picture of this size.
+pub fn viewer(player: Option<PlayerId>, mut devices: DeviceFrame, size: Vec2) -> Viewer {
+    devices.axes[const { Control::named("screen.width").index() }] = size.x;
+    devices.axes[const { Control::named("screen.height").index() }] = size.y;
+    Viewer { player, devices }
+}
+
+/// Gathers device events, and gives each to a player.
+#[derive(Debug)]
+pub struct Devices {
+    /// Which player each device drives.
+    pub pairing: Pairing,
+    window: WindowCapture,
+    pads: Option<Pads>,
+    captured: Vec<Captured>,
+    events: Vec<(PlayerId, Captured)>,
+    game_has_keys: bool,
+    was_focused: bool,
+    picture_size: Vec2,
+    picture_was_drawn: bool,
+}
+
+impl Default for Devices {
+    fn default() -> Self {
+        let mut window = WindowCapture::default();
+        window.set_listening(false);
+        Self {
+            pairing: Pairing::default(),
+            window,
+            pads: None,
+            captured: Vec::new(),
+            events: Vec::new(),
+            game_has_keys: false,
+            was_focused: false,
+            picture_size: Vec2::new(640.0, 360.0),
+            picture_was_drawn: false,
+        }
+    }
+}
+
+impl Devices {
+    /// The events since the last frame, oldest first, each with its player.
+    pub fn events(&self) -> &[(PlayerId, Captured)] {
+        &self.events
+    }
+
+    /// The events since the last frame as the devices gave them, paired or not.
+    pub fn captured(&self) -> &[Captured] {
+        &self.captured
+    }
+
+    /// The gamepads that have been seen.
+    pub fn pads(&self) -> &[Pad] {
+        self.pads.as_ref().map_or(&[], Pads::list)
+    }
+
+    /// Whether keys are kept from the interface.
+    pub fn game_has_keys(&self) -> bool {
+        self.game_has_keys
+    }
+
+    /// Whether the game has the keys and the window has the focus.
+    pub fn game_hears_keys(&self) -> bool {
+        self.window.is_capturing()
+    }
+
+    /// Sends the keys and the mouse to the game, until Escape, a dialog or a text field takes them.
+    pub fn give_keys_to_game(&mut self) {
+        self.game_has_keys = true;
+        self.window.set_listening(true);
+    }
+
+    /// Takes the keys and the mouse from the game, and releases what is held.
+    pub fn give_keys_to_interface(&mut self) {
+        self.game_has_keys = false;
+        self.window.set_listening(false);
+    }
+
+    /// The size of the picture that is played in.
+    pub fn picture_size(&self) -> Vec2 {
+        self.picture_size
+    }
+
+    /// Takes an event from any other source.
+    pub fn push(&mut self, event: Captured) {
+        self.pairing.push(event);
+    }
+
+    pub(crate) fn start_pads(&mut self, ctx: &egui::Context) -> Result<(), PadsError> {
+        let ctx = ctx.clone();
+        self.pads = Some(Pads::start(move || ctx.request_repaint())?);
+        Ok(())
+    }
+
+    /// Takes an event as it arrives. Returns whether the interface may see it too.
+    pub(crate) fn window_event(&mut self, event: &WindowEvent) -> bool {
+        let mut for_interface = true;
+        match event {
+            // Releases pass, or the interface would think that the key which started play is still down.
+            WindowEvent::KeyboardInput { event: key, .. } if self.game_has_keys && key.state.is_pressed() => {
+                for_interface = false;
+                if key.physical_key == KeyCode::Escape || key.logical_key == Key::Named(NamedKey::Escape) {
+                    self.give_keys_to_interface();
+                }
+            }
+            // A desktop with no window manager may never give the focus. Gamepads still work there.
+            &WindowEvent::Focused(focused) if focused || self.was_focused => {
+                self.was_focused = true;
+                self.pair_waiting();
+                self.pairing.set_muted(!focused, Instant::now());
+            }
+            _ => {}
+        }
+        self.window.window_event(event);
+        for_interface
+    }
+
+    pub(crate) fn device_event(&mut self, event: &DeviceEvent) {
+        self.window.device_event(event);
+    }
+
+    pub(crate) fn show_game_in(&mut self, rect: Rect, scale: f32) {
+        (self.picture_size, self.picture_was_drawn) = (rect.size(), true);
+        let (width, height) = rect.size().into();
+        self.window.set_viewport(Viewport { left: rect.left(), top: rect.top(), width, height, scale });
+    }
+
+    /// Keys never go to a game that cannot be seen, nor to one behind a menu or a text field.
+    pub(crate) fn end_frame(&mut self, interface_needs_keys: bool) {
+        if !std::mem::take(&mut self.picture_was_drawn) || interface_needs_keys {
+            self.give_keys_to_interface();
+        }
+    }
+
+    /// Forgets the last frame's events.
+    pub(crate) fn forget_events(&mut self) {
+        self.captured.clear();
+        self.events.clear();
+    }
+
+    pub(super) fn collect(&mut self) {
+        self.pair_waiting();
+        self.events.extend(self.pairing.drain());
+    }
+
+    /// Replaces this frame's events with those that tell a match, whose devices are all at rest,
+    /// where the sticks and the pointer are.
+    pub fn restate(&mut self, at: Instant) {
+        self.events.clear();
+        self.pairing.restart(at);
+        self.events.extend(self.pairing.drain());
+    }
+
+    fn pair_waiting(&mut self) {
+        let first = self.captured.len();
+        self.captured.extend(self.window.drain().chain(self.pads.iter_mut().flat_map(Pads::drain)));
+        self.captured[first..].sort_by_key(|event| event.at);
+        self.captured[first..].iter().for_each(|&event| self.pairing.push(event));
+    }
+}

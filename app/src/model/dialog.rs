@@ -1,0 +1,101 @@
+//! What the user is being asked.
+
+use std::path::{Path, PathBuf};
+
+use netinput_formats::output::Existing;
+
+use super::{Action, Model};
+
+pub(crate) type WithPath = Box<dyn FnOnce(&mut Model, Chosen)>;
+
+/// Something in front of the panels. One is shown at a time.
+pub(crate) enum Dialog {
+    File(FilePrompt, WithPath),
+    Question(Question),
+    Recordings,
+    Shortcuts,
+}
+
+/// A kind of file that a prompt asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FileKind {
+    /// What the system's dialog calls it.
+    pub name: &'static str,
+    /// Its endings. The first is added to a name that is saved with none.
+    pub endings: &'static [&'static str],
+}
+
+impl FileKind {
+    /// Whatever the window opens.
+    pub const ANY: Self =
+        Self { name: "Traces, reports and games", endings: &["zst", "ron", "zip", "purr", "tide"] };
+    /// A trace.
+    pub const TRACE: Self = Self { name: "Traces", endings: &["ron.zst", "zst", "ron", "zip"] };
+    /// A declared game.
+    pub const GAME: Self = Self { name: "Games", endings: &["purr", "tide"] };
+    /// A bug report.
+    pub const REPORT: Self = Self { name: "Reports", endings: &["zip"] };
+    /// A table for a spreadsheet.
+    pub const CSV: Self = Self { name: "CSV", endings: &["csv"] };
+}
+
+/// A request for a file.
+#[derive(Clone, Debug)]
+pub struct FilePrompt {
+    pub(crate) title: String,
+    pub(crate) kind: FileKind,
+    /// Where to save, unless the user says otherwise. None when opening.
+    pub(crate) suggested: Option<PathBuf>,
+    pub(crate) protected: Option<PathBuf>,
+}
+
+impl FilePrompt {
+    /// Asks for a file to read.
+    pub fn open(title: impl Into<String>, kind: FileKind) -> Self {
+        Self { title: title.into(), kind, suggested: None, protected: None }
+    }
+
+    /// Asks for a file to write. Replacing one takes a second yes.
+    pub fn save(title: impl Into<String>, kind: FileKind, suggested: impl Into<PathBuf>) -> Self {
+        Self { suggested: Some(suggested.into()), ..Self::open(title, kind) }
+    }
+
+    /// Refuses to replace this file.
+    pub fn protecting(self, original: &Path) -> Self {
+        Self { protected: original.canonicalize().ok(), ..self }
+    }
+}
+
+/// The answer to a [`FilePrompt`].
+#[derive(Clone, Debug)]
+pub struct Chosen {
+    /// The file.
+    pub path: PathBuf,
+    /// `Replace` if the user agreed to replace it.
+    pub existing: Existing,
+}
+
+/// A question, which can always be cancelled.
+pub struct Question {
+    /// The question in a few words.
+    pub title: String,
+    /// What is at stake.
+    pub text: String,
+    /// Something to show word for word, such as a command.
+    pub quoted: Option<String>,
+    /// The answers. The first is the main one.
+    pub choices: Vec<Choice>,
+}
+
+/// An answer to a [`Question`].
+pub struct Choice {
+    pub(crate) label: &'static str,
+    pub(crate) action: Action,
+}
+
+impl Choice {
+    /// A button, and what it does.
+    pub fn new(label: &'static str, action: impl FnOnce(&mut Model) + 'static) -> Self {
+        Self { label, action: Box::new(action) }
+    }
+}

@@ -1,0 +1,122 @@
+//! The trace that is open.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use anyhow::Context as _;
+use netinput_formats::Tick;
+use netinput_formats::trace::{Trace, TraceReader};
+use netinput_replay::game::{self, Game, GameError, InputsOnly, SharedGame};
+
+use super::{Progress, file_name};
+
+/// A stamp that no other document or change has. Keep one to know when to work something out again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Revision(u64);
+
+impl Revision {
+    pub(super) fn next() -> Self {
+        static LAST: AtomicU64 = AtomicU64::new(0);
+        Self(LAST.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
+/// An open trace, its game, and the cursor that every panel shares.
+#[derive(Clone)]
+pub struct Document {
+    /// The file that it was opened from or last saved to.
+    pub path: PathBuf,
+    /// The file that it was opened from, which is never changed.
+    pub original: PathBuf,
+    /// Whether it has changes that no file has.
+    pub unsaved: bool,
+    trace: Arc<Trace>,
+    game: Result<SharedGame, String>,
+    cursor: Tick,
+    id: Revision,
+    revision: Revision,
+}
+
+impl Document {
+    /// A document of a trace in memory. `game` is its game, or why that is not at hand.
+    pub fn new(path: PathBuf, trace: Arc<Trace>, game: Result<SharedGame, String>) -> Self {
+        let (id, cursor) = (Revision::next(), trace.ticks().start);
+        Self { original: path.clone(), path, unsaved: false, trace, game, cursor, id, revision: id }
+    }
+
+    /// Reads a trace or a report, and finds its game. It is slow: call it in a job.
+    pub fn load(path: &Path, progress: &Progress) -> anyhow::Result<Self> {
+        let read = || {
+            let mut reader = TraceReader::open(path)?;
+            let mut trace = Trace::new(reader.header().clone());
+            while let Some(chunk) = reader.next_chunk()? {
+                trace.body.append(chunk);
+                progress.report(reader.fraction_read())?;
+            }
+            trace.complete = reader.is_complete();
+            anyhow::Ok(trace)
+        };
+        let trace = read().with_context(|| format!("cannot open {}", path.display()))?;
+        let game = match &trace.header.game {
+            identity if identity.source.is_empty() => Err("The trace does not hold its game.".into()),
+            identity => game::compile_declared(identity.clone()).map_err(|error| error.to_string()),
+        };
+        Ok(Self::new(path.into(), Arc::new(trace), game))
+    }
+
+    /// The file's name.
+    pub fn name(&self) -> String {
+        file_name(&self.path)
+    }
+
+    /// The trace, with its edits.
+    pub fn trace(&self) -> &Arc<Trace> {
+        &self.trace
+    }
+
+    /// Puts an edited trace in its place, as unsaved work.
+    pub fn edit(&mut self, trace: Arc<Trace>) {
+        (self.trace, self.unsaved, self.revision) = (trace, true, Revision::next());
+        self.seek(self.cursor);
+    }
+
+    /// The game that replays it, or why that is not at hand.
+    pub fn game(&self) -> Result<&SharedGame, &str> {
+        self.game.as_ref().map_err(String::as_str)
+    }
+
+    /// A copy of its game, or a stand-in that knows only its inputs.
+    pub fn open_game(&self) -> Result<Box<dyn Game>, GameError> {
+        match &self.game {
+            Ok(game) => game.open(),
+            Err(_) => Ok(Box::new(InputsOnly(self.trace.header.interface()))),
+        }
+    }
+
+    /// Replays it in this game from now on.
+    pub fn attach(&mut self, game: SharedGame) {
+        (self.game, self.revision) = (Ok(game), Revision::next());
+    }
+
+    /// The tick that every panel shows.
+    pub fn cursor(&self) -> Tick {
+        self.cursor
+    }
+
+    /// Moves the cursor to a tick, or as near as the trace goes.
+    pub fn seek(&mut self, tick: Tick) {
+        let ticks = self.trace.ticks();
+        self.cursor = tick.min(ticks.end - 1).max(ticks.start);
+    }
+
+    /// Stays the same for as long as this document is open.
+    pub fn id(&self) -> Revision {
+        self.id
+    }
+
+    /// Changes whenever the trace or the game does.
+    pub fn revision(&self) -> Revision {
+        self.revision
+    }
+}

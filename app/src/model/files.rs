@@ -1,0 +1,221 @@
+//! Opening, saving and exporting.
+
+use std::cell::Cell;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use netinput_formats::trace::is_trace_name;
+use netinput_formats::{Tick, output};
+use netinput_replay::game;
+use netinput_replay::listing::{self, Format};
+use netinput_replay::pipeline::Stage;
+
+use super::{Action, Choice, Chosen, Document, FileKind, FilePrompt, Job, Model, Question, Tab};
+
+const MOST_RECENT: usize = 10;
+
+/// The last part of a path, to show.
+pub fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into()
+}
+
+impl Model {
+    /// Asks for a trace, a report or a game, and opens it.
+    pub fn ask_to_open(&mut self) {
+        let prompt = FilePrompt::open("Open a trace, a report or a game", FileKind::ANY);
+        self.ask_path(prompt, |model, chosen| model.open(chosen.path, None));
+    }
+
+    /// Plays a game, or opens a trace or a report with the cursor on `tick`.
+    pub fn open(&mut self, path: PathBuf, tick: Option<Tick>) {
+        self.open_in(path, None, tick);
+    }
+
+    /// [`Model::open`], with the game to replay a trace in.
+    pub(crate) fn open_in(&mut self, path: PathBuf, game: Option<PathBuf>, tick: Option<Tick>) {
+        let bundled = !path.exists() && path.to_str().and_then(game::bundled::source).is_some();
+        if bundled || game::is_source_file(&path) || path.is_dir() && !is_trace_name(&path) {
+            return self.play_game(path);
+        }
+        self.unless_unsaved(move |model| {
+            model.opening =
+                Some(model.jobs.spawn(format!("Opening {}", file_name(&path)), move |progress| {
+                    let mut document = Document::load(&path, progress)?;
+                    if let Some(game) = game {
+                        document.attach(game::load_declared(&game)?);
+                    }
+                    document.seek(tick.unwrap_or_default());
+                    Ok(document)
+                }));
+        });
+    }
+
+    /// The trace that is being read, if one is.
+    pub fn opening(&self) -> Option<&super::Progress> {
+        self.opening.as_ref().map(Job::progress)
+    }
+
+    pub(super) fn watch_opening(&mut self) {
+        let Some(opened) = Job::take_result(&mut self.opening) else { return };
+        let Some(document) = self.messages.or_report(opened) else { return };
+        if !document.trace().complete {
+            let name = document.name();
+            self.messages.warn(format!("The recording {name} was cut short. It is shown as far as it goes."));
+        }
+        self.remember(&document.path);
+        self.show_document(document);
+    }
+
+    /// Makes this the open document, at once. See [`Model::unless_unsaved`].
+    pub fn show_document(&mut self, document: Document) {
+        let (players, local) = (document.trace().players(), document.trace().header.local_player);
+        self.player =
+            local.filter(|&local| players.contains(local)).or(players.iter().next()).unwrap_or_default();
+        self.document = Some(document);
+        if self.tab == Tab::Live {
+            self.tab = Tab::Timeline;
+        }
+    }
+
+    /// Closes the document.
+    pub fn close_document(&mut self) {
+        self.unless_unsaved(|model| model.document = None);
+    }
+
+    /// Whether closing the window would lose something. Recordings are never lost.
+    pub fn has_unsaved_work(&self) -> bool {
+        self.document.as_ref().is_some_and(|document| document.unsaved)
+    }
+
+    /// Closes the window.
+    pub fn quit(&mut self) {
+        self.unless_unsaved(|model| {
+            model.document = None;
+            model.ctx.send_viewport_cmd(egui::ViewportCommand::Close);
+        });
+    }
+
+    /// Whether [`Model::save`] has anything to save.
+    pub fn can_save(&self) -> bool {
+        self.recording_to_name().is_some() || self.document.is_some()
+    }
+
+    /// Saves what is in front of the user: a recording that has no name yet, or else the document.
+    pub fn save(&mut self) {
+        let Some(unnamed) = self.recording_to_name() else { return self.save_document() };
+        if self.live.recording() == Some(&unnamed) {
+            self.stop_recording();
+        }
+        self.name_recording(unnamed);
+    }
+
+    fn recording_to_name(&self) -> Option<PathBuf> {
+        let in_front = match self.document.as_ref().filter(|_| self.tab != Tab::Live) {
+            Some(document) => Some(&*document.path).filter(|_| !document.unsaved),
+            None => self.live.recording().or(self.live.last_recording()),
+        };
+        in_front.filter(|path| self.recordings.holds(path)).map(Into::into)
+    }
+
+    /// Does something that would lose the document's changes, once they are saved or given up.
+    pub fn unless_unsaved(&mut self, then: impl FnOnce(&mut Self) + 'static) {
+        let Some(document) = self.document.as_ref().filter(|document| document.unsaved) else {
+            return then(self);
+        };
+        let slot = Rc::new(Cell::new(Some(Box::new(then) as Action)));
+        let go_on = move |model: &mut Self| slot.take().into_iter().for_each(|then| then(model));
+        let after_saving = go_on.clone();
+        self.ask(Question {
+            title: "Save your changes?".into(),
+            text: format!("{} has edits that are in no file.", document.name()),
+            quoted: None,
+            choices: vec![
+                Choice::new("Save as…", |model| model.save_document_then(after_saving)),
+                Choice::new("Discard changes", go_on),
+            ],
+        });
+    }
+
+    /// Asks for a name, and saves the document as a new trace.
+    pub fn save_document(&mut self) {
+        self.save_document_then(|_| {});
+    }
+
+    fn save_document_then(&mut self, then: impl FnOnce(&mut Self) + 'static) {
+        let Some(document) = &self.document else { return };
+        let suggested = match document.path == document.original {
+            true => self.beside(&document.path, "-edited.ron.zst"),
+            false => document.path.clone(),
+        };
+        let prompt = FilePrompt::save("Save as a new trace", FileKind::TRACE, suggested);
+        self.ask_path(prompt.protecting(&document.original), |model, Chosen { path, existing }| {
+            let Some(document) = &model.document else { return };
+            let (trace, id) = (Arc::clone(document.trace()), document.id());
+            let save = move |_: &_| Ok(trace.save(&path, existing).map(|()| (path, trace))?);
+            model.run("Saving", save, move |model, (path, saved)| {
+                model.saved(&path);
+                if let Some(document) = model.document.as_mut().filter(|document| document.id() == id) {
+                    (document.path, document.unsaved) = (path, !Arc::ptr_eq(document.trace(), &saved));
+                }
+                then(model);
+            });
+        });
+    }
+
+    /// Asks for a name, and writes every player's input on every tick of the document as CSV.
+    pub fn export_csv(&mut self, stage: Stage) {
+        let Some(document) = self.document.clone() else { return };
+        let prompt =
+            FilePrompt::save("Export the inputs", FileKind::CSV, self.beside(&document.path, ".csv"));
+        self.ask_path(prompt.protecting(&document.original), move |model, Chosen { path, existing }| {
+            let export = move |_: &_| {
+                let mut game = document.open_game()?;
+                output::write(&path, existing, |out| {
+                    listing::write_inputs(document.trace(), &mut *game, stage, Format::Csv, out)
+                        .map_err(io::Error::other)
+                })?;
+                Ok(path)
+            };
+            model.run("Exporting", export, |model, path| {
+                model.messages.info(format!("Exported {}", path.display()))
+            });
+        });
+    }
+
+    /// Asks for a declared game, and replays the document in it.
+    pub fn ask_to_attach_game(&mut self) {
+        self.ask_path(FilePrompt::open("Replay the trace in this game", FileKind::GAME), |model, chosen| {
+            let compile = move |_: &_| Ok(game::load_declared(&chosen.path)?);
+            model.run("Compiling the game", compile, |model, game| {
+                model.document.iter_mut().for_each(|document| document.attach(Arc::clone(&game)));
+            });
+        });
+    }
+
+    /// A name for a file made from a trace: beside it, unless it is in a report or has no name.
+    pub fn beside(&self, trace: &Path, ending: &str) -> PathBuf {
+        let name = file_name(trace);
+        let stem =
+            name.to_ascii_lowercase().rfind(".ron").or(name.rfind('.')).map_or(&*name, |end| &name[..end]);
+        let folder = trace.parent().filter(|folder| folder.is_dir() && !self.recordings.holds(trace));
+        folder.unwrap_or(Path::new("")).join(format!("{stem}{ending}"))
+    }
+
+    /// Says that a trace was written, and lists it among the recent files.
+    pub fn saved(&mut self, path: &Path) {
+        self.messages.info(format!("Saved {}", path.display()));
+        self.remember(path);
+    }
+
+    pub(super) fn remember(&mut self, path: &Path) {
+        // Preferences are text, so a path that is not cannot be kept.
+        let path = std::path::absolute(path).ok().filter(|path| path.to_str().is_some());
+        if let Some(path) = path.filter(|path| !self.recordings.holds(path)) {
+            self.recent.retain(|recent| *recent != path);
+            self.recent.insert(0, path);
+            self.recent.truncate(MOST_RECENT);
+        }
+    }
+}

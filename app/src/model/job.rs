@@ -1,0 +1,141 @@
+//! Slow work on a worker, which shows its progress and can be cancelled.
+
+use std::cell::RefCell;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, TryRecvError};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::time::{Duration, Instant};
+
+use anyhow::anyhow;
+
+/// The error of a job that was cancelled. It is never shown.
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+#[error("cancelled")]
+pub struct Cancelled;
+
+/// How far a job has come, and whether it is still wanted.
+#[derive(Debug)]
+pub struct Progress {
+    label: String,
+    started: Instant,
+    fraction: Mutex<Option<f32>>,
+    cancelled: AtomicBool,
+    ended: AtomicBool,
+}
+
+impl Progress {
+    /// Says how much is done, from 0 to 1, and fails if the job should stop.
+    pub fn report(&self, fraction: f32) -> Result<(), Cancelled> {
+        *self.fraction.lock().unwrap_or_else(PoisonError::into_inner) = Some(fraction);
+        self.check()
+    }
+
+    /// Fails if the job should stop.
+    pub fn check(&self) -> Result<(), Cancelled> {
+        if self.cancelled.load(Ordering::Relaxed) { Err(Cancelled) } else { Ok(()) }
+    }
+
+    /// The flag that cancelling sets, for a library call that takes one.
+    pub fn cancel_flag(&self) -> &AtomicBool {
+        &self.cancelled
+    }
+
+    /// Asks the job to stop. What it returns is still delivered.
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Ordering::Relaxed);
+    }
+
+    /// What the job is doing.
+    pub fn label(&self) -> &str {
+        &self.label
+    }
+
+    /// How much is done, if the job has said.
+    pub fn fraction(&self) -> Option<f32> {
+        *self.fraction.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// How long the job has run.
+    pub fn elapsed(&self) -> Duration {
+        self.started.elapsed()
+    }
+}
+
+/// Work that is under way. Dropping it cancels the work.
+#[derive(Debug)]
+pub struct Job<T> {
+    progress: Arc<Progress>,
+    result: Option<Receiver<anyhow::Result<T>>>,
+}
+
+impl<T> Job<T> {
+    /// Gives the result once, when the work has ended.
+    pub fn poll(&mut self) -> Option<anyhow::Result<T>> {
+        let result = match self.result.as_ref()?.try_recv() {
+            Ok(result) => result,
+            Err(TryRecvError::Empty) => return None,
+            Err(TryRecvError::Disconnected) => Err(anyhow!("{} stopped unexpectedly", self.progress.label)),
+        };
+        self.result = None;
+        Some(result)
+    }
+
+    /// Polls a job that may not be there, and clears its place once it has ended.
+    pub fn take_result(job: &mut Option<Self>) -> Option<anyhow::Result<T>> {
+        job.as_mut()?.poll().inspect(|_| *job = None)
+    }
+
+    /// How far it has come.
+    pub fn progress(&self) -> &Progress {
+        &self.progress
+    }
+}
+
+impl<T> Drop for Job<T> {
+    fn drop(&mut self) {
+        self.progress.cancel();
+    }
+}
+
+/// Starts jobs, and lists them for the status bar.
+#[derive(Debug)]
+pub struct Jobs {
+    ctx: egui::Context,
+    started: RefCell<Vec<Weak<Progress>>>,
+}
+
+impl Jobs {
+    pub(super) fn new(ctx: &egui::Context) -> Self {
+        Self { ctx: ctx.clone(), started: RefCell::default() }
+    }
+
+    /// Starts work on a thread of its own. The window draws a frame when it ends.
+    pub fn spawn<T: Send + 'static>(
+        &self,
+        label: impl Into<String>,
+        work: impl FnOnce(&Progress) -> anyhow::Result<T> + Send + 'static,
+    ) -> Job<T> {
+        let (label, started) = (label.into(), Instant::now());
+        let (fraction, cancelled, ended) = Default::default();
+        let progress = Arc::new(Progress { label, started, fraction, cancelled, ended });
+        self.started.borrow_mut().push(Arc::downgrade(&progress));
+        let (sender, result) = mpsc::channel();
+        let (shared, ctx) = (Arc::clone(&progress), self.ctx.clone());
+        std::thread::spawn(move || {
+            // After a panic the channel closes with nothing in it, which `poll` reports.
+            let made = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work(&shared)));
+            drop(made.map(move |made| sender.send(made)));
+            shared.ended.store(true, Ordering::Release);
+            ctx.request_repaint();
+        });
+        self.ctx.request_repaint();
+        Job { progress, result: Some(result) }
+    }
+
+    /// The jobs that have neither ended nor been cancelled, oldest first.
+    pub fn running(&self) -> Vec<Arc<Progress>> {
+        let mut started = self.started.borrow_mut();
+        started.retain(|job| job.upgrade().is_some_and(|job| !job.ended.load(Ordering::Acquire)));
+        started.iter().filter_map(Weak::upgrade).filter(|job| job.check().is_ok()).collect()
+    }
+}

@@ -1,0 +1,270 @@
+//! The match that is being played.
+
+mod history;
+mod recording;
+mod reload;
+
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+pub use history::Played;
+use netinput_formats::game::Shape;
+use netinput_formats::{PlayerId, PlayerSet, TickRate, Value};
+use netinput_recorder::capture::PlayClock;
+use netinput_replay::game::{GameError, SharedGame};
+use netinput_replay::live::{Driver, Options, Session};
+use netinput_replay::pipeline::Stages;
+
+use super::{Devices, Model, Revision, viewer};
+
+/// A game that cannot keep up falls behind, and the window still answers.
+const LONGEST_CATCH_UP: Duration = Duration::from_millis(100);
+
+/// The live match, and what panels show of it.
+pub struct Live {
+    game: Option<SharedGame>,
+    origin: reload::Origin,
+    session: Option<Session>,
+    recording: recording::Recording,
+    clock: PlayClock,
+    id: Revision,
+    rate: TickRate,
+    bots: PlayerSet,
+    paused: bool,
+    failure: Option<String>,
+    changed_settings: Vec<(String, Value)>,
+    history: VecDeque<Played>,
+    picture: Vec<Shape>,
+    stages: Vec<(PlayerId, Stages)>,
+    settings: Value,
+}
+
+fn stopped_clock() -> PlayClock {
+    let now = Instant::now();
+    let mut clock = PlayClock::starting(now);
+    clock.set_paused(true, now);
+    clock
+}
+
+impl Default for Live {
+    fn default() -> Self {
+        Self {
+            game: None,
+            origin: reload::Origin::default(),
+            session: None,
+            recording: recording::Recording::default(),
+            clock: stopped_clock(),
+            id: Revision::next(),
+            rate: TickRate::default(),
+            bots: PlayerSet::EMPTY,
+            paused: false,
+            failure: None,
+            changed_settings: Vec::new(),
+            history: VecDeque::new(),
+            picture: Vec::new(),
+            stages: Vec::new(),
+            settings: Value::Null,
+        }
+    }
+}
+
+impl Live {
+    /// The last version of the game that compiled.
+    pub fn game(&self) -> Option<&SharedGame> {
+        self.game.as_ref()
+    }
+
+    /// The session: its header, its players and its tick.
+    pub fn session(&self) -> Option<&Session> {
+        self.session.as_ref()
+    }
+
+    /// The session, to give it an input, a command or a marker.
+    pub fn session_mut(&mut self) -> Option<&mut Session> {
+        self.session.as_mut()
+    }
+
+    /// Changes whenever the match starts again.
+    pub fn id(&self) -> Revision {
+        self.id
+    }
+
+    /// Ticks a second.
+    pub fn rate(&self) -> TickRate {
+        self.rate
+    }
+
+    /// Who is in the match.
+    pub fn players(&self) -> PlayerSet {
+        self.session.as_ref().map_or(PlayerSet::EMPTY, Session::players)
+    }
+
+    /// The players that are bots.
+    pub fn bots(&self) -> PlayerSet {
+        self.bots
+    }
+
+    /// The last ticks, oldest first.
+    pub fn history(&self) -> &VecDeque<Played> {
+        &self.history
+    }
+
+    /// What the game drew of the last tick, for a picture of [`Devices::picture_size`].
+    pub fn picture(&self) -> &[Shape] {
+        &self.picture
+    }
+
+    /// Each player's last input at every stage of the pipeline.
+    pub fn stages(&self) -> &[(PlayerId, Stages)] {
+        &self.stages
+    }
+
+    /// The game's local singletons.
+    pub fn settings(&self) -> &Value {
+        &self.settings
+    }
+
+    /// Why the match has stopped, if the game failed.
+    pub fn failure(&self) -> Option<&str> {
+        self.failure.as_deref()
+    }
+
+    /// Whether the user has paused it.
+    pub fn is_paused(&self) -> bool {
+        self.paused
+    }
+
+    /// Whether ticks are running.
+    pub fn is_running(&self) -> bool {
+        !self.clock.is_paused()
+    }
+
+    /// Pauses or plays on. Pausing releases whatever is held.
+    pub fn set_paused(&mut self, paused: bool) {
+        self.paused = paused;
+    }
+
+    /// Adds a bot as the first player that is free, if one is.
+    pub fn add_bot(&mut self) {
+        let taken = self.players();
+        let free =
+            PlayerId::all().skip(1).find(|&player| !taken.contains(player) && !self.bots.contains(player));
+        free.into_iter().for_each(|player| self.bots.set(player, true));
+    }
+
+    /// Has the last bot leave.
+    pub fn remove_bot(&mut self) {
+        self.bots.iter().last().into_iter().for_each(|player| self.bots.set(player, false));
+    }
+
+    /// Changes a field of a local singleton. It outlasts restarts and reloads, and a trace records it.
+    pub fn set_setting(&mut self, path: String, value: Value) -> Result<(), GameError> {
+        let Some(session) = &mut self.session else { return Ok(()) };
+        session.set_setting(&path, value.clone())?;
+        self.changed_settings.retain(|changed| changed.0 != path);
+        self.changed_settings.push((path, value));
+        Ok(())
+    }
+
+    /// Whether a field of a local singleton was changed here.
+    pub fn is_setting_changed(&self, path: &str) -> bool {
+        self.changed_settings.iter().any(|changed| changed.0 == path)
+    }
+
+    fn restart(&mut self) {
+        (self.clock, self.id) = (stopped_clock(), Revision::next());
+        self.history.clear();
+        self.stages.clear();
+        let started = self.game.as_ref().map(|game| Session::new(&**game, Options::hosted(self.rate)));
+        (self.session, self.failure) = match started.transpose() {
+            Ok(session) => (session, None),
+            Err(failure) => (None, Some(failure.to_string())),
+        };
+        if let Some(session) = &mut self.session {
+            // A reloaded game may have lost a setting, or changed its type.
+            self.changed_settings.retain(|(path, value)| session.set_setting(path, value.clone()).is_ok());
+        }
+    }
+
+    pub(super) fn update(&mut self, devices: &mut Devices, shown: bool) {
+        if self.failure.is_none()
+            && let Err(failure) = self.play(devices, shown)
+        {
+            self.failure = Some(failure.to_string());
+            self.clock.set_paused(true, Instant::now());
+        }
+    }
+
+    fn play(&mut self, devices: &mut Devices, shown: bool) -> Result<(), GameError> {
+        let wanted = !self.paused && (shown || self.recording().is_some());
+        let Some(session) = &mut self.session else { return Ok(()) };
+        let now = Instant::now();
+        if wanted && self.clock.is_paused() {
+            self.clock.set_paused(false, now);
+            devices.restate(now);
+        }
+        if !self.clock.is_paused() {
+            seat_players(session, &mut self.bots, devices);
+            for (player, event) in devices.events() {
+                session.push_event(*player, event.timed(self.clock.time_of(event.at)));
+            }
+            let time = self.clock.time_of(now);
+            while session.is_due(time) && now.elapsed() < LONGEST_CATCH_UP {
+                session.step()?;
+                history::keep_last_tick(&mut self.history, session);
+            }
+            if !wanted {
+                PlayerId::all().for_each(|player| session.release_all(player, time));
+                self.clock.set_paused(true, now);
+                session.flush()?;
+            }
+        }
+        if shown {
+            let stages = |player: PlayerId| Ok((player, session.stages(player.into())?));
+            let players = self.history.back().map_or(PlayerSet::EMPTY, |played| played.players);
+            self.stages = players.iter().map(stages).collect::<Result<_, GameError>>()?;
+            self.settings = session.game().settings();
+            let viewer =
+                viewer(Some(PlayerId::FIRST), session.devices(PlayerId::FIRST), devices.picture_size());
+            self.picture.clear();
+            session.game().draw(&viewer, &mut self.picture)?;
+        }
+        Ok(())
+    }
+}
+
+/// Player 0 and everyone with a device is in the match, and so is each bot. A device displaces a bot.
+fn seat_players(session: &mut Session, bots: &mut PlayerSet, devices: &mut Devices) {
+    let (people, present) = (devices.pairing.players(), session.players());
+    for player in PlayerId::all() {
+        let driver = if player == PlayerId::FIRST || people.contains(player) {
+            bots.set(player, false);
+            Some(Driver::Devices)
+        } else {
+            bots.contains(player).then_some(Driver::Bot(player.index() as u64))
+        };
+        match driver {
+            Some(driver) if !present.contains(player) || session.driver(player) != driver => {
+                session.add_player(player, driver);
+            }
+            Some(_) => {}
+            None => session.set_present(player, false),
+        }
+    }
+    devices.pairing.reserve(*bots);
+}
+
+impl Model {
+    /// Starts the live match again at a tick rate. A recording in progress is finished first.
+    pub fn restart_live(&mut self, rate: TickRate) {
+        self.stop_recording();
+        self.live.rate = rate;
+        self.live.restart();
+    }
+
+    /// Starts the live match again with the settings that the game declares.
+    pub fn reset_settings(&mut self) {
+        self.live.changed_settings.clear();
+        self.restart_live(self.live.rate);
+    }
+}

@@ -1,0 +1,131 @@
+//! Loading the live game, and loading it again whenever it is saved.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use anyhow::Context as _;
+use netinput_replay::game::{self, SharedGame};
+use notify::{RecommendedWatcher, RecursiveMode, Watcher as _};
+
+use super::Live;
+use crate::model::{Cancelled, Job, Model, Tab, file_name};
+
+/// An editor saves in several steps, and the file is whole only after the last.
+const SETTLE: Duration = Duration::from_millis(80);
+
+/// Where the live game comes from.
+#[derive(Default)]
+pub(super) struct Origin {
+    path: PathBuf,
+    watcher: Option<RecommendedWatcher>,
+    saved: Arc<AtomicBool>,
+    compiling: Option<Job<SharedGame>>,
+    /// Whether the game that is running came from this path.
+    loaded: bool,
+    error: Option<String>,
+}
+
+impl Live {
+    /// The file or folder that the game is loaded from, or the name of a bundled game.
+    pub fn game_path(&self) -> &Path {
+        &self.origin.path
+    }
+
+    /// Whether saving the game reloads it.
+    pub fn is_watching(&self) -> bool {
+        self.origin.watcher.is_some()
+    }
+
+    /// Why the game as last saved cannot run. The last good version, if any, is still running.
+    pub fn load_error(&self) -> Option<&str> {
+        self.origin.error.as_deref()
+    }
+}
+
+impl Model {
+    /// Shows and plays the game in a file or a folder, or a bundled one by name.
+    pub fn play_game(&mut self, path: PathBuf) {
+        self.tab = Tab::Live;
+        self.load_game(path);
+    }
+
+    pub(crate) fn load_game(&mut self, path: PathBuf) {
+        self.follow_game(path);
+        self.compile_game(Duration::ZERO);
+    }
+
+    /// Starts a match of a game that is ready to run. A recording in progress is finished first.
+    pub fn start_game(&mut self, game: SharedGame) {
+        self.stop_recording();
+        if !std::mem::replace(&mut self.live.origin.loaded, true) {
+            self.live.changed_settings.clear();
+        }
+        (self.live.game, self.live.origin.error) = (Some(game), None);
+        self.live.restart();
+    }
+
+    /// Makes this the path whose changes are loaded.
+    pub(crate) fn follow_game(&mut self, path: PathBuf) {
+        self.live.origin = Origin { path: path.clone(), ..Origin::default() };
+        let Ok(whole) = path.canonicalize() else { return };
+        self.remember(&path);
+        // Editors save by renaming a new file over the old, so it is the folder that is watched.
+        let (watched, depth) = match whole.parent().filter(|_| whole.is_file()) {
+            Some(folder) => (folder.to_owned(), RecursiveMode::NonRecursive),
+            None => (whole.clone(), RecursiveMode::Recursive),
+        };
+        let (saved, ctx) = (Arc::clone(&self.live.origin.saved), self.ctx.clone());
+        let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+            let in_game =
+                |file: &PathBuf| *file == whole || file.starts_with(&whole) && game::is_source_file(file);
+            if event.is_ok_and(|event| !event.kind.is_access() && event.paths.iter().any(in_game)) {
+                saved.store(true, Ordering::Relaxed);
+                ctx.request_repaint();
+            }
+        });
+        let watcher = watcher.and_then(|mut watcher| watcher.watch(&watched, depth).map(|()| watcher));
+        let failed = || format!("saving {} will not reload it", path.display());
+        self.live.origin.watcher = self.messages.or_report(watcher.with_context(failed));
+    }
+
+    fn compile_game(&mut self, after: Duration) {
+        let path = self.live.origin.path.clone();
+        let job = self.jobs.spawn(format!("Compiling {}", file_name(&path)), move |progress| {
+            std::thread::sleep(after);
+            progress.check()?;
+            let game = game::load_declared(&path)?;
+            progress.check()?;
+            Ok(game)
+        });
+        self.live.origin.compiling = Some(job);
+    }
+
+    pub(in crate::model) fn watch_game(&mut self) {
+        if self.live.origin.saved.swap(false, Ordering::Relaxed) {
+            self.compile_game(SETTLE);
+        }
+        let Live { origin, game: running, .. } = &mut self.live;
+        match Job::take_result(&mut origin.compiling) {
+            None => {}
+            Some(Err(error)) if error.is::<Cancelled>() => {}
+            Some(Err(error)) => {
+                log::error!(target: "netinput", "{error:#}");
+                origin.error = Some(format!("{error:#}"));
+            }
+            // Saving without a change, or undoing a slip, must not end a recording.
+            Some(Ok(game))
+                if origin.loaded && running.as_ref().is_some_and(|old| old.identity() == game.identity()) =>
+            {
+                origin.error = None;
+            }
+            Some(Ok(game)) => {
+                if origin.loaded {
+                    self.messages.info(format!("Reloaded {}", file_name(&origin.path)));
+                }
+                self.start_game(game);
+            }
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! Recording the live match, and what becomes of the file.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Context as _;
+use netinput_formats::output::Existing;
+use netinput_formats::trace::Trace;
+
+use super::{Choice, Chosen, Dialog, FileKind, FilePrompt, Model, Question, file_name};
+
+impl Model {
+    /// Starts the match again and records it, into the data folder until it is given a name.
+    pub fn record(&mut self) {
+        self.stop_recording();
+        let Some(game) = self.live.game() else { return };
+        let started = self.recordings.claim(&game.identity().name);
+        let started = started.and_then(|(path, claim)| self.live.record(path, Existing::Refuse, Some(claim)));
+        if self.messages.or_report(started).is_some() {
+            self.devices.give_keys_to_game();
+        }
+    }
+
+    /// Finishes the recording, if there is one, and gives its file. The match plays on.
+    pub fn stop_recording(&mut self) -> Option<PathBuf> {
+        let (path, finished) = self.live.stop_recording()?;
+        self.recordings.refresh();
+        self.recordings.set_offered(true);
+        match finished {
+            Ok(()) if self.recordings.holds(&path) => {}
+            Ok(()) => self.saved(&path),
+            Err(error) => self.messages.error(error),
+        }
+        Some(path)
+    }
+
+    /// A recording that can no longer be written, or whose match has failed, ends at once.
+    pub(super) fn watch_recording(&mut self) {
+        if self.live.recording_must_end() {
+            self.stop_recording();
+        }
+    }
+
+    /// Lists the unnamed recordings, to open, save or delete.
+    pub fn offer_recordings(&mut self) {
+        self.recordings.refresh();
+        self.show_dialog(Dialog::Recordings);
+    }
+
+    /// Asks for a name for an unnamed recording, and moves it there.
+    pub fn name_recording(&mut self, unnamed: PathBuf) {
+        let prompt = FilePrompt::save("Save the recording", FileKind::TRACE, file_name(&unnamed));
+        self.ask_path(prompt.protecting(&unnamed), |model, Chosen { path, existing }| {
+            let save = move |_: &_| {
+                // Through a trace, so that the name decides the packing and a damaged file is not passed on.
+                let trace =
+                    Trace::open(&unnamed).with_context(|| format!("cannot read {}", unnamed.display()))?;
+                trace.save(&path, existing)?;
+                Ok((unnamed, path))
+            };
+            model.run("Saving", save, |model, (unnamed, path)| {
+                model.saved(&path);
+                model.remove_recording(&unnamed);
+                model.live.rename_last_recording(&unnamed, Some(&path));
+                if let Some(document) = model.document.as_mut().filter(|document| document.path == unnamed) {
+                    (document.original, document.path) = (path.clone(), path);
+                }
+            });
+        });
+    }
+
+    /// Deletes an unnamed recording, after asking.
+    pub fn delete_recording(&mut self, unnamed: PathBuf) {
+        self.ask(Question {
+            title: "Delete the recording?".into(),
+            text: format!("{} was never saved, so there is no other copy.", file_name(&unnamed)),
+            quoted: None,
+            choices: vec![Choice::new("Delete", move |model| {
+                model.remove_recording(&unnamed);
+                model.live.rename_last_recording(&unnamed, None);
+            })],
+        });
+    }
+
+    fn remove_recording(&mut self, unnamed: &Path) {
+        let removed = std::fs::remove_file(unnamed);
+        self.messages.or_report(removed.with_context(|| format!("cannot delete {}", unnamed.display())));
+        self.recordings.refresh();
+    }
+
+    /// Finishes what is being written. Edits that nobody could be asked about are kept as a recording.
+    pub(crate) fn finish(&mut self) -> anyhow::Result<()> {
+        self.update(false);
+        self.stop_recording();
+        if let Some(document) = self.document.take().filter(|document| document.unsaved) {
+            let (path, _claim) =
+                self.recordings.claim(&format!("{}-edited", document.trace().header.game.name))?;
+            document.trace().save(&path, Existing::Refuse)?;
+        }
+        anyhow::ensure!(!self.live.lost_a_recording(), "a recording could not be written in full");
+        Ok(())
+    }
+}

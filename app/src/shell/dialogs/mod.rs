@@ -1,0 +1,94 @@
+//! Dialogs. They are drawn in the window, so capture and recording go on behind them.
+
+mod file;
+mod recordings;
+mod shortcuts;
+
+use egui::{Align, Id, Layout, Modal, Ui};
+
+use super::panels::Arranged;
+use crate::model::{Action, Dialog, Model, Question};
+use crate::widgets::{self, Button};
+
+/// What a dialog has come to.
+enum Outcome<T> {
+    Open,
+    Cancelled,
+    Answered(T),
+}
+
+/// What the dialog in front has been given so far.
+#[derive(Default)]
+pub(super) struct Dialogs {
+    form: Option<file::Form>,
+}
+
+impl Dialogs {
+    pub fn draw(&mut self, ctx: &egui::Context, model: &mut Model, workspaces: &[Arranged]) {
+        let Some(mut dialog) = model.dialogs.pop_front() else { return };
+        let frame = egui::Frame::window(&ctx.global_style());
+        let id = Id::unique(("dialog", std::mem::discriminant(&dialog)));
+        let shown = Modal::new(id).frame(frame).show(ctx, |ui| match &mut dialog {
+            Dialog::File(prompt, then) => {
+                match self.form.get_or_insert_with(|| file::Form::new(prompt)).draw(ui, prompt, model) {
+                    Outcome::Answered(chosen) => {
+                        let then = std::mem::replace(then, Box::new(|_, _| {}));
+                        Outcome::Answered(Box::new(|model: &mut Model| then(model, chosen)) as Action)
+                    }
+                    Outcome::Open => Outcome::Open,
+                    Outcome::Cancelled => Outcome::Cancelled,
+                }
+            }
+            Dialog::Question(asked) => question(ui, asked),
+            Dialog::Recordings => recordings::draw(ui, model),
+            Dialog::Shortcuts => shortcuts::draw(ui, workspaces),
+        });
+        if matches!(shown.inner, Outcome::Open) && !shown.should_close() {
+            return model.dialogs.push_front(dialog);
+        }
+        self.form = None;
+        ctx.request_repaint();
+        if let Outcome::Answered(action) = shown.inner {
+            action(model);
+        }
+    }
+}
+
+fn heading(ui: &mut Ui, title: &str, width: f32) {
+    ui.set_width(width);
+    ui.heading(title);
+    ui.add_space(4.0);
+}
+
+/// The row of buttons at the bottom, with the main one on the right. Returns whether `cancel` was clicked.
+fn buttons(ui: &mut Ui, cancel: &str, others: impl FnOnce(&mut Ui)) -> bool {
+    ui.add_space(10.0);
+    let row = egui::vec2(ui.available_width(), 26.0);
+    let added = ui.allocate_ui_with_layout(row, Layout::right_to_left(Align::Center), |ui| {
+        others(ui);
+        ui.add(Button::new(cancel)).clicked()
+    });
+    added.inner
+}
+
+fn question(ui: &mut Ui, question: &mut Question) -> Outcome<Action> {
+    heading(ui, &question.title, 440.0);
+    ui.label(&question.text);
+    if let Some(quoted) = &question.quoted {
+        widgets::source_error(ui, quoted);
+    }
+    let mut chosen = None;
+    let cancelled = buttons(ui, "Cancel", |ui| {
+        for (place, choice) in question.choices.iter().enumerate() {
+            let button = Button::new(choice.label);
+            if ui.add(if place == 0 { button.primary() } else { button }).clicked() {
+                chosen = Some(place);
+            }
+        }
+    });
+    match chosen {
+        Some(place) => Outcome::Answered(question.choices.swap_remove(place).action),
+        None if cancelled => Outcome::Cancelled,
+        None => Outcome::Open,
+    }
+}

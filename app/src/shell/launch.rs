@@ -1,0 +1,72 @@
+//! What the window starts with.
+
+use std::path::{Path, PathBuf};
+
+use netinput_formats::output::Existing;
+use netinput_formats::{Tick, TickRate};
+use netinput_replay::game::{SharedGame, bundled};
+
+use crate::model::{Model, Recordings, Tab};
+
+/// What the command line asked for.
+pub struct Launch {
+    /// The user's data folder.
+    pub data: PathBuf,
+    /// A trace, a report or a game to open.
+    pub file: Option<PathBuf>,
+    /// Where the cursor starts.
+    pub tick: Option<Tick>,
+    /// The game to play, and to replay `file` in.
+    pub game: Option<PathBuf>,
+    /// That game, compiled, and a file to record it to at once.
+    pub record: Option<(SharedGame, PathBuf, Existing)>,
+    /// How many bots join the live match.
+    pub bots: u8,
+    /// The live match's tick rate.
+    pub tick_rate: TickRate,
+    /// A theme in place of the remembered one.
+    pub theme: Option<egui::ThemePreference>,
+    /// Whether to read the machine's gamepads.
+    pub gamepads: bool,
+}
+
+impl Launch {
+    /// The bundled game, with nobody else in it.
+    pub fn new(data: &Path) -> Self {
+        let (file, tick, game, record, theme) = Default::default();
+        let (bots, tick_rate) = Default::default();
+        Self { data: data.into(), file, tick, game, record, bots, tick_rate, theme, gamepads: false }
+    }
+
+    pub(crate) fn game_path(&self) -> PathBuf {
+        self.game.clone().unwrap_or_else(|| bundled::GAMES.first().map_or("arena", |game| game.0).into())
+    }
+
+    pub(super) fn start(self, ctx: &egui::Context, recent: Vec<PathBuf>) -> anyhow::Result<Model> {
+        let mut model = Model::new(ctx, Recordings::in_folder(self.data.join("recordings")));
+        model.recent = recent;
+        model.restart_live(self.tick_rate);
+        (0..self.bots).for_each(|_| model.live.add_bot());
+        if self.gamepads
+            && let Err(error) = model.devices.start_pads(ctx)
+        {
+            model.messages.warn(error.to_string());
+        }
+        let game_path = self.game_path();
+        if let Some((game, path, existing)) = self.record {
+            model.follow_game(game_path);
+            model.start_game(game);
+            model.live.record_to(path, existing)?;
+        } else {
+            model.load_game(game_path);
+        }
+        if let Some(file) = self.file {
+            model.tab = Tab::Timeline;
+            model.open_in(file, self.game, self.tick);
+        }
+        if model.tab == Tab::Live {
+            model.devices.give_keys_to_game();
+        }
+        Ok(model)
+    }
+}

@@ -1,0 +1,109 @@
+//! The bottom bar, which says who has the keys and what is under way, and the messages above it.
+
+use std::time::{Duration, Instant};
+
+use egui::{
+    Align, Align2, Area, Frame, Id, Label, Layout, Order, ProgressBar, ScrollArea, Sense, Ui, Vec2, vec2,
+};
+
+use crate::look::{Icon, Palette, caption, number};
+use crate::model::{Model, Progress, Severity, file_name};
+use crate::widgets::{Button, keycap};
+use crate::workspaces::Cx;
+
+/// Work that ends sooner than this would only make the bar flicker.
+const WORTH_SHOWING: Duration = Duration::from_millis(200);
+
+pub(super) fn status_bar(ui: &mut Ui, cx: &mut Cx<'_>) {
+    let (model, palette) = (cx.model, Palette::of(ui));
+    ui.horizontal_centered(|ui| {
+        let playing = model.devices.game_hears_keys();
+        let color = if playing { palette.accent } else { palette.weak };
+        icon(ui, Icon::Keyboard, color);
+        ui.label(
+            caption(if playing { "Keys go to the game" } else { "Keys go to the interface" }).color(color),
+        );
+        keycap(ui, if playing { "Esc" } else { "F1" });
+        ui.label(caption(if playing { "gives them back" } else { "shortcuts" }));
+        if let Some(path) = model.live.recording() {
+            ui.add_space(12.0);
+            icon(ui, Icon::Record, palette.danger);
+            ui.label(caption(format!("Recording to {}", file_name(path))).color(palette.danger));
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            let jobs = model.jobs.running();
+            if !jobs.is_empty() {
+                ui.request_repaint_after(Duration::from_millis(100));
+            }
+            jobs.iter().filter(|job| job.elapsed() > WORTH_SHOWING).take(2).for_each(|job| progress(ui, job));
+            let count = model.recordings.unnamed().len();
+            let waiting = format!("{count} unsaved recording{}", if count == 1 { "" } else { "s" });
+            if count > 0 && ui.link(caption(waiting).color(palette.accent)).clicked() {
+                cx.act(Model::offer_recordings);
+            }
+        });
+    });
+}
+
+fn icon(ui: &mut Ui, icon: Icon, color: egui::Color32) {
+    let (rect, _) = ui.allocate_exact_size(Vec2::splat(14.0), Sense::hover());
+    icon.paint(ui.painter(), rect.center(), 12.0, color);
+}
+
+fn progress(ui: &mut Ui, job: &Progress) {
+    if ui.add(Button::icon_only(Icon::Close, "Cancel").quiet()).clicked() {
+        job.cancel();
+    }
+    match job.fraction() {
+        Some(done) => ui.add(
+            ProgressBar::new(done).desired_width(120.0).desired_height(5.0).fill(Palette::of(ui).accent),
+        ),
+        None => ui.label(number(format!("{:.1} s", job.elapsed().as_secs_f32())).weak()),
+    };
+    ui.label(caption(job.label()));
+}
+
+pub(super) fn messages(ui: &Ui, cx: &mut Cx<'_>) {
+    let (model, palette) = (cx.model, Palette::of(ui));
+    if model.messages.shown().next().is_none() {
+        return;
+    }
+    let corner = Area::new(Id::unique("messages")).order(Order::Foreground);
+    corner.anchor(Align2::RIGHT_BOTTOM, vec2(-16.0, -38.0)).show(ui, |ui| {
+        for message in model.messages.shown() {
+            let (sign, color) = match message.severity {
+                Severity::Info => (Icon::Check, palette.good),
+                Severity::Warning => (Icon::Warning, palette.warning),
+                Severity::Error => (Icon::Warning, palette.danger),
+            };
+            let card =
+                Frame::popup(ui.style()).fill(palette.wash(color)).stroke((1.0, color.gamma_multiply(0.5)));
+            card.inner_margin(egui::Margin { left: 12, right: 6, top: 6, bottom: 6 }).show(ui, |ui| {
+                ui.horizontal(|ui| {
+                    icon(ui, sign, color);
+                    let words = ScrollArea::vertical()
+                        .id_salt(&message.text)
+                        .max_height(180.0)
+                        .min_scrolled_height(180.0);
+                    words.show(ui, |ui| {
+                        ui.set_width(400.0);
+                        // Several lines are a compiler's, whose carets must line up.
+                        let text = if message.text.contains('\n') {
+                            number(&message.text)
+                        } else {
+                            (&message.text).into()
+                        };
+                        ui.add(Label::new(text).wrap().selectable(true));
+                    });
+                    if ui.add(Button::icon_only(Icon::Close, "Dismiss").quiet()).clicked() {
+                        let text = message.text.clone();
+                        cx.act(move |model| model.messages.dismiss(&text));
+                    }
+                });
+            });
+            if let Some(until) = message.until {
+                ui.request_repaint_after(until.saturating_duration_since(Instant::now()));
+            }
+        }
+    });
+}

@@ -1,0 +1,53 @@
+//! What stands in for a workspace that needs a trace, and what shows while a file is dragged over the window.
+
+use egui::{Align2, Frame, Id, LayerId, Order, Stroke, StrokeKind, Ui};
+
+use crate::look::{Icon, Palette, caption, strong_font};
+use crate::model::{Model, file_name};
+use crate::widgets::{self, Button};
+use crate::workspaces::Cx;
+
+pub(super) fn no_trace(ui: &mut Ui, cx: &mut Cx<'_>) {
+    let model = cx.model;
+    Frame::new().fill(Palette::of(ui).panel).corner_radius(6).show(ui, |ui| {
+        ui.set_min_size(ui.available_size());
+        ui.set_max_height(ui.available_height() * 0.8);
+        if let Some(opening) = model.opening() {
+            return widgets::empty(
+                ui,
+                opening.label(),
+                "The rest of the window works in the meantime.",
+                |_| {},
+            );
+        }
+        let advice = "Drop a trace or a bug report on this window, or record one in the Live tab.";
+        widgets::empty(ui, "No trace is open", advice, |ui| {
+            if ui.add(Button::new("Open a trace…").icon(Icon::Folder).primary()).clicked() {
+                cx.act(Model::ask_to_open);
+            }
+            let unnamed = model.recordings.unnamed().iter().map(|recording| &recording.path).take(2);
+            let offered: Vec<_> = unnamed.chain(&model.recent).take(6).cloned().collect();
+            if !offered.is_empty() {
+                ui.add_space(16.0);
+                ui.label(caption("Recent"));
+            }
+            for path in offered {
+                if ui.link(file_name(&path)).on_hover_text(path.display().to_string()).clicked() {
+                    cx.act(|model| model.open(path, None));
+                }
+            }
+        });
+    });
+}
+
+pub(super) fn drop_target(ui: &Ui) {
+    if ui.input(|input| input.raw.hovered_files.is_empty()) {
+        return;
+    }
+    let (palette, whole) = (Palette::of(ui), ui.ctx().content_rect());
+    let painter = ui.ctx().layer_painter(LayerId::new(Order::Tooltip, Id::unique("drop target")));
+    painter.rect_filled(whole, 0.0, palette.backdrop.gamma_multiply(0.85));
+    painter.rect_stroke(whole.shrink(24.0), 12.0, Stroke::new(2.0, palette.accent), StrokeKind::Inside);
+    let text = "Drop a trace, a report or a game to open it";
+    painter.text(whole.center(), Align2::CENTER_CENTER, text, strong_font(18.0), palette.text);
+}

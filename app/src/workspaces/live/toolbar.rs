@@ -1,0 +1,117 @@
+//! Record, pause, restart, the players and the tick rate.
+
+use egui::{Align, ComboBox, Key, Layout, Modifiers, Ui};
+use netinput_formats::{PlayerId, Tick, TickRate};
+
+use crate::look::{Icon, Palette, caption, number};
+use crate::model::Model;
+use crate::widgets::{self, Button};
+use crate::workspaces::{Cx, Shortcut};
+
+const PLAY: Shortcut = Shortcut::new(Modifiers::NONE, Key::Enter, "Give the game the keys");
+const RECORD: Shortcut = Shortcut::new(Modifiers::COMMAND, Key::R, "Record, or stop");
+const PAUSE: Shortcut = Shortcut::new(Modifiers::NONE, Key::P, "Pause, or play on");
+const RESTART: Shortcut = Shortcut::new(Modifiers::NONE, Key::F5, "Restart the match");
+const MARK: Shortcut = Shortcut::new(Modifiers::NONE, Key::M, "Mark this tick");
+const REMOVE_BOT: Shortcut = Shortcut::new(Modifiers::SHIFT, Key::B, "Remove a bot");
+const ADD_BOT: Shortcut = Shortcut::new(Modifiers::NONE, Key::B, "Add a bot");
+pub(super) const SHORTCUTS: &[Shortcut] = &[PLAY, RECORD, PAUSE, RESTART, MARK, ADD_BOT, REMOVE_BOT];
+
+const RATES: [u32; 8] = [10, 20, 30, 60, 64, 120, 128, 240];
+
+pub(super) fn draw(ui: &mut Ui, cx: &mut Cx<'_>) {
+    let live = &cx.model.live;
+    let (recording, paused) = (live.recording().is_some(), live.is_paused());
+    if live.game().is_none() {
+        ui.disable();
+    }
+    ui.spacing_mut().item_spacing.x = 6.0;
+    if ui.memory(|memory| memory.focused().is_none()) && PLAY.pressed(ui) {
+        cx.act(|model| {
+            model.live.set_paused(false);
+            model.devices.give_keys_to_game();
+        });
+    }
+
+    let record = match recording {
+        true => Button::new("Stop").icon(Icon::Stop).primary(),
+        false => Button::new("Record").icon(Icon::Record),
+    };
+    let record = record.tint(Palette::of(ui).danger).min_width(88.0);
+    if command(ui, true, record, &RECORD) {
+        cx.act(move |model| if recording { drop(model.stop_recording()) } else { model.record() });
+    }
+    let pause = if paused {
+        Button::new("Play").icon(Icon::Play).primary()
+    } else {
+        Button::new("Pause").icon(Icon::Pause)
+    };
+    if command(ui, true, pause.min_width(80.0), &PAUSE) {
+        cx.act(move |model| model.live.set_paused(!paused));
+    }
+    if command(ui, !recording, Button::new("Restart").icon(Icon::Restart), &RESTART) {
+        cx.act(|model| model.restart_live(model.live.rate()));
+    }
+    if command(ui, recording, Button::new("Mark").icon(Icon::Flag), &MARK) {
+        cx.act(mark);
+    }
+    ui.add_space(14.0);
+    players(ui, cx);
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| clock(ui, cx));
+}
+
+/// Adds a button, and returns whether it or its shortcut was pressed.
+fn command(ui: &mut Ui, enabled: bool, button: Button<'_>, shortcut: &Shortcut) -> bool {
+    let clicked = ui.add_enabled(enabled, button).on_hover_text(shortcut.hint(ui)).clicked();
+    (shortcut.pressed(ui) || clicked) && enabled && ui.is_enabled()
+}
+
+fn mark(model: &mut Model) {
+    if let Some(session) = model.live.session_mut() {
+        session.mark("");
+        model.messages.info(format!("Marked tick {}", session.next_tick() - 1));
+    }
+}
+
+fn players(ui: &mut Ui, cx: &mut Cx<'_>) {
+    let live = &cx.model.live;
+    // The buttons come first, so that they stay under the pointer as the row of players grows.
+    let remove = REMOVE_BOT.pressed(ui);
+    let has_room = live.players().len().max(live.bots().len() + 1) < PlayerId::COUNT;
+    if command(ui, has_room, Button::new("Add bot").icon(Icon::Plus), &ADD_BOT) {
+        cx.act(|model| model.live.add_bot());
+    }
+    if ui.add_enabled(!live.bots().is_empty(), Button::icon_only(Icon::Minus, REMOVE_BOT.does)).clicked()
+        || remove
+    {
+        cx.act(|model| model.live.remove_bot());
+    }
+    ui.add_space(4.0);
+    widgets::player_picker(ui, cx, live.players());
+}
+
+fn clock(ui: &mut Ui, cx: &mut Cx<'_>) {
+    let live = &cx.model.live;
+    let picker = ui.add_enabled_ui(live.recording().is_none(), |ui| {
+        let rates = ComboBox::from_id_salt("tick rate").width(78.0).height(320.0);
+        let picker = rates.selected_text(format!("{} Hz", live.rate())).show_ui(ui, |ui| {
+            for rate in RATES.into_iter().filter_map(|rate| TickRate::new(rate).ok()) {
+                if ui.selectable_label(rate == live.rate(), format!("{rate} Hz")).clicked() {
+                    cx.act(move |model| model.restart_live(rate));
+                }
+            }
+        });
+        picker
+            .response
+            .widget_info(|| egui::WidgetInfo::labeled(egui::Role::ComboBox, ui.is_enabled(), "Tick rate"));
+        picker.response
+    });
+    picker.inner.on_hover_text("Ticks a second. Changing it restarts the match.");
+    if ui.available_width() > 190.0 {
+        let next = live.session().map_or(Tick(0), |session| session.next_tick());
+        ui.add_space(6.0);
+        ui.label(number(format!("{:>9}", live.rate().start_of(next).to_string())).weak());
+        ui.label(number(format!("{:<6}", next - 1)));
+        ui.label(caption("tick"));
+    }
+}

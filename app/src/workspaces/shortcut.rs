@@ -1,0 +1,39 @@
+//! A key that does something, defined once for the code that obeys it and the list that shows it.
+
+use egui::{Context, Key, KeyboardShortcut, Modifiers};
+
+/// A key with its modifiers, and what it does.
+#[derive(Clone, Copy, Debug)]
+pub struct Shortcut {
+    keys: KeyboardShortcut,
+    /// What it does, as a menu or the list of shortcuts says it.
+    pub does: &'static str,
+}
+
+impl Shortcut {
+    /// A shortcut. [`Modifiers::COMMAND`] is Ctrl, or ⌘ on macOS.
+    pub const fn new(modifiers: Modifiers, key: Key, does: &'static str) -> Self {
+        Self { keys: KeyboardShortcut::new(modifiers, key), does }
+    }
+
+    /// Takes a press of it, unless a dialog is open or the key is being typed into a field.
+    ///
+    /// Shift and Alt may be held too, so ask for Shift+X before X.
+    pub fn pressed(&self, ctx: &Context) -> bool {
+        let edits_text =
+            !self.keys.modifiers.command || matches!(self.keys.logical_key, Key::Z | Key::Y | Key::A);
+        let taken =
+            ctx.memory(|memory| memory.top_modal_layer().is_some()) || edits_text && ctx.text_edit_focused();
+        !taken && ctx.input_mut(|input| input.consume_shortcut(&self.keys))
+    }
+
+    /// The keys as this platform writes them.
+    pub fn keys(&self, ctx: &Context) -> String {
+        ctx.format_shortcut(&self.keys)
+    }
+
+    /// What it does and its keys, for a tooltip.
+    pub fn hint(&self, ctx: &Context) -> String {
+        format!("{}  ({})", self.does, self.keys(ctx))
+    }
+}

@@ -1,0 +1,7 @@
+//! The window, driven through egui_kittest and, on Linux, for real under Xvfb.
+
+mod command_line;
+#[cfg(target_os = "linux")]
+mod real_window;
+pub mod rig;
+mod shell;

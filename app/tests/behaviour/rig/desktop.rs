@@ -1,0 +1,196 @@
+//! The real program on an X server of its own, driven by xdotool. A missing tool fails the test.
+
+use std::ffi::OsStr;
+use std::fs::File;
+use std::io::{BufRead as _, BufReader};
+use std::path::PathBuf;
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use tempfile::TempDir;
+
+use super::wait_for;
+
+/// Windows that draw in software would starve each other, so they take turns.
+static TURN: Mutex<()> = Mutex::new(());
+
+/// A process that does not outlive its test.
+struct Owned(Child);
+
+impl Owned {
+    #[track_caller]
+    fn spawn(command: &mut Command) -> Self {
+        let child = command.spawn();
+        Self(child.unwrap_or_else(|error| {
+            panic!("cannot run {:?}, which this test needs: {error}", command.get_program())
+        }))
+    }
+
+    fn signal(&self, name: &str) {
+        Command::new("sh").args(["-c", &format!("kill -{name} {}", self.0.id())]).status().unwrap();
+    }
+}
+
+impl Drop for Owned {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+/// An X server, and a folder that stands in for the user's home and working directory.
+pub struct Desktop {
+    server: Owned,
+    display: String,
+    folder: TempDir,
+    _turn: MutexGuard<'static, ()>,
+}
+
+impl Desktop {
+    /// Starts a server with a screen of 1280 by 720, which the window fills.
+    pub fn start() -> Self {
+        let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut xvfb = Command::new("Xvfb");
+        xvfb.args(["-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset"]);
+        let mut server = Owned::spawn(xvfb.stdout(Stdio::piped()).stderr(Stdio::null()));
+        let mut number = String::new();
+        BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
+        assert!(!number.is_empty(), "Xvfb did not start");
+        Self { server, display: format!(":{}", number.trim()), folder: TempDir::new().unwrap(), _turn: turn }
+    }
+
+    /// A path in the folder.
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    /// A command that sees this server and this folder, and nothing of the user's.
+    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(self.folder.path()).env("DISPLAY", &self.display).env("HOME", self.folder.path());
+        command.env("XDG_DATA_HOME", self.path("data")).env("XDG_CONFIG_HOME", self.path("config"));
+        command.env("WINIT_X11_SCALE_FACTOR", "1").env("LIBGL_ALWAYS_SOFTWARE", "1");
+        command
+            .env_remove("WAYLAND_DISPLAY")
+            .env_remove("WAYLAND_SOCKET")
+            .env_remove("DBUS_SESSION_BUS_ADDRESS");
+        command
+    }
+
+    /// Runs a tool to its end, and gives what it printed if it succeeded.
+    #[track_caller]
+    pub fn try_tool(&self, program: &str, arguments: &[&str]) -> Option<String> {
+        let output = self.command(program).args(arguments).output();
+        let output =
+            output.unwrap_or_else(|error| panic!("cannot run {program}, which this test needs: {error}"));
+        output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().into())
+    }
+
+    /// Runs a tool that must succeed.
+    #[track_caller]
+    pub fn tool(&self, program: &str, arguments: &[&str]) -> String {
+        self.try_tool(program, arguments).unwrap_or_else(|| panic!("{program} {arguments:?} failed"))
+    }
+
+    /// Runs xdotool with words that have no spaces in them.
+    #[track_caller]
+    pub fn xdotool(&self, words: &str) -> String {
+        self.tool("xdotool", &words.split_whitespace().collect::<Vec<_>>())
+    }
+
+    /// Starts `netinput`, waits for its window and gives it the focus.
+    #[track_caller]
+    pub fn launch(&self, arguments: &[&str]) -> Window<'_> {
+        self.launch_command(self.command(env!("CARGO_BIN_EXE_netinput")).args(arguments))
+    }
+
+    /// [`Desktop::launch`], for a command that starts `netinput` in its own way.
+    #[track_caller]
+    pub fn launch_command(&self, command: &mut Command) -> Window<'_> {
+        let errors = self.path("stderr.txt");
+        let mut process = Owned::spawn(command.stderr(File::create(&errors).unwrap()));
+        let id = wait_for("the window", || {
+            let ended = process.0.try_wait().unwrap();
+            assert!(ended.is_none(), "netinput ended: {}", std::fs::read_to_string(&errors).unwrap());
+            self.try_tool("xdotool", &["search", "--onlyvisible", "--name", "^netinput"])
+        });
+        self.xdotool(&format!("windowmove {id} 0 0 windowfocus --sync {id}"));
+        Window { desktop: self, process, id }
+    }
+}
+
+impl Drop for Desktop {
+    fn drop(&mut self) {
+        // Asked rather than killed, it takes its socket with it.
+        self.server.signal("TERM");
+        let _ = self.server.0.wait();
+    }
+}
+
+/// A running `netinput`.
+pub struct Window<'a> {
+    desktop: &'a Desktop,
+    process: Owned,
+    id: String,
+}
+
+impl Window<'_> {
+    /// Its process.
+    pub fn pid(&self) -> u32 {
+        self.process.0.id()
+    }
+
+    /// Waits until the title has this text in it. The title names the game, the open trace
+    /// (with ` *` if it is unsaved) or the recording.
+    #[track_caller]
+    pub fn wait_for_title(&self, text: &str) {
+        wait_for(&format!("the title {text:?}"), || {
+            self.desktop.xdotool(&format!("getwindowname {}", self.id)).contains(text).then_some(())
+        });
+    }
+
+    /// The colour of a pixel.
+    pub fn pixel(&self, x: u32, y: u32) -> [u8; 3] {
+        let crop = format!("1x1+{x}+{y}");
+        let arguments = ["-silent", "-window", "root", "-crop", &crop, "-depth", "8", "rgb:-"];
+        let output =
+            self.desktop.command("import").args(arguments).output().expect("this test needs ImageMagick");
+        output.stdout.try_into().expect("one pixel")
+    }
+
+    /// Saves a picture of the screen in the folder.
+    pub fn screenshot(&self, name: &str) -> PathBuf {
+        self.desktop.tool("import", &["-silent", "-window", "root", name]);
+        self.desktop.path(name)
+    }
+
+    /// Presses a shortcut that opens a file prompt, such as `ctrl+s`, and answers it.
+    #[track_caller]
+    pub fn answer_prompt(&self, shortcut: &str, path: &str) {
+        // A dialog dims the whole window, this corner of the top bar included.
+        let undimmed = self.pixel(2, 2);
+        self.desktop.xdotool(&format!("key {shortcut}"));
+        wait_for("the prompt", || (self.pixel(2, 2) != undimmed).then_some(()));
+        self.desktop.tool("xdotool", &["type", path]);
+        self.desktop.xdotool("key Return");
+        wait_for("the prompt to close", || (self.pixel(2, 2) == undimmed).then_some(()));
+    }
+
+    /// What it has written to standard error, which includes every error that it has shown.
+    pub fn errors(&self) -> String {
+        std::fs::read_to_string(self.desktop.path("stderr.txt")).unwrap()
+    }
+
+    /// Sends a signal, such as `TERM`, and waits for the end.
+    #[track_caller]
+    pub fn end_with(&mut self, signal: &str) -> ExitStatus {
+        self.process.signal(signal);
+        self.wait_for_exit()
+    }
+
+    /// Waits for the end.
+    #[track_caller]
+    pub fn wait_for_exit(&mut self) -> ExitStatus {
+        wait_for("netinput to end", || self.process.0.try_wait().unwrap())
+    }
+}
