@@ -58,8 +58,6 @@ pub(super) fn compare(
     }
     if !gained.is_empty() {
         notes.push(format!("the state has gained {}, which the recording cannot check.", listed(&gained)));
-    } else if desync.is_none() && end == lab.trace.ticks().end {
-        notes.push("the game's source has changed, and it plays the same.".into());
     }
     Ok(desync)
 }

@@ -94,6 +94,8 @@ pub enum Finding {
     PeersPart,
     /// Two peers part though their inputs agree, and replaying each showed no cause.
     PeersReplayed,
+    /// The game stopped before the experiments were done.
+    Untested,
     /// A difference was seen once, and fresh processes did not show it again.
     SeenOnce,
 }
@@ -114,6 +116,7 @@ impl Finding {
             | Self::Unexplained
             | Self::PeersPart
             | Self::PeersReplayed
+            | Self::Untested
             | Self::SeenOnce => Cause::Unknown,
         }
     }
@@ -136,7 +139,7 @@ impl fmt::Display for Finding {
             }
             Self::RunsDiffer => {
                 "Two runs of the same inputs differ, with no rollback in either. The game reads something \
-                 besides its inputs, such as a hash map's order, the clock or an unseeded generator."
+                 besides its inputs, such as a hash map's order, the clock, an unseeded generator or a global."
             }
             Self::OutlivesMatch => {
                 "Fresh processes agree, but a second match in one process differs from the first. Something \
@@ -187,6 +190,9 @@ impl fmt::Display for Finding {
             }
             Self::PeersPart => {
                 "The peers ran the same inputs. Finding the cause takes the game, to replay each trace."
+            }
+            Self::Untested => {
+                "The replay does not give the recorded checksums, and the search for why was cut short."
             }
             Self::SeenOnce => "Two runs in this process differed, and fresh processes did not show it again.",
         };

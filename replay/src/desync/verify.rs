@@ -50,6 +50,9 @@ pub fn verify_watched(
         notes.push(format!("the trace ends with {unchecked} after its last checksum."));
     }
     desync = check_sample(lab, before(&desync), &mut notes)?.or(desync);
+    if copy.is_some() && desync.is_none() && notes.is_empty() {
+        notes.push("the game's source has changed, and it plays the same.".into());
+    }
     let ticks = match &mut desync {
         None => recorded.len(),
         Some(desync) => {
@@ -66,6 +69,12 @@ pub(super) struct Failure {
     pub last_good: Option<Tick>,
     /// The run that failed, or None if the checksum before the first tick did.
     pub run: Option<Run>,
+}
+
+impl Failure {
+    pub fn desync(&self, finding: Finding, sides: [Run; 2]) -> Desync {
+        Desync { last_good: self.last_good, ..Desync::new(self.tick, finding, sides) }
+    }
 }
 
 fn reproduce(lab: Lab<'_>, mut playback: Playback<&Trace>) -> Result<Option<Failure>, SearchError> {

@@ -235,7 +235,8 @@ impl Peers<'_> {
             if !matches!(own.cause(), Cause::Unknown | Cause::GameChanged) {
                 self.notes.retain(|note| note != RECORD_STATES);
                 self.notes.push(format!("the cause was found by replaying the {which} trace."));
-                *desync = Desync { traces: [side; 2], ..own.clone() };
+                let (tick, last_good) = (desync.tick, desync.last_good);
+                *desync = Desync { tick, last_good, traces: [side; 2], ..own.clone() };
                 return Ok(());
             }
             departed

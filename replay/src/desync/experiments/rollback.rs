@@ -1,0 +1,72 @@
+//! Running with and without a peer's rollbacks, and with and without its guesses.
+
+use netinput_formats::input::Inputs;
+use netinput_formats::trace::{History, Request, in_ticks};
+use netinput_formats::{PlayerId, PlayerSet, Tick};
+
+use super::Trial;
+use crate::desync::lab::{Lab, lasting_steps};
+use crate::desync::look::Seen;
+use crate::desync::{Desync, Finding, Run, SearchError};
+
+impl Trial<'_> {
+    /// The desync that the trace's history causes, if it comes no later than the failure.
+    pub(super) fn rollback(&self, notes: &mut Vec<String>) -> Result<Option<Desync>, SearchError> {
+        if self.lab.history.is_empty() {
+            return Ok(None);
+        }
+        let replayed = self.lab.checksums(Run::Rollbacks, self.end)?;
+        let Some(tick) = self.plain.compare(&replayed).first_bad.filter(|&tick| tick <= self.failure.tick)
+        else {
+            return Ok(None);
+        };
+        let reproduced = self.lab.trace.body.checksums.compare(&replayed).first_bad.is_none();
+        let mut finding = Finding::LoadIncomplete { reproduced };
+        let (wrong, unguessed) = without_lasting_guesses(self.lab, tick);
+        if unguessed != *self.lab.history {
+            let righted = Lab { history: &unguessed, ..self.lab }.checksums(Run::Rollbacks, tick + 1)?;
+            if self.plain.compare(&righted).first_bad.is_none() {
+                finding =
+                    wrong.map_or(Finding::ActsOnGuess, |(player, tick)| Finding::GuessKept { player, tick });
+            }
+        }
+        let mut desync = Desync::new(tick, finding, [Run::Plain, Run::Rollbacks]);
+        if self.read_fields(tick, &mut desync, notes)? == Seen::ChecksumsAlone {
+            notes.push(
+                "the states look equal, so what differs is in the checksum and not in the state.".into(),
+            );
+        }
+        Ok(Some(desync))
+    }
+}
+
+/// Of the guesses up to `until` that no rollback undid: the last wrong one, and the history
+/// with the true inputs in place of them all.
+fn without_lasting_guesses(lab: Lab<'_>, until: Tick) -> (Option<(PlayerId, Tick)>, History) {
+    let trace = lab.trace;
+    let first = trace.ticks().start;
+    let mut lasting = lasting_steps(lab.history, first).into_iter().peekable();
+    let mut assumed = Inputs::filled(&trace.header.input.defaults());
+    let (mut step, mut kept, mut righted) = (0, None, History::default());
+    for (tick, mut request) in lab.history.requests(first) {
+        match &mut request {
+            Request::Assume(player, input) => assumed[*player].copy_from_slice(input),
+            Request::Step(guessed) => {
+                if lasting.next_if_eq(&step).is_some() && tick <= until {
+                    let now = tick..tick + 1;
+                    let presence = in_ticks(&trace.body.presence, &now, |p| p.tick).iter().map(|p| p.player);
+                    let commands = in_ticks(&trace.body.commands, &now, |c| c.tick).iter().map(|c| c.player);
+                    let unseen: PlayerSet = presence.chain(commands).collect();
+                    let wrong =
+                        |&p: &PlayerId| unseen.contains(p) || assumed[p] != *trace.sent(p.into(), tick);
+                    kept = guessed.iter().find(wrong).map(|player| (player, tick)).or(kept);
+                    *guessed = PlayerSet::EMPTY;
+                }
+                step += 1;
+            }
+            _ => {}
+        }
+        righted.push(request);
+    }
+    (kept, righted)
+}
