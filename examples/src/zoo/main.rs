@@ -80,6 +80,6 @@ fn run<Host: Exhibit, Guest: Exhibit>() -> ExitCode {
             },
             |()| ExitCode::SUCCESS,
         ),
-        _ => netinput_replay::cli::main_with(netinput_replay::game::rust::source::<Replayed<Host>>()),
+        _ => netinput_replay::main::<Replayed<Host>>(),
     }
 }

@@ -12,13 +12,18 @@ use crate::exhibit::{Exhibit, Pad};
 
 /// How many ticks an input takes to reach the other peer.
 const LAG: usize = 3;
-/// Nobody fires before this tick, and the sticks rest on exact quarters.
+/// Nobody fires before this tick, and until they next move the sticks rest on exact quarters.
 const WARM_UP: usize = 100;
 
-/// What a player does. Player 0 fires on ticks 100 to 102, and every 50 ticks after that.
+/// What a player does. Sticks move every 20 ticks. Player 0 fires on ticks 100 to 102, and every 50 ticks after that.
 fn pad(player: usize, tick: usize) -> Pad {
-    let mut random = fastrand::Rng::with_seed(((tick + 7 * player) / 20 * 2 + player) as u64);
-    let stick = if tick < WARM_UP { f32::from(random.i8(-4..=4)) / 4.0 } else { random.f32() * 2.0 - 1.0 };
+    let moves = (tick + 7 * player) / 20;
+    let mut random = fastrand::Rng::with_seed((moves * 2 + player) as u64);
+    let stick = if moves * 20 < WARM_UP + 7 * player {
+        f32::from(random.i8(-4..=4)) / 4.0
+    } else {
+        random.f32() * 2.0 - 1.0
+    };
     Pad { stick, fire: tick >= WARM_UP && (tick + 13 * player) % 50 < 3 }
 }
 

@@ -3,3 +3,4 @@
 mod ggrs_session;
 mod plain_game;
 mod rust_game;
+mod zoo;

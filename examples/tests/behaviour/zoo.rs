@@ -1,0 +1,194 @@
+//! The zoo's binary, used as a game's own would be. The tool is told nothing about any game.
+//!
+//! Nobody fires before tick 100, and each input arrives three ticks late.
+
+use std::process::Command;
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+const GAMES: [&str; 9] = [
+    "unsaved-field",
+    "static-counter",
+    "hash-order",
+    "drawn-random",
+    "wall-clock",
+    "float-sum",
+    "start-state",
+    "different-inputs",
+    "wrong-bytes",
+];
+const DIFF: &str = "diff peer0.ron.zst peer1.ron.zst";
+
+/// A folder in which two peers have played a game.
+struct Played {
+    game: String,
+    folder: TempDir,
+    /// What the host said of it, which has the tick on which the peers' own checksums parted.
+    said: String,
+}
+
+impl Played {
+    fn new(game: &str, ticks: u32) -> Self {
+        let played = Self { game: game.into(), folder: tempfile::tempdir().unwrap(), said: String::new() };
+        let (code, said) = played.run(&format!("play . {ticks}"));
+        let agreed = said.starts_with("the peers agree");
+        assert_eq!((code, agreed), (0, game.ends_with("-mended")), "{game}: {said}");
+        Self { said, ..played }
+    }
+
+    /// A command's exit code, and all that it printed.
+    fn run(&self, arguments: &str) -> (i32, String) {
+        let mut zoo = Command::new(env!("CARGO_BIN_EXE_zoo"));
+        let output =
+            zoo.env("ZOO", &self.game).current_dir(&self.folder).args(arguments.split(' ')).output().unwrap();
+        (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+    }
+
+    fn verdict(&self, arguments: &str) -> Value {
+        let (code, said) = self.run(&format!("{arguments} --json"));
+        let verdict: Value = serde_json::from_str(said.lines().next().unwrap()).expect(&said);
+        assert_eq!(verdict["verdict"], ["ok", "desync"][code as usize], "{}: {said}", self.game);
+        verdict
+    }
+
+    /// A desync's tick and cause, and the path and kind of its first field.
+    fn finds(&self, arguments: &str) -> Value {
+        let verdict = self.verdict(arguments);
+        json!([verdict["tick"], verdict["cause"], verdict["fields"][0]["path"], verdict["fields"][0]["kind"]])
+    }
+}
+
+/// Plays a game, and expects one finding from both traces together and from one of them alone.
+fn expect(game: &str, at_fault: u8, finding: Value) -> Played {
+    let played = Played::new(game, 300);
+    assert!(played.said.contains(&format!("differ at tick {}\n", finding[0])), "{}", played.said);
+    assert_eq!(played.finds(DIFF), finding, "{game}, both traces");
+    assert_eq!(played.finds(&format!("peer{at_fault}.ron.zst --headless")), finding, "{game}, one trace");
+    played
+}
+
+#[test]
+fn a_field_missing_from_the_saved_state() {
+    // Player 0 lets go on tick 103. Peer 1 guesses that they dash on, and its load keeps the stamina spent.
+    let played = expect("unsaved-field", 1, json!([103, "rollback", "stamina[0]", "value"]));
+    assert_eq!(played.run("shrink peer1.ron.zst -o small.ron.zst").0, 0);
+    assert_eq!(played.verdict("small.ron.zst --headless")["cause"], "rollback");
+    let info = played.run("info small.ron.zst --json").1;
+    assert_eq!(serde_json::from_str::<Value>(&info).unwrap()["ticks"], 2, "a dash, and a wrong guess");
+}
+
+#[test]
+fn a_static_counter() {
+    // Peer 1's wrong guess for tick 103 uses up an id, which shows in the next shot, on tick 137.
+    let played = expect("static-counter", 1, json!([137, "unrepeatable", "bullets[0].id", "value"]));
+    assert!(played.verdict(DIFF)["explanation"].as_str().unwrap().contains("a second match in one process"));
+}
+
+#[test]
+fn hash_map_iteration_order() {
+    expect("hash-order", 0, json!([100, "unrepeatable", "dropped", "order"]));
+}
+
+#[test]
+fn a_random_generator_that_drawing_advances() {
+    // The first sparks are drawn after tick 100.
+    let played = expect("drawn-random", 0, json!([101, "unrepeatable", "random", "value"]));
+    assert!(played.verdict(DIFF)["explanation"].as_str().unwrap().contains("Drawing changes"));
+}
+
+#[test]
+fn the_wall_clock() {
+    expect("wall-clock", 0, json!([100, "unrepeatable", "ready_at[0]", "value"]));
+}
+
+#[test]
+fn two_ways_of_doing_the_same_float_sum() {
+    let played = expect("float-sum", 1, json!([100, "game-changed", "weight", "float"]));
+    assert_eq!(played.verdict("peer0.ron.zst --headless")["verdict"], "ok");
+}
+
+#[test]
+fn different_start_states() {
+    assert_eq!(Played::new("start-state", 300).finds(DIFF), json!([0, "start", "chest", "value"]));
+}
+
+#[test]
+fn different_inputs() {
+    // The sticks leave the exact quarters on tick 100.
+    assert_eq!(
+        Played::new("different-inputs", 300).finds(DIFF),
+        json!([100, "inputs", "inputs.0.stick", "value"])
+    );
+}
+
+#[test]
+fn a_checksum_over_the_wrong_bytes() {
+    // Peer 0's camera shakes after its shot on tick 100. No field of the state differs.
+    expect("wrong-bytes", 0, json!([101, "checksum", null, null]));
+}
+
+#[test]
+fn no_mended_game_raises_a_false_alarm() {
+    for game in GAMES {
+        let played = Played::new(&format!("{game}-mended"), 1800);
+        let commands =
+            [DIFF, "peer0.ron.zst --headless", "peer1.ron.zst --headless", "synctest peer0.ron.zst"];
+        for command in commands.into_iter().chain(["sweep peer1.ron.zst --seeds 15"]) {
+            let verdict = played.verdict(command);
+            assert_eq!(
+                [&verdict["verdict"], &verdict["ticks"]],
+                [&json!("ok"), &json!(1800)],
+                "{game}: {command}"
+            );
+        }
+    }
+}
+
+#[test]
+fn hunts_find_the_bugs_in_a_sound_trace_and_write_one_that_fails_and_shrinks() {
+    let hunts = [
+        ("unsaved-field", "synctest", "rollback"),
+        ("unsaved-field", "sweep", "rollback"),
+        ("static-counter", "synctest", "unrepeatable"),
+        ("static-counter", "sweep", "unrepeatable"),
+        ("hash-order", "synctest", "unrepeatable"),
+        ("wall-clock", "sweep", "unrepeatable"),
+        ("drawn-random", "sweep", "unrepeatable"),
+    ];
+    for (game, hunt, cause) in hunts {
+        let played = Played { game: game.into(), ..Played::new(&format!("{game}-mended"), 300) };
+        let verdict = played.verdict(&format!("{hunt} peer0.ron.zst"));
+        assert_eq!(
+            [&verdict["cause"], &verdict["reproducer"]],
+            [cause, &format!("{hunt}-1.ron.zst")],
+            "{game}"
+        );
+        assert_eq!(played.verdict(&format!("{hunt}-1.ron.zst --headless"))["cause"], cause, "{game}");
+
+        assert_eq!(played.run(&format!("shrink {hunt}-1.ron.zst -o small.ron.zst")).0, 0, "{game}");
+        let small = played.verdict("small.ron.zst --headless");
+        assert!(small["cause"] == cause && small["tick"].as_u64().unwrap() < 2, "{game}: {small}");
+    }
+}
+
+#[test]
+fn a_hunt_and_a_shrink_replace_no_file_unless_forced() {
+    let played = Played::new("unsaved-field", 300);
+    for command in ["sweep peer0.ron.zst", "shrink peer1.ron.zst"] {
+        let (code, said) = played.run(&format!("{command} -o peer0.ron.zst"));
+        assert!(code == 2 && said.contains("already exists"), "{said}");
+    }
+    let names = [(); 2].map(|()| played.verdict("synctest peer0.ron.zst")["reproducer"].clone());
+    assert_eq!(names, ["synctest-1.ron.zst", "synctest-2.ron.zst"]);
+    assert_eq!(played.run("sweep peer0.ron.zst -o synctest-1.ron.zst --force").0, 1);
+}
+
+#[test]
+fn an_error_is_a_verdict_in_json() {
+    let (code, said) = Played::new("wrong-bytes", 120).run("diff peer0.ron.zst missing.ron.zst --json");
+    let verdict: Value = serde_json::from_str(said.lines().next().unwrap()).unwrap();
+    assert!(
+        code == 2 && verdict["verdict"] == "error" && verdict["error"].as_str().unwrap().contains("missing")
+    );
+}
