@@ -1,7 +1,13 @@
 //! The games that are built into the binaries.
+//!
+//! A package cannot hold files from outside its folder, so `games/` has copies of the workspace's
+//! `assets/games/`. A test keeps the two the same.
 
 /// Each bundled game's name and source. The first is the one that the window opens with.
-pub const GAMES: &[(&str, &str)] = &[];
+pub const GAMES: &[(&str, &str)] = &[
+    ("arena", include_str!("../../games/arena.purr")),
+    ("controls", include_str!("../../games/controls.purr")),
+];
 
 /// The source of the bundled game with this name.
 pub fn source(name: &str) -> Option<&'static str> {

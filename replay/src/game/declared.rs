@@ -1,9 +1,130 @@
-//! A game in the game language, behind the [`Game`](super::Game) boundary.
+//! A game in the game language, behind the [`Game`] boundary.
 
-use netinput_formats::trace::GameIdentity;
+use std::sync::Arc;
 
-use super::{LoadError, SharedGame};
+use netinput_formats::game::{Interface, Shape, SystemRun, Viewer};
+use netinput_formats::input::{Command, Frame, Word};
+use netinput_formats::trace::{GameIdentity, Start};
+use netinput_formats::{Checksum, TickRate, Value};
+use netinput_lang::{Fault, Program, Snapshot, World};
 
-pub(super) fn compile(_identity: GameIdentity) -> Result<SharedGame, LoadError> {
-    Err(LoadError::NoLanguage)
+use super::{Game, GameError, GameSource, LoadError, Sampled, SaveId, SharedGame};
+
+pub(super) fn compile(identity: GameIdentity) -> Result<SharedGame, LoadError> {
+    let program =
+        netinput_lang::compile(&identity.source).map_err(|errors| LoadError::Errors(errors.to_string()))?;
+    Ok(Arc::new(Compiled { identity, program }))
+}
+
+struct Compiled {
+    identity: GameIdentity,
+    program: Program,
+}
+
+impl GameSource for Compiled {
+    fn identity(&self) -> &GameIdentity {
+        &self.identity
+    }
+
+    fn open(&self) -> Result<Box<dyn Game>, GameError> {
+        Ok(Box::new(Declared { world: World::new(&self.program).map_err(failed)?, saves: Vec::new() }))
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.program.warnings().iter().map(ToString::to_string).collect()
+    }
+}
+
+fn failed(fault: Fault) -> GameError {
+    GameError::Failed(fault.to_string())
+}
+
+struct Declared {
+    world: World,
+    saves: Vec<Option<Snapshot>>,
+}
+
+impl Game for Declared {
+    fn interface(&self) -> &Interface {
+        self.world.program().interface()
+    }
+
+    fn start(&mut self, rate: TickRate, start: &Start) -> Result<(), GameError> {
+        self.saves.clear();
+        match &start.resume {
+            Some(resume) => self.world.resume(rate, &resume.game).map_err(failed),
+            None => self.world.start(rate).map_err(failed),
+        }
+    }
+
+    fn step(&mut self, frame: &Frame<'_>) -> Result<(), GameError> {
+        self.world.step(frame).map_err(failed)
+    }
+
+    fn save(&mut self, id: SaveId) -> Result<(), GameError> {
+        if self.saves.len() <= id.index() {
+            self.saves.resize(id.index() + 1, None);
+        }
+        self.world.save(self.saves[id.index()].get_or_insert_default());
+        Ok(())
+    }
+
+    fn load(&mut self, id: SaveId) -> Result<(), GameError> {
+        match self.saves.get(id.index()) {
+            Some(Some(snapshot)) => self.world.load(snapshot).map_err(failed),
+            _ => Err(GameError::Failed("a state was loaded that had not been saved".into())),
+        }
+    }
+
+    fn checksum(&mut self, out: &mut Vec<Checksum>) -> Result<(), GameError> {
+        out.push(self.world.checksum());
+        Ok(())
+    }
+
+    fn state(&mut self) -> Result<Value, GameError> {
+        Ok(self.world.state())
+    }
+
+    fn forget(&mut self, id: SaveId) {
+        self.saves.get_mut(id.index()).map(Option::take);
+    }
+
+    fn saved_bytes(&self, id: SaveId) -> Option<usize> {
+        self.saves.get(id.index())?.as_ref().map(Snapshot::bytes)
+    }
+
+    fn export(&mut self) -> Result<Value, GameError> {
+        Ok(self.world.export())
+    }
+
+    fn sanitize(&mut self, input: &mut [Word]) -> Result<(), GameError> {
+        self.world.sanitize(input).map_err(failed)
+    }
+
+    fn sample(
+        &mut self,
+        sampled: &Sampled<'_>,
+        input: &mut [Word],
+        commands: &mut Vec<Command>,
+    ) -> Result<(), GameError> {
+        let Sampled { tick, player, devices } = *sampled;
+        let send = |name: &str, value| commands.push(Command { tick, player, name: name.into(), value });
+        self.world.sample(devices, input, send).map_err(failed)
+    }
+
+    fn settings(&mut self) -> Value {
+        self.world.settings()
+    }
+
+    fn set_setting(&mut self, path: &str, value: &Value) -> Result<(), GameError> {
+        self.world.set_setting(path, value).map_err(failed)
+    }
+
+    fn draw(&mut self, viewer: &Viewer, shapes: &mut Vec<Shape>) -> Result<(), GameError> {
+        self.world.draw(viewer, shapes).map_err(failed)
+    }
+
+    fn step_by_system(&mut self, frame: &Frame<'_>) -> Result<Vec<SystemRun>, GameError> {
+        self.world.step_by_system(frame).map_err(failed)
+    }
 }

@@ -1,0 +1,92 @@
+//! What the match, `Sample`, `Sanitize` and views may each use, through functions too.
+
+use std::collections::HashSet;
+
+use super::Checker;
+use crate::diagnostics::Problem;
+use crate::model::Role;
+use crate::source::Span;
+
+/// Something that only some code may use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Need {
+    /// This machine's `Devices`, as opposed to a parameter.
+    Devices,
+    MousePosition,
+    Screen,
+    Draw,
+    Text,
+    /// Spawning, changing entities and sending events.
+    Queue,
+}
+
+/// What one body uses itself.
+#[derive(Debug, Default)]
+pub(crate) struct Uses {
+    pub needs: Vec<(Need, Span)>,
+    pub calls: Vec<(usize, Span)>,
+}
+
+impl Checker<'_> {
+    pub(super) fn check_realms(&mut self) {
+        let mut visited = HashSet::new();
+        for (index, (routine, (_, uses))) in self.game.routines.iter().zip(&self.routine_uses).enumerate() {
+            if routine.role == Role::View && !self.game.views.contains(&index) {
+                continue;
+            }
+            let realm = if matches!(routine.role, Role::Handler(_)) { Role::System } else { routine.role };
+            let mut pending = vec![(uses, None)];
+            while let Some((uses, through)) = pending.pop() {
+                for problem in uses.needs.iter().filter_map(|&(need, span)| refusal(realm, need, span)) {
+                    self.errors.push(match through {
+                        Some(call) => {
+                            problem.related(call, format!("`{}` gets there through this call", routine.name))
+                        }
+                        None => problem,
+                    });
+                }
+                let fresh = uses.calls.iter().filter(|call| visited.insert((realm, call.0)));
+                pending.extend(
+                    fresh.map(|&(callee, span)| (&self.function_uses[callee], through.or(Some(span)))),
+                );
+            }
+        }
+    }
+}
+
+fn refusal(realm: Role, need: Need, span: Span) -> Option<Problem> {
+    const IN_SAMPLE: &str =
+        "work out what the match needs in `Sample`, such as an aim direction, and read that from the input";
+    let who = match realm {
+        Role::Sample => "`Sample`",
+        Role::Sanitize => "`Sanitize`",
+        Role::View => "a view",
+        Role::System | Role::Handler(_) => "the match",
+    };
+    let (what, help) = match (need, realm) {
+        (Need::Queue, Role::System)
+        | (Need::Draw | Need::Text, Role::View)
+        | (Need::Devices | Need::MousePosition | Need::Screen, Role::Sample | Role::View) => return None,
+        (Need::Text, _) => {
+            let problem = Problem::outside(span, format_args!("text in {who}"));
+            return Some(problem.help("use an enum or a number, and turn it into text in a view"));
+        }
+        (Need::Devices | Need::Screen, Role::Sanitize) => {
+            ("read this machine's devices", "it runs on every machine; read them in `Sample`")
+        }
+        (Need::Devices, _) => (
+            "read this machine's `Devices`",
+            "take a `Devices devices` parameter, which holds those of the entity's owner",
+        ),
+        (Need::MousePosition, _) => {
+            ("read the mouse's position, which is in one machine's window", IN_SAMPLE)
+        }
+        (Need::Screen, _) => ("read `Screen`, which differs from machine to machine", IN_SAMPLE),
+        (Need::Draw, _) => ("draw", "draw in a `view`"),
+        (Need::Queue, Role::Sample) => {
+            ("change the match", "declare a `command`, send that, and handle it in the match")
+        }
+        (Need::Queue, _) => ("change the match", "do this in a system or a handler"),
+    };
+    Some(Problem::new(span, format!("{who} cannot {what}")).help(help))
+}

@@ -1,0 +1,160 @@
+//! The fields of components, singletons, structs, events, commands and the input.
+
+use std::collections::HashMap;
+
+use super::{Checked, Checker, Phase, Symbol, all};
+use crate::diagnostics::Problem;
+use crate::limits;
+use crate::model::memory::{self, Layout};
+use crate::model::{Part, Type};
+use crate::source::Span;
+use crate::syntax::ast::{Field, Item, Keyword};
+
+/// What the checker knows of a record and the runtime need not.
+pub(super) struct Details {
+    pub declaration: usize,
+    /// The lowest and highest value of each word.
+    pub bounds: Vec<[Option<u32>; 2]>,
+    depth: usize,
+    /// Whether it holds an `Entity` or a `PlayerID`, which an input cannot carry.
+    holds_ids: bool,
+}
+
+impl Details {
+    pub fn new(declaration: usize) -> Self {
+        Self { declaration, bounds: Vec::new(), depth: 1, holds_ids: false }
+    }
+}
+
+impl<'a> Checker<'a> {
+    /// Checks what nothing has used yet, too.
+    pub(super) fn check_types_and_constants(&mut self) {
+        for declaration in 0..self.declared.len() {
+            self.current = declaration;
+            let syntax = self.declared[declaration].syntax;
+            let span = syntax.name.span;
+            let _ = match self.declared[declaration].symbol {
+                Some(Symbol::Type(Type::Record(record))) => self.defaults(record, span),
+                Some(Symbol::Type(Type::Enum(index))) => self.enum_members(index, span),
+                Some(Symbol::Constant(_)) => self.constant(declaration, span).map(drop),
+                _ => Ok(()),
+            };
+            let ordered = matches!(syntax.keyword, Keyword::System | Keyword::Handler | Keyword::View);
+            if let Some(attribute) = syntax.attributes.first().filter(|_| !ordered) {
+                let message =
+                    format!("`[{}]` does not apply to this {}", attribute.name.text, syntax.keyword.noun());
+                self.report(Problem::new(attribute.name.span, message));
+            }
+        }
+    }
+
+    pub(super) fn fields(&self, record: usize) -> &'a [Field] {
+        match &self.declared[self.records[record].declaration].syntax.item {
+            Some(Item::Record { fields, .. }) => fields,
+            _ => &[],
+        }
+    }
+
+    /// Resolves the types of a record's fields.
+    pub fn shape(&mut self, record: usize, span: Span) -> Checked<()> {
+        self.once(self.records[record].declaration, Phase::Shape, span, |checker| {
+            let command = checker.game.types.records[record].keyword == Keyword::Command;
+            let mut seen = HashMap::new();
+            all(checker.fields(record).iter().map(|field| {
+                let name = &field.name;
+                if let Some(first) = seen.insert(&name.text, name.span) {
+                    let problem =
+                        Problem::new(name.span, format!("the field `{}` is declared twice", name.text));
+                    return Err(checker.report(problem.related(first, "first declared here")));
+                }
+                if command && name.text == "player" {
+                    let problem = Problem::new(name.span, "a command already has `player`, its sender");
+                    return Err(checker.report(problem.help("remove this field")));
+                }
+                let ty = checker.field_type(record, field)?;
+                checker.add_field(record, &name.text, ty, name.span)
+            }))?;
+            if command { checker.add_field(record, "player", Type::Player, span) } else { Ok(()) }
+        })
+    }
+
+    fn holds_ids(&self, ty: Type) -> bool {
+        matches!(ty, Type::Entity | Type::Player)
+            || matches!(ty, Type::Record(inner) if self.records[inner].holds_ids)
+    }
+
+    fn field_type(&mut self, record: usize, field: &Field) -> Checked<Type> {
+        let ty = self.resolve_value_type(&field.ty)?;
+        let (types, span) = (&self.game.types, field.ty.span);
+        let keyword = types.records[record].keyword;
+        let problem = if matches!(ty, Type::Device(_) | Type::Button) {
+            Problem::new(span, format!("a field cannot hold {}", types.name(ty)))
+                .help("keep what you read from it, such as a `bool` or a `float2`")
+        } else if types.keyword(ty) == Some(Keyword::LocalSingleton) {
+            Problem::new(span, "a field cannot hold a local singleton")
+                .help("declare a `struct` for both to hold")
+        } else if matches!(keyword, Keyword::Input | Keyword::Command) && self.holds_ids(ty) {
+            Problem::new(
+                span,
+                format!("an `Entity` or a `PlayerID` cannot be sent in this {}", keyword.noun()),
+            )
+            .help("it holds numbers, bools, enums, vectors and structs of those")
+        } else {
+            return Ok(ty);
+        };
+        Err(self.report(problem))
+    }
+
+    fn add_field(&mut self, record: usize, name: &str, ty: Type, span: Span) -> Checked<()> {
+        let scalars = self.game.types.scalars(ty).to_vec();
+        self.spend(scalars.len(), span)?;
+        let (values, depth) = match ty {
+            Type::Record(inner) => (self.game.types.records[inner].values, self.records[inner].depth + 1),
+            _ => (scalars.len(), 1),
+        };
+        let holds_ids = self.holds_ids(ty);
+        let (outer, details) = (&mut self.game.types.records[record], &mut self.records[record]);
+        if outer.values > limits::TYPE_VALUES {
+            return Err(super::Reported);
+        }
+        outer.values += values;
+        let excess = if outer.values > limits::TYPE_VALUES {
+            format!("holds more than the limit of {} values", limits::TYPE_VALUES)
+        } else if depth > limits::STRUCT_DEPTH {
+            format!("has structs nested deeper than the limit of {}", limits::STRUCT_DEPTH)
+        } else {
+            outer.fields.push(Part { name: name.into(), ty, offset: outer.scalars.len() });
+            outer.scalars.extend(scalars);
+            details.depth = details.depth.max(depth);
+            details.holds_ids |= holds_ids;
+            return Ok(());
+        };
+        let problem = Problem::new(span, format!("with this field `{}` {excess}", outer.name));
+        Err(self.report(problem))
+    }
+
+    /// Finds the input, and gives each singleton its address.
+    pub(super) fn lay_out(&mut self) {
+        let records = &mut self.game.types.records;
+        let mut next = memory::SINGLETONS;
+        let [locals, slots] = [Keyword::Singleton, Keyword::LocalSingleton].map(|keyword| {
+            for singleton in records.iter_mut().filter(|record| record.keyword == keyword) {
+                singleton.home = next;
+                next += 4 * singleton.scalars.len() as u32;
+            }
+            next
+        });
+        let mut inputs = (0..records.len()).filter(|&record| records[record].keyword == Keyword::Input);
+        self.game.input = inputs.next();
+        if let Some((first, second)) = self.game.input.zip(inputs.next()) {
+            let [first, second] =
+                [first, second].map(|record| self.declared[self.records[record].declaration].syntax);
+            let problem = Problem::new(second.name.span, "a game has only one input");
+            self.errors.push(
+                problem.related(first.name.span, "the first is here").help("move its fields into the first"),
+            );
+        }
+        let input_size = self.game.input.map_or(0, |input| 4 * records[input].scalars.len() as u32);
+        self.game.layout = Layout::new(locals, slots, input_size, self.game.components.len() as u32);
+    }
+}

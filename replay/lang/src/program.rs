@@ -1,0 +1,95 @@
+//! Compiling a game.
+
+use std::sync::{Arc, OnceLock};
+
+use netinput_formats::game::{Interface, SourceFile};
+use netinput_formats::limits::SOURCE_BYTES;
+
+use crate::diagnostics::{Diagnostics, Problem, Severity};
+use crate::model::Blueprint;
+use crate::run::sandbox;
+use crate::source::{Sources, Span};
+use crate::wasm::{self, Part};
+use crate::{check, syntax};
+
+/// The parser and the checker recurse, within limits, so they get a stack that is known to be enough.
+const STACK_BYTES: usize = 64 << 20;
+
+/// A compiled game. It is cheap to clone, and [`World`](crate::World)s on any thread can share it.
+#[derive(Clone)]
+pub struct Program(pub(crate) Arc<Compiled>);
+
+pub(crate) struct Compiled {
+    pub game: Arc<Blueprint>,
+    pub sources: Sources,
+    pub module: wasmtime::Module,
+    views: OnceLock<wasmtime::Module>,
+    warnings: Diagnostics,
+}
+
+/// Compiles the files of one game, whose systems run in the order of the files.
+pub fn compile(files: &[SourceFile]) -> Result<Program, Diagnostics> {
+    let prelude = SourceFile { path: "<built in>".into(), text: check::PRELUDE.into() };
+    let oversized = files.iter().map(|file| file.text.len() as u64 + 1).sum::<u64>() > SOURCE_BYTES + 1024;
+    let own = files.iter().map(|file| {
+        if oversized { SourceFile { path: file.path.clone(), text: String::new() } } else { file.clone() }
+    });
+    let sources = Sources::new([prelude].into_iter().chain(own));
+    let start = sources.files.get(1).map_or(0, |file| file.0);
+    let failed = |problems| Diagnostics::new(&sources, Severity::Error, problems);
+    let whole_game = |message: String| failed(vec![Problem::new(Span { start, end: start }, message)]);
+    if oversized {
+        return Err(whole_game(format!("the game is larger than the limit of {} MiB", SOURCE_BYTES >> 20)));
+    }
+    let checked = std::thread::scope(|scope| {
+        let front_end = || {
+            let files: Vec<_> =
+                sources.files.iter().map(|(base, file)| syntax::parse(&file.text, *base)).collect();
+            check::check(&files)
+        };
+        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, front_end)?;
+        std::io::Result::Ok(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    });
+    let checked = checked.map_err(|error| whole_game(format!("the compiler could not start: {error}")))?;
+    let (game, warnings) = checked.map_err(failed)?;
+    let module = sandbox::compile(&wasm::encode(&game, Part::Match))
+        .map_err(|error| whole_game(format!("this machine cannot run the game: {error:#}")))?;
+    let warnings = Diagnostics::new(&sources, Severity::Warning, warnings);
+    Ok(Program(Arc::new(Compiled {
+        game: Arc::new(game),
+        sources,
+        module,
+        views: OnceLock::new(),
+        warnings,
+    })))
+}
+
+impl Program {
+    /// The input's fields, the commands, and exactly the controls that `Sample` and the match read.
+    pub fn interface(&self) -> &Interface {
+        &self.0.game.interface
+    }
+
+    /// The views and `local` declarations that were skipped, and other things that have no effect.
+    pub fn warnings(&self) -> &Diagnostics {
+        &self.0.warnings
+    }
+}
+
+impl Compiled {
+    /// The views' module, which is compiled when something is first drawn.
+    pub fn views(&self) -> wasmtime::Result<&wasmtime::Module> {
+        if let Some(module) = self.views.get() {
+            return Ok(module);
+        }
+        // Not inside `get_or_init`: compiling runs other jobs of the thread pool, which may draw too.
+        let module = sandbox::compile(&wasm::encode(&self.game, Part::Views))?;
+        Ok(self.views.get_or_init(|| module))
+    }
+}
+
+impl std::fmt::Debug for Program {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Program").field("interface", self.interface()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,21 @@
+//! Running a compiled game.
+//!
+//! The generated code reads and writes components in place. The host owns the structure around
+//! them: which entities there are, which table each is in, and the queue of changes to that.
+
+mod by_system;
+mod entities;
+mod export;
+mod fault;
+mod host;
+mod input;
+mod picture;
+mod queue;
+pub(crate) mod sandbox;
+mod snapshot;
+mod tables;
+mod world;
+
+pub use fault::Fault;
+pub use snapshot::Snapshot;
+pub use world::World;
