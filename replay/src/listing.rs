@@ -9,7 +9,7 @@ use netinput_formats::{PlayerId, Slot, Tick, Value};
 
 use crate::game::{Game, GameError};
 use crate::pipeline::{self, Stage};
-use crate::playback::InputMap;
+use crate::playback::{Foresight, InputMap};
 
 /// How a listing is written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -62,7 +62,11 @@ pub fn write_inputs(
     let mut rows: [Vec<u8>; PlayerId::COUNT] = Default::default();
     let mut last_changed = u32::MAX;
     let (mut players, mut presence) = (header.start.players(), body.presence.iter().peekable());
+    let mut foresight = Foresight::new(&body.inputs, &header.input, game);
     for tick in Tick::each(trace.ticks()) {
+        if stage == Stage::Sanitized {
+            foresight.reach(game, tick)?;
+        }
         let changed = cursor.seek(&body.inputs, tick) | if tick == body.ticks.start { u32::MAX } else { 0 };
         for player in
             Slot::in_mask(changed | std::mem::replace(&mut last_changed, changed)).filter_map(Slot::player)

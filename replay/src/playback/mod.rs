@@ -1,6 +1,7 @@
 //! Running a trace's inputs through a match.
 
 mod by_name;
+mod foresight;
 mod history;
 mod resample;
 
@@ -9,6 +10,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 pub use by_name::InputMap;
+pub(crate) use foresight::Foresight;
 use netinput_formats::game::SystemRun;
 use netinput_formats::input::Frame;
 use netinput_formats::trace::{Checksums, Comparison, InputCursor, Trace, in_ticks};

@@ -10,7 +10,7 @@ use netinput_formats::{PlayerId, Slot, Tick};
 use super::{Cell, Signal, Summary};
 use crate::game::{Game, GameError};
 use crate::pipeline::{self, Stage};
-use crate::playback::InputMap;
+use crate::playback::{Foresight, InputMap};
 
 /// The slices of a trace in which [`Series::activity`] counts.
 const ACTIVITY_SLICES: u64 = 512;
@@ -163,7 +163,9 @@ pub fn mended(game: &mut dyn Game, trace: &Trace, slot: Slot) -> Result<Vec<Seri
         recorded.lanes().iter().map(|lane| (current.find(&lane.name), Vec::new())).collect();
     let (Range { start: mut tick, end }, mut read) = (trace.ticks(), Vec::new());
     let time = tick.0..end.0;
+    let mut foresight = Foresight::new(&tracks, recorded, game);
     while tick < end {
+        foresight.reach(game, tick)?;
         cursor.seek(&tracks, tick);
         let sent = map.convert(&cursor.inputs()[slot]);
         sent.clone_into(&mut read);
