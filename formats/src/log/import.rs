@@ -54,7 +54,9 @@ pub fn parse(log: &str) -> Result<Trace, LogError> {
     let mut import = Import::new(header);
     while let Some((line, text)) = lines.next() {
         match serde_json::from_str(text) {
-            Err(cut) if cut.is_eof() && lines.peek().is_none() => import.trace.complete = false,
+            Err(error) if lines.peek().is_none() && is_cut_short(text, &error) => {
+                import.trace.complete = false
+            }
             tick => {
                 let added = tick.map_err(json_fault).and_then(|tick| import.add(tick));
                 added.map_err(|fault| LogError::Line { line, fault })?;
@@ -62,6 +64,12 @@ pub fn parse(log: &str) -> Result<Trace, LogError> {
         }
     }
     import.finish()
+}
+
+fn is_cut_short(line: &str, error: &serde_json::Error) -> bool {
+    // Half a number is reported as a bad number.
+    error.is_eof()
+        || error.is_syntax() && error.column() >= line.len() && line.ends_with(['-', '+', '.', 'e', 'E'])
 }
 
 fn json_fault(error: serde_json::Error) -> String {

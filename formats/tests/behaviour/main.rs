@@ -2,6 +2,7 @@
 
 mod checksums;
 mod damage;
+mod logs;
 mod names;
 mod round_trip;
 mod samples;
