@@ -8,6 +8,7 @@ use anyhow::Context as _;
 use clap::{CommandFactory as _, Parser, Subcommand, ValueEnum, ValueHint};
 use netinput_formats::output::Existing;
 use netinput_formats::{Tick, TickRate};
+use netinput_replay::choice::GameFlags;
 use netinput_replay::game;
 
 use crate::{Launch, host};
@@ -31,11 +32,10 @@ struct Arguments {
     /// Put the cursor on this tick of the trace
     #[arg(long, value_name = "N", requires = "file")]
     tick: Option<u64>,
-    /// The game to play, or to replay FILE in: a file, a folder or the name of a bundled game
-    #[arg(long, value_hint = ValueHint::AnyPath)]
-    game: Option<PathBuf>,
+    #[command(flatten)]
+    game: GameFlags,
     /// Record to this file from the start. Closing the window, Ctrl+C and SIGTERM finish it
-    #[arg(long, value_name = "TRACE", value_hint = ValueHint::FilePath)]
+    #[arg(long, value_name = "TRACE", value_hint = ValueHint::FilePath, conflicts_with_all = ["exec", "embedded"])]
     record: Option<PathBuf>,
     /// Replace TRACE if it exists
     #[arg(long, requires = "record")]
@@ -98,10 +98,10 @@ fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
 fn open_window(arguments: Arguments) -> anyhow::Result<()> {
     let Arguments { file, tick, game, record, force, bots, tick_rate, theme, .. } = arguments;
     let folders = directories::ProjectDirs::from("", "", "netinput").context("there is no home folder")?;
-    let is_demo = file.is_none() && game.is_none() && record.is_none();
+    let is_demo = file.is_none() && game == GameFlags::default() && record.is_none();
     let mut launch = Launch::new(folders.data_dir());
     launch.bots = bots.unwrap_or(if is_demo { 2 } else { 0 });
-    (launch.file, launch.tick, launch.game) = (file, tick.map(Tick), game);
+    (launch.file, launch.tick, launch.flags) = (file, tick.map(Tick), game);
     (launch.tick_rate, launch.gamepads) = (tick_rate, true);
     launch.theme = theme.map(|theme| match theme {
         Theme::Light => egui::ThemePreference::Light,

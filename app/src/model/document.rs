@@ -7,9 +7,12 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use anyhow::Context as _;
 use netinput_formats::Tick;
 use netinput_formats::trace::{Trace, TraceReader};
-use netinput_replay::game::{self, Game, GameError, InputsOnly, SharedGame};
+use netinput_replay::choice::ChoiceError;
+use netinput_replay::game::{Game, GameError, InputsOnly, SharedGame};
 
 use super::{Progress, file_name};
+
+const NOT_IN_TRACE: &str = "The trace does not hold its game.";
 
 /// A stamp that no other document or change has. Keep one to know when to work something out again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -45,7 +48,7 @@ impl Document {
         Self { original: path.clone(), path, unsaved: false, trace, game, cursor, id, revision: id }
     }
 
-    /// Reads a trace or a report, and finds its game. It is slow: call it in a job.
+    /// Reads a trace or a report, with no game yet. It is slow: call it in a job.
     pub fn load(path: &Path, progress: &Progress) -> anyhow::Result<Self> {
         let read = || {
             let mut reader = TraceReader::open(path)?;
@@ -58,11 +61,7 @@ impl Document {
             anyhow::Ok(trace)
         };
         let trace = read().with_context(|| format!("cannot open {}", path.display()))?;
-        let game = match &trace.header.game {
-            identity if identity.source.is_empty() => Err("The trace does not hold its game.".into()),
-            identity => game::compile_declared(identity.clone()).map_err(|error| error.to_string()),
-        };
-        Ok(Self::new(path.into(), Arc::new(trace), game))
+        Ok(Self::new(path.into(), Arc::new(trace), Err(NOT_IN_TRACE.into())))
     }
 
     /// The file's name.
@@ -97,6 +96,20 @@ impl Document {
     /// Replays it in this game from now on.
     pub fn attach(&mut self, game: SharedGame) {
         (self.game, self.revision) = (Ok(game), Revision::next());
+    }
+
+    /// Leaves it with no game, for this reason.
+    pub(super) fn detach(&mut self, why: &ChoiceError) {
+        let why = match why {
+            ChoiceError::NeedsApproval(_) => {
+                "The game's command has not been run. Open the trace again to be asked.".into()
+            }
+            why if why.is_not_at_hand() => {
+                format!("{NOT_IN_TRACE} List it in netinput.ron, or start netinput with --exec COMMAND.")
+            }
+            why => why.to_string(),
+        };
+        (self.game, self.revision) = (Err(why), Revision::next());
     }
 
     /// The tick that every panel shows.

@@ -8,13 +8,20 @@ use std::sync::Arc;
 
 use netinput_formats::trace::is_trace_name;
 use netinput_formats::{Tick, output};
-use netinput_replay::game;
 use netinput_replay::listing::{self, Format};
 use netinput_replay::pipeline::Stage;
+use netinput_replay::{choice, game};
 
 use super::{Action, Choice, Chosen, Document, FileKind, FilePrompt, Job, Model, Question, Tab};
 
 const MOST_RECENT: usize = 10;
+
+/// A trace that has been read, and what came of looking for its game.
+pub(super) struct Opened {
+    document: Document,
+    game: Result<choice::Chosen, choice::ChoiceError>,
+    flagged: Option<String>,
+}
 
 /// The last part of a path, to show.
 pub fn file_name(path: &Path) -> String {
@@ -30,24 +37,26 @@ impl Model {
 
     /// Plays a game, or opens a trace or a report with the cursor on `tick`.
     pub fn open(&mut self, path: PathBuf, tick: Option<Tick>) {
-        self.open_in(path, None, tick);
+        self.open_in(path, false, tick);
     }
 
-    /// [`Model::open`], with the game to replay a trace in.
-    pub(crate) fn open_in(&mut self, path: PathBuf, game: Option<PathBuf>, tick: Option<Tick>) {
+    /// [`Model::open`], where a trace that is `flagged` is replayed in the command line's game.
+    pub(crate) fn open_in(&mut self, path: PathBuf, flagged: bool, tick: Option<Tick>) {
         let bundled = !path.exists() && path.to_str().and_then(game::bundled::source).is_some();
         if bundled || game::is_source_file(&path) || path.is_dir() && !is_trace_name(&path) {
             return self.play_game(path);
         }
         self.unless_unsaved(move |model| {
+            let mut games = model.games.clone();
             model.opening =
                 Some(model.jobs.spawn(format!("Opening {}", file_name(&path)), move |progress| {
                     let mut document = Document::load(&path, progress)?;
-                    if let Some(game) = game {
-                        document.attach(game::load_declared(&game)?);
-                    }
                     document.seek(tick.unwrap_or_default());
-                    Ok(document)
+                    let header = &document.trace().header;
+                    if flagged {
+                        games.flagged = Some(header.game.name.clone());
+                    }
+                    Ok(Opened { game: games.choose(header), flagged: games.flagged, document })
                 }));
         });
     }
@@ -59,13 +68,15 @@ impl Model {
 
     pub(super) fn watch_opening(&mut self) {
         let Some(opened) = Job::take_result(&mut self.opening) else { return };
-        let Some(document) = self.messages.or_report(opened) else { return };
+        let Some(Opened { document, game, flagged }) = self.messages.or_report(opened) else { return };
         if !document.trace().complete {
             let name = document.name();
             self.messages.warn(format!("The recording {name} was cut short. It is shown as far as it goes."));
         }
         self.remember(&document.path);
         self.show_document(document);
+        self.games.flagged = flagged;
+        self.take_game(game);
     }
 
     /// Makes this the open document, at once. See [`Model::unless_unsaved`].

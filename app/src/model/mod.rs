@@ -4,6 +4,7 @@ mod devices;
 mod dialog;
 mod document;
 mod files;
+mod games;
 mod job;
 pub mod live;
 mod messages;
@@ -18,6 +19,7 @@ pub(crate) use dialog::Dialog;
 pub use dialog::{Choice, Chosen, FileKind, FilePrompt, Question};
 pub use document::{Document, Revision};
 pub use files::file_name;
+pub use games::Games;
 pub use job::{Cancelled, Job, Jobs, Progress};
 pub use live::Live;
 pub use messages::{Message, Messages, Severity};
@@ -67,6 +69,8 @@ pub struct Model {
     pub live: Live,
     /// The trace that is open.
     pub document: Option<Document>,
+    /// How a trace's game is found.
+    pub games: Games,
     /// Recordings that have no name yet.
     pub recordings: Recordings,
     /// What the user is being told.
@@ -79,7 +83,7 @@ pub struct Model {
     pub ctx: egui::Context,
     pub(crate) panel_to_show: Option<&'static str>,
     pub(crate) dialogs: VecDeque<Dialog>,
-    opening: Option<Job<Document>>,
+    opening: Option<Job<files::Opened>>,
     pending: Vec<Pending>,
 }
 
@@ -91,6 +95,7 @@ impl Model {
             devices: Devices::default(),
             live: Live::default(),
             document: None,
+            games: Games::default(),
             recordings,
             messages: Messages::default(),
             jobs: Jobs::new(ctx),

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use netinput_formats::output::Existing;
 use netinput_formats::{Tick, TickRate};
+use netinput_replay::choice::GameFlags;
 use netinput_replay::game::{SharedGame, bundled};
 
 use crate::model::{Model, Recordings, Tab};
@@ -17,7 +18,9 @@ pub struct Launch {
     /// Where the cursor starts.
     pub tick: Option<Tick>,
     /// The game to play, and to replay `file` in.
-    pub game: Option<PathBuf>,
+    pub flags: GameFlags,
+    /// Where a trace's game is looked for. Empty for the working directory.
+    pub project: PathBuf,
     /// That game, compiled, and a file to record it to at once.
     pub record: Option<(SharedGame, PathBuf, Existing)>,
     /// How many bots join the live match.
@@ -33,13 +36,27 @@ pub struct Launch {
 impl Launch {
     /// The bundled game, with nobody else in it.
     pub fn new(data: &Path) -> Self {
-        let (file, tick, game, record, theme) = Default::default();
+        let (file, tick, flags, project, record, theme) = Default::default();
         let (bots, tick_rate) = Default::default();
-        Self { data: data.into(), file, tick, game, record, bots, tick_rate, theme, gamepads: false }
+        Self {
+            data: data.into(),
+            file,
+            tick,
+            flags,
+            project,
+            record,
+            bots,
+            tick_rate,
+            theme,
+            gamepads: false,
+        }
     }
 
     pub(crate) fn game_path(&self) -> PathBuf {
-        self.game.clone().unwrap_or_else(|| bundled::GAMES.first().map_or("arena", |game| game.0).into())
+        self.flags
+            .game
+            .clone()
+            .unwrap_or_else(|| bundled::GAMES.first().map_or("arena", |game| game.0).into())
     }
 
     pub(super) fn start(self, ctx: &egui::Context, recent: Vec<PathBuf>) -> anyhow::Result<Model> {
@@ -53,16 +70,19 @@ impl Launch {
             model.messages.warn(error.to_string());
         }
         let game_path = self.game_path();
+        (model.games.flags, model.games.folder) = (self.flags.clone(), self.project);
         if let Some((game, path, existing)) = self.record {
             model.follow_game(game_path);
             model.start_game(game);
             model.live.record_to(path, existing)?;
+        } else if let (Some(command), None) = (&self.flags.exec, &self.file) {
+            model.load_process_game(command);
         } else {
             model.load_game(game_path);
         }
         if let Some(file) = self.file {
             model.tab = Tab::Timeline;
-            model.open_in(file, self.game, self.tick);
+            model.open_in(file, true, self.tick);
         }
         if model.tab == Tab::Live {
             model.devices.give_keys_to_game();

@@ -1,5 +1,6 @@
 //! The window, driven through egui_kittest and, on Linux, for real under Xvfb.
 
+mod choosing_the_game;
 mod command_line;
 #[cfg(target_os = "linux")]
 mod real_window;

@@ -11,7 +11,7 @@ const HEADING: &str = "Choosing the game";
 #[derive(Clone, Debug, Default, PartialEq, clap::Args)]
 #[command(about = None, long_about = None)]
 pub struct GameFlags {
-    /// Run the declared game in this file or folder
+    /// Run the declared game in this file or folder, or the bundled game of this name
     #[arg(help_heading = HEADING, long, value_name = "FILE", conflicts_with_all = ["exec", "embedded"])]
     pub game: Option<PathBuf>,
     /// Run the game that this shell command starts, over its stdin and stdout

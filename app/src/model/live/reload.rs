@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use anyhow::Context as _;
+use netinput_replay::choice::Chooser;
 use netinput_replay::game::{self, SharedGame};
 use notify::{RecommendedWatcher, RecursiveMode, Watcher as _};
 
@@ -54,6 +55,13 @@ impl Model {
     pub(crate) fn load_game(&mut self, path: PathBuf) {
         self.follow_game(path);
         self.compile_game(Duration::ZERO);
+    }
+
+    /// Plays the game that the command line's `--exec` starts.
+    pub(crate) fn load_process_game(&mut self, command: &str) {
+        let chooser = Chooser::new(self.games.flags.clone(), None).in_folder(&self.games.folder);
+        let job = self.jobs.spawn("Starting the game", move |_| Ok(chooser.without_trace()?.game));
+        self.live.origin = Origin { path: command.into(), compiling: Some(job), ..Origin::default() };
     }
 
     /// Starts a match of a game that is ready to run. A recording in progress is finished first.

@@ -7,8 +7,9 @@ mod shortcuts;
 use egui::{Align, Id, Layout, Modal, Ui};
 
 use super::panels::Arranged;
+use crate::look::{Palette, number};
 use crate::model::{Action, Dialog, Model, Question};
-use crate::widgets::{self, Button};
+use crate::widgets::Button;
 
 /// What a dialog has come to.
 enum Outcome<T> {
@@ -75,7 +76,12 @@ fn question(ui: &mut Ui, question: &mut Question) -> Outcome<Action> {
     heading(ui, &question.title, 440.0);
     ui.label(&question.text);
     if let Some(quoted) = &question.quoted {
-        widgets::source_error(ui, quoted);
+        // Wrapped, so that no part of a command is out of sight.
+        let frame = egui::Frame::new().fill(Palette::of(ui).sunken).corner_radius(6).inner_margin(10);
+        frame.show(ui, |ui| {
+            let scroll = egui::ScrollArea::vertical().max_height(320.0).auto_shrink([false, true]);
+            scroll.show(ui, |ui| ui.add(egui::Label::new(number(quoted.trim_end())).wrap().selectable(true)));
+        });
     }
     let mut chosen = None;
     let cancelled = buttons(ui, "Cancel", |ui| {
