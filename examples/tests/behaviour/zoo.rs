@@ -192,3 +192,26 @@ fn an_error_is_a_verdict_in_json() {
         code == 2 && verdict["verdict"] == "error" && verdict["error"].as_str().unwrap().contains("missing")
     );
 }
+
+#[test]
+fn the_tutorial_shows_what_its_commands_print() {
+    let mut played =
+        Played { game: "unsaved-field".into(), folder: tempfile::tempdir().unwrap(), said: String::new() };
+    let tutorial = include_str!("../../../docs/tutorial.md").replace("\r\n", "\n");
+    let blocks = tutorial.split("```console").skip(1).map(|rest| rest.split("```").next().unwrap());
+    let steps: Vec<&str> = blocks.flat_map(|block| block.split("\n$ ").skip(1)).collect();
+    assert!(steps.len() > 5);
+    for step in steps {
+        let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
+        match command.strip_prefix("export ZOO=") {
+            Some(game) => played.game = game.into(),
+            None => {
+                let said = played.run(command.strip_prefix("zoo ").unwrap()).1;
+                // The program's own path may be quoted, and Windows has another separator.
+                let said =
+                    said.replace(env!("CARGO_BIN_EXE_zoo"), "zoo").replace("'zoo'", "zoo").replace('\\', "/");
+                assert!(said.starts_with(shown.trim_end().trim_end_matches("...")), "{command}\n{said}");
+            }
+        }
+    }
+}

@@ -42,6 +42,9 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
     let extent = match extent {
         Extent::Minimal => "",
         Extent::Interrupted => "\nShrinking was interrupted. To carry on, shrink the new trace.",
+        Extent::TailOnly if after == before => {
+            "\nNothing could be cut: it takes the whole recording to show this fault."
+        }
         Extent::TailOnly => {
             "\nOnly the tail was cut: it takes the recording to show this fault, and other inputs would void it."
         }

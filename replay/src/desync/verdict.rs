@@ -87,8 +87,8 @@ pub struct Desync {
     pub traces: [usize; 2],
     /// What differs. Where a system is named, what it wrote comes first.
     pub fields: Vec<Difference>,
-    /// The tick after which `fields` were read, which is later than `tick` where no state of that
-    /// tick shows them. None for the state before the first tick.
+    /// The tick after which `fields` were read, which is not `tick` where only another tick's
+    /// states show them. None for the state before the first tick.
     pub fields_tick: Option<Tick>,
     /// The system or handler that first wrote a differing field.
     pub system: Option<String>,

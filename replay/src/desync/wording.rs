@@ -66,7 +66,9 @@ impl Verdict {
                 ("see whether a rollback loses state", synctest())
             }
             _ if desync.can_shrink() => {
-                let shrink = with_game(&["shrink", at_fault, "-o", "small.ron.zst"]);
+                let name = at_fault.rsplit(['/', '\\']).next().unwrap_or_default();
+                let small = format!("{}-small.ron.zst", name.split('.').next().unwrap_or_default());
+                let shrink = with_game(&["shrink", at_fault, "-o", &small]);
                 ("cut it down to the inputs that matter", shrink)
             }
             _ => {

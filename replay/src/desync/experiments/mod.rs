@@ -220,17 +220,20 @@ impl Trial<'_> {
         let replayed = if ticks.is_empty() { Vec::new() } else { self.lab.snapshots(Run::Plain, &ticks)? };
         for (stored, replayed) in stored.iter().zip(replayed) {
             let Some(state) = replayed.state else { break };
-            (desync.fields, desync.fields_tick) = (differences(&stored.value, &state), Some(stored.tick));
+            desync.fields = differences(&stored.value, &state);
             if !desync.fields.is_empty() {
-                desync.finding = Finding::Unexplained;
-                return Ok(desync);
+                return Ok(Desync {
+                    finding: Finding::Unexplained,
+                    fields_tick: Some(stored.tick),
+                    ..desync
+                });
             }
             let digest = Digest::of(stored.tick, replayed.checksum);
-            if body.checksums.get(stored.tick).is_some_and(|recorded| recorded != digest) {
-                desync.finding = Finding::ChecksumAlone;
+            let differs = body.checksums.get(stored.tick).is_some_and(|recorded| recorded != digest);
+            if differs && desync.finding != Finding::ChecksumAlone {
+                (desync.finding, desync.fields_tick) = (Finding::ChecksumAlone, Some(stored.tick));
             }
         }
-        desync.fields_tick = Some(desync.tick);
         if desync.finding != Finding::ChecksumAlone {
             notes.push(RECORD_STATES.into());
         }

@@ -94,7 +94,7 @@ fn without_the_game_a_rollback_fault_is_unknown_and_with_it_the_peer_is_named() 
 
     let replayed = diff_watched(&sound(50), &faulty, Some(&*game), UNWATCHED).unwrap();
     assert_eq!(told(&replayed), "16 rollback [coins: expected 0, actual 1]");
-    assert_eq!(replayed.next_step().unwrap().1, "netinput-replay shrink OTHER -o small.ron.zst");
+    assert_eq!(replayed.next_step().unwrap().1, "netinput-replay shrink OTHER -o OTHER-small.ron.zst");
 }
 
 #[test]
