@@ -98,6 +98,11 @@ impl Devices {
         self.pairing.push(event);
     }
 
+    #[cfg(target_os = "linux")]
+    pub(crate) fn time_keys_by_x11(&mut self, window: winit::window::WindowId) {
+        self.window.time_keys_by_x11(window);
+    }
+
     pub(crate) fn start_pads(&mut self, ctx: &egui::Context) -> Result<(), PadsError> {
         let ctx = ctx.clone();
         self.pads = Some(Pads::start(move || ctx.request_repaint())?);

@@ -8,6 +8,8 @@ mod clock;
 #[cfg(feature = "devices")]
 pub mod desktop;
 mod event;
+#[cfg(all(feature = "devices", target_os = "linux"))]
+mod key_times;
 #[cfg(feature = "devices")]
 mod names;
 #[cfg(feature = "devices")]

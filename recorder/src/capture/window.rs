@@ -50,12 +50,21 @@ pub struct WindowCapture {
     unfocused: bool,
     wheel_is_release: bool,
     events: Vec<Captured>,
+    #[cfg(target_os = "linux")]
+    key_times: Option<super::key_times::KeyTimes>,
 }
 
 impl WindowCapture {
+    /// Times this X11 window's keys by the server's clock, so that a slow frame cannot merge taps.
+    /// Call [`WindowCapture::drain`] once a frame.
+    #[cfg(target_os = "linux")]
+    pub fn time_keys_by_x11(&mut self, window: winit::window::WindowId) {
+        self.key_times = u64::from(window).try_into().ok().and_then(super::key_times::KeyTimes::of);
+    }
+
     /// Takes an event of the window.
     pub fn window_event(&mut self, event: &WindowEvent) {
-        let at = Instant::now();
+        let at = self.time_of(event);
         match event {
             // On gaining the focus winit makes up presses for keys that went down in another window.
             WindowEvent::KeyboardInput { event, is_synthetic, .. }
@@ -117,7 +126,32 @@ impl WindowCapture {
 
     /// The events since the last call, oldest first.
     pub fn drain(&mut self) -> impl Iterator<Item = Captured> + '_ {
+        #[cfg(target_os = "linux")]
+        self.key_times.iter_mut().for_each(super::key_times::KeyTimes::frame_began);
         self.events.drain(..)
+    }
+
+    #[cfg(not(target_os = "linux"))]
+    fn time_of(&mut self, _: &WindowEvent) -> Instant {
+        Instant::now()
+    }
+
+    #[cfg(target_os = "linux")]
+    fn time_of(&mut self, event: &WindowEvent) -> Instant {
+        let at = match (event, &mut self.key_times) {
+            (WindowEvent::KeyboardInput { event, is_synthetic: false, .. }, Some(times)) if !event.repeat => {
+                times.time_of(event)
+            }
+            _ => None,
+        };
+        let at = at.unwrap_or_else(Instant::now);
+        // Whatever came before this event happened no later than it did.
+        self.events
+            .iter_mut()
+            .rev()
+            .take_while(|earlier| earlier.at > at)
+            .for_each(|earlier| earlier.at = at);
+        at
     }
 
     fn set_gates(&mut self, deaf: bool, unfocused: bool, at: Instant) {
