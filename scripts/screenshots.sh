@@ -51,7 +51,7 @@ shoot() {
 }
 
 play_scene() (
-    local scene=$1 size=${2#*-} folder number
+    scene=$1 size=${2#*-}
     THEME=${2%%-*} WIDTH=${size%x*} HEIGHT=${size#*x}
     folder=$(mktemp -d)
     cd "$folder"

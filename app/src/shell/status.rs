@@ -7,7 +7,7 @@ use egui::{
 };
 
 use crate::look::{Icon, Palette, caption, number};
-use crate::model::{Model, Progress, Severity, file_name};
+use crate::model::{Model, Progress, Severity, Tab, file_name};
 use crate::widgets::{Button, keycap};
 use crate::workspaces::Cx;
 
@@ -25,6 +25,15 @@ pub(super) fn status_bar(ui: &mut Ui, cx: &mut Cx<'_>) {
         );
         keycap(ui, if playing { "Esc" } else { "F1" });
         ui.label(caption(if playing { "gives them back" } else { "shortcuts" }));
+        if let Some(Err(why)) =
+            model.document.as_ref().filter(|_| model.tab != Tab::Live).map(|open| open.game())
+        {
+            ui.add_space(12.0);
+            let attach = caption("The game is not at hand: attach it…").color(palette.warning);
+            if ui.link(attach).on_hover_text(why).clicked() {
+                cx.act(Model::ask_to_attach_game);
+            }
+        }
         if let Some(path) = model.live.recording() {
             ui.add_space(12.0);
             icon(ui, Icon::Record, palette.danger);

@@ -1,11 +1,17 @@
 //! Pieces that any panel can use. Each is a function of what it is given.
 
 mod button;
+mod devices;
 mod notice;
 mod picture;
+mod pipeline;
 mod players;
+mod plot;
 
 pub use button::{Button, keycap};
+pub use devices::{DeviceDrawing, paint_edge};
 pub use notice::{empty, notice, source_error};
 pub use picture::{paint_ghost, paint_match, play_area};
+pub use pipeline::{PipelineTable, short_value};
 pub use players::{player_chip, player_picker};
+pub use plot::{plot, step_line};

@@ -1,17 +1,29 @@
 //! The Live tab: play, and watch each input go from the device to the match.
 
+mod inputs;
 mod play;
+mod plots;
+mod settings;
+mod strip;
 mod toolbar;
 
 use egui::Ui;
+use netinput_formats::PlayerId;
 
 use super::{Cx, Layout, Shortcut, Workspace};
 use crate::model::{Model, Tab};
 
 const MATCH: &str = "Match";
+const DEVICES: &str = "Devices";
+const PIPELINE: &str = "Pipeline";
+const SETTINGS: &str = "Settings";
+const EVENTS: &str = "Events";
+const PLOTS: &str = "Plots";
 
 #[derive(Default)]
-pub(super) struct LiveView {}
+pub(super) struct LiveView {
+    strip: strip::Strip,
+}
 
 impl Workspace for LiveView {
     fn tab(&self) -> Tab {
@@ -19,15 +31,37 @@ impl Workspace for LiveView {
     }
 
     fn layout(&self) -> Layout {
-        Layout::Panels(&[MATCH])
+        use Layout::{Column, Panels, Row};
+        let play = Column(vec![(68.0, Panels(&[MATCH])), (32.0, Panels(&[DEVICES]))]);
+        let watch = Column(vec![
+            (39.0, Panels(&[PIPELINE, SETTINGS])),
+            (22.0, Panels(&[PLOTS])),
+            (32.0, Panels(&[EVENTS])),
+        ]);
+        Row(vec![(59.0, play), (41.0, watch)])
     }
 
-    fn panel(&mut self, _title: &str, ui: &mut Ui, cx: &mut Cx<'_>) {
-        play::panel(ui, cx);
+    fn panel(&mut self, title: &str, ui: &mut Ui, cx: &mut Cx<'_>) {
+        match title {
+            MATCH => play::panel(ui, cx),
+            _ if cx.model.live.session().is_none() => drop(ui.weak("This fills in once a game is running.")),
+            DEVICES => inputs::devices(ui, cx.model),
+            PIPELINE => inputs::pipeline(ui, cx.model),
+            SETTINGS => settings::panel(ui, cx),
+            PLOTS => plots::panel(ui, cx.model),
+            EVENTS => self.strip.panel(ui, cx.model),
+            _ => {}
+        }
     }
 
     fn toolbar(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
         toolbar::draw(ui, cx);
+    }
+
+    fn update(&mut self, model: &mut Model) {
+        if model.tab == Tab::Live && !model.live.players().contains(model.player) {
+            model.player = PlayerId::FIRST;
+        }
     }
 
     fn shows_live(&self, _: &Model) -> bool {

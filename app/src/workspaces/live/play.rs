@@ -8,7 +8,7 @@ use crate::widgets::{self, Button};
 use crate::workspaces::Cx;
 
 pub(super) fn panel(ui: &mut Ui, cx: &mut Cx<'_>) {
-    let (live, palette) = (&cx.model.live, Palette::of(ui));
+    let live = &cx.model.live;
     if let Some(error) = live.load_error() {
         let name = file_name(live.game_path());
         let outcome = match (live.game(), live.is_watching()) {
@@ -47,7 +47,7 @@ pub(super) fn panel(ui: &mut Ui, cx: &mut Cx<'_>) {
         let text = painter.layout_no_wrap(note.into(), strong_font(14.0), Color32::WHITE);
         let place = Align2::CENTER_CENTER.anchor_size(rect.center(), text.size());
         painter.rect_filled(place.expand2(egui::vec2(16.0, 9.0)), 8.0, Color32::from_black_alpha(190));
-        painter.galley(place.min, text, palette.text);
+        painter.galley(place.min, text, Color32::WHITE);
     }
     widgets::play_area(ui, cx, rect);
 }
