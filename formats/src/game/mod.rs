@@ -22,6 +22,17 @@ pub struct Interface {
     pub controls: ControlSet,
 }
 
+/// A singleton or a component that a game declares, or a field at any depth in one.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct StatePart {
+    /// Such as `Body` or `Body.position.x`.
+    pub path: String,
+    /// Equal for parts that keep equal values in equal bytes.
+    pub shape: String,
+    /// Whether it is in a component.
+    pub on_entities: bool,
+}
+
 /// One file of a declared game.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

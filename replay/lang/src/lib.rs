@@ -34,4 +34,4 @@ mod wasm;
 
 pub use diagnostics::{Diagnostic, Diagnostics, Severity};
 pub use program::{Program, compile};
-pub use run::{Fault, Snapshot, World};
+pub use run::{Fault, Projection, Snapshot, World};

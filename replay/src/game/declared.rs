@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use netinput_formats::game::{Interface, Shape, SystemRun, Viewer};
+use netinput_formats::game::{Interface, Shape, StatePart, SystemRun, Viewer};
 use netinput_formats::input::{Command, Frame, Word};
 use netinput_formats::trace::{GameIdentity, Start};
 use netinput_formats::{Checksum, TickRate, Value};
-use netinput_lang::{Fault, Program, Snapshot, World};
+use netinput_lang::{Fault, Program, Projection, Snapshot, World};
 
 use super::{Game, GameError, GameSource, LoadError, Sampled, SaveId, SharedGame};
 
@@ -27,7 +27,11 @@ impl GameSource for Compiled {
     }
 
     fn open(&self) -> Result<Box<dyn Game>, GameError> {
-        Ok(Box::new(Declared { world: World::new(&self.program).map_err(failed)?, saves: Vec::new() }))
+        Ok(Box::new(Declared {
+            world: World::new(&self.program).map_err(failed)?,
+            saves: Vec::new(),
+            projection: None,
+        }))
     }
 
     fn warnings(&self) -> Vec<String> {
@@ -42,6 +46,7 @@ fn failed(fault: Fault) -> GameError {
 struct Declared {
     world: World,
     saves: Vec<Option<Snapshot>>,
+    projection: Option<Projection>,
 }
 
 impl Game for Declared {
@@ -95,6 +100,15 @@ impl Game for Declared {
 
     fn export(&mut self) -> Result<Value, GameError> {
         Ok(self.world.export())
+    }
+
+    fn outline(&self) -> Vec<StatePart> {
+        self.world.outline()
+    }
+
+    fn checksum_as(&mut self, other: &[StatePart]) -> Option<Checksum> {
+        let projection = self.projection.get_or_insert_with(|| self.world.projection(other));
+        self.world.checksum_as(projection)
     }
 
     fn sanitize(&mut self, input: &mut [Word]) -> Result<(), GameError> {

@@ -13,7 +13,7 @@ use std::sync::Arc;
 pub use inputs_only::InputsOnly;
 pub use load::{LoadError, compile_declared, identify, is_source_file, load_declared, read_declared};
 use netinput_formats::devices::DeviceFrame;
-use netinput_formats::game::{Interface, Shape, SystemRun, Viewer};
+use netinput_formats::game::{Interface, Shape, StatePart, SystemRun, Viewer};
 use netinput_formats::input::{Command, Frame, Word};
 use netinput_formats::trace::{GameIdentity, Start};
 use netinput_formats::{Checksum, PlayerId, Tick, TickRate, Value};
@@ -84,6 +84,17 @@ pub trait Game: Send {
     /// The whole state, in the form that [`Game::start`] takes as `start.resume`.
     fn export(&mut self) -> Result<Value, GameError> {
         self.state()
+    }
+
+    /// What a declared game's state is made of.
+    fn outline(&self) -> Vec<StatePart> {
+        Vec::new()
+    }
+
+    /// The checksum that the version with this [outline](Game::outline) has if, new fields aside,
+    /// it is in the same state. None where that cannot be told. The outline is the same in every call.
+    fn checksum_as(&mut self, _other: &[StatePart]) -> Option<Checksum> {
+        None
     }
 
     /// The game's own last step of the pipeline. It depends on the input alone.

@@ -9,6 +9,7 @@ mod export;
 mod fault;
 mod host;
 mod input;
+mod outline;
 mod picture;
 mod queue;
 pub(crate) mod sandbox;
@@ -17,5 +18,6 @@ mod tables;
 mod world;
 
 pub use fault::Fault;
+pub use outline::Projection;
 pub use snapshot::Snapshot;
 pub use world::World;

@@ -48,11 +48,25 @@ fn singletons<'a>(game: &Blueprint, bytes: &'a [u8]) -> &'a [u8] {
     &bytes[memory::SINGLETONS as usize..game.layout.locals as usize]
 }
 
+#[inline]
+pub(super) fn chain(hash: u64, part: &[u8]) -> u64 {
+    if part.is_empty() { hash } else { xxh3_64_with_seed(part, hash) }
+}
+
 impl World {
     /// A hash of the singletons, every entity's components, generation and row, and the free list.
     /// Nothing local is in it, nor anything of the game's text but its components' names.
     #[inline]
     pub fn checksum(&mut self) -> Checksum {
+        let roster = self.roster_hash();
+        let bytes = self.live.sandbox.bytes();
+        let start = chain(roster, singletons(&self.program.0.game, bytes));
+        Checksum(self.live.tables.iter().fold(start, |hash, table| chain(hash, table.row_bytes(bytes))))
+    }
+
+    /// A hash of which entity is where.
+    #[inline]
+    pub(super) fn roster_hash(&mut self) -> u64 {
         let Live { sandbox, tables, .. } = &mut self.live;
         let bytes = sandbox.bytes();
         let roster = tables.roster_hash.unwrap_or_else(|| {
@@ -62,10 +76,7 @@ impl World {
             })
         });
         tables.roster_hash = Some(roster);
-        let chain =
-            |hash: u64, part: &[u8]| if part.is_empty() { hash } else { xxh3_64_with_seed(part, hash) };
-        let start = chain(roster, singletons(&self.program.0.game, bytes));
-        Checksum(tables.iter().fold(start, |hash, table| chain(hash, table.row_bytes(bytes))))
+        roster
     }
 
     /// Copies the match into a snapshot, in place of what that held.
