@@ -52,9 +52,12 @@ fn writer<'a>(
     // If today's next writer also writes later in the copy, the fault is the write before that.
     let today_skips = |next: &SystemRun| old.iter().position(|write| write.1.name == next.name) > Some(0);
     match (old.first(), new.first()) {
-        (_, Some(&(order, run, _))) if !today_skips(run) => Some((order, run)),
+        (_, Some(&(order, run, _))) if !today_skips(run) => Some((2 * order + 1, run)),
         (Some(&(order, run, _)), _) => {
-            Some((now.iter().position(|r| r.name == run.name).unwrap_or(order), run))
+            // A system that is gone would have run between two of today's, hence the doubling.
+            let today = |run: &SystemRun| now.iter().position(|today| today.name == run.name);
+            let after = || was[..order].iter().rev().find_map(today).map_or(0, |before| 2 * before + 2);
+            Some((today(run).map_or_else(after, |order| 2 * order + 1), run))
         }
         _ => None,
     }

@@ -1,9 +1,10 @@
 //! Running a declared game in step with the version that a trace carries.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
-use netinput_formats::Tick;
+use netinput_formats::game::StatePart;
 use netinput_formats::trace::{GameIdentity, Trace};
+use netinput_formats::{Tick, Value};
 
 use super::lab::Lab;
 use super::wording::listed;
@@ -39,48 +40,74 @@ pub(super) fn compare(
 ) -> Result<Option<Desync>, SearchError> {
     let recorded = Lab { game: copy, ..lab };
     let (mut was, mut now) = (recorded.start()?, lab.start()?);
-    let mut gained = BTreeSet::new();
+    let outline = was.running().game().outline();
+    notes.extend(gained(&outline, &now.running().game().outline()));
     let sides = [Run::Copy, Run::Plain];
-    let fields = by_name(was.running(), now.running(), &mut gained)?;
-    let mut desync = (!fields.is_empty())
-        .then(|| Desync { fields, ..Desync::at_start(lab.trace, Finding::SourceChanged, sides) });
-    while desync.is_none() && now.next_tick() < end {
-        let tick = now.next_tick();
+    let fields = by_name(was.running(), now.running(), &outline)?;
+    if !fields.is_empty() {
+        return Ok(Some(Desync { fields, ..Desync::at_start(lab.trace, Finding::SourceChanged, sides) }));
+    }
+    for tick in Tick::each(now.next_tick()..end) {
         lab.passing("comparing both versions", tick, end)?;
         was.step()?;
         now.step()?;
-        let fields = by_name(was.running(), now.running(), &mut gained)?;
+        let fields = by_name(was.running(), now.running(), &outline)?;
         if !fields.is_empty() {
-            let mut found = Desync { fields, ..Desync::new(tick, Finding::SourceChanged, sides) };
-            blame::name_system(recorded, lab, &mut found)?;
-            desync = Some(found);
+            let mut desync = Desync { fields, ..Desync::new(tick, Finding::SourceChanged, sides) };
+            blame::name_system(recorded, lab, &mut desync)?;
+            return Ok(Some(desync));
         }
     }
-    if !gained.is_empty() {
-        notes.push(format!("the state has gained {}, which the recording cannot check.", listed(&gained)));
-    }
-    Ok(desync)
+    Ok(None)
 }
 
-/// What differs between two versions' states. Fields that are newly declared go to `gained`.
-fn by_name(
-    was: &mut Match,
-    now: &mut Match,
-    gained: &mut BTreeSet<String>,
-) -> Result<Vec<Difference>, GameError> {
+/// A note of the fields and singletons that only today's version declares.
+fn gained(was: &[StatePart], now: &[StatePart]) -> Option<String> {
+    let known: HashSet<&str> = was.iter().map(|part| part.path.as_str()).collect();
+    let outermost = |part: &&StatePart| match part.path.rsplit_once('.') {
+        Some((parent, _)) if now.iter().any(|other| other.path == parent) => known.contains(parent),
+        _ => !part.on_entities,
+    };
+    let new: Vec<_> =
+        now.iter().filter(|part| !known.contains(part.path.as_str())).filter(outermost).collect();
+    let names = listed(new.iter().map(|part| &part.path));
+    (!new.is_empty()).then(|| format!("the state has gained {names}, which the recording cannot check."))
+}
+
+/// What differs between two versions' states, newly declared fields aside.
+/// The trees are only built where the checksums cannot show that nothing does.
+fn by_name(was: &mut Match, now: &mut Match, outline: &[StatePart]) -> Result<Vec<Difference>, GameError> {
+    if now.game().checksum_as(outline) == Some(was.checksum()?) {
+        return Ok(Vec::new());
+    }
     let mut fields = differences(&was.game().state()?, &now.game().state()?);
-    fields.retain(|field| {
-        let new = is_new_field(field);
-        if new {
-            gained.insert(field.field().trim_start_matches("#.").into());
-        }
-        !new
-    });
+    fields.retain(|field| !is_new_field(field, outline));
+    if fields.is_empty() {
+        fields = differences(&roster(was)?, &roster(now)?);
+    }
     Ok(fields)
 }
 
 /// An added part is a new field unless it is an entity, or a component on one.
-fn is_new_field(difference: &Difference) -> bool {
-    let path = &difference.path;
-    difference.kind == DifferenceKind::Added && (!path.starts_with('#') || path.matches('.').count() > 1)
+fn is_new_field(Difference { path, kind, .. }: &Difference, outline: &[StatePart]) -> bool {
+    // A namespace puts dots in a component's name, so the path alone does not say where that ends.
+    let in_known_component = |on_entity: &str| {
+        let inside =
+            |part: &StatePart| on_entity.strip_prefix(&part.path).is_some_and(|rest| rest.starts_with('.'));
+        outline.iter().any(|part| part.on_entities && inside(part))
+    };
+    *kind == DifferenceKind::Added
+        && (!path.starts_with('#') || path.split_once('.').is_some_and(|(_, rest)| in_known_component(rest)))
+}
+
+/// What the state tree leaves out: the entities with their generations, in the order in which
+/// systems visit them, and the ids that come next.
+fn roster(running: &mut Match) -> Result<Value, GameError> {
+    let exported = running.game().export()?;
+    let ids = match exported.get("entities") {
+        Some(Value::List(rows)) => rows.iter().filter_map(|row| row.get("id").cloned()).collect(),
+        _ => Vec::new(),
+    };
+    let free = exported.get("free").cloned().unwrap_or_default();
+    Ok(Value::Map(vec![("entities".into(), Value::List(ids)), ("free".into(), free)]))
 }

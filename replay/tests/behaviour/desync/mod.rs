@@ -1,6 +1,7 @@
 //! The desync search, on Rust games that run in this process and on declared ones.
 
 mod causes;
+mod declared;
 mod differences;
 mod hunts;
 mod peers;
