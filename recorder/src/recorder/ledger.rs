@@ -8,7 +8,7 @@ use netinput_formats::trace::{Body, Header, Marker, StoredState};
 use netinput_formats::{Checksum, PlayerId, PlayerSet, Tick, limits};
 
 use super::RecordError;
-use super::event::Event;
+use super::event::{Change, Event};
 use super::history::{Given, HistoryLog};
 use crate::bridge::Snapshot;
 
@@ -80,11 +80,15 @@ impl Ledger {
         }
     }
 
-    pub fn take(&mut self, event: Event) -> Result<(), RecordError> {
+    pub fn take(&mut self, event: Event, changes: &[Change]) -> Result<(), RecordError> {
         match event {
-            Event::Word(index, word) => (self.words[index as usize], self.shared_words) = (word, None),
             Event::Command(command) => self.commands.push(*command),
-            Event::Step { seats, present, guessed } => self.step(seats.into(), present, guessed)?,
+            Event::Step { seats, present, guessed, .. } => {
+                for &(index, word) in changes {
+                    (self.words[index as usize], self.shared_words) = (word, None);
+                }
+                self.step(seats.into(), present, guessed)?;
+            }
             Event::Checksum(_) if self.own_checksums => {}
             Event::Checksum(checksum) => self.set_checksum(checksum),
             Event::OwnChecksum(checksum) => {

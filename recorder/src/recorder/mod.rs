@@ -15,7 +15,7 @@ use std::marker::PhantomData;
 
 use black_box::BlackBox;
 pub use error::RecordError;
-use event::Event;
+use event::{Calls, Event};
 use netinput_formats::input::{Command, Word};
 use netinput_formats::trace::{Header, Marker};
 use netinput_formats::{PlayerId, PlayerSet, Tick, limits};
@@ -62,7 +62,7 @@ pub enum Status {
 /// ```
 pub struct Recorder<I> {
     writer: Writer,
-    events: Vec<Event>,
+    calls: Calls,
     black_box: BlackBox,
     /// Every player's last input.
     words: Vec<Word>,
@@ -101,18 +101,22 @@ impl<I: InputType> Recorder<I> {
         I: 'a,
     {
         let (mut seats, mut present, mut guessed) = (0, PlayerSet::EMPTY, PlayerSet::EMPTY);
+        let changed_before = self.calls.changed;
         for (input, status) in inputs {
             let player = match PlayerId::new(seats) {
                 Ok(player) => player,
                 Err(error) => return self.stop(RecordError::range(error)),
             };
-            let (first, events) = (seats * self.width, &mut self.events);
+            let (first, room, mut kept) = (seats * self.width, self.calls.room(self.width), 0);
+            // Whether a stick has moved cannot be predicted, so each word is written and then kept or not.
             let read =
                 bridge::for_each_word(input, &mut self.words[first..][..self.width], |field, held, word| {
-                    if std::mem::replace(held, word) != word {
-                        events.push(Event::Word((first + field) as u32, word));
+                    if let Some(change) = room.get_mut(kept) {
+                        *change = ((first + field) as u32, word);
                     }
+                    kept += usize::from(std::mem::replace(held, word) != word);
                 });
+            self.calls.changed += kept;
             if let Err(cause) = read {
                 return self.stop(RecordError::value("an input")(cause));
             }
@@ -120,7 +124,8 @@ impl<I: InputType> Recorder<I> {
             guessed.set(player, status == Status::Guessed);
             seats += 1;
         }
-        self.events.push(Event::Step { seats: seats as u8, present, guessed });
+        let changes = (self.calls.changed - changed_before) as u32;
+        self.calls.push(Event::Step { changes, seats: seats as u8, present, guessed });
         (self.next_tick, self.stepped, self.has_state) = (self.next_tick + 1, true, false);
     }
 }
@@ -129,7 +134,7 @@ impl<I> Recorder<I> {
     fn new(header: &Header, writer: Writer, black_box: BlackBox) -> Self {
         Self {
             writer,
-            events: Vec::new(),
+            calls: Calls::default(),
             black_box,
             words: header.input.defaults().repeat(PlayerId::COUNT),
             width: header.input.fields().len(),
@@ -161,11 +166,11 @@ impl<I> Recorder<I> {
         }
         let tick = self.next_tick - 1;
         match self.black_box.keep(tick, state) {
-            Ok(checksum) => self.events.push(Event::Checksum(checksum)),
+            Ok(checksum) => self.calls.push(Event::Checksum(checksum)),
             Err(cause) => return self.writer.report(RecordError::value("a state")(cause)),
         }
         if let Some(snapshot) = self.black_box.take_due() {
-            self.events.push(Event::State(Box::new((tick, snapshot))));
+            self.calls.push(Event::State(Box::new((tick, snapshot))));
         }
     }
 
@@ -174,21 +179,21 @@ impl<I> Recorder<I> {
     #[inline]
     pub fn checksum(&mut self, checksum: impl Into<u128>) {
         if self.stepped {
-            self.events.push(Event::OwnChecksum(bridge::own_checksum(checksum.into())));
+            self.calls.push(Event::OwnChecksum(bridge::own_checksum(checksum.into())));
         }
     }
 
     /// The game saved its state, as it is before [`next_tick`](Self::next_tick).
     #[inline]
     pub fn saved(&mut self) {
-        self.events.push(Event::Save);
+        self.calls.push(Event::Save);
     }
 
     /// The game loaded the state that it had saved before `next_tick`, which so runs next.
     ///
     /// That undoes the later ticks' joins, leaves and commands: tell of them again as they run.
     pub fn loaded(&mut self, next_tick: Tick) {
-        self.events.push(Event::Load(next_tick));
+        self.calls.push(Event::Load(next_tick));
         self.black_box.undo(next_tick);
         while let Some((_, before)) = self.absences.pop_back_if(|change| change.0 >= next_tick) {
             self.absent = before;
@@ -202,8 +207,8 @@ impl<I> Recorder<I> {
     pub fn confirmed(&mut self, tick: Tick) {
         let end = self.next_tick.min(tick + 1);
         self.confirmed_end = self.confirmed_end.max(end);
-        self.events.push(Event::Confirm(end));
-        self.writer.send_soon(&mut self.events);
+        self.calls.push(Event::Confirm(end));
+        self.writer.send_soon(&mut self.calls);
     }
 
     /// A player who had [`left`](Self::left) is back in the match from the next tick on.
@@ -223,7 +228,7 @@ impl<I> Recorder<I> {
         match value.and_then(|value| Ok((PlayerId::new(player).map_err(RecordError::range)?, value))) {
             Ok((player, value)) => {
                 let command = Command { tick: self.next_tick, player, name: String::new(), value };
-                self.events.push(Event::Command(Box::new(command)));
+                self.calls.push(Event::Command(Box::new(command)));
             }
             Err(error) => self.stop(error),
         }
@@ -271,21 +276,21 @@ impl<I> Recorder<I> {
     }
 
     fn mark_at(&mut self, tick: Tick, note: &str) {
-        self.events.push(Event::Marker(Box::new(Marker { tick, note: note.into() })));
-        self.writer.send(&mut self.events);
+        self.calls.push(Event::Marker(Box::new(Marker { tick, note: note.into() })));
+        self.writer.send(&mut self.calls);
         self.writer.wake();
     }
 
     fn write_black_box(&mut self) {
-        self.events.extend(self.black_box.states().map(|state| Event::State(Box::new(state.clone()))));
+        self.calls.events.extend(self.black_box.states().map(|state| Event::State(Box::new(state.clone()))));
     }
 
     /// Ends the recording early, because what followed could not be replayed.
     #[cold]
     pub(crate) fn stop(&mut self, error: RecordError) {
         self.writer.report(error);
-        self.events.push(Event::End { complete: false });
-        self.writer.send(&mut self.events);
+        self.calls.push(Event::End { complete: false });
+        self.writer.send(&mut self.calls);
     }
 
     fn close(&mut self) {
@@ -295,10 +300,10 @@ impl<I> Recorder<I> {
         } else if let Some(last) = self.black_box.states().rfind(|state| state.0 < self.confirmed_end)
             && self.black_box.writes_states()
         {
-            self.events.push(Event::State(Box::new(last.clone())));
+            self.calls.push(Event::State(Box::new(last.clone())));
         }
-        self.events.push(Event::End { complete });
-        self.writer.send(&mut self.events);
+        self.calls.push(Event::End { complete });
+        self.writer.send(&mut self.calls);
         self.writer.join();
     }
 }

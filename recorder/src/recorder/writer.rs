@@ -9,14 +9,14 @@ use netinput_formats::TickRate;
 use netinput_formats::trace::TraceFile;
 
 use super::RecordError;
-use super::event::Event;
+use super::event::{Calls, Event};
 use super::ledger::Ledger;
 
 /// How often the file grows. With the quarter of a second that the ledger may hold back, and the
 /// eighth that the game's thread may, the file is less than a second behind.
 const PERIOD: Duration = Duration::from_millis(500);
 /// Events that wake the thread early, when a game runs much faster than real time.
-const BATCH: usize = 1 << 14;
+const BATCH: usize = 1 << 13;
 
 pub(super) struct Writer {
     shared: Arc<Shared>,
@@ -29,19 +29,19 @@ pub(super) struct Writer {
 /// The thread fetches the events itself, so they are written even if the game then hangs.
 struct Shared {
     /// None once the thread has gone. It is locked only to add to the list or to swap it.
-    inbox: Mutex<Option<Vec<Event>>>,
+    inbox: Mutex<Option<Calls>>,
     error: OnceLock<RecordError>,
 }
 
 impl Shared {
-    fn inbox(&self) -> MutexGuard<'_, Option<Vec<Event>>> {
+    fn inbox(&self) -> MutexGuard<'_, Option<Calls>> {
         self.inbox.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 impl Writer {
     pub fn start(file: TraceFile, rate: TickRate, ledger: Ledger) -> io::Result<Self> {
-        let shared = Arc::new(Shared { inbox: Mutex::new(Some(Vec::new())), error: OnceLock::new() });
+        let shared = Arc::new(Shared { inbox: Mutex::new(Some(Calls::default())), error: OnceLock::new() });
         let theirs = Arc::clone(&shared);
         let thread = thread::Builder::new().name("netinput recorder".into()).spawn(move || {
             if let Err(error) = write_all(file, ledger, &theirs) {
@@ -53,23 +53,23 @@ impl Writer {
     }
 
     /// Called once a tick. Memory that another core has read is slow to write, so it takes
-    /// `events` only every few ticks.
+    /// `calls` only every few ticks.
     #[inline]
-    pub fn send_soon(&mut self, events: &mut Vec<Event>) {
+    pub fn send_soon(&mut self, calls: &mut Calls) {
         self.passed += 1;
         if self.passed >= self.stride {
-            self.send(events);
+            self.send(calls);
         }
     }
 
-    /// Takes all of `events`.
-    pub fn send(&mut self, events: &mut Vec<Event>) {
+    /// Takes all of `calls`.
+    pub fn send(&mut self, calls: &mut Calls) {
         self.passed = 0;
         let mut inbox = self.shared.inbox();
-        let Some(waiting) = &mut *inbox else { return events.clear() };
-        let had_room = waiting.len() < BATCH;
-        waiting.append(events);
-        if had_room && waiting.len() >= BATCH {
+        let Some(waiting) = &mut *inbox else { return *calls = Calls::default() };
+        let had_room = waiting.events.len() < BATCH;
+        waiting.append(calls);
+        if had_room && waiting.events.len() >= BATCH {
             drop(inbox);
             self.wake();
         }
@@ -102,14 +102,14 @@ impl Writer {
 }
 
 fn write_all(mut file: TraceFile, mut ledger: Ledger, shared: &Shared) -> Result<(), RecordError> {
-    let (mut events, mut due) = (Vec::new(), Instant::now() + PERIOD);
+    let (mut calls, mut due) = (Calls::default(), Instant::now() + PERIOD);
     loop {
         if let Some(waiting) = &mut *shared.inbox() {
-            std::mem::swap(waiting, &mut events);
+            std::mem::swap(waiting, &mut calls);
         }
-        for event in events.drain(..) {
+        for (event, changes) in calls.drain() {
             let end = if let Event::End { complete } = event { Some(complete) } else { None };
-            let taken = ledger.take(event);
+            let taken = ledger.take(event, changes);
             if end.is_some() || taken.is_err() {
                 ledger.settle(true).map_or(Ok(()), |body| file.append(body))?;
                 if end == Some(true) { file.finish() } else { file.sync() }?;
