@@ -12,6 +12,7 @@ use crate::measure::{Row, Unit};
 use crate::workload::{Input, Scale, Workload, World};
 
 const RUNS: usize = 7;
+const MINUTE: usize = 3600;
 
 pub fn rows(scale: Scale) -> anyhow::Result<Vec<Row>> {
     let horde = Workload::new("1,000 bodies", 8, 1000, true, Scale { ticks: scale.ticks / 10, ..scale });
@@ -24,23 +25,22 @@ pub fn rows(scale: Scale) -> anyhow::Result<Vec<Row>> {
     ])
 }
 
-/// Each side's best run, less the best run of the game with no recorder.
+/// Each side's time for a tick, less that of the game with no recorder.
 /// `flicker` bodies are missing from the state on every other tick.
 fn row(name: &str, workload: &Workload, flicker: usize, target: Option<f64>) -> anyhow::Result<Row> {
     let shown = |tick: u64| workload.bodies - flicker * usize::from(tick.is_multiple_of(2));
     let folder = tempfile::tempdir()?;
     let path = folder.path().join("match.ron.zst");
-    let [mut bare, mut ours, mut theirs] = [f64::INFINITY; 3];
+    let [mut bare, mut ours, mut theirs] = <[Best; 3]>::default();
     for _ in 0..RUNS {
-        bare = bare.min(play(workload, |_, _, _| Ok(()))?.0);
+        bare.play(workload, |_, _, _| Ok(()))?;
 
         let mut recorder = Recording::new(workload.name, 60).replace_existing().create(&path)?;
-        let (seconds, world) = play(workload, |tick, inputs, world| {
+        let world = ours.play(workload, |tick, inputs, world| {
             recorder.tick(inputs, &world.bodies[..shown(tick)]);
             Ok(())
         })?;
         recorder.finish()?;
-        ours = ours.min(seconds);
         let (trace, by_hand) = (Trace::open(&path)?.body, workload.trace().body);
         ensure!(trace.inputs == by_hand.inputs, "the recording lost inputs");
         let tick = by_hand.ticks.end - 1;
@@ -52,9 +52,11 @@ fn row(name: &str, workload: &Workload, flicker: usize, target: Option<f64>) -> 
         let record = |tick, inputs: &[Input], world: &World| {
             Ok(recorder.record_tick_typed(tick, inputs, &SerdeProbe::new(&world.bodies[..shown(tick)]))?)
         };
-        theirs = theirs.min(play(workload, record)?.0);
+        theirs.play(workload, record)?;
         recorder.finish()?;
     }
+    let [bare, ours, theirs] =
+        [bare, ours, theirs].map(|best| best.0.iter().sum::<f64>() / workload.ticks().len() as f64);
     let what = format!("Recording a tick, {name}");
     Ok(Row {
         what,
@@ -66,16 +68,28 @@ fn row(name: &str, workload: &Workload, flicker: usize, target: Option<f64>) -> 
     })
 }
 
-/// Plays the match. Returns the seconds that a tick took, and the last state.
-fn play(
-    workload: &Workload,
-    mut record: impl FnMut(u64, &[Input], &World) -> anyhow::Result<()>,
-) -> anyhow::Result<(f64, World)> {
-    let mut world = World::new(workload.bodies);
-    let start = Instant::now();
-    for (tick, inputs) in (0..).zip(workload.ticks()) {
-        world.step(inputs.iter().copied());
-        record(tick, inputs, std::hint::black_box(&world))?;
+/// The shortest time that each minute of a match has taken, so that other programs count for little.
+#[derive(Default)]
+struct Best(Vec<f64>);
+
+impl Best {
+    /// Plays the match, and returns its last state.
+    fn play(
+        &mut self,
+        workload: &Workload,
+        mut record: impl FnMut(u64, &[Input], &World) -> anyhow::Result<()>,
+    ) -> anyhow::Result<World> {
+        let mut world = World::new(workload.bodies);
+        let mut ticks = (0..).zip(workload.ticks());
+        self.0.resize(workload.ticks().len().div_ceil(MINUTE), f64::INFINITY);
+        for best in &mut self.0 {
+            let start = Instant::now();
+            for (tick, inputs) in ticks.by_ref().take(MINUTE) {
+                world.step(inputs.iter().copied());
+                record(tick, inputs, std::hint::black_box(&world))?;
+            }
+            *best = best.min(start.elapsed().as_secs_f64());
+        }
+        Ok(world)
     }
-    Ok((start.elapsed().as_secs_f64() / workload.ticks().len() as f64, world))
 }

@@ -20,6 +20,7 @@
 //! ```
 
 mod from_value;
+mod hasher;
 mod schema;
 mod snapshot;
 mod to_value;
@@ -29,9 +30,9 @@ mod words;
 use std::fmt::Display;
 
 pub use from_value::from_value;
+pub use hasher::{StateHasher, checksum, own_checksum};
 pub use schema::{InputError, InputRules, InputType};
 pub(crate) use snapshot::{Camera, Snapshot};
-pub use snapshot::{StateHasher, checksum, own_checksum};
 pub use to_value::to_value;
 pub(crate) use words::for_each_word;
 pub use words::{from_words, to_words};

@@ -73,6 +73,10 @@ pub(super) trait Sink {
 
     /// The bytes that follow `Text` or `Bytes`.
     fn put_bytes(&mut self, bytes: &[u8]);
+
+    /// Called before each item of a list, and before every sixteenth field of a struct or a tuple.
+    #[inline(always)]
+    fn pause(&mut self) {}
 }
 
 /// Gives a value's tokens to a sink.
@@ -100,6 +104,20 @@ struct Walk<'a, S>(&'a mut S);
 struct List<'a, S> {
     sink: &'a mut S,
     counted: bool,
+}
+
+/// A struct or a tuple, and how many fields it has had.
+struct Fields<'a, S>(&'a mut S, usize);
+
+impl<S: Sink> Fields<'_, S> {
+    #[inline(always)]
+    fn value<T: Serialize + ?Sized>(&mut self, value: &T) -> Done {
+        self.1 += 1;
+        if self.1.is_multiple_of(16) {
+            self.0.pause();
+        }
+        walk(value, self.0)
+    }
 }
 
 type Done = Result<(), ValueError>;
@@ -131,12 +149,12 @@ impl<'a, S: Sink> Serializer for Walk<'a, S> {
     type Ok = ();
     type Error = ValueError;
     type SerializeSeq = List<'a, S>;
-    type SerializeTuple = Self;
-    type SerializeTupleStruct = Self;
-    type SerializeTupleVariant = Self;
+    type SerializeTuple = Fields<'a, S>;
+    type SerializeTupleStruct = Fields<'a, S>;
+    type SerializeTupleVariant = Fields<'a, S>;
     type SerializeMap = Self;
-    type SerializeStruct = Self;
-    type SerializeStructVariant = Self;
+    type SerializeStruct = Fields<'a, S>;
+    type SerializeStructVariant = Fields<'a, S>;
 
     scalars! {
         serialize_bool(bool) => Token::Bool, u8::from;
@@ -234,13 +252,13 @@ impl<'a, S: Sink> Serializer for Walk<'a, S> {
     }
 
     #[inline(always)]
-    fn serialize_tuple(self, _: usize) -> Result<Self, ValueError> {
-        Ok(self.with(Token::Tuple, 0))
+    fn serialize_tuple(self, _: usize) -> Result<Fields<'a, S>, ValueError> {
+        Ok(Fields(self.with(Token::Tuple, 0).0, 0))
     }
 
     #[inline(always)]
-    fn serialize_tuple_struct(self, _: &'static str, _: usize) -> Result<Self, ValueError> {
-        Ok(self.with(Token::Tuple, 0))
+    fn serialize_tuple_struct(self, _: &'static str, _: usize) -> Result<Fields<'a, S>, ValueError> {
+        Ok(Fields(self.with(Token::Tuple, 0).0, 0))
     }
 
     #[inline(always)]
@@ -250,8 +268,8 @@ impl<'a, S: Sink> Serializer for Walk<'a, S> {
         index: u32,
         name: &'static str,
         _: usize,
-    ) -> Result<Self, ValueError> {
-        Ok(self.with(Token::Variant(name), index.into()).with(Token::Tuple, 0))
+    ) -> Result<Fields<'a, S>, ValueError> {
+        Ok(Fields(self.with(Token::Variant(name), index.into()).with(Token::Tuple, 0).0, 0))
     }
 
     #[inline(always)]
@@ -260,8 +278,8 @@ impl<'a, S: Sink> Serializer for Walk<'a, S> {
     }
 
     #[inline(always)]
-    fn serialize_struct(self, _: &'static str, _: usize) -> Result<Self, ValueError> {
-        Ok(self.with(Token::Struct, 0))
+    fn serialize_struct(self, _: &'static str, _: usize) -> Result<Fields<'a, S>, ValueError> {
+        Ok(Fields(self.with(Token::Struct, 0).0, 0))
     }
 
     #[inline(always)]
@@ -271,8 +289,8 @@ impl<'a, S: Sink> Serializer for Walk<'a, S> {
         index: u32,
         name: &'static str,
         _: usize,
-    ) -> Result<Self, ValueError> {
-        Ok(self.with(Token::Variant(name), index.into()).with(Token::Struct, 0))
+    ) -> Result<Fields<'a, S>, ValueError> {
+        Ok(Fields(self.with(Token::Variant(name), index.into()).with(Token::Struct, 0).0, 0))
     }
 
     /// Flags then come as integers, and ids as bytes, which need no formatting.
@@ -288,6 +306,7 @@ impl<S: Sink> ser::SerializeSeq for List<'_, S> {
 
     #[inline(always)]
     fn serialize_element<T: Serialize + ?Sized>(&mut self, item: &T) -> Done {
+        self.sink.pause();
         if !self.counted {
             self.sink.put(Token::More, 1);
         }
@@ -326,18 +345,18 @@ impl<S: Sink> ser::SerializeMap for Walk<'_, S> {
 
 macro_rules! tuples {
     ($($kind:ident::$method:ident),*) => {$(
-        impl<S: Sink> ser::$kind for Walk<'_, S> {
+        impl<S: Sink> ser::$kind for Fields<'_, S> {
             type Ok = ();
             type Error = ValueError;
 
             #[inline(always)]
             fn $method<T: Serialize + ?Sized>(&mut self, value: &T) -> Done {
-                walk(value, self.0)
+                self.value(value)
             }
 
             #[inline(always)]
             fn end(self) -> Done {
-                self.last(Token::Close, 0)
+                Walk(self.0).last(Token::Close, 0)
             }
         }
     )*};
@@ -350,14 +369,14 @@ tuples!(
 
 macro_rules! structs {
     ($($kind:ident),*) => {$(
-        impl<S: Sink> ser::$kind for Walk<'_, S> {
+        impl<S: Sink> ser::$kind for Fields<'_, S> {
             type Ok = ();
             type Error = ValueError;
 
             #[inline(always)]
             fn serialize_field<T: Serialize + ?Sized>(&mut self, key: &'static str, value: &T) -> Done {
                 self.0.put(Token::Key(key), 0);
-                walk(value, self.0)
+                self.value(value)
             }
 
             #[inline(always)]
@@ -367,7 +386,7 @@ macro_rules! structs {
 
             #[inline(always)]
             fn end(self) -> Done {
-                self.last(Token::Close, 0)
+                Walk(self.0).last(Token::Close, 0)
             }
         }
     )*};

@@ -128,6 +128,23 @@ fn moving_data_across_a_boundary_changes_the_checksum() {
 }
 
 #[test]
+fn every_part_of_a_large_state_counts_and_comes_back() {
+    type Large = (Vec<u128>, [[[u64; 32]; 32]; 3], String, HashSet<Vec<u32>>);
+    let grid = std::array::from_fn(|a| std::array::from_fn(|b| std::array::from_fn(|c| (a * b + c) as u64)));
+    let large: Large =
+        ((0..3000).collect(), grid, "long ".repeat(9000), [(0..9000).collect(), vec![1]].into());
+    assert!(from_value::<Large>(&to_value(&large).unwrap()).unwrap() == large);
+    for index in (0..3000).step_by(293) {
+        let (mut in_list, mut in_grid) = (large.clone(), large.clone());
+        in_list.0[index] += 1;
+        in_grid.1[index / 1024][index / 32 % 32][index % 32] += 1;
+        assert!(
+            [in_list, in_grid].iter().all(|changed| checksum(changed).unwrap() != checksum(&large).unwrap())
+        );
+    }
+}
+
+#[test]
 fn all_nans_are_equal_and_the_two_zeros_are_not() {
     assert!(same(&(f32::NAN, f64::NAN), &(f32::from_bits(0xffc0_1234), f64::from_bits(u64::MAX))));
     assert!(!same(&0.0_f32, &-0.0_f32));

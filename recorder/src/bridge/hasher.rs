@@ -1,0 +1,191 @@
+//! A state's data as bytes, and their checksum.
+
+use netinput_formats::Checksum;
+use serde::Serialize;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::ValueError;
+use super::tokens::{Sink, Token, walk};
+
+/// Bytes are gathered in an array whose index is taken modulo this, which needs no bounds check.
+/// A struct's fields are then written with no branch between them.
+const STAGE: usize = 1 << 14;
+/// The array is emptied at the first pause after it holds this many.
+const FULL: usize = STAGE / 4;
+
+type Stage = [u8; STAGE + size_of::<u128>()];
+
+/// The checksum of any state. A run of states is faster with a [`StateHasher`].
+pub fn checksum(state: &(impl Serialize + ?Sized)) -> Result<Checksum, ValueError> {
+    StateHasher::default().checksum(state)
+}
+
+/// A checksum that a game worked out itself, as a trace keeps it. One of 64 bits stays as it is.
+#[inline]
+pub fn own_checksum(checksum: u128) -> Checksum {
+    match (checksum >> 64) as u64 {
+        0 => Checksum(checksum as u64),
+        high => Checksum(chain(high, checksum as u64)),
+    }
+}
+
+fn chain(before: u64, next: u64) -> u64 {
+    xxh3_64(&(u128::from(before) << 64 | u128::from(next)).to_le_bytes())
+}
+
+/// Works out checksums, keeping its buffers from one to the next.
+#[derive(Debug)]
+pub struct StateHasher {
+    stage: Box<Stage>,
+    data: Data,
+}
+
+impl Default for StateHasher {
+    fn default() -> Self {
+        Self { stage: Box::new([0; _]), data: Data::default() }
+    }
+}
+
+impl StateHasher {
+    /// The checksum of a state.
+    #[inline]
+    pub fn checksum(&mut self, state: &(impl Serialize + ?Sized)) -> Result<Checksum, ValueError> {
+        Ok(self.run(state, (), false)?.0)
+    }
+
+    /// The same, which also puts the state's data in `bytes` and tells `notes` of its tokens.
+    #[inline]
+    pub(super) fn write<N: Notes>(
+        &mut self,
+        state: &(impl Serialize + ?Sized),
+        bytes: &mut Vec<u8>,
+        notes: N,
+    ) -> Result<(Checksum, N), ValueError> {
+        std::mem::swap(bytes, &mut self.data.bytes);
+        let written = self.run(state, notes, true);
+        std::mem::swap(bytes, &mut self.data.bytes);
+        written
+    }
+
+    #[inline(always)]
+    fn run<N: Notes>(
+        &mut self,
+        state: &(impl Serialize + ?Sized),
+        notes: N,
+        keep: bool,
+    ) -> Result<(Checksum, N), ValueError> {
+        let Self { stage, data } = self;
+        data.bytes.clear();
+        data.open.clear();
+        (data.taken, data.before, data.overrun) = (0, None, false);
+        let mut writer = Writer { stage, staged: 0, data, notes };
+        walk(state, &mut writer)?;
+        let Writer { staged, notes, .. } = writer;
+        let hash = match stage.get(..staged).filter(|_| data.bytes.is_empty() && data.before.is_none()) {
+            // A small state is hashed where it is.
+            Some(all) if staged <= STAGE => {
+                data.bytes.extend_from_slice(if keep { all } else { &[] });
+                xxh3_64(all)
+            }
+            _ => data.take(stage, staged),
+        };
+        match data.overrun {
+            false => Ok((Checksum(hash), notes)),
+            true => Err(ValueError::new("its structs are nested too deep")),
+        }
+    }
+}
+
+/// What is kept of the tokens themselves.
+pub(super) trait Notes {
+    fn note(&mut self, token: Token);
+}
+
+impl Notes for () {
+    #[inline(always)]
+    fn note(&mut self, _: Token) {}
+}
+
+/// The bytes so far, and their hash. Each entry of a map or a set is hashed apart, and those
+/// hashes are added, so their order does not count.
+#[derive(Debug, Default)]
+struct Data {
+    bytes: Vec<u8>,
+    /// How many of them are hashed.
+    taken: usize,
+    /// The hash of what came before the last map or set at this level.
+    before: Option<u64>,
+    /// For each map or set that is open: the hash of what came before it, and its entries' sum.
+    open: Vec<(u64, u64)>,
+    /// Whether the stage was ever filled with no pause, which takes dozens of wide nested structs.
+    overrun: bool,
+}
+
+impl Data {
+    #[cold]
+    fn add(&mut self, stage: &Stage, staged: usize) {
+        self.overrun |= staged > STAGE;
+        self.bytes.extend_from_slice(&stage[..staged.min(STAGE)]);
+    }
+
+    fn take(&mut self, stage: &Stage, staged: usize) -> u64 {
+        self.add(stage, staged);
+        let hash = xxh3_64(&self.bytes[std::mem::replace(&mut self.taken, self.bytes.len())..]);
+        self.before.take().map_or(hash, |before| chain(before, hash))
+    }
+
+    fn open(&mut self, stage: &Stage, staged: usize) {
+        let before = self.take(stage, staged);
+        self.open.push((before, 0));
+    }
+
+    fn entry(&mut self, stage: &Stage, staged: usize) {
+        let hash = self.take(stage, staged);
+        if let Some((_, sum)) = self.open.last_mut() {
+            *sum = sum.wrapping_add(hash);
+        }
+    }
+
+    fn close(&mut self) {
+        self.before = self.open.pop().map(|(before, sum)| chain(before, sum));
+    }
+}
+
+struct Writer<'a, N> {
+    stage: &'a mut Stage,
+    staged: usize,
+    data: &'a mut Data,
+    notes: N,
+}
+
+impl<N: Notes> Sink for Writer<'_, N> {
+    #[inline(always)]
+    fn put(&mut self, token: Token, mut data: u128) {
+        self.notes.note(token);
+        match token {
+            // Every NaN becomes the same one. Testing the bits keeps them out of the float registers.
+            Token::F32 if (data as u32) << 1 > 0xff00_0000 => data = 0x7fc0_0000,
+            Token::F64 if (data as u64) << 1 > 0xffe0 << 48 => data = 0x7ff8 << 48,
+            Token::Set | Token::Map => self.data.open(self.stage, std::mem::take(&mut self.staged)),
+            Token::Entry => self.data.entry(self.stage, std::mem::take(&mut self.staged)),
+            Token::CloseUnordered => self.data.close(),
+            Token::Close | Token::Some | Token::Variant(_) => self.pause(),
+            _ => {}
+        }
+        let width = token.width();
+        self.stage[self.staged % STAGE..][..width].copy_from_slice(&data.to_le_bytes()[..width]);
+        self.staged += width;
+    }
+
+    fn put_bytes(&mut self, bytes: &[u8]) {
+        self.data.add(self.stage, std::mem::take(&mut self.staged));
+        self.data.bytes.extend_from_slice(bytes);
+    }
+
+    #[inline(always)]
+    fn pause(&mut self) {
+        if self.staged >= FULL {
+            self.data.add(self.stage, std::mem::take(&mut self.staged));
+        }
+    }
+}
