@@ -29,6 +29,9 @@ struct Arguments {
     /// A trace, a report or a game to open
     #[arg(value_hint = ValueHint::AnyPath, conflicts_with = "record")]
     file: Option<PathBuf>,
+    /// Another peer's trace, to find where the two part
+    #[arg(value_hint = ValueHint::FilePath)]
+    other: Option<PathBuf>,
     /// Put the cursor on this tick of the trace
     #[arg(long, value_name = "N", requires = "file")]
     tick: Option<u64>,
@@ -96,12 +99,12 @@ fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
 }
 
 fn open_window(arguments: Arguments) -> anyhow::Result<()> {
-    let Arguments { file, tick, game, record, force, bots, tick_rate, theme, .. } = arguments;
+    let Arguments { file, other, tick, game, record, force, bots, tick_rate, theme, .. } = arguments;
     let folders = directories::ProjectDirs::from("", "", "netinput").context("there is no home folder")?;
     let is_demo = file.is_none() && game == GameFlags::default() && record.is_none();
     let mut launch = Launch::new(folders.data_dir());
     launch.bots = bots.unwrap_or(if is_demo { 2 } else { 0 });
-    (launch.file, launch.tick, launch.flags) = (file, tick.map(Tick), game);
+    (launch.file, launch.other, launch.tick, launch.flags) = (file, other, tick.map(Tick), game);
     (launch.tick_rate, launch.gamepads) = (tick_rate, true);
     launch.theme = theme.map(|theme| match theme {
         Theme::Light => egui::ThemePreference::Light,

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use netinput_formats::trace::is_trace_name;
-use netinput_formats::{Tick, output};
+use netinput_formats::{Tick, output, report};
 use netinput_replay::listing::{self, Format};
 use netinput_replay::pipeline::Stage;
 use netinput_replay::{choice, game};
@@ -19,6 +19,7 @@ const MOST_RECENT: usize = 10;
 /// A trace that has been read, and what came of looking for its game.
 pub(super) struct Opened {
     document: Document,
+    compared: Option<Document>,
     game: Result<choice::Chosen, choice::ChoiceError>,
     flagged: Option<String>,
 }
@@ -37,11 +38,17 @@ impl Model {
 
     /// Plays a game, or opens a trace or a report with the cursor on `tick`.
     pub fn open(&mut self, path: PathBuf, tick: Option<Tick>) {
-        self.open_in(path, false, tick);
+        self.open_in(path, None, false, tick);
     }
 
     /// [`Model::open`], where a trace that is `flagged` is replayed in the command line's game.
-    pub(crate) fn open_in(&mut self, path: PathBuf, flagged: bool, tick: Option<Tick>) {
+    pub(crate) fn open_in(
+        &mut self,
+        path: PathBuf,
+        other: Option<PathBuf>,
+        flagged: bool,
+        tick: Option<Tick>,
+    ) {
         let bundled = !path.exists() && path.to_str().and_then(game::bundled::source).is_some();
         if bundled || game::is_source_file(&path) || path.is_dir() && !is_trace_name(&path) {
             return self.play_game(path);
@@ -52,11 +59,13 @@ impl Model {
                 Some(model.jobs.spawn(format!("Opening {}", file_name(&path)), move |progress| {
                     let mut document = Document::load(&path, progress)?;
                     document.seek(tick.unwrap_or_default());
+                    let other = other.or(report::traces_in(&path)?.into_iter().nth(1));
+                    let compared = other.map(|other| Document::load(&other, progress)).transpose()?;
                     let header = &document.trace().header;
                     if flagged {
                         games.flagged = Some(header.game.name.clone());
                     }
-                    Ok(Opened { game: games.choose(header), flagged: games.flagged, document })
+                    Ok(Opened { game: games.choose(header), flagged: games.flagged, document, compared })
                 }));
         });
     }
@@ -68,13 +77,16 @@ impl Model {
 
     pub(super) fn watch_opening(&mut self) {
         let Some(opened) = Job::take_result(&mut self.opening) else { return };
-        let Some(Opened { document, game, flagged }) = self.messages.or_report(opened) else { return };
+        let Some(Opened { document, compared, game, flagged }) = self.messages.or_report(opened) else {
+            return;
+        };
         if !document.trace().complete {
             let name = document.name();
             self.messages.warn(format!("The recording {name} was cut short. It is shown as far as it goes."));
         }
         self.remember(&document.path);
         self.show_document(document);
+        compared.into_iter().for_each(|compared| self.compare_with(compared));
         self.games.flagged = flagged;
         self.take_game(game);
     }
@@ -84,10 +96,25 @@ impl Model {
         let (players, local) = (document.trace().players(), document.trace().header.local_player);
         self.player =
             local.filter(|&local| players.contains(local)).or(players.iter().next()).unwrap_or_default();
-        self.document = Some(document);
+        (self.document, self.compared) = (Some(document), None);
         if self.tab == Tab::Live {
             self.tab = Tab::Timeline;
         }
+    }
+
+    /// Asks for another peer's trace, to compare the open one with.
+    pub fn ask_to_compare(&mut self) {
+        self.ask_path(
+            FilePrompt::open("Compare with another peer's trace", FileKind::TRACE),
+            |model, chosen| {
+                let label = format!("Opening {}", file_name(&chosen.path));
+                model.run(label, move |progress| Document::load(&chosen.path, progress), Self::compare_with);
+            },
+        );
+    }
+
+    fn compare_with(&mut self, other: Document) {
+        (self.compared, self.tab) = (Some(other), Tab::Desync);
     }
 
     /// Closes the document.

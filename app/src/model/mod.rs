@@ -71,6 +71,8 @@ pub struct Model {
     pub document: Option<Document>,
     /// How a trace's game is found.
     pub games: Games,
+    /// Another peer's trace, which the open one is compared with.
+    pub compared: Option<Document>,
     /// Recordings that have no name yet.
     pub recordings: Recordings,
     /// What the user is being told.
@@ -95,6 +97,7 @@ impl Model {
             devices: Devices::default(),
             live: Live::default(),
             document: None,
+            compared: None,
             games: Games::default(),
             recordings,
             messages: Messages::default(),

@@ -15,6 +15,8 @@ pub struct Launch {
     pub data: PathBuf,
     /// A trace, a report or a game to open.
     pub file: Option<PathBuf>,
+    /// Another peer's trace, to compare `file` with.
+    pub other: Option<PathBuf>,
     /// Where the cursor starts.
     pub tick: Option<Tick>,
     /// The game to play, and to replay `file` in.
@@ -41,6 +43,7 @@ impl Launch {
         Self {
             data: data.into(),
             file,
+            other: None,
             tick,
             flags,
             project,
@@ -82,7 +85,7 @@ impl Launch {
         }
         if let Some(file) = self.file {
             model.tab = Tab::Timeline;
-            model.open_in(file, true, self.tick);
+            model.open_in(file, self.other, true, self.tick);
         }
         if model.tab == Tab::Live {
             model.devices.give_keys_to_game();

@@ -120,10 +120,10 @@ impl App {
         }
         status::messages(ui, &mut cx);
         welcome::drop_target(ui);
-        if let Some(dropped) =
-            ui.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()))
-        {
-            cx.act(|model| model.open(dropped, None));
+        let dropped =
+            |index: usize| ui.input(|input| Some(input.raw.dropped_files.get(index)?.path().to_owned()));
+        if let (Some(file), other) = (dropped(0), dropped(1)) {
+            cx.act(|model| model.open_in(file, other, false, None));
         }
 
         let (actions, before) = (cx.into_actions(), Glance::at(&self.model));
@@ -173,7 +173,8 @@ fn title(model: &Model) -> String {
     match (model.live.recording(), &model.document, model.live.game()) {
         (Some(path), ..) => format!("netinput - recording {}", file_name(path)),
         (_, Some(document), _) if model.tab != Tab::Live => {
-            format!("netinput - {}{}", document.name(), if document.unsaved { " *" } else { "" })
+            let unsaved = if document.unsaved { " *" } else { "" };
+            format!("netinput - {}{unsaved} - {}", document.name(), model.tab.title())
         }
         (.., Some(game)) if model.tab == Tab::Live => {
             format!(

@@ -1,5 +1,6 @@
 //! The top-level tabs. Each is a [`Workspace`] in a folder of its own, listed in [`all`].
 
+mod desync;
 mod layout;
 mod live;
 mod shortcut;
@@ -15,7 +16,7 @@ use crate::model::{Action, Chosen, FilePrompt, Model, Tab};
 
 /// Every workspace, in the order of the tabs.
 pub(crate) fn all() -> Vec<Box<dyn Workspace>> {
-    vec![Box::new(live::LiveView::default())]
+    vec![Box::new(live::LiveView::default()), Box::new(desync::DesyncView::default())]
 }
 
 /// A top-level tab: some panels, how they are first arranged, and the state that only they need.

@@ -27,6 +27,12 @@ impl Shortcut {
         !taken && ctx.input_mut(|input| input.consume_shortcut(&self.keys))
     }
 
+    /// Adds a button that does the same, and tells whether either was pressed.
+    pub fn button(&self, ui: &mut egui::Ui, enabled: bool, button: crate::widgets::Button<'_>) -> bool {
+        let clicked = ui.add_enabled(enabled, button).on_hover_text(self.hint(ui)).clicked();
+        (self.pressed(ui) || clicked) && enabled && ui.is_enabled()
+    }
+
     /// The keys as this platform writes them.
     pub fn keys(&self, ctx: &Context) -> String {
         ctx.format_shortcut(&self.keys)

@@ -2,6 +2,7 @@
 
 mod choosing_the_game;
 mod command_line;
+mod desync;
 #[cfg(target_os = "linux")]
 mod real_window;
 pub mod rig;

@@ -38,7 +38,7 @@ pub(super) fn draw(ui: &mut Ui, cx: &mut Cx<'_>) {
         false => Button::new("Record").icon(Icon::Record),
     };
     let record = record.tint(Palette::of(ui).danger).min_width(88.0);
-    if command(ui, true, record, &RECORD) {
+    if RECORD.button(ui, true, record) {
         cx.act(move |model| if recording { drop(model.stop_recording()) } else { model.record() });
     }
     let pause = if paused {
@@ -46,24 +46,18 @@ pub(super) fn draw(ui: &mut Ui, cx: &mut Cx<'_>) {
     } else {
         Button::new("Pause").icon(Icon::Pause)
     };
-    if command(ui, true, pause.min_width(80.0), &PAUSE) {
+    if PAUSE.button(ui, true, pause.min_width(80.0)) {
         cx.act(move |model| model.live.set_paused(!paused));
     }
-    if command(ui, !recording, Button::new("Restart").icon(Icon::Restart), &RESTART) {
+    if RESTART.button(ui, !recording, Button::new("Restart").icon(Icon::Restart)) {
         cx.act(|model| model.restart_live(model.live.rate()));
     }
-    if command(ui, recording, Button::new("Mark").icon(Icon::Flag), &MARK) {
+    if MARK.button(ui, recording, Button::new("Mark").icon(Icon::Flag)) {
         cx.act(mark);
     }
     ui.add_space(14.0);
     players(ui, cx);
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| clock(ui, cx));
-}
-
-/// Adds a button, and returns whether it or its shortcut was pressed.
-fn command(ui: &mut Ui, enabled: bool, button: Button<'_>, shortcut: &Shortcut) -> bool {
-    let clicked = ui.add_enabled(enabled, button).on_hover_text(shortcut.hint(ui)).clicked();
-    (shortcut.pressed(ui) || clicked) && enabled && ui.is_enabled()
 }
 
 fn mark(model: &mut Model) {
@@ -78,7 +72,7 @@ fn players(ui: &mut Ui, cx: &mut Cx<'_>) {
     // The buttons come first, so that they stay under the pointer as the row of players grows.
     let remove = REMOVE_BOT.pressed(ui);
     let has_room = live.players().len().max(live.bots().len() + 1) < PlayerId::COUNT;
-    if command(ui, has_room, Button::new("Add bot").icon(Icon::Plus), &ADD_BOT) {
+    if ADD_BOT.button(ui, has_room, Button::new("Add bot").icon(Icon::Plus)) {
         cx.act(|model| model.live.add_bot());
     }
     if ui.add_enabled(!live.bots().is_empty(), Button::icon_only(Icon::Minus, REMOVE_BOT.does)).clicked()

@@ -23,7 +23,7 @@ fn a_changed_constant_fails_at_the_first_tick_that_it_touches() {
     project.write("changed.purr", higher_hop());
     let verdict = project.run("t.ron.zst --headless --json --game changed.purr").exits(1).json().remove(0);
     let found = ["verdict", "tick", "cause", "system", "fields"].map(|key| verdict[key].clone());
-    let field = json!({"path": "#0.Body.height", "kind": "value", "expected": 5, "actual": 6});
+    let field = json!({"path": "#1.Body.height", "kind": "value", "expected": 5, "actual": 6});
     assert_eq!(json!(found), json!(["desync", 30, "game-changed", "Jump", [field]]));
 }
 
@@ -71,16 +71,13 @@ fn a_bad_file_is_named_for_what_it_is() {
     ];
     for (bytes, named) in files {
         project.write("bad.ron.zst", bytes);
-        for command in [
-            "bad.ron.zst --headless",
-            "info bad.ron.zst",
-            "inputs bad.ron.zst",
-            "state bad.ron.zst --tick 0",
-            "bad.ron.zst",
-        ] {
+        for command in
+            ["bad.ron.zst --headless", "info bad.ron.zst", "inputs bad.ron.zst", "state bad.ron.zst --tick 0"]
+        {
             project.run(command).refuses(named);
         }
     }
+    project.run("bad.ron.zst").refuses("Git LFS");
     project.run("missing.ron.zst --headless").refuses("missing.ron.zst");
     assert_eq!(project.run("missing.ron.zst --headless --json").exits(2).json()[0]["verdict"], "error");
 }

@@ -99,7 +99,7 @@ fn devices_in_the_match_are_repaired_to_their_ranges() {
     let project = Project::recorded(game, &format!("(ticks: 1, steps: [Server(tick: 0, set: {{{set}}})])"));
     assert_eq!(
         project.state(0),
-        json!({"S.stick.x": -1.0, "S.stick.y": 0.0, "S.pull": 1.0, "S.turn.x": 0.0, "S.turn.y": 900.0})
+        json!({"S.stick.x": -1.0, "S.stick.y": 0.0, "S.pull": 1.0, "S.turn.x": 0.0, "S.turn.y": 900.0, "#0.Main": {}})
     );
 }
 
@@ -139,7 +139,7 @@ fn a_command_is_mended_and_handled_exactly_once() {
     for tick in [3, 8] {
         assert_eq!(
             project.state(tick),
-            json!({"Shop.sales": 1, "Shop.item": 3, "Shop.tip": 2.0, "Shop.byOne": true})
+            json!({"Shop.sales": 1, "Shop.item": 3, "Shop.tip": 2.0, "Shop.byOne": true, "#0.Main": {}})
         );
     }
 }

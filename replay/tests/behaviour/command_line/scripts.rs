@@ -10,7 +10,7 @@ use crate::project::Project;
 fn a_tap_shorter_than_a_tick_reaches_the_match() {
     let project = Project::recorded(HOP, TAP);
     assert_eq!(
-        [29, 30, 199].map(|tick| project.state(tick)["#0.Body.height"].clone()),
+        [29, 30, 199].map(|tick| project.state(tick)["#1.Body.height"].clone()),
         [json!(0), json!(5), json!(5)]
     );
     let csv = project.run("inputs t.ron.zst").exits(0).out;
@@ -25,7 +25,7 @@ fn stepping_by_system_names_who_changed_what_and_whose_input_was_read() {
     let told = Project::recorded(HOP, TAP).run("state t.ron.zst --tick 30 --by-system").exits(0).out;
     assert!(told.starts_with("Jump (game.purr:6:"), "{told}");
     assert!(
-        told.contains("#0 read the input of player 0") && told.contains("#0.Body.height: 0 -> 5"),
+        told.contains("#1 read the input of player 0") && told.contains("#1.Body.height: 0 -> 5"),
         "{told}"
     );
 }

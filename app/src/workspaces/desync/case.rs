@@ -1,0 +1,83 @@
+//! A search for a desync, and what it was of.
+
+use std::ops::ControlFlow;
+
+use netinput_formats::trace::Trace;
+use netinput_replay::desync::{self, Check, Desync, Run, SearchError, Side, Verdict, Watcher};
+use netinput_replay::game::SharedGame;
+
+use crate::model::{Document, Progress};
+
+/// One trace or two, and the verdict on them.
+#[derive(Clone)]
+pub(super) struct Case {
+    pub documents: Vec<Document>,
+    pub verdict: Verdict,
+}
+
+/// Runs a search that shows its progress in a job, and stops when that is cancelled.
+pub(super) fn watched<T>(
+    progress: &Progress,
+    search: impl FnOnce(Watcher<'_>) -> Result<T, SearchError>,
+) -> anyhow::Result<T> {
+    let watcher =
+        |come: desync::Progress<'_>| match progress.report(come.done as f32 / come.total.max(1) as f32) {
+            Ok(()) => ControlFlow::Continue(()),
+            Err(_) => ControlFlow::Break(()),
+        };
+    search(&watcher).map_err(|error| progress.check().map_or_else(Into::into, |()| error.into()))
+}
+
+impl Case {
+    pub fn search(documents: Vec<Document>, progress: &Progress) -> anyhow::Result<Self> {
+        let (first, name) =
+            (&documents[0], |document: &Document| document.path.to_string_lossy().into_owned());
+        let verdict = match documents.get(1) {
+            Some(second) => {
+                let game = first.game().ok().map(|game| &**game);
+                let verdict = watched(progress, |watcher| {
+                    desync::diff_watched(first.trace(), second.trace(), game, watcher)
+                })?;
+                Verdict { check: Check::Diff { other: name(second) }, ..verdict }
+            }
+            None => {
+                let game = first.game().map_err(|absent| anyhow::anyhow!("{absent}"))?;
+                watched(progress, |watcher| desync::verify_watched(first.trace(), &**game, watcher))?
+            }
+        };
+        Ok(Self { verdict: Verdict { trace: name(first), ..verdict }, documents })
+    }
+
+    pub fn desync(&self) -> Option<&Desync> {
+        self.verdict.desync()
+    }
+
+    pub fn game(&self) -> Option<&SharedGame> {
+        self.documents[0].game().ok()
+    }
+
+    /// What to call the expected side and the actual one.
+    pub fn side_names(&self) -> [String; 2] {
+        let Some(desync) = self.desync() else { return Default::default() };
+        [0, 1].map(|side| match desync.traces[0] == desync.traces[1] {
+            true if desync.sides == [Run::Copy, Run::Plain] && side == 1 => "today's game".into(),
+            true => desync.sides[side].label().into(),
+            false => self.documents[desync.traces[side]].name(),
+        })
+    }
+
+    /// Asks both sides something, at the same time.
+    pub fn on_both_sides<T: Send + Default>(
+        &self,
+        ask: impl Fn(&Side<'_>) -> Result<T, SearchError> + Sync,
+    ) -> Result<[T; 2], SearchError> {
+        let Some(desync) = self.desync() else { return Ok(Default::default()) };
+        let traces: Vec<&Trace> = self.documents.iter().map(|document| &**document.trace()).collect();
+        let [expected, actual] = desync.open_sides(&traces, self.game())?;
+        std::thread::scope(|scope| {
+            let expected = scope.spawn(|| ask(&expected));
+            let actual = ask(&actual);
+            Ok([expected.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?, actual?])
+        })
+    }
+}

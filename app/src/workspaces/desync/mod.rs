@@ -1,0 +1,184 @@
+//! Where two runs part: a trace against its game, or two peers' traces against each other.
+
+mod case;
+mod excerpt;
+mod picture;
+mod plot;
+mod rows;
+mod tasks;
+mod toolbar;
+mod tree;
+mod verdict;
+
+use std::collections::HashMap;
+
+use case::Case;
+use egui::Ui;
+use excerpt::Excerpts;
+use netinput_replay::bug_report::LeaveOut;
+
+use super::{Cx, Layout, Shortcut, Workspace};
+use crate::model::{Document, Job, Model, Revision, Tab};
+use crate::widgets::{self, Button};
+
+const VERDICT: &str = "Verdict";
+const STATES: &str = "States";
+const MATCHES: &str = "Both matches";
+const PLOT: &str = "Field over time";
+
+/// What a search was of: the open document and the one that it is compared with.
+type Subject = (Revision, Option<Revision>);
+
+#[derive(Default)]
+pub(super) struct DesyncView {
+    subject: Option<Subject>,
+    searching: Option<Job<Case>>,
+    /// The search's result, or why it has none.
+    found: Option<Result<Case, String>>,
+    excerpts: Excerpts,
+    /// The path of the part that is plotted.
+    selected: Option<String>,
+    scroll_to_selected: bool,
+    /// Parts that the user has opened or closed. The rest are open if they hold a difference.
+    folds: HashMap<String, bool>,
+    leave_out: LeaveOut,
+}
+
+impl Workspace for DesyncView {
+    fn tab(&self) -> Tab {
+        Tab::Desync
+    }
+
+    fn layout(&self) -> Layout {
+        let column = |top, bottom, share| {
+            Layout::Column(vec![(share, Layout::Panels(top)), (1.0 - share, Layout::Panels(bottom))])
+        };
+        Layout::Row(vec![
+            (0.54, column(&[VERDICT], &[STATES], 0.38)),
+            (0.46, column(&[MATCHES], &[PLOT], 0.6)),
+        ])
+    }
+
+    fn needs_trace(&self) -> bool {
+        true
+    }
+
+    fn shortcuts(&self) -> &'static [Shortcut] {
+        toolbar::SHORTCUTS
+    }
+
+    fn update(&mut self, model: &mut Model) {
+        self.follow_documents(model);
+        if let Some(found) = Job::take_result(&mut self.searching) {
+            self.land(found.map_err(|error| format!("{error:#}")), model);
+        }
+        if let (Some(Ok(case)), Some(document), Tab::Desync) = (&self.found, &model.document, model.tab) {
+            self.excerpts.follow(case, document.cursor(), &model.jobs, &mut model.messages);
+        }
+    }
+
+    fn toolbar(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
+        toolbar::draw(self, ui, cx);
+    }
+
+    fn panel(&mut self, title: &str, ui: &mut Ui, cx: &mut Cx<'_>) {
+        let Some(document) = &cx.model.document else { return };
+        match (title, &self.found) {
+            (VERDICT, Some(Ok(case))) => verdict::draw(case, ui, cx),
+            (VERDICT, _) => self.no_verdict(document, ui, cx),
+            (STATES, Some(Ok(case))) if case.desync().is_some() => tree::draw(self, document.cursor(), ui),
+            (MATCHES, Some(Ok(case))) if case.desync().is_some() => {
+                picture::draw(&mut self.excerpts, case, document.cursor(), ui)
+            }
+            (PLOT, Some(Ok(case))) if case.desync().is_some() => {
+                plot::draw(&self.excerpts, case, self.selected.as_deref(), document.cursor(), ui, cx);
+            }
+            (STATES, _) => {
+                widgets::empty(ui, "No desync", "When there is one, both sides' states are here.", |_| {})
+            }
+            (MATCHES, _) => {
+                widgets::empty(ui, "No desync", "When there is one, both matches are drawn here.", |_| {})
+            }
+            _ => widgets::empty(
+                ui,
+                "No desync",
+                "When there is one, a field is plotted here on both sides.",
+                |_| {},
+            ),
+        }
+    }
+}
+
+impl DesyncView {
+    fn case(&self) -> Option<&Case> {
+        self.found.as_ref()?.as_ref().ok()
+    }
+
+    /// Searches again whenever the traces or the game have changed.
+    fn follow_documents(&mut self, model: &Model) {
+        // An edited trace's checksums are those of its old inputs until it is saved.
+        let document = model.document.as_ref().filter(|document| !document.unsaved);
+        let subject =
+            document.map(|document| (document.revision(), model.compared.as_ref().map(Document::revision)));
+        if subject == self.subject {
+            return;
+        }
+        *self = Self { subject, leave_out: self.leave_out, ..Self::default() };
+        let Some(document) = document.filter(|document| document.game().is_ok() || model.compared.is_some())
+        else {
+            return;
+        };
+        let documents: Vec<_> = [document].into_iter().chain(&model.compared).cloned().collect();
+        self.searching =
+            Some(model.jobs.spawn("Looking for a desync", |progress| Case::search(documents, progress)));
+    }
+
+    /// Goes to the first bad tick, unless the user has gone somewhere else in the meantime.
+    fn land(&mut self, found: Result<Case, String>, model: &mut Model) {
+        if let (Some(desync), Some(document)) =
+            (found.as_ref().ok().and_then(Case::desync), &mut model.document)
+        {
+            self.selected = desync.fields.first().map(|field| field.path.clone());
+            self.scroll_to_selected = true;
+            let untouched = document.cursor() == document.trace().ticks().start;
+            if model.tab == Tab::Desync || model.tab == Tab::Timeline && untouched {
+                document.seek(desync.tick);
+                model.tab = Tab::Desync;
+            } else {
+                model.messages.warn(format!(
+                    "{} desyncs at tick {}: see the Desync tab.",
+                    document.name(),
+                    desync.tick
+                ));
+            }
+        }
+        self.found = Some(found);
+    }
+
+    fn no_verdict(&mut self, document: &Document, ui: &mut Ui, cx: &mut Cx<'_>) {
+        match (&self.found, &self.searching) {
+            (_, Some(_)) => widgets::empty(
+                ui,
+                "Looking for a desync…",
+                "The status bar shows how far it has come.",
+                |_| {},
+            ),
+            (Some(Err(error)), _) => widgets::empty(ui, "No verdict", error, |ui| {
+                if ui.add(Button::new("Try again")).clicked() {
+                    self.subject = None;
+                }
+            }),
+            _ if document.unsaved => {
+                widgets::empty(ui, "The trace has edits", "Save it as a new trace to check it.", |_| {})
+            }
+            _ => {
+                let advice = "Attach the game to replay this trace, or compare it with another peer's, which needs no game.";
+                widgets::empty(ui, "The game is not at hand", advice, |ui| {
+                    if ui.add(Button::new("Attach the game…")).clicked() {
+                        cx.act(Model::ask_to_attach_game);
+                    }
+                });
+            }
+        }
+    }
+}

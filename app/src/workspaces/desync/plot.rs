@@ -1,0 +1,64 @@
+//! One field on both sides, over the ticks around the cursor.
+
+use egui::Ui;
+use egui_plot::{Line, LineStyle, Plot, VLine};
+use netinput_formats::text::printable;
+use netinput_formats::{Tick, Value};
+
+use super::case::Case;
+use super::excerpt::Excerpts;
+use crate::look::{Palette, caption, number};
+use crate::widgets;
+use crate::workspaces::Cx;
+
+pub(super) fn draw(
+    excerpts: &Excerpts,
+    case: &Case,
+    path: Option<&str>,
+    cursor: Tick,
+    ui: &mut Ui,
+    cx: &mut Cx<'_>,
+) {
+    let series = |side: usize| -> Vec<[f64; 2]> {
+        let point = |(tick, state): (&Tick, &Value)| {
+            let value = state.at(path?)?;
+            let height =
+                value.as_f64().or(if let &Value::Bool(held) = value { Some(held.into()) } else { None })?;
+            height.is_finite().then_some([tick.0 as f64, height])
+        };
+        excerpts.states.iter().flat_map(|states| &states.sides[side]).filter_map(point).collect()
+    };
+    let [expected, actual] = [0, 1].map(series);
+    let Some(path) = path.filter(|_| !(expected.is_empty() && actual.is_empty())) else {
+        return widgets::empty(
+            ui,
+            "Nothing to plot",
+            "Click a number in States to see it on both sides.",
+            |_| {},
+        );
+    };
+    let (palette, [expected_name, actual_name]) = (Palette::of(ui), case.side_names());
+    ui.horizontal_wrapped(|ui| {
+        ui.label(number(printable(path)));
+        ui.label(caption(format!("— {expected_name}")).color(palette.accent));
+        ui.label(caption(format!("- - {actual_name}")).color(palette.danger));
+    });
+    let plot = Plot::new(("desync", path))
+        .grid_color(palette.line)
+        .allow_drag(false)
+        .allow_scroll(false)
+        .allow_zoom(false);
+    let shown = plot.allow_boxed_zoom(false).y_axis_min_width(36.0).show(ui, |plot| {
+        plot.line(Line::new(expected_name, expected).color(palette.accent).width(2.0));
+        plot.line(
+            Line::new(actual_name, actual).color(palette.danger).width(2.0).style(LineStyle::dashed_dense()),
+        );
+        plot.vline(VLine::new("", cursor.0 as f64).color(palette.text).width(1.0));
+        plot.pointer_coordinate()
+    });
+    if let Some(point) = shown.inner.filter(|_| shown.response.is_pointer_button_down_on()) {
+        let within = excerpts.states.as_ref().map_or(cursor..cursor + 1, |states| states.ticks.clone());
+        let tick = Tick(point.x.round() as u64).clamp(within.start, within.end - 1);
+        cx.act(move |model| model.document.iter_mut().for_each(|document| document.seek(tick)));
+    }
+}

@@ -1,0 +1,118 @@
+//! Moving between differences, and what can be done about them.
+
+use egui::{Align, Key, Layout, Modifiers, Popup, PopupCloseBehavior, Ui};
+use netinput_formats::Tick;
+
+use super::tasks::{self, Hunt};
+use super::{Case, DesyncView};
+use crate::look::{Icon, caption, number};
+use crate::model::Model;
+use crate::widgets::Button;
+use crate::workspaces::{Cx, Shortcut};
+
+const PREVIOUS: Shortcut = Shortcut::new(Modifiers::SHIFT, Key::N, "Previous difference");
+const NEXT: Shortcut = Shortcut::new(Modifiers::NONE, Key::N, "Next difference");
+const BACK: Shortcut = Shortcut::new(Modifiers::NONE, Key::ArrowLeft, "A tick back");
+const FORWARD: Shortcut = Shortcut::new(Modifiers::NONE, Key::ArrowRight, "A tick forward");
+const FIRST: Shortcut = Shortcut::new(Modifiers::NONE, Key::Home, "First bad tick");
+const COMPARE: Shortcut = Shortcut::new(Modifiers::NONE, Key::C, "Compare with another peer's trace");
+const SHRINK: Shortcut = Shortcut::new(Modifiers::NONE, Key::S, "Shrink to the inputs that matter");
+const REPORT: Shortcut = Shortcut::new(Modifiers::NONE, Key::R, "Save a bug report");
+pub(super) const SHORTCUTS: &[Shortcut] = &[NEXT, PREVIOUS, BACK, FORWARD, FIRST, COMPARE, SHRINK, REPORT];
+
+pub(super) fn draw(view: &mut DesyncView, ui: &mut Ui, cx: &mut Cx<'_>) {
+    let Some(cursor) = cx.model.document.as_ref().map(crate::model::Document::cursor) else { return };
+    ui.spacing_mut().item_spacing.x = 6.0;
+    if let Some(tick) = navigation(view, cursor, ui) {
+        view.scroll_to_selected = true;
+        cx.act(move |model| model.document.iter_mut().for_each(|document| document.seek(tick)));
+    }
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        report(view, ui, cx);
+        searches(view.case(), ui, cx);
+        match &cx.model.compared {
+            Some(_) if ui.add(Button::new("Stop comparing").icon(Icon::Close)).clicked() => {
+                cx.act(|model| model.compared = None)
+            }
+            None if COMPARE.button(ui, true, Button::new("Compare with…").icon(Icon::Folder)) => {
+                cx.act(Model::ask_to_compare)
+            }
+            _ => {}
+        }
+    });
+}
+
+/// Returns the tick to go to.
+fn navigation(view: &mut DesyncView, cursor: Tick, ui: &mut Ui) -> Option<Tick> {
+    let first = view.case().and_then(Case::desync).map(|desync| desync.tick);
+    let mut wanted = None;
+    if FIRST.button(ui, first.is_some(), Button::new("First bad tick").icon(Icon::Flag)) {
+        wanted = first;
+    }
+    for (shortcut, icon, forward) in [(PREVIOUS, Icon::Previous, false), (NEXT, Icon::Next, true)] {
+        let states = view.excerpts.states_at(cursor);
+        let step = states.and_then(|states| states.step(cursor, view.selected.as_deref(), forward));
+        if shortcut.button(ui, step.is_some(), Button::new(shortcut.does).icon(icon)) {
+            (wanted, view.selected) = step.map(|(tick, path)| (tick, path.into())).unzip();
+        }
+    }
+    ui.add_space(10.0);
+    for (shortcut, icon, tick) in
+        [(BACK, Icon::StepBack, cursor - 1), (FORWARD, Icon::StepForward, cursor + 1)]
+    {
+        if shortcut.button(ui, first.is_some(), Button::icon_only(icon, shortcut.does)) {
+            wanted = Some(tick);
+        }
+    }
+    ui.label(caption("tick"));
+    ui.label(number(cursor));
+    wanted
+}
+
+fn searches(case: Option<&Case>, ui: &mut Ui, cx: &mut Cx<'_>) {
+    let Some(case) = case.filter(|case| case.game().is_some() && case.documents.len() == 1) else { return };
+    if case.desync().is_some() {
+        if SHRINK.button(ui, true, Button::new("Shrink…").primary()) {
+            let case = case.clone();
+            cx.act(move |model| tasks::shrink(model, case));
+        }
+        return;
+    }
+    let hunts = [
+        (Hunt::Sweep, "Sweep", "Play it over many bad links"),
+        (Hunt::Synctest, "Sync test", "Roll back on every tick and compare"),
+    ];
+    for (hunt, label, hint) in hunts {
+        if ui.add(Button::new(label)).on_hover_text(hint).clicked() {
+            let case = case.clone();
+            cx.act(move |model| tasks::hunt(model, case, hunt));
+        }
+    }
+}
+
+fn report(view: &mut DesyncView, ui: &mut Ui, cx: &mut Cx<'_>) {
+    let mut wanted = REPORT.pressed(ui);
+    let button = ui.add(Button::new("Report…").icon(Icon::Save)).on_hover_text(REPORT.hint(ui));
+    Popup::menu(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
+        ui.label(caption("Besides inputs and checksums, include"));
+        let parts = &mut view.leave_out;
+        for (label, left_out) in [
+            ("Game source", &mut parts.source),
+            ("Device events", &mut parts.events),
+            ("States", &mut parts.states),
+            ("Notes", &mut parts.notes),
+        ] {
+            let mut included = !*left_out;
+            ui.checkbox(&mut included, label);
+            *left_out = !included;
+        }
+        if ui.add(Button::new("Save the report…").primary()).clicked() {
+            wanted = true;
+            ui.close();
+        }
+    });
+    if wanted {
+        let (verdict, leave_out) = (view.case().map(|case| case.verdict.clone()), view.leave_out);
+        cx.act(move |model| tasks::report(model, verdict, leave_out));
+    }
+}

@@ -1,0 +1,65 @@
+//! The verdict in words: the tick, the cause, the system and what to do next.
+
+use egui::{Frame, Label, RichText, ScrollArea, Ui};
+use netinput_formats::game::Place;
+use netinput_formats::text::printable;
+use netinput_replay::desync::Desync;
+
+use super::case::Case;
+use crate::look::{Icon, Palette, caption, number, strong_font};
+use crate::widgets::{self, Button};
+use crate::workspaces::Cx;
+
+const LISTED_FIELDS: usize = 3;
+
+pub(super) fn draw(case: &Case, ui: &mut Ui, cx: &mut Cx<'_>) {
+    let (palette, verdict) = (Palette::of(ui), &case.verdict);
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        let (icon, color) = if verdict.is_ok() { (Icon::Check, palette.good) } else { (Icon::Warning, palette.danger) };
+        widgets::notice(ui, icon, color, |ui| {
+            let headline = verdict.headline();
+            ui.label(RichText::new(headline[..1].to_uppercase() + &headline[1..]).font(strong_font(15.0)));
+            let names: Vec<_> = case.documents.iter().map(crate::model::Document::name).collect();
+            ui.label(caption(names.join(" and ")));
+        });
+        match case.desync() {
+            Some(desync) => evidence(case, desync, ui, cx),
+            None => drop(ui.label("Nothing differs. A sync test or a sweep can still find a desync that this match did not meet.")),
+        }
+        let cut = (!verdict.complete).then_some("the recording was cut short, and was checked as far as it goes.");
+        for note in cut.into_iter().chain(verdict.notes.iter().map(String::as_str)) {
+            ui.label(RichText::new(format!("Note: {note}")).weak());
+        }
+    });
+}
+
+fn evidence(case: &Case, desync: &Desync, ui: &mut Ui, cx: &mut Cx<'_>) {
+    ui.label(desync.finding.to_string());
+    if let Some(system) = &desync.system {
+        let place = desync.place.as_ref().map_or_else(String::new, |place| format!(", at {place}"));
+        ui.label(format!("First written by {}{place}", printable(system)));
+    }
+    let line = desync.place.as_ref().and_then(|place| source_line(case, place));
+    let fields = desync.fields.iter().take(LISTED_FIELDS).map(ToString::to_string);
+    let more =
+        desync.fields.len().checked_sub(LISTED_FIELDS + 1).map(|more| format!("and {} more", more + 1));
+    for lines in
+        [Vec::from_iter(line), fields.chain(more).collect()].into_iter().filter(|lines| !lines.is_empty())
+    {
+        Frame::new().fill(Palette::of(ui).sunken).corner_radius(6).inner_margin(7).show(ui, |ui| {
+            ui.set_width(ui.available_width());
+            lines.iter().for_each(|line| drop(ui.add(Label::new(number(line)).truncate())));
+        });
+    }
+    if let Some(tick) = desync.fields_tick.filter(|&tick| tick != desync.tick && !desync.fields.is_empty())
+        && ui.add(Button::new(&format!("Go to tick {tick}, where the states show it"))).clicked()
+    {
+        cx.act(move |model| model.document.iter_mut().for_each(|document| document.seek(tick)));
+    }
+}
+
+fn source_line(case: &Case, place: &Place) -> Option<String> {
+    let file = case.game()?.identity().source.iter().find(|file| file.path == place.file)?;
+    let line = file.text.lines().nth(place.line.checked_sub(1)? as usize)?;
+    Some(format!("{} | {}", place.line, printable(line.trim())))
+}

@@ -1,0 +1,133 @@
+//! The Desync tab.
+
+use std::path::Path;
+
+use egui::{Key, Modifiers};
+use netinput::model::Tab;
+use netinput_formats::output::Existing;
+use netinput_formats::trace::Trace;
+use netinput_formats::{Tick, report};
+use netinput_replay::desync::{self, Size};
+use netinput_replay::game::{self, load_declared};
+use netinput_replay::live::play_script;
+
+use crate::rig::Simulated;
+
+/// A jump lifts a body by `LIFT`, and adds that to its score.
+fn hop(lift: u32) -> String {
+    format!(
+        "input Pad {{ bool jump; }}
+        component Body {{ int height; int score; }}
+        component Coat {{ int shade; }}
+        event(PlayerJoined joined) Enter() {{ Spawn(Body, Coat, Owner {{ player = joined.player }}); }}
+        system Jump(Pad input, mut Body body) {{ if (input.jump.down) {{ body.height += {lift}; body.score += {lift}; }} }}"
+    )
+}
+
+/// Records a match of 300 ticks with one jump, and leaves the game as `today.purr` with a lift of 6.
+fn record(folder: &Path, name: &str, jump: u64) {
+    let source = netinput_formats::game::SourceFile { path: "hop.purr".into(), text: hop(5) };
+    let game = game::compile_declared(game::identify("hop", None, vec![source])).unwrap();
+    let script = format!(
+        r#"(ticks: 300, players: [0], steps: [Input(tick: {jump}, player: 0, set: {{"jump": true}})])"#
+    );
+    let trace = play_script(&script.parse().unwrap(), &*game).unwrap().trace;
+    trace.save(&folder.join(name), Existing::Refuse).unwrap();
+    std::fs::write(folder.join("today.purr"), hop(6)).unwrap();
+}
+
+fn against_a_changed_game() -> Simulated {
+    let mut window = Simulated::start(|launch, folder| {
+        record(folder, "a.ron.zst", 140);
+        (launch.file, launch.flags.game) = (Some(folder.join("a.ron.zst")), Some(folder.join("today.purr")));
+    });
+    window.wait_to_show("#1.Body.height: 5 | 6");
+    window
+}
+
+fn cursor(window: &mut Simulated) -> u64 {
+    window.model().document.as_ref().unwrap().cursor().0
+}
+
+#[test]
+fn a_failing_trace_lands_on_its_first_bad_tick_with_only_the_differences_open() {
+    let mut window = against_a_changed_game();
+    assert_eq!((window.model().tab, cursor(&mut window)), (Tab::Desync, 140));
+    assert!(window.shows("Desync at tick 140 (game-changed)") && window.shows("First written by Jump"));
+    assert!(window.shows("#1.Coat:") && !window.shows("#1.Coat.shade"));
+    window.click("#1.Coat:  | ");
+    assert!(window.shows("#1.Coat.shade: 0 | 0"));
+}
+
+#[test]
+fn next_and_previous_go_through_a_ticks_differences_and_then_to_the_next_tick() {
+    let mut window = against_a_changed_game();
+    let mut after = |modifiers| {
+        window.press(modifiers, Key::N);
+        cursor(&mut window)
+    };
+    // Each tick has two: `height`, which it starts on, and `score`.
+    let keys = [Modifiers::NONE, Modifiers::NONE, Modifiers::SHIFT, Modifiers::SHIFT, Modifiers::SHIFT];
+    assert_eq!(keys.map(&mut after), [140, 141, 140, 140, 140]);
+    window.press(Modifiers::NONE, Key::ArrowLeft);
+    assert!(window.shows("After tick 139 the states are equal."));
+}
+
+#[test]
+fn two_peers_traces_are_compared() {
+    let mut window = Simulated::start(|launch, folder| {
+        record(folder, "a.ron.zst", 140);
+        record(folder, "b.ron.zst", 90);
+        launch.file = Some(folder.join("a.ron.zst"));
+    });
+    window.run_until("the trace", |model| model.document.is_some());
+    window.click("Desync");
+    window.wait_to_show("Ok, 300 ticks verified");
+    window.click("Compare with…");
+    window.answer_prompt("b.ron.zst");
+    window.wait_to_show("#1.Body.height: 0 | 5");
+    assert!(window.shows("Desync at tick 90 (inputs)"));
+}
+
+#[test]
+fn a_report_leaves_out_what_is_unticked_and_opens_with_both_its_traces() {
+    let mut window = Simulated::start(|launch, folder| {
+        record(folder, "a.ron.zst", 140);
+        record(folder, "b.ron.zst", 90);
+        (launch.file, launch.other) = (Some(folder.join("a.ron.zst")), Some(folder.join("b.ron.zst")));
+    });
+    window.wait_to_show("Desync at tick 90");
+    for label in ["Report…", "Game source", "Save the report…"] {
+        window.click(label);
+    }
+    window.answer_prompt("bug.zip");
+    window.wait_to_show("on the clipboard");
+    let path = window.path("bug.zip");
+    assert!(Trace::open(&path).unwrap().header.game.source.is_empty());
+    window.model().open(path.clone(), None);
+    window.run_until("the report", |model| {
+        model.document.as_ref().is_some_and(|open| open.path == path) && model.compared.is_some()
+    });
+    window.wait_to_show("Desync at tick 90 (inputs)");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_real_window_shrinks_a_failing_trace_and_reports_it() {
+    let desktop = crate::rig::Desktop::start();
+    record(&desktop.path(""), "a.ron.zst", 140);
+    let window = desktop.launch(&["a.ron.zst", "--game", "today.purr"]);
+    window.wait_for_title("Desync");
+    window.answer_prompt("s", "small.ron.zst");
+    window.wait_for_title("small.ron.zst");
+    let small = Trace::open(&desktop.path("small.ron.zst")).unwrap();
+    assert_eq!((Size::of(&small).presses, small.ticks().end < Tick(5)), (1, true));
+    assert!(!desync::verify(&small, &*load_declared(&desktop.path("today.purr")).unwrap()).unwrap().is_ok());
+
+    window.answer_prompt("r", "bug.zip");
+    let path = desktop.path("bug.zip");
+    assert_eq!(
+        crate::rig::wait_for("the report", || report::traces_in(&path).ok().filter(|_| path.exists())),
+        [path.join("small.ron.zst")]
+    );
+}
