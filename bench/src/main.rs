@@ -25,12 +25,17 @@ struct Args {
     /// Run netinput-replay with these arguments, and print what that cost
     #[arg(long, hide = true)]
     measure: Option<String>,
+    /// Be the game's process for the `process` rows
+    #[arg(long, hide = true)]
+    serve: bool,
 }
 
 fn main() -> anyhow::Result<()> {
     let args = Args::parse();
     let scale = workload::Scale { seed: args.seed, ticks: args.minutes * 3600 };
-    if let Some(arguments) = &args.measure {
+    if args.serve {
+        return rows::process::serve();
+    } else if let Some(arguments) = &args.measure {
         return commands::measure_and_print(arguments);
     } else if let Some(only) = &args.commands {
         return commands::print_table(scale, only);

@@ -2,6 +2,7 @@
 
 mod compare;
 mod growth;
+pub mod process;
 mod recording;
 mod seek;
 mod synctest;
@@ -20,6 +21,7 @@ pub const GROUPS: &[(&str, Group)] = &[
     ("recording", recording::rows),
     ("compare", compare::rows),
     ("synctest", synctest::rows),
+    ("process", process::rows),
     ("seek", seek::rows),
     ("folder", growth::folder),
     ("growth", growth::rows),

@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use anyhow::ensure;
 use ggrs::{GgrsRequest, SessionBuilder};
 use netinput_formats::Value;
+use netinput_formats::trace::Trace;
 use netinput_replay::desync::{UNWATCHED, synctest};
 use netinput_replay::game::rust::source;
 use netinput_replay::{RustGame, Saves, Turn};
@@ -21,7 +22,7 @@ const RUNS: usize = 5;
 static LAST_CHECKSUM: AtomicU64 = AtomicU64::new(0);
 
 #[derive(serde::Serialize)]
-struct Replayed {
+pub struct Replayed {
     world: World,
     players: usize,
     #[serde(skip)]
@@ -52,6 +53,14 @@ impl RustGame for Replayed {
     }
 }
 
+/// The workload's trace, with the set-up that [`Replayed`] starts from.
+pub fn with_setup(workload: &Workload) -> Trace {
+    let mut trace = workload.trace();
+    trace.header.start.setup =
+        Value::List([workload.players, workload.bodies].map(|n| (n as u64).into()).into());
+    trace
+}
+
 struct Config;
 
 impl ggrs::Config for Config {
@@ -66,9 +75,7 @@ pub fn rows(scale: Scale) -> anyhow::Result<Vec<Row>> {
     for (workload, targets) in
         [(Workload::duel(scale), [Some(0.5), None]), (Workload::party(scale), [None, Some(1.1)])]
     {
-        let mut trace = workload.trace();
-        trace.header.start.setup =
-            Value::List([workload.players, workload.bodies].map(|n| (n as u64).into()).into());
+        let trace = with_setup(&workload);
         let game = source::<Replayed>();
         let (ours, hunt) = best_of(RUNS, || Ok(synctest(&trace, &*game, DISTANCE as u32, UNWATCHED)?))?;
         ensure!(hunt.verdict.is_ok(), "{}", hunt.verdict);

@@ -3,4 +3,5 @@
 mod ggrs_session;
 mod plain_game;
 mod rust_game;
+mod served;
 mod zoo;

@@ -4,5 +4,6 @@ mod command_line;
 mod desync;
 mod network;
 mod pipeline;
+mod process;
 mod project;
 mod timeline;

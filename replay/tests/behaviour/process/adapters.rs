@@ -1,0 +1,128 @@
+//! The Python and C# examples, run as their first lines tell.
+
+use std::process::Command;
+
+use netinput_formats::Tick;
+use netinput_formats::output::Existing;
+use netinput_formats::trace::Trace;
+use netinput_replay::edit;
+use netinput_replay::game::process::{Launch, Program};
+use serde_json::{Value, json};
+
+use super::{copy_example, import};
+use crate::project::{Project, Ran};
+
+const PYTHON: &str = "python3 duel.py";
+const MONO: &str = "mono Race.exe";
+
+fn run_in(project: &Project, command: &str) {
+    let words = shlex::split(command).unwrap();
+    // In this locale a careless adapter writes 0,5.
+    let mut command = Command::new(&words[0]);
+    Ran::of(command.args(&words[1..]).env("LANG", "de_DE.UTF-8").current_dir(project.path(""))).exits(0);
+}
+
+fn played(files: [&str; 2], build: Option<&str>, game: &str) -> Project {
+    let project = Project::new();
+    files.iter().for_each(|file| copy_example(&project, file));
+    build.iter().for_each(|build| run_in(&project, build));
+    run_in(&project, &format!("{game} match.jsonl"));
+    project.run("import match.jsonl -o t.ron.zst").exits(0);
+    project
+}
+
+fn duel() -> Project {
+    played(["python/duel.py", "python/netinput.py"], None, PYTHON)
+}
+
+fn race() -> Project {
+    played(["csharp/Race.cs", "csharp/NetInput.cs"], Some("mcs -warnaserror Race.cs NetInput.cs"), MONO)
+}
+
+fn change(project: &Project, file: &str, from: &str, to: &str) {
+    let source = String::from_utf8(project.read(file)).unwrap();
+    assert!(source.contains(from));
+    project.write(file, source.replace(from, to));
+}
+
+fn verdict(project: &Project, command: &str, game: &str, code: i32) -> Value {
+    project.run(&format!("{command} --json --exec '{game}'")).exits(code).json().remove(0)
+}
+
+/// Verifies it, rolls it back, and verifies a part of it that starts in mid-match.
+fn passes_every_check(project: &Project, game: &str) {
+    let verified = verdict(project, "t.ron.zst --headless", game, 0);
+    assert_eq!((&verified["ticks"], &verified["game_source"]), (&json!(600), &json!(game)));
+    verdict(project, "synctest t.ron.zst --distance 3", game, 0);
+    verdict(project, "sweep t.ron.zst --seeds 1", game, 0);
+
+    let trace = Trace::open(&project.path("t.ron.zst")).unwrap();
+    let program = Program::start(Launch::shell(game, &project.path(""))).unwrap();
+    let source = program.source(Some(&trace.header)).unwrap();
+    let part = edit::trim(&trace, Some(&*source), Tick(250)..Tick(450), &mut edit::unwatched).unwrap();
+    part.save(&project.path("part.ron.zst"), Existing::Refuse).unwrap();
+    assert_eq!(verdict(project, "part.ron.zst --headless", game, 0)["ticks"], 200);
+}
+
+#[test]
+fn the_python_game_passes_every_check() {
+    passes_every_check(&duel(), PYTHON);
+}
+
+#[test]
+fn the_csharp_game_passes_every_check() {
+    passes_every_check(&race(), MONO);
+}
+
+#[test]
+fn a_changed_python_game_fails_at_its_tick_and_field() {
+    let project = duel();
+    change(&project, "duel.py", "+= command[\"repair\"]", "+= command[\"repair\"] + 1");
+    let found = verdict(&project, "t.ron.zst --headless", PYTHON, 1);
+    assert_eq!((&found["tick"], &found["fields"][0]["path"]), (&json!(199), &json!("ships[1].hp")));
+}
+
+#[test]
+fn a_csharp_field_that_load_forgets_is_found_by_the_sync_test() {
+    let project = race();
+    change(&project, "Race.cs", "random = ((Race)saved).random;", "");
+    run_in(&project, "mcs Race.cs NetInput.cs");
+    let found = verdict(&project, "synctest t.ron.zst", MONO, 1);
+    assert_eq!(found["cause"], "rollback");
+    assert!(found["fields"].as_array().unwrap().iter().any(|field| field["path"] == "random"), "{found}");
+}
+
+#[test]
+fn a_log_of_states_alone_verifies_against_a_game_that_has_a_checksum_too() {
+    let project = duel();
+    change(&project, "duel.py", "checksum=game.checksum(), ", "");
+    run_in(&project, "python3 duel.py states.jsonl");
+    assert!(
+        project.run("import states.jsonl -o s.ron.zst").exits(0).out.contains("worked out from its states")
+    );
+    assert_eq!(verdict(&project, "s.ron.zst --headless", PYTHON, 0)["ticks"], 600);
+}
+
+#[test]
+fn the_listing_shows_what_the_childs_sanitize_does() {
+    let project = duel();
+    import(&project, "duel", r#"{"tick":0,"inputs":{"0":{"move":{"x":1.5,"y":-0.5},"fire":true}}}"#);
+    change(&project, "duel.py", "setup[\"hp\"]", "100");
+    let listed = project.run(&format!("inputs t.ron.zst --format json --exec '{PYTHON}'")).exits(0).json();
+    assert_eq!(listed[0]["values"], json!({"move.x": 0.75, "move.y": -0.25, "fire": true}));
+}
+
+#[test]
+fn an_exception_is_an_error_with_its_tick() {
+    let project = race();
+    change(
+        &project,
+        "Race.cs",
+        "var kart = karts[player];",
+        "var kart = karts[turn.Tick == 77 ? 9 : player];",
+    );
+    run_in(&project, "mcs Race.cs NetInput.cs");
+    project
+        .run(&format!("t.ron.zst --headless --exec '{MONO}'"))
+        .refuses("on tick 77: System.IndexOutOfRange");
+}
