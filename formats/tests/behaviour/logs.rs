@@ -224,6 +224,14 @@ fn a_bad_log_is_refused_by_line_and_cause() {
     refused(&format!("{HEADER}\n{{\"tick\":0\n{{\"tick\":1}}"), "line 2: EOF");
 }
 
+#[test]
+fn a_large_state_that_never_changes_is_not_taken_for_a_bomb() {
+    let trace = import(&vec![format!(r#""state":"{}""#, "wall ".repeat(100_000)); 8]);
+    let bytes = trace.to_bytes().unwrap();
+    let text = zstd::decode_all(&*bytes).unwrap();
+    assert!(text.len() as u64 <= bytes.len() as u64 * netinput_formats::limits::EXPANSION);
+}
+
 fn any_input() -> impl Strategy<Value = Json> {
     let leaf = prop_oneof![Just(Json::Null), any::<i64>().prop_map(Json::from), Just(json!(0))];
     leaf.prop_recursive(3, 12, 3, |inner| {

@@ -80,9 +80,19 @@ impl Encoder {
 
     fn frame(&mut self, text: &str, out: &mut impl Write) -> io::Result<()> {
         match &mut self.compressor {
-            Some(compressor) => out.write_all(&compressor.compress(text.as_bytes())?),
+            Some(compressor) => compress(compressor, text.as_bytes(), out),
             None => out.write_all(text.as_bytes()),
         }
+    }
+}
+
+/// A large state that hardly changes compresses so well that a reader would take the file for a
+/// bomb. Shorter frames keep it within [`limits::EXPANSION`].
+fn compress(compressor: &mut Compressor<'_>, text: &[u8], out: &mut impl Write) -> io::Result<()> {
+    let frame = compressor.compress(text)?;
+    match text.len().div_ceil(frame.len() * limits::EXPANSION as usize) {
+        0 | 1 => out.write_all(&frame),
+        parts => text.chunks(text.len().div_ceil(parts)).try_for_each(|part| compress(compressor, part, out)),
     }
 }
 
