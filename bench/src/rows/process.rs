@@ -81,7 +81,7 @@ fn tick_by_tick(workload: &Workload, trace: &Trace) -> anyhow::Result<Checksums>
     let (mut checksums, mut last) = (Checksums::default(), &[][..]);
     for (tick, inputs) in (0..).map(Tick).zip(workload.ticks()) {
         let changed =
-            PlayerId::all().zip(inputs).filter(|(player, input)| last.get(player.index()) != Some(input));
+            PlayerId::all().zip(inputs).filter(|&(player, input)| last.get(player.index()) != Some(input));
         let changed = BySlot(changed.map(|(player, input)| (player.into(), input.words())).collect());
         let step = Step { id: tick.0 + 1, op: "step", tick, inputs: changed, then: "checksum" };
         checksums.push(tick, ask(serde_json::to_vec(&step)?)?.context("a reply has no checksum")?);

@@ -85,6 +85,7 @@ impl Checker<'_> {
 
     fn verify(&self, path: &Path) -> anyhow::Result<(Verdict, bool)> {
         let trace = Trace::open(path)?;
+        ensure!(!trace.body.checksums.is_empty(), desync::SearchError::NoChecksums);
         let chosen = self.chooser.for_trace(&trace.header)?;
         ensure!(
             !(self.in_suite && chosen.fell_back()),

@@ -2,7 +2,6 @@
 
 use std::collections::VecDeque;
 use std::fmt::Display;
-use std::time::Instant;
 
 use netinput_formats::Tick;
 use netinput_formats::text::printable;
@@ -130,10 +129,10 @@ impl Link {
         self.check()?;
         self.send();
         let asked = self.asked[0];
-        let mut since = None;
+        let mut repeated = false;
         loop {
             if self.taken == self.replies.len() {
-                let replies = self.pipes.receive(*since.get_or_insert_with(Instant::now), self.timeout);
+                let replies = self.pipes.receive(self.timeout);
                 (self.replies, self.taken) = (replies.map_err(|silence| self.silent(asked, &silence))?, 0);
             }
             let rest = &self.replies[self.taken..];
@@ -142,7 +141,10 @@ impl Link {
             // Another of the game's threads may have logged on the same line, so its end is not read.
             let fault = match <Reply>::deserialize(&mut serde_json::Deserializer::from_str(line)) {
                 // A game that logs its replies says each twice.
-                Ok(reply) if self.due.checked_sub(1) == Some(reply.netinput) => continue,
+                Ok(reply) if self.due.checked_sub(1) == Some(reply.netinput) && !repeated => {
+                    repeated = true;
+                    continue;
+                }
                 Ok(reply) if reply.netinput != self.due => {
                     format!("the reply to request {} is due", self.due)
                 }

@@ -89,13 +89,13 @@ impl Pipes {
         }
     }
 
-    /// The next replies, a line each. The time-out runs from `since`.
-    pub fn receive(&mut self, since: Instant, timeout: Timeout) -> Result<String, Silence> {
-        let mut ended = None;
+    /// The next replies, a line each.
+    pub fn receive(&mut self, timeout: Timeout) -> Result<String, Silence> {
+        let (since, mut ended) = (Instant::now(), None);
         loop {
             let left = timeout.0.saturating_sub(since.elapsed());
             match self.stdout.recv_timeout(if ended.is_some() { GRACE } else { left.min(POLL) }) {
-                Ok(Heard::Replies(replies)) if !left.is_zero() => return Ok(replies),
+                Ok(Heard::Replies(replies)) => return Ok(replies),
                 Ok(Heard::EndlessLine) => return Err(Silence::EndlessLine),
                 Err(RecvTimeoutError::Disconnected) => return Err(Silence::Ended(self.await_exit())),
                 _ if ended.is_some() => return Err(Silence::Ended(ended)),
