@@ -60,6 +60,7 @@ impl Pads {
         let (report, started) = mpsc::channel();
         let read = move || match GilrsBuilder::new()
             .with_default_filters(false)
+            .set_update_state(false)
             .with_force_feedback(false)
             .build()
         {
@@ -162,6 +163,8 @@ fn run(mut gilrs: Gilrs, reader: &Weak<Mutex<Reader>>, wake: impl Fn()) {
         let event = gilrs.next_event_blocking(Some(IDLE_CHECK)).filter_ev(&axis_dpad_to_button, &mut gilrs);
         let Some(reader) = reader.upgrade() else { return };
         if let Some(event) = event {
+            // The filter releases only what gilrs knows to be pressed, so gilrs must see what it made.
+            gilrs.update(&event);
             lock(&reader).take(event, &gilrs);
             wake();
         }
