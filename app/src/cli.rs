@@ -11,13 +11,14 @@ use netinput_formats::{Tick, TickRate};
 use netinput_replay::choice::GameFlags;
 use netinput_replay::game;
 
-use crate::{Launch, host};
+use crate::{Launch, host, record};
 
 const EXAMPLES: &str = "\
 Examples:
   netinput                                   Play the bundled game and watch your input
   netinput my-game.purr                      Play your own; saving the file reloads it
   netinput --record playtest.ron.zst         Play and record at once
+  netinput record -o t.ron.zst --window Tag  Record another program, whose title has Tag in it
   netinput playtest.ron.zst --tick 4021      Open a trace at a tick
 
 Verify a trace without a window: netinput-replay playtest.ron.zst --headless";
@@ -58,8 +59,13 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    Record(record::Args),
+    #[command(name = record::LISTEN, hide = true)]
+    Listen,
     /// Print a completion script for a shell
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -69,7 +75,7 @@ enum Theme {
     System,
 }
 
-fn tick_rate(text: &str) -> anyhow::Result<TickRate> {
+pub(crate) fn tick_rate(text: &str) -> anyhow::Result<TickRate> {
     Ok(TickRate::new(text.parse()?)?)
 }
 
@@ -77,6 +83,8 @@ fn tick_rate(text: &str) -> anyhow::Result<TickRate> {
 pub fn main() -> ExitCode {
     let mut arguments = Arguments::parse();
     let ran = match arguments.command.take() {
+        Some(Command::Record(arguments)) => record::run(arguments),
+        Some(Command::Listen) => netinput_recorder::capture::desktop::serve(),
         Some(Command::Completions { shell }) => print_completions(shell),
         None => open_window(arguments),
     };

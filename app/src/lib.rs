@@ -53,6 +53,7 @@ pub mod cli;
 mod host;
 pub mod look;
 pub mod model;
+pub mod record;
 mod shell;
 pub mod widgets;
 pub mod workspaces;

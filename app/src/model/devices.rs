@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use egui::{Rect, Vec2};
 use netinput_formats::PlayerId;
-use netinput_formats::devices::{Control, DeviceFrame};
+use netinput_formats::devices::{Control, ControlSet, DeviceFrame};
 use netinput_formats::game::Viewer;
 use netinput_recorder::capture::{Captured, Pad, Pads, PadsError, Pairing, Viewport, WindowCapture};
 use winit::event::{DeviceEvent, WindowEvent};
@@ -27,6 +27,8 @@ pub struct Devices {
     captured: Vec<Captured>,
     events: Vec<(PlayerId, Captured)>,
     game_has_keys: bool,
+    game_reads_escape: bool,
+    shift_is_down: bool,
     was_focused: bool,
     picture_size: Vec2,
     picture_was_drawn: bool,
@@ -43,6 +45,8 @@ impl Default for Devices {
             captured: Vec::new(),
             events: Vec::new(),
             game_has_keys: false,
+            game_reads_escape: false,
+            shift_is_down: false,
             was_focused: false,
             picture_size: Vec2::new(640.0, 360.0),
             picture_was_drawn: false,
@@ -82,6 +86,15 @@ impl Devices {
         self.window.set_listening(true);
     }
 
+    /// The key that takes the keys from the game. A game that reads Escape keeps the plain one.
+    pub fn way_out(&self) -> &'static str {
+        if self.game_reads_escape { "Shift+Esc" } else { "Esc" }
+    }
+
+    pub(super) fn serve_game(&mut self, reads: &ControlSet) {
+        self.game_reads_escape = reads.contains(const { Control::named("keyboard.escape") });
+    }
+
     /// Takes the keys and the mouse from the game, and releases what is held.
     pub fn give_keys_to_interface(&mut self) {
         self.game_has_keys = false;
@@ -95,12 +108,17 @@ impl Devices {
 
     /// Takes an event from any other source.
     pub fn push(&mut self, event: Captured) {
+        self.captured.push(event);
         self.pairing.push(event);
     }
 
     #[cfg(target_os = "linux")]
     pub(crate) fn time_keys_by_x11(&mut self, window: winit::window::WindowId) {
         self.window.time_keys_by_x11(window);
+    }
+
+    pub(super) fn share_pads(&self) -> Option<Pads> {
+        self.pads.as_ref().map(Pads::share)
     }
 
     pub(crate) fn start_pads(&mut self, ctx: &egui::Context) -> Result<(), PadsError> {
@@ -116,10 +134,13 @@ impl Devices {
             // Releases pass, or the interface would think that the key which started play is still down.
             WindowEvent::KeyboardInput { event: key, .. } if self.game_has_keys && key.state.is_pressed() => {
                 for_interface = false;
-                if key.physical_key == KeyCode::Escape || key.logical_key == Key::Named(NamedKey::Escape) {
+                let escape =
+                    key.physical_key == KeyCode::Escape || key.logical_key == Key::Named(NamedKey::Escape);
+                if escape && (self.shift_is_down || !self.game_reads_escape) {
                     self.give_keys_to_interface();
                 }
             }
+            WindowEvent::ModifiersChanged(modifiers) => self.shift_is_down = modifiers.state().shift_key(),
             // A desktop with no window manager may never give the focus. Gamepads still work there.
             &WindowEvent::Focused(focused) if focused || self.was_focused => {
                 self.was_focused = true;

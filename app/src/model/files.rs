@@ -97,7 +97,7 @@ impl Model {
         self.player =
             local.filter(|&local| players.contains(local)).or(players.iter().next()).unwrap_or_default();
         (self.document, self.compared) = (Some(document), None);
-        if self.tab == Tab::Live {
+        if matches!(self.tab, Tab::Live | Tab::Playtest) {
             self.tab = Tab::Timeline;
         }
     }
@@ -150,7 +150,8 @@ impl Model {
     }
 
     fn recording_to_name(&self) -> Option<PathBuf> {
-        let in_front = match self.document.as_ref().filter(|_| self.tab != Tab::Live) {
+        let in_front = match self.document.as_ref().filter(|_| !matches!(self.tab, Tab::Live | Tab::Playtest))
+        {
             Some(document) => Some(&*document.path).filter(|_| !document.unsaved),
             None => self.live.recording().or(self.live.last_recording()),
         };

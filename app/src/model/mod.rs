@@ -8,6 +8,7 @@ mod games;
 mod job;
 pub mod live;
 mod messages;
+mod playtest;
 mod recordings;
 mod takes;
 
@@ -24,6 +25,7 @@ pub use job::{Cancelled, Job, Jobs, Progress};
 pub use live::Live;
 pub use messages::{Message, Messages, Severity};
 use netinput_formats::PlayerId;
+pub use playtest::{PlaytestChoice, RunningPlaytest};
 pub use recordings::{Recordings, Unnamed};
 
 /// A change to the model, to be made later.
@@ -43,6 +45,8 @@ pub enum Tab {
     Network,
     /// Where two runs part.
     Desync,
+    /// Pairing and checking devices, and recording another program.
+    Playtest,
 }
 
 impl Tab {
@@ -53,6 +57,7 @@ impl Tab {
             Self::Timeline => "Timeline",
             Self::Network => "Network",
             Self::Desync => "Desync",
+            Self::Playtest => "Playtest",
         }
     }
 }
@@ -67,6 +72,8 @@ pub struct Model {
     pub devices: Devices,
     /// The match that is being played.
     pub live: Live,
+    /// The recording of another program, while there is one.
+    pub playtest: Option<RunningPlaytest>,
     /// The trace that is open.
     pub document: Option<Document>,
     /// How a trace's game is found.
@@ -96,6 +103,7 @@ impl Model {
             player: PlayerId::FIRST,
             devices: Devices::default(),
             live: Live::default(),
+            playtest: None,
             document: None,
             compared: None,
             games: Games::default(),
@@ -156,6 +164,7 @@ impl Model {
         self.devices.collect();
         self.live.update(&mut self.devices, live_is_shown);
         self.watch_recording();
+        self.watch_playtest();
         self.watch_game();
         self.watch_opening();
         for mut pending in std::mem::take(&mut self.pending) {

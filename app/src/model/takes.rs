@@ -90,6 +90,7 @@ impl Model {
     /// Finishes what is being written. Edits that nobody could be asked about are kept as a recording.
     pub(crate) fn finish(&mut self) -> anyhow::Result<()> {
         self.update(false);
+        self.finish_playtest();
         self.stop_recording();
         if let Some(document) = self.document.take().filter(|document| document.unsaved) {
             let (path, _claim) =

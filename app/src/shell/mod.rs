@@ -171,6 +171,7 @@ impl Glance {
 
 fn title(model: &Model) -> String {
     match (model.live.recording(), &model.document, model.live.game()) {
+        _ if model.playtest.is_some() => "netinput - recording another program".into(),
         (Some(path), ..) => format!("netinput - recording {}", file_name(path)),
         (_, Some(document), _) if model.tab != Tab::Live => {
             let unsaved = if document.unsaved { " *" } else { "" };

@@ -23,7 +23,7 @@ pub(super) fn status_bar(ui: &mut Ui, cx: &mut Cx<'_>) {
         ui.label(
             caption(if playing { "Keys go to the game" } else { "Keys go to the interface" }).color(color),
         );
-        keycap(ui, if playing { "Esc" } else { "F1" });
+        keycap(ui, if playing { model.devices.way_out() } else { "F1" });
         ui.label(caption(if playing { "gives them back" } else { "shortcuts" }));
         if let Some(Err(why)) =
             model.document.as_ref().filter(|_| model.tab != Tab::Live).map(|open| open.game())
@@ -38,6 +38,13 @@ pub(super) fn status_bar(ui: &mut Ui, cx: &mut Cx<'_>) {
             ui.add_space(12.0);
             icon(ui, Icon::Record, palette.danger);
             ui.label(caption(format!("Recording to {}", file_name(path))).color(palette.danger));
+        }
+        if let Some(playtest) = &model.playtest {
+            ui.add_space(12.0);
+            icon(ui, Icon::Record, palette.danger);
+            if ui.link(caption(playtest.status()).color(palette.danger)).clicked() {
+                cx.act(|model| model.tab = Tab::Playtest);
+            }
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let jobs = model.jobs.running();

@@ -121,11 +121,15 @@ pub fn play_area(ui: &Ui, cx: &mut Cx<'_>, rect: Rect) {
     let (text, fill, ink) = if cx.model.devices.game_hears_keys() {
         painter.rect_stroke(rect, 0.0, Stroke::new(2.0, palette.accent), StrokeKind::Inside);
         response.on_hover_cursor(egui::CursorIcon::Crosshair);
-        ("The game has the keys  ·  Esc gives them back", palette.accent, palette.on_accent)
+        (
+            format!("The game has the keys  ·  {} gives them back", cx.model.devices.way_out()),
+            palette.accent,
+            palette.on_accent,
+        )
     } else {
-        ("The interface has the keys  ·  Click here to play", palette.raised, palette.text)
+        ("The interface has the keys  ·  Click here to play".into(), palette.raised, palette.text)
     };
-    let text = painter.layout_no_wrap(text.into(), small_font(), ink);
+    let text = painter.layout_no_wrap(text, small_font(), ink);
     let badge = Align2::CENTER_BOTTOM.anchor_size(rect.center_bottom(), vec2(text.size().x + 42.0, 21.0));
     painter.rect_filled(badge, egui::CornerRadius { nw: 7, ne: 7, sw: 0, se: 0 }, fill);
     Icon::Keyboard.paint(&painter, badge.left_center() + vec2(17.0, 0.0), 12.0, ink);

@@ -3,6 +3,7 @@
 mod desync;
 mod layout;
 mod live;
+mod playtest;
 mod shortcut;
 
 use std::any::Any;
@@ -16,7 +17,11 @@ use crate::model::{Action, Chosen, FilePrompt, Model, Tab};
 
 /// Every workspace, in the order of the tabs.
 pub(crate) fn all() -> Vec<Box<dyn Workspace>> {
-    vec![Box::new(live::LiveView::default()), Box::new(desync::DesyncView::default())]
+    vec![
+        Box::new(live::LiveView::default()),
+        Box::new(desync::DesyncView::default()),
+        Box::new(playtest::PlaytestView::default()),
+    ]
 }
 
 /// A top-level tab: some panels, how they are first arranged, and the state that only they need.

@@ -4,6 +4,8 @@ mod choosing_the_game;
 mod command_line;
 mod desync;
 #[cfg(target_os = "linux")]
+mod playtest;
+#[cfg(target_os = "linux")]
 mod real_window;
 pub mod rig;
 mod shell;

@@ -198,6 +198,7 @@ impl Live {
     fn play(&mut self, devices: &mut Devices, shown: bool) -> Result<(), GameError> {
         let wanted = !self.paused && (shown || self.recording().is_some());
         let Some(session) = &mut self.session else { return Ok(()) };
+        devices.serve_game(&session.header().controls);
         let now = Instant::now();
         if wanted && self.clock.is_paused() {
             self.clock.set_paused(false, now);

@@ -52,11 +52,15 @@ impl Live {
     pub(in crate::model) fn stop_recording(&mut self) -> Option<(PathBuf, anyhow::Result<()>)> {
         let (path, _claim) = self.recording.current.take()?;
         let finished = self.session.as_mut()?.stop_recording().map(drop);
-        self.recording.lost |= finished.is_err();
-        self.recording.last = Some(path.clone());
+        self.note_recording(path.clone(), finished.is_ok());
         let stopped =
             |error| anyhow::anyhow!("recording has stopped: {error}. What was written before can be opened.");
         Some((path, finished.map_err(stopped)))
+    }
+
+    pub(in crate::model) fn note_recording(&mut self, path: PathBuf, whole: bool) {
+        self.recording.lost |= !whole;
+        self.recording.last = Some(path);
     }
 
     pub(in crate::model) fn rename_last_recording(&mut self, from: &Path, to: Option<&Path>) {

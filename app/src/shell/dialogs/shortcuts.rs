@@ -13,7 +13,7 @@ use crate::workspaces::Shortcut;
 
 pub(super) fn draw(ui: &mut Ui, workspaces: &[Arranged]) -> Outcome<Action> {
     heading(ui, "Keyboard shortcuts", 820.0);
-    ui.weak("While the game has the keys, every key but Esc goes to the game.");
+    ui.weak("While the game has the keys, every key but Esc goes to the game. If the game reads Esc, use Shift+Esc.");
     let ctx = ui.ctx().clone();
     let row = |shortcut: &Shortcut| (shortcut.keys(&ctx), shortcut.does.trim_end_matches('…'));
     let mut everywhere = vec![("Esc".into(), "Take the keys from the game")];

@@ -1,11 +1,11 @@
 //! The Live tab: play, and watch each input go from the device to the match.
 
 mod inputs;
-mod play;
+pub(super) mod play;
 mod plots;
 mod settings;
 mod strip;
-mod toolbar;
+pub(super) mod toolbar;
 
 use egui::Ui;
 use netinput_formats::PlayerId;

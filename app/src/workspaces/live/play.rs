@@ -7,7 +7,7 @@ use crate::model::{Model, file_name};
 use crate::widgets::{self, Button};
 use crate::workspaces::Cx;
 
-pub(super) fn panel(ui: &mut Ui, cx: &mut Cx<'_>) {
+pub fn panel(ui: &mut Ui, cx: &mut Cx<'_>) {
     let live = &cx.model.live;
     if let Some(error) = live.load_error() {
         let name = file_name(live.game_path());

@@ -15,11 +15,11 @@ const RESTART: Shortcut = Shortcut::new(Modifiers::NONE, Key::F5, "Restart the m
 const MARK: Shortcut = Shortcut::new(Modifiers::NONE, Key::M, "Mark this tick");
 const REMOVE_BOT: Shortcut = Shortcut::new(Modifiers::SHIFT, Key::B, "Remove a bot");
 const ADD_BOT: Shortcut = Shortcut::new(Modifiers::NONE, Key::B, "Add a bot");
-pub(super) const SHORTCUTS: &[Shortcut] = &[PLAY, RECORD, PAUSE, RESTART, MARK, ADD_BOT, REMOVE_BOT];
+pub const SHORTCUTS: &[Shortcut] = &[PLAY, RECORD, PAUSE, RESTART, MARK, ADD_BOT, REMOVE_BOT];
 
 const RATES: [u32; 8] = [10, 20, 30, 60, 64, 120, 128, 240];
 
-pub(super) fn draw(ui: &mut Ui, cx: &mut Cx<'_>) {
+pub fn draw(ui: &mut Ui, cx: &mut Cx<'_>) {
     let live = &cx.model.live;
     let (recording, paused) = (live.recording().is_some(), live.is_paused());
     if live.game().is_none() {

@@ -59,6 +59,11 @@ impl Desktop {
         Self { server, display: format!(":{}", number.trim()), folder: TempDir::new().unwrap(), _turn: turn }
     }
 
+    /// The server's name.
+    pub fn display(&self) -> &str {
+        &self.display
+    }
+
     /// A path in the folder.
     pub fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
@@ -107,15 +112,20 @@ impl Desktop {
     /// [`Desktop::launch`], for a command that starts `netinput` in its own way.
     #[track_caller]
     pub fn launch_command(&self, command: &mut Command) -> Window<'_> {
-        let errors = self.path("stderr.txt");
-        let mut process = Owned::spawn(command.stderr(File::create(&errors).unwrap()));
+        let mut window = self.spawn(command);
         let id = wait_for("the window", || {
-            let ended = process.0.try_wait().unwrap();
-            assert!(ended.is_none(), "netinput ended: {}", std::fs::read_to_string(&errors).unwrap());
+            window.assert_running();
             self.try_tool("xdotool", &["search", "--onlyvisible", "--name", "^netinput"])
         });
         self.xdotool(&format!("windowmove {id} 0 0 windowfocus --sync {id}"));
-        Window { desktop: self, process, id }
+        Window { id, ..window }
+    }
+
+    /// Starts a command and waits for nothing, for a `netinput` that opens no window.
+    #[track_caller]
+    pub fn spawn(&self, command: &mut Command) -> Window<'_> {
+        let process = Owned::spawn(command.stderr(File::create(self.path("stderr.txt")).unwrap()));
+        Window { desktop: self, process, id: String::new() }
     }
 }
 
@@ -138,6 +148,12 @@ impl Window<'_> {
     /// Its process.
     pub fn pid(&self) -> u32 {
         self.process.0.id()
+    }
+
+    /// Fails the test if it has ended.
+    #[track_caller]
+    pub fn assert_running(&mut self) {
+        assert!(self.process.0.try_wait().unwrap().is_none(), "netinput ended: {}", self.errors());
     }
 
     /// Waits until the title has this text in it. The title names the game, the open trace

@@ -1,0 +1,168 @@
+//! Recording another program. It runs on a thread of its own, which a hidden or busy window cannot stall.
+
+use std::path::PathBuf;
+use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+use anyhow::anyhow;
+use netinput_formats::output::Existing;
+use netinput_recorder::capture::desktop::{Hotkeys, OpenWindow, Target};
+use netinput_recorder::capture::{Pads, Pairing};
+use netinput_replay::game::SharedGame;
+
+use super::Model;
+use super::recordings::Claim;
+use crate::record::{Notice, Plan, Playtest, Progress};
+
+/// How often the window is told how it is going. The game needs the processor more.
+const REPORT_EVERY: Duration = Duration::from_millis(250);
+const NOTICES_KEPT: usize = 50;
+
+/// What the user chose to record.
+pub struct PlaytestChoice {
+    /// The game whose input is sampled.
+    pub game: SharedGame,
+    /// Whose keyboard and mouse. With none, only gamepads are recorded.
+    pub window: Option<OpenWindow>,
+    /// Whether to store the controls that the game does not read.
+    pub all_controls: bool,
+    /// The keys that pause and mark.
+    pub hotkeys: Hotkeys,
+}
+
+enum Order {
+    Pause(bool),
+    Mark(Instant),
+}
+
+/// A recording of another program that is under way.
+pub struct RunningPlaytest {
+    /// What is being recorded, and where.
+    pub plan: Plan,
+    /// How it is going. There is none until it is known to work.
+    pub progress: Option<Progress>,
+    /// The latest notices, oldest first.
+    pub notices: Vec<Notice>,
+    /// Dropping this stops the recording.
+    orders: Option<Sender<Order>>,
+    reports: Receiver<(Progress, Vec<Notice>)>,
+    thread: JoinHandle<anyhow::Result<()>>,
+    _claim: Claim,
+}
+
+impl RunningPlaytest {
+    /// What is being stored at this moment, in a line.
+    pub fn status(&self) -> String {
+        match (&self.progress, &self.orders) {
+            (_, None) => "Finishing the recording".into(),
+            (None, _) => "Starting to record".into(),
+            (Some(progress), _) => progress.status(self.plan.target.is_some()),
+        }
+    }
+
+    /// Pauses, or carries on.
+    pub fn set_paused(&self, paused: bool) {
+        self.orders.iter().for_each(|orders| drop(orders.send(Order::Pause(paused))));
+    }
+
+    /// Drops a marker.
+    pub fn mark(&self) {
+        self.orders.iter().for_each(|orders| drop(orders.send(Order::Mark(Instant::now()))));
+    }
+
+    /// Asks it to finish its file.
+    pub fn stop(&mut self) {
+        self.orders = None;
+    }
+}
+
+impl Model {
+    /// Starts recording another program, into the data folder until it is given a name.
+    pub fn start_playtest(&mut self, choice: PlaytestChoice) {
+        if self.playtest.is_some() {
+            return;
+        }
+        let claimed = self.recordings.claim(&choice.game.identity().name);
+        let Some((path, claim)) = self.messages.or_report(claimed) else { return };
+        let mut pairing = Pairing::default();
+        for (source, player) in self.devices.pairing.sources() {
+            pairing.pair(source, player, Instant::now());
+        }
+        let PlaytestChoice { game, window, all_controls, hotkeys } = choice;
+        let (existing, tick_rate, target) = (Existing::Refuse, self.live.rate(), window.map(Target::Window));
+        let plan =
+            Plan { path, existing, game, tick_rate, length: None, target, all_controls, hotkeys, pairing };
+
+        let ((orders, ordered), (report, reports)) = (mpsc::channel(), mpsc::channel());
+        let (copy, pads, ctx) = (plan.clone(), self.devices.share_pads(), self.ctx.clone());
+        let thread = std::thread::spawn(move || {
+            let recorded = record(copy, pads, &ordered, |playtest| {
+                report.send((playtest.progress().clone(), playtest.take_notices())).ok();
+                ctx.request_repaint();
+            });
+            drop(report);
+            ctx.request_repaint();
+            recorded
+        });
+        let (progress, notices, orders) = (None, Vec::new(), Some(orders));
+        self.playtest =
+            Some(RunningPlaytest { plan, progress, notices, orders, reports, thread, _claim: claim });
+        if self.live.recording().is_none() {
+            self.live.set_paused(true);
+        }
+    }
+
+    pub(super) fn watch_playtest(&mut self) {
+        while let Some(running) = &mut self.playtest {
+            match running.reports.try_recv() {
+                Ok((progress, notices)) => {
+                    running.progress = Some(progress);
+                    running.notices.extend(notices);
+                    running.notices.drain(..running.notices.len().saturating_sub(NOTICES_KEPT));
+                }
+                Err(TryRecvError::Empty) => return,
+                Err(TryRecvError::Disconnected) => self.finish_playtest(),
+            }
+        }
+    }
+
+    /// Stops the recording, if there is one, and waits for its file.
+    pub(super) fn finish_playtest(&mut self) {
+        let Some((path, finished)) = self.playtest.take().map(join) else { return };
+        if path.exists() {
+            self.live.note_recording(path, finished.is_ok());
+            self.recordings.refresh();
+            self.recordings.set_offered(true);
+        }
+        self.messages.or_report(finished);
+    }
+}
+
+fn join(mut running: RunningPlaytest) -> (PathBuf, anyhow::Result<()>) {
+    running.stop();
+    let finished =
+        running.thread.join().unwrap_or_else(|_| Err(anyhow!("the recording stopped unexpectedly")));
+    (running.plan.path, finished)
+}
+
+fn record(
+    plan: Plan,
+    pads: Option<Pads>,
+    orders: &Receiver<Order>,
+    report: impl Fn(&mut Playtest),
+) -> anyhow::Result<()> {
+    let mut due = Instant::now();
+    Playtest::start(plan, pads)?.run(|playtest| {
+        if Instant::now() >= due {
+            due = Instant::now() + REPORT_EVERY;
+            report(playtest);
+        }
+        match orders.try_recv() {
+            Ok(Order::Pause(paused)) => playtest.set_paused(paused),
+            Ok(Order::Mark(at)) => playtest.mark(at),
+            Err(wait) => return wait == TryRecvError::Empty,
+        }
+        true
+    })
+}

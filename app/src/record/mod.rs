@@ -1,0 +1,64 @@
+//! `netinput record`: recording another program's play.
+
+mod args;
+mod console;
+mod plan;
+mod playtest;
+mod progress;
+
+use std::io::Write;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use anyhow::Context;
+use netinput_formats::game::SourceFile;
+use netinput_formats::text;
+use netinput_recorder::capture::desktop;
+use netinput_replay::game::{self, SharedGame, bundled};
+
+pub use args::Args;
+use console::Console;
+pub use plan::Plan;
+pub use playtest::Playtest;
+pub use progress::{Notice, Progress};
+
+/// The hidden subcommand that makes this program the child which listens to the desktop.
+pub const LISTEN: &str = "listen-to-desktop";
+
+/// Records until the time is up or the user stops it.
+pub fn run(args: Args) -> anyhow::Result<()> {
+    if args.list_windows {
+        return list_windows();
+    }
+    let stop = Arc::new(AtomicBool::new(false));
+    let stopper = Arc::clone(&stop);
+    ctrlc::set_handler(move || stopper.store(true, Ordering::Relaxed))?;
+
+    let plan = args.into_plan()?;
+    let mut playtest = Playtest::start(plan.clone(), None)?;
+    let mut console = Console::new(plan, playtest.progress());
+    let result = playtest.run(|playtest| {
+        console.show(playtest);
+        !stop.load(Ordering::Relaxed)
+    });
+    console.show(&mut playtest);
+    console.finish(playtest.progress(), result.is_ok());
+    result
+}
+
+/// The bundled game for a program that has no declaration: the usual controls, and no match.
+pub fn general_controls() -> anyhow::Result<SharedGame> {
+    // By its source, since a file or folder called `controls` is likely in a game's project.
+    let text = bundled::source("controls").context("this build has no bundled games")?.into();
+    let source = vec![SourceFile { path: "controls.purr".into(), text }];
+    Ok(game::compile_declared(game::identify("controls", None, source))?)
+}
+
+fn list_windows() -> anyhow::Result<()> {
+    for window in desktop::open_windows()? {
+        if writeln!(std::io::stdout(), "{}", text::printable(&window.title)).is_err() {
+            break;
+        }
+    }
+    Ok(())
+}

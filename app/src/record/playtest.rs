@@ -1,0 +1,212 @@
+//! One recording of another program, from its devices to its file.
+
+use std::collections::VecDeque;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, ensure};
+use netinput_formats::devices::{ControlKind, ControlSet};
+use netinput_formats::trace::Capture;
+use netinput_formats::{Micros, PlayerId, Tick, text};
+use netinput_recorder::capture::desktop::{DesktopCapture, DesktopNews, DesktopOptions, Hotkeys, Target};
+use netinput_recorder::capture::{Captured, Pads, Pairing, PlayClock, Source};
+use netinput_replay::live::{Driver, Options, Session};
+
+use super::{Notice, Plan, Progress};
+
+/// Nobody watches this match, so its ticks can wait for events that are still on their way.
+const GRACE: Duration = Duration::from_millis(60);
+const POLL: Duration = Duration::from_millis(15);
+
+/// A recording in progress. Its file exists, and verifies, from the moment that it has started.
+pub struct Playtest {
+    session: Session,
+    clock: PlayClock,
+    end: Option<Tick>,
+    pairing: Pairing,
+    pads: Option<Pads>,
+    desktop: Option<DesktopCapture>,
+    /// Markers whose tick has not run yet.
+    marks: VecDeque<(Tick, String)>,
+    last_window: Option<String>,
+    progress: Progress,
+    notices: Vec<Notice>,
+}
+
+impl Playtest {
+    /// Starts listening and creates the file. Where listening cannot work, there is no file.
+    ///
+    /// `pads` are the gamepads, if this program reads them already.
+    pub fn start(plan: Plan, pads: Option<Pads>) -> anyhow::Result<Self> {
+        ensure!(plan.hotkeys.pause != plan.hotkeys.marker, "pausing and marking need a key each");
+        plan.existing.check(&plan.path)?;
+        let any_window = plan.target == Some(Target::Anywhere);
+        let capture = Capture { all_controls: plan.all_controls, any_window };
+        let mut session = Session::new(&*plan.game, Options { capture, ..Options::hosted(plan.tick_rate) })?;
+        let controls = session.header().controls;
+        ensure!(
+            !controls.is_empty(),
+            "the game reads no control, so nothing would be stored. Add a `Sample`"
+        );
+        let desktop = plan.target.map(|target| listen(target, controls, plan.hotkeys)).transpose()?;
+        let clock = PlayClock::starting(Instant::now());
+        let (pads, notices) = match pads.map_or_else(|| Pads::start(|| ()), Ok) {
+            Ok(pads) => (Some(pads), Vec::new()),
+            Err(error) if desktop.is_some() => (None, vec![Notice::NoPads(error.to_string())]),
+            Err(error) => return Err(error.into()),
+        };
+        session.record_in_memory();
+        session.add_player(PlayerId::FIRST, Driver::Devices);
+        let end = plan.length.map(|length| plan.tick_rate.tick_at(length).max(Tick(1)));
+        let (marks, last_window, progress) = Default::default();
+        let pairing = plan.pairing;
+        let mut playtest =
+            Self { session, clock, end, pairing, pads, desktop, marks, last_window, progress, notices };
+        while playtest.session.next_tick() == Tick(0) {
+            playtest.poll()?;
+        }
+        playtest.session.record_to(&plan.path, plan.existing)?;
+        Ok(playtest)
+    }
+
+    /// Records for as long as `go_on` says, and then finishes the file, after an error too.
+    pub fn run(&mut self, mut go_on: impl FnMut(&mut Self) -> bool) -> anyhow::Result<()> {
+        let mut play = || {
+            while self.end.is_none_or(|end| self.session.next_tick() < end) && go_on(self) {
+                self.poll()?;
+            }
+            std::thread::sleep(GRACE);
+            self.take_events()
+        };
+        let played = play();
+        self.desktop = None;
+        let last = self.session.header().tick_rate.tick_at(self.clock.now());
+        let caught_up = self.run_ticks(last + 1);
+        let finished = self.session.stop_recording().map(drop).map_err(Into::into);
+        finished.and(played).and(caught_up).context("the recording stopped early")
+    }
+
+    /// Does what the pause key does.
+    pub fn set_paused(&mut self, paused: bool) {
+        match &self.desktop {
+            Some(desktop) => desktop.set_paused(paused),
+            None => self.pause(paused, Instant::now()),
+        }
+    }
+
+    /// Does what the marker key does.
+    pub fn mark(&mut self, at: Instant) {
+        self.progress.markers += 1;
+        self.note(at, format!("Marker {}", self.progress.markers));
+    }
+
+    /// How it is going.
+    pub fn progress(&self) -> &Progress {
+        &self.progress
+    }
+
+    /// The notices since the last call.
+    pub fn take_notices(&mut self) -> Vec<Notice> {
+        std::mem::take(&mut self.notices)
+    }
+
+    fn poll(&mut self) -> anyhow::Result<()> {
+        std::thread::sleep(POLL);
+        self.take_events()?;
+        let settled = Micros(self.clock.now().0.saturating_sub(Micros::from(GRACE).0));
+        self.run_ticks(self.session.header().tick_rate.tick_at(settled))?;
+        self.session.recording_failure().map_or(Ok(()), |failure| Err(failure.into()))
+    }
+
+    fn take_events(&mut self) -> anyhow::Result<()> {
+        let mut events: Vec<Captured> = self.pads.iter_mut().flat_map(Pads::drain).collect();
+        let news: Vec<DesktopNews> = self.desktop.iter_mut().flat_map(DesktopCapture::drain).collect();
+        let mut outcome = Ok(());
+        for news in news {
+            match news {
+                DesktopNews::Event(event) => events.push(event),
+                DesktopNews::Ready => self.note(Instant::now(), "Listening again".into()),
+                DesktopNews::Focus(window) => self.focus(window),
+                DesktopNews::Paused(at, paused) => {
+                    self.play(events.extract_if(.., |event| event.at <= at).collect());
+                    self.pause(paused, at);
+                }
+                DesktopNews::Marker(at) => self.mark(at),
+                DesktopNews::Interrupted(at) => {
+                    self.focus(None);
+                    self.note(at, "The listener died. Keys may be missing from here".into());
+                }
+                DesktopNews::Failed(error) => outcome = Err(error.into()),
+            }
+        }
+        self.play(events);
+        outcome
+    }
+
+    fn play(&mut self, mut events: Vec<Captured>) {
+        events.sort_by_key(|event| event.at);
+        for event in events {
+            self.pairing.push(event);
+            if let (Source::Pad(id), ControlKind::Flag, Some(pads)) =
+                (event.source, event.control.kind(), &self.pads)
+            {
+                let name = format!("{} ({})", event.source, text::printable(&pads.list()[id.0].name));
+                let player = self.pairing.player_of(event.source);
+                self.notices.push(Notice::Pad { name, player, connected: event.value != 0.0 });
+                self.progress.pads = pads.list().iter().filter(|pad| pad.connected).count();
+            }
+        }
+        for (player, event) in self.pairing.drain() {
+            if self.session.driver(player) != Driver::Devices {
+                self.session.add_player(player, Driver::Devices);
+            }
+            let stored = self.session.header().controls.contains(event.control);
+            self.progress.presses += u64::from(stored && event.is_press());
+            self.session.push_event(player, event.timed(self.clock.time_of(event.at)));
+        }
+    }
+
+    fn run_ticks(&mut self, end: Tick) -> anyhow::Result<()> {
+        let rate = self.session.header().tick_rate;
+        for tick in Tick::each(self.session.next_tick()..end.min(self.end.unwrap_or(end))) {
+            self.session.step()?;
+            while let Some((_, note)) = self.marks.pop_front_if(|(due, _)| *due <= tick) {
+                self.session.mark(&note);
+                self.notices.push(Notice::Marked(rate.start_of(tick), note));
+            }
+        }
+        self.progress.time = rate.start_of(self.session.next_tick());
+        self.progress.players = self.session.players();
+        Ok(())
+    }
+
+    fn focus(&mut self, window: Option<String>) {
+        if let Some(title) = window.as_ref().filter(|_| window != self.last_window) {
+            self.notices.push(Notice::Window(title.clone()));
+            self.last_window.clone_from(&window);
+            self.progress.ever_focused = true;
+        }
+        self.progress.window = window;
+    }
+
+    /// The ticks go on with nothing held, as the game that is being recorded goes on too.
+    fn pause(&mut self, paused: bool, at: Instant) {
+        if std::mem::replace(&mut self.progress.paused, paused) != paused {
+            self.pairing.set_muted(paused, at);
+            self.note(at, if paused { "Paused" } else { "Carried on" }.into());
+        }
+    }
+
+    fn note(&mut self, at: Instant, note: String) {
+        self.marks.push_back((self.session.header().tick_rate.tick_at(self.clock.time_of(at)), note));
+    }
+}
+
+/// Starts the child, and waits until it is known to hear.
+fn listen(target: Target, controls: ControlSet, hotkeys: Hotkeys) -> anyhow::Result<DesktopCapture> {
+    let mut child = Command::new(std::env::current_exe().context("cannot find this program's own file")?);
+    child.arg(super::LISTEN);
+    let mut desktop = DesktopCapture::start(child, DesktopOptions { target, controls, hotkeys }, || ());
+    desktop.wait_until_ready()?;
+    Ok(desktop)
+}

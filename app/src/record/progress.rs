@@ -1,0 +1,83 @@
+//! What a recording tells the person who is making it.
+
+use std::fmt;
+
+use netinput_formats::{Micros, PlayerId, PlayerSet, text};
+
+/// How a recording is going.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Progress {
+    /// Its length so far.
+    pub time: Micros,
+    /// The players in it.
+    pub players: PlayerSet,
+    /// Presses stored.
+    pub presses: u64,
+    /// Markers dropped.
+    pub markers: u64,
+    /// The title of the window that keys are being recorded from.
+    pub window: Option<String>,
+    /// Whether the game's window has ever had the focus.
+    pub ever_focused: bool,
+    /// Gamepads that are plugged in.
+    pub pads: usize,
+    /// Whether the user has paused it.
+    pub paused: bool,
+}
+
+/// Something that the person recording should be told.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Notice {
+    /// A window that was not recorded from before now is.
+    Window(String),
+    /// A gamepad was plugged in or unplugged.
+    Pad {
+        /// Its number and model.
+        name: String,
+        /// Its player, unless all have pads.
+        player: Option<PlayerId>,
+        /// Which of the two.
+        connected: bool,
+    },
+    /// A marker went into the trace, with this note.
+    Marked(Micros, String),
+    /// Gamepads cannot be read, for this reason.
+    NoPads(String),
+}
+
+impl Progress {
+    /// What is being stored at this moment, in a line.
+    pub fn status(&self, has_target: bool) -> String {
+        match &self.window {
+            _ if self.paused => "Paused, storing nothing".into(),
+            Some(title) => format!("Recording {}", text::printable(title)),
+            None if has_target => "Recording gamepads only, until the game has the focus".into(),
+            None => "Recording gamepads".into(),
+        }
+    }
+
+    /// Its length, and what it holds.
+    pub fn summary(&self) -> String {
+        let count = |number: u64, one, many| format!("{number} {}", if number == 1 { one } else { many });
+        let seconds = self.time.0 / 1_000_000;
+        let players = count(self.players.len() as u64, "player", "players");
+        let (presses, markers) =
+            (count(self.presses, "press", "presses"), count(self.markers, "marker", "markers"));
+        format!("{}:{:02}, {players}, {presses}, {markers}", seconds / 60, seconds % 60)
+    }
+}
+
+impl fmt::Display for Notice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Window(title) => write!(f, "Recording the keys and mouse of: {}", text::printable(title)),
+            Self::Pad { name, player: None, .. } => write!(f, "{name} has no player, and is not recorded"),
+            Self::Pad { name, player: Some(player), connected: true } => {
+                write!(f, "{name} is player {player}")
+            }
+            Self::Pad { name, .. } => write!(f, "{name} was unplugged"),
+            Self::Marked(time, note) => write!(f, "{time} {note}"),
+            Self::NoPads(reason) => write!(f, "warning: {reason}"),
+        }
+    }
+}
