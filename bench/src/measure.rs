@@ -11,6 +11,7 @@ pub const HEADING: &str =
 pub enum Unit {
     Seconds,
     Bytes,
+    Count,
 }
 
 /// One comparison. Less is better on both sides.
@@ -43,6 +44,7 @@ impl Unit {
     pub fn show(self, figure: f64) -> String {
         let (steps, base): (&[&str], f64) = match self {
             Self::Seconds => (&["ns", "µs", "ms", "s"], 1e-9),
+            Self::Count => return figure.to_string(),
             Self::Bytes => (&["B", "KB", "MB", "GB"], 1.0),
         };
         let step = (((figure / base).log10() / 3.0).floor().max(0.0) as usize).min(steps.len() - 1);

@@ -1,5 +1,7 @@
 //! The rows, a file for each group.
 
+#[cfg(target_os = "linux")]
+mod capture;
 mod compare;
 mod growth;
 pub mod process;
@@ -26,4 +28,6 @@ pub const GROUPS: &[(&str, Group)] = &[
     ("folder", growth::folder),
     ("growth", growth::rows),
     ("wire", wire::rows),
+    #[cfg(target_os = "linux")]
+    ("capture", capture::rows),
 ];
