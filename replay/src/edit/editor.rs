@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use netinput_formats::input::Command;
-use netinput_formats::trace::{Change, History, Marker, Span, Trace};
+use netinput_formats::trace::{Change, Checksums, History, Marker, Span, StoredState, Trace};
 use netinput_formats::{Slot, Tick};
 
 use super::track::Splice;
@@ -22,7 +22,7 @@ pub struct Editor {
     saved: u64,
 }
 
-/// An edited trace, whose checksums may still be those of its old inputs. It is cheap to clone.
+/// An edited trace, which has no checksums yet from its first edited tick on. It is cheap to clone.
 #[derive(Clone, Debug)]
 pub struct Draft {
     trace: Arc<Trace>,
@@ -55,8 +55,35 @@ struct Step {
 
 enum Patch {
     Notes(Vec<Marker>),
-    Inputs { from: Tick, splices: Vec<Splice>, edited: Vec<Span>, rest: Option<Rest> },
+    Inputs { from: Tick, splices: Vec<Splice>, edited: Vec<Span>, rest: Option<Rest>, void: Option<Evidence> },
     Everything(Arc<Trace>),
+}
+
+/// What a trace says of the match that its inputs led to.
+struct Evidence {
+    checksums: Checksums,
+    states: Vec<StoredState>,
+    history: History,
+}
+
+impl Evidence {
+    /// Takes out what an edit from this tick on makes void, and returns all that there was.
+    fn void(trace: &mut Trace, from: Tick) -> Self {
+        let mut kept = Self {
+            checksums: trace.body.checksums.slice(&(Tick(0)..from)),
+            states: trace.body.states.iter().take_while(|state| state.tick < from).cloned().collect(),
+            // A guess that was right for the old inputs would never be rolled back for the new.
+            history: History::default(),
+        };
+        kept.swap(trace);
+        kept
+    }
+
+    fn swap(&mut self, trace: &mut Trace) {
+        std::mem::swap(&mut trace.body.checksums, &mut self.checksums);
+        std::mem::swap(&mut trace.body.states, &mut self.states);
+        std::mem::swap(&mut trace.body.history, &mut self.history);
+    }
 }
 
 /// What only a take-over changes.
@@ -79,32 +106,31 @@ impl Draft {
         &self.trace
     }
 
-    /// The first tick whose input was edited. Recorded checksums and states from it on are void.
+    /// The first tick whose input was edited. The recorded checksums and states end before it.
     pub fn edited_from(&self) -> Option<Tick> {
         self.edited_from
     }
 
     /// The trace to save. If no input was edited it keeps its recorded checksums, and so its desync.
-    /// Otherwise the game records it again, or with no game it loses what the edits made void.
+    /// Otherwise the game records it again. With no game, only the ticks before the edits can be verified.
     pub fn finish(&self, game: Option<&dyn GameSource>, progress: Progress<'_>) -> Result<Trace, EditError> {
-        let mut trace = Trace::clone(&self.trace);
-        let Some(from) = self.edited_from else { return Ok(trace) };
-        // A guess that was right for the old inputs would never be rolled back for the new.
-        trace.body.history = History::default();
-        trace.body.incidents.retain(|incident| incident.tick < from);
-        trace.body.states.retain(|state| state.tick < from);
-        trace.body.checksums = trace.body.checksums.slice(&(Tick(0)..from));
-        match game {
-            Some(game) => rerecord(&trace, game, InputsFrom::Stored, progress),
-            None => Ok(trace),
+        match game.filter(|_| self.edited_from.is_some()) {
+            Some(game) => rerecord(&self.trace, game, InputsFrom::Stored, progress),
+            None => Ok(Trace::clone(&self.trace)),
         }
+    }
+}
+
+impl From<Arc<Trace>> for Draft {
+    fn from(trace: Arc<Trace>) -> Self {
+        Self { trace, edited_from: None }
     }
 }
 
 impl Editor {
     /// An editor with nothing to undo and nothing unsaved.
     pub fn new(trace: Arc<Trace>) -> Self {
-        let draft = Draft { trace, edited_from: None };
+        let draft = Draft::from(trace);
         Self { draft, done: Vec::new(), undone: Vec::new(), version: 0, versions: 0, saved: 0 }
     }
 
@@ -244,7 +270,9 @@ impl Editor {
             .chain(rest.as_ref().map(|rest| rest.first))
             .min()?;
         let edited_from = self.draft.edited_from.map_or(from, |earlier| earlier.min(from));
-        Some(self.record(label, Patch::Inputs { from, splices, edited, rest }, Some(edited_from)))
+        let void = (self.draft.edited_from != Some(edited_from))
+            .then(|| Evidence::void(Arc::make_mut(&mut self.draft.trace), from));
+        Some(self.record(label, Patch::Inputs { from, splices, edited, rest, void }, Some(edited_from)))
     }
 
     fn record(&mut self, label: &'static str, patch: Patch, edited_from: Option<Tick>) -> Changed {
@@ -264,13 +292,14 @@ impl Editor {
         match &mut step.patch {
             Patch::Notes(markers) => std::mem::swap(&mut Arc::make_mut(trace).body.markers, markers),
             Patch::Everything(other) => std::mem::swap(trace, other),
-            Patch::Inputs { splices, edited, rest, .. } => {
+            Patch::Inputs { splices, edited, rest, void, .. } => {
                 let trace = Arc::make_mut(trace);
                 // Splices can overlap, so the last one made is the first one taken back.
                 splices.reverse();
                 splices.iter_mut().for_each(|splice| splice.swap(trace));
                 std::mem::swap(&mut trace.body.edited, edited);
                 rest.iter_mut().for_each(|rest| rest.swap(trace));
+                void.iter_mut().for_each(|void| void.swap(trace));
             }
         }
         step.patch.changed()

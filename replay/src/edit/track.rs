@@ -59,6 +59,26 @@ impl Track {
         first..next.map_or(trace.body.ticks.end, |change| change.tick)
     }
 
+    /// The first tick after this one on which it leaves its default.
+    pub fn press_after(self, trace: &Trace, tick: Tick) -> Option<Tick> {
+        let column = self.column(trace);
+        (column.partition_point(|change| change.tick <= tick)..column.len())
+            .find_map(|at| self.press(trace, at))
+    }
+
+    /// The last tick before this one on which it left its default.
+    pub fn press_before(self, trace: &Trace, tick: Tick) -> Option<Tick> {
+        (0..self.column(trace).partition_point(|change| change.tick < tick))
+            .rev()
+            .find_map(|at| self.press(trace, at))
+    }
+
+    fn press(self, trace: &Trace, change: usize) -> Option<Tick> {
+        let (lane, column, rest) = (self.lane(trace), self.column(trace), self.default_word(trace));
+        let at_rest = |change: usize| lane.of(column[change].word) == rest;
+        (!at_rest(change) && change.checked_sub(1).is_none_or(at_rest)).then_some(column[change].tick)
+    }
+
     /// Its value on the first of some ticks, and each change to its field in the rest.
     pub(super) fn read(self, trace: &Trace, ticks: &Range<Tick>) -> Vec<Change> {
         let lane = self.lane(trace);
