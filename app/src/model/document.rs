@@ -8,9 +8,10 @@ use anyhow::Context as _;
 use netinput_formats::Tick;
 use netinput_formats::trace::{Trace, TraceReader};
 use netinput_replay::choice::ChoiceError;
+use netinput_replay::edit::{Draft, EditError};
 use netinput_replay::game::{Game, GameError, InputsOnly, SharedGame};
 
-use super::{Progress, file_name};
+use super::{Cancelled, Progress, file_name};
 
 const NOT_IN_TRACE: &str = "The trace does not hold its game.";
 
@@ -34,7 +35,9 @@ pub struct Document {
     pub original: PathBuf,
     /// Whether it has changes that no file has.
     pub unsaved: bool,
-    trace: Arc<Trace>,
+    /// Whether the cursor is moving as the match did.
+    pub playing: bool,
+    draft: Draft,
     game: Result<SharedGame, String>,
     cursor: Tick,
     id: Revision,
@@ -45,7 +48,8 @@ impl Document {
     /// A document of a trace in memory. `game` is its game, or why that is not at hand.
     pub fn new(path: PathBuf, trace: Arc<Trace>, game: Result<SharedGame, String>) -> Self {
         let (id, cursor) = (Revision::next(), trace.ticks().start);
-        Self { original: path.clone(), path, unsaved: false, trace, game, cursor, id, revision: id }
+        let (original, draft) = (path.clone(), trace.into());
+        Self { original, path, unsaved: false, playing: false, draft, game, cursor, id, revision: id }
     }
 
     /// Reads a trace or a report, with no game yet. It is slow: call it in a job.
@@ -71,13 +75,32 @@ impl Document {
 
     /// The trace, with its edits.
     pub fn trace(&self) -> &Arc<Trace> {
-        &self.trace
+        self.draft.trace()
     }
 
     /// Puts an edited trace in its place, as unsaved work.
     pub fn edit(&mut self, trace: Arc<Trace>) {
-        (self.trace, self.unsaved, self.revision) = (trace, true, Revision::next());
+        self.show_draft(trace.into(), true);
+    }
+
+    /// Puts a trace under edit in its place.
+    pub fn show_draft(&mut self, draft: Draft, unsaved: bool) {
+        (self.draft, self.unsaved, self.revision) = (draft, unsaved, Revision::next());
         self.seek(self.cursor);
+    }
+
+    /// The trace to write to a file, recorded again by its game if inputs were edited, and a
+    /// warning if that could not be done. It is slow: call it in a job.
+    pub fn finished(&self, progress: &Progress) -> anyhow::Result<(Trace, Option<String>)> {
+        let game = self.game.as_deref().ok();
+        let (trace, fault) = match self.draft.finish(game, &mut |done| progress.flow(done)) {
+            Ok(trace) => (trace, game.is_none().then(|| "its game is not at hand".into())),
+            Err(EditError::Cancelled) => return Err(Cancelled.into()),
+            // Edits that stop the game are still worth keeping.
+            Err(failure) => (Trace::clone(self.trace()), Some(failure.to_string())),
+        };
+        let warning = |(from, fault)| format!("The trace has no checksums from tick {from} on: {fault}.");
+        Ok((trace, self.draft.edited_from().zip(fault).map(warning)))
     }
 
     /// The game that replays it, or why that is not at hand.
@@ -89,7 +112,7 @@ impl Document {
     pub fn open_game(&self) -> Result<Box<dyn Game>, GameError> {
         match &self.game {
             Ok(game) => game.open(),
-            Err(_) => Ok(Box::new(InputsOnly(self.trace.header.interface()))),
+            Err(_) => Ok(Box::new(InputsOnly(self.trace().header.interface()))),
         }
     }
 
@@ -119,7 +142,7 @@ impl Document {
 
     /// Moves the cursor to a tick, or as near as the trace goes.
     pub fn seek(&mut self, tick: Tick) {
-        let ticks = self.trace.ticks();
+        let ticks = self.trace().ticks();
         self.cursor = tick.min(ticks.end - 1).max(ticks.start);
     }
 

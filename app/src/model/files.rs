@@ -190,11 +190,15 @@ impl Model {
         };
         let prompt = FilePrompt::save("Save as a new trace", FileKind::TRACE, suggested);
         self.ask_path(prompt.protecting(&document.original), |model, Chosen { path, existing }| {
-            let Some(document) = &model.document else { return };
-            let (trace, id) = (Arc::clone(document.trace()), document.id());
-            let save = move |_: &_| Ok(trace.save(&path, existing).map(|()| (path, trace))?);
-            model.run("Saving", save, move |model, (path, saved)| {
+            let Some(document) = model.document.clone() else { return };
+            let (saved, id) = (Arc::clone(document.trace()), document.id());
+            let save = move |progress: &_| {
+                let (trace, warning) = document.finished(progress)?;
+                Ok(trace.save(&path, existing).map(|()| (path, warning))?)
+            };
+            model.run("Saving", save, move |model, (path, warning): (_, Option<String>)| {
                 model.saved(&path);
+                warning.into_iter().for_each(|warning| model.messages.warn(warning));
                 if let Some(document) = model.document.as_mut().filter(|document| document.id() == id) {
                     (document.path, document.unsaved) = (path, !Arc::ptr_eq(document.trace(), &saved));
                 }

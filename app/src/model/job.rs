@@ -1,6 +1,7 @@
 //! Slow work on a worker, which shows its progress and can be cancelled.
 
 use std::cell::RefCell;
+use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
@@ -28,6 +29,11 @@ impl Progress {
     pub fn report(&self, fraction: f32) -> Result<(), Cancelled> {
         *self.fraction.lock().unwrap_or_else(PoisonError::into_inner) = Some(fraction);
         self.check()
+    }
+
+    /// [`Progress::report`], in the form that the libraries take.
+    pub fn flow(&self, fraction: f32) -> ControlFlow<()> {
+        self.report(fraction).map_or(ControlFlow::Break(()), ControlFlow::Continue)
     }
 
     /// Fails if the job should stop.

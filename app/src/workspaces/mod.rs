@@ -5,6 +5,7 @@ mod layout;
 mod live;
 mod playtest;
 mod shortcut;
+mod timeline;
 
 use std::any::Any;
 use std::sync::mpsc::{self, Receiver};
@@ -12,6 +13,7 @@ use std::sync::mpsc::{self, Receiver};
 use egui::Ui;
 pub use layout::Layout;
 pub use shortcut::Shortcut;
+pub use timeline::Timeline;
 
 use crate::model::{Action, Chosen, FilePrompt, Model, Tab};
 
@@ -19,6 +21,7 @@ use crate::model::{Action, Chosen, FilePrompt, Model, Tab};
 pub(crate) fn all() -> Vec<Box<dyn Workspace>> {
     vec![
         Box::new(live::LiveView::default()),
+        Box::new(Timeline::default()),
         Box::new(desync::DesyncView::default()),
         Box::new(playtest::PlaytestView::default()),
     ]

@@ -1,0 +1,70 @@
+//! The Timeline's shortcuts.
+
+use std::sync::LazyLock;
+
+use egui::{Context, Key, Modifiers};
+
+use super::session::{Heading, Landmark, Order, Prompt, Session, Tool, Zoom};
+use crate::workspaces::Shortcut;
+
+const fn key(modifiers: Modifiers, key: Key, does: &'static str, order: Order) -> (Shortcut, Order) {
+    (Shortcut::new(modifiers, key, does), order)
+}
+
+const NONE: Modifiers = Modifiers::NONE;
+const SHIFT: Modifiers = Modifiers::SHIFT;
+
+/// A key with Shift or Alt comes after the plain one, and is asked for first.
+#[rustfmt::skip]
+static KEYS: &[(Shortcut, Order)] = &[
+    key(NONE, Key::Space, "Play or pause", Order::PlayOrPause),
+    key(NONE, Key::ArrowLeft, "A tick back", Order::Go(Heading::Back, Landmark::Tick)),
+    key(NONE, Key::ArrowRight, "A tick forward", Order::Go(Heading::Forward, Landmark::Tick)),
+    key(SHIFT, Key::ArrowLeft, "A second back", Order::Go(Heading::Back, Landmark::Second)),
+    key(SHIFT, Key::ArrowRight, "A second forward", Order::Go(Heading::Forward, Landmark::Second)),
+    key(NONE, Key::Home, "Go to the start", Order::Go(Heading::Back, Landmark::End)),
+    key(NONE, Key::End, "Go to the end", Order::Go(Heading::Forward, Landmark::End)),
+    key(NONE, Key::G, "Go to a tick or a time", Order::Prompt(Prompt::GoTo)),
+    key(NONE, Key::P, "Next press", Order::Go(Heading::Forward, Landmark::Press)),
+    key(SHIFT, Key::P, "Previous press", Order::Go(Heading::Back, Landmark::Press)),
+    key(NONE, Key::F, "Next finding", Order::Go(Heading::Forward, Landmark::Finding)),
+    key(SHIFT, Key::F, "Previous finding", Order::Go(Heading::Back, Landmark::Finding)),
+    key(NONE, Key::M, "Next marker", Order::Go(Heading::Forward, Landmark::Marker)),
+    key(SHIFT, Key::M, "Previous marker", Order::Go(Heading::Back, Landmark::Marker)),
+    key(NONE, Key::ArrowUp, "Play faster", Order::Pace(Heading::Forward)),
+    key(NONE, Key::ArrowDown, "Play slower", Order::Pace(Heading::Back)),
+    key(NONE, Key::L, "Loop the selection, or the trace", Order::Loop),
+    key(NONE, Key::I, "Zoom in", Order::Zoom(Zoom::In)),
+    key(NONE, Key::O, "Zoom out", Order::Zoom(Zoom::Out)),
+    key(NONE, Key::A, "Show the whole trace", Order::Zoom(Zoom::Whole)),
+    key(NONE, Key::Z, "Zoom to the selection, or into the tick", Order::Zoom(Zoom::Selection)),
+    key(NONE, Key::S, "Select and move", Order::Tool(Tool::Select)),
+    key(NONE, Key::B, "Paint inputs", Order::Tool(Tool::Paint)),
+    key(NONE, Key::E, "Erase inputs", Order::Tool(Tool::Erase)),
+    key(NONE, Key::T, "Type a value for the selection", Order::Prompt(Prompt::Value)),
+    key(NONE, Key::Delete, "Erase the selection", Order::EraseSelection),
+    key(Modifiers::ALT, Key::ArrowLeft, "Move the selection a tick back", Order::MoveSelection(-1)),
+    key(Modifiers::ALT, Key::ArrowRight, "Move the selection a tick forward", Order::MoveSelection(1)),
+    key(NONE, Key::N, "Write a note at the cursor", Order::Prompt(Prompt::Note)),
+    key(Modifiers::COMMAND, Key::Z, "Undo", Order::Undo),
+    key(Modifiers::COMMAND.plus(SHIFT), Key::Z, "Redo", Order::Redo),
+];
+
+pub fn list() -> &'static [Shortcut] {
+    static LIST: LazyLock<Vec<Shortcut>> = LazyLock::new(|| KEYS.iter().map(|key| key.0).collect());
+    &LIST
+}
+
+pub fn obey(ctx: &Context, session: &mut Session) {
+    let any_key =
+        ctx.input(|input| input.events.iter().any(|event| matches!(event, egui::Event::Key { .. })));
+    if any_key && !egui::Popup::is_any_open(ctx) {
+        let pressed = KEYS.iter().rev().filter(|(shortcut, _)| shortcut.pressed(ctx));
+        pressed.for_each(|(_, order)| session.order(order.clone()));
+    }
+}
+
+/// The shortcut that gives an order.
+pub fn of(order: &Order) -> Option<Shortcut> {
+    KEYS.iter().find(|key| key.1 == *order).map(|key| key.0)
+}

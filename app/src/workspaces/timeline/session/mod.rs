@@ -1,0 +1,176 @@
+//! What the Timeline knows of the open trace. Nothing here draws.
+
+mod orders;
+mod playhead;
+mod replay;
+mod summaries;
+mod take;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use netinput_formats::trace::Trace;
+use netinput_formats::{PlayerId, Tick};
+use netinput_replay::edit::{Changed, Editor, Track};
+use netinput_replay::story::Press;
+pub use orders::{Heading, Landmark, Order, Prompt, Remake, Tool, Zoom};
+pub use playhead::{Playhead, SPEEDS};
+pub use replay::Replay;
+pub use summaries::{Marks, Summaries};
+pub use take::Take;
+
+use crate::model::{Document, Job, Model, Revision, Tab};
+
+/// Some ticks, of some tracks or of none.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Selection {
+    pub tracks: Vec<Track>,
+    pub ticks: Range<Tick>,
+}
+
+pub struct Session {
+    pub id: Revision,
+    pub editor: Editor,
+    /// The document's cursor, as this frame shows it.
+    pub cursor: Tick,
+    /// The player whom the panels follow.
+    pub player: PlayerId,
+    pub playhead: Playhead,
+    pub replay: Replay,
+    pub summaries: Summaries,
+    pub selection: Option<Selection>,
+    pub tool: Tool,
+    /// A field that was asked for by its shortcut. Whoever draws it takes this.
+    pub prompt: Option<Prompt>,
+    /// A change of view that was asked for. The piano roll takes this.
+    pub zoom: Option<Zoom>,
+    pub take: Option<Take>,
+    revision: Revision,
+    orders: Vec<Order>,
+    /// A new trace in the making, what undo will call it, and the version that it is made from.
+    remaking: Option<(Job<Trace>, &'static str, u64)>,
+    ctx: egui::Context,
+}
+
+impl Session {
+    pub fn new(document: &Document, model: &Model) -> Self {
+        Self {
+            id: document.id(),
+            editor: Editor::new(document.trace().clone()),
+            cursor: document.cursor(),
+            player: model.player,
+            playhead: Playhead::default(),
+            replay: Replay::new(document),
+            summaries: Summaries::default(),
+            selection: None,
+            tool: Tool::Select,
+            prompt: None,
+            zoom: None,
+            take: None,
+            revision: document.revision(),
+            orders: Vec::new(),
+            remaking: None,
+            ctx: model.ctx.clone(),
+        }
+    }
+
+    pub fn trace(&self) -> &Arc<Trace> {
+        self.editor.trace()
+    }
+
+    /// Has something done before the next frame.
+    pub fn order(&mut self, order: Order) {
+        self.orders.push(order);
+        self.ctx.request_repaint();
+    }
+
+    pub fn is_remaking(&self) -> bool {
+        self.remaking.is_some()
+    }
+
+    pub fn is_settled(&self) -> bool {
+        self.orders.is_empty()
+            && !self.is_remaking()
+            && self.replay.is_settled()
+            && self.summaries.is_settled()
+    }
+
+    pub fn update(&mut self, model: &mut Model) {
+        self.follow_document(model);
+        for order in std::mem::take(&mut self.orders) {
+            self.obey(order, model);
+        }
+        self.watch_remaking(model);
+        self.run_take(model);
+        let (shown, live) = (model.tab == Tab::Timeline, model.tab == Tab::Live);
+        let Some(document) = &mut model.document else { return };
+        document.playing &= !live && self.take.is_none();
+        self.playhead.advance(document, self.selection.as_ref().map(|selection| &selection.ticks), &self.ctx);
+        (self.cursor, self.player) = (document.cursor(), model.player);
+        if shown {
+            let wanted = self.take.is_none().then_some(self.cursor);
+            self.replay.update(self.editor.trace(), wanted, self.player, &model.jobs, &self.ctx);
+            self.summaries.update(document, &model.jobs);
+        }
+    }
+
+    /// Takes in what other parts of the window did to the document.
+    fn follow_document(&mut self, model: &Model) {
+        let Some(document) = &model.document else { return };
+        if std::mem::replace(&mut self.revision, document.revision()) != document.revision() {
+            if !Arc::ptr_eq(document.trace(), self.trace()) {
+                self.editor.replace("change", document.trace().clone());
+            }
+            self.start_over(document);
+        }
+        if !document.unsaved {
+            self.editor.mark_saved(self.editor.version());
+        }
+    }
+
+    fn start_over(&mut self, document: &Document) {
+        self.replay.restart(document);
+        (self.summaries, self.selection, self.take) = Default::default();
+    }
+
+    /// Shows the editor's trace everywhere, and forgets what a change to it made void.
+    fn publish(&mut self, changed: Option<Changed>, model: &mut Model) {
+        let Some((changed, document)) = changed.zip(model.document.as_mut()) else { return };
+        let old = document.trace().clone();
+        document.show_draft(self.editor.draft().clone(), self.editor.is_unsaved());
+        self.revision = document.revision();
+        match changed {
+            Changed::Notes => {}
+            Changed::Inputs { from, columns } => {
+                self.replay.edited(self.editor.trace(), from);
+                self.summaries.edited(&old, self.editor.trace(), &columns);
+            }
+            Changed::Everything => {
+                let time = old.header.tick_rate.start_of(self.cursor);
+                document.seek(self.trace().header.tick_rate.tick_at(time));
+                self.start_over(document);
+            }
+        }
+    }
+
+    fn watch_remaking(&mut self, model: &mut Model) {
+        let Some((job, label, version)) = &mut self.remaking else { return };
+        let (Some(made), label, version) = (job.poll(), *label, *version) else { return };
+        self.remaking = None;
+        let Some(trace) = model.messages.or_report(made) else { return };
+        if version != self.editor.version() {
+            model.messages.warn(format!("The trace was edited in the meantime, so the {label} was dropped."));
+        } else if trace == **self.trace() {
+            model.messages.info(format!("The {label} changed nothing."));
+        } else {
+            let changed = self.editor.replace(label, Arc::new(trace));
+            self.publish(Some(changed), model);
+        }
+    }
+
+    /// Selects the run that a track has on a tick, and tells its story.
+    fn pick(&mut self, track: Track, tick: Tick) {
+        self.selection = Some(Selection { tracks: vec![track], ticks: track.run_at(self.trace(), tick) });
+        self.replay.follow(Some(Press::Input(track, tick)));
+    }
+}

@@ -1,0 +1,222 @@
+//! Everything that a button, a key or a gesture can ask for.
+
+use std::ops::Range;
+
+use netinput_formats::trace::Trace;
+use netinput_formats::{PlayerId, Tick, TickRate};
+use netinput_replay::edit::{self, Edit, Track};
+use netinput_replay::story::Press;
+
+use super::{Selection, Session, Take};
+use crate::model::{Model, Progress, Tab};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Order {
+    Seek(Tick),
+    Go(Heading, Landmark),
+    PlayOrPause,
+    Pace(Heading),
+    Loop,
+    Zoom(Zoom),
+    Tool(Tool),
+    Prompt(Prompt),
+    FollowPlayer(PlayerId),
+    FollowPress(Press),
+    Edit(Edit),
+    EraseSelection,
+    MoveSelection(i64),
+    Undo,
+    Redo,
+    Remake(Remake),
+    TakeOver,
+    EndTakeOver,
+    AttachGame,
+    Warn(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Heading {
+    Back,
+    Forward,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Landmark {
+    Tick,
+    Second,
+    Press,
+    Finding,
+    Marker,
+    End,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Zoom {
+    In,
+    Out,
+    Whole,
+    Selection,
+}
+
+/// What dragging over the lanes does.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Tool {
+    Select,
+    Paint,
+    Erase,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Prompt {
+    GoTo,
+    Value,
+    Note,
+}
+
+/// A new trace to make from the whole of this one.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Remake {
+    Trim(Range<Tick>),
+    /// The device events, through the game's `Sample` at this rate.
+    Resample(TickRate),
+}
+
+impl Session {
+    pub(super) fn obey(&mut self, order: Order, model: &mut Model) {
+        // Whatever else is asked for, what was played is kept first.
+        self.end_take(model);
+        let Some(document) = &mut model.document else { return };
+        match order {
+            Order::Seek(tick) => document.seek(tick),
+            Order::Go(heading, landmark) => match self.find(document.cursor(), heading, landmark) {
+                Some(tick) => {
+                    document.seek(tick);
+                    document.playing &= matches!(landmark, Landmark::Second);
+                }
+                None => {
+                    let side = if heading == Heading::Back { "before" } else { "after" };
+                    model.messages.info(format!(
+                        "There is no {} {side} the cursor.",
+                        format!("{landmark:?}").to_lowercase()
+                    ));
+                }
+            },
+            Order::PlayOrPause => {
+                document.playing = !document.playing;
+                if document.playing && document.cursor() + 1 >= self.trace().ticks().end {
+                    document.seek(Tick(0));
+                }
+            }
+            Order::Pace(heading) => self.playhead.pace(heading),
+            Order::Loop => self.playhead.looping = !self.playhead.looping,
+            Order::Zoom(zoom) => self.zoom = Some(zoom),
+            Order::Tool(tool) => self.tool = tool,
+            Order::Prompt(prompt) => self.prompt = Some(prompt),
+            Order::FollowPlayer(player) => model.player = player,
+            Order::FollowPress(press) => {
+                match press {
+                    Press::Input(track, tick) => self.pick(track, tick),
+                    Press::Device(..) => self.replay.follow(Some(press)),
+                }
+                model.show_panel(Tab::Timeline, "Press");
+            }
+            Order::Edit(edit) => self.edit(&edit, model),
+            Order::EraseSelection => {
+                if let Some(Selection { tracks, ticks }) = self.selection.clone() {
+                    self.edit(&Edit::Erase { tracks, ticks }, model);
+                }
+            }
+            Order::MoveSelection(by) => self.move_selection(by, model),
+            Order::Undo | Order::Redo => {
+                let changed = if order == Order::Undo { self.editor.undo() } else { self.editor.redo() };
+                self.publish(changed, model);
+            }
+            Order::Remake(remake) => self.remake(remake, model),
+            Order::TakeOver => {
+                self.take = Some(Take::waiting(model.player));
+                self.replay.ask_to_resume(document.cursor() + 1);
+                model.show_panel(Tab::Timeline, "Match");
+            }
+            Order::EndTakeOver => {}
+            Order::AttachGame => model.ask_to_attach_game(),
+            Order::Warn(text) => model.messages.warn(text),
+        }
+    }
+
+    fn edit(&mut self, edit: &Edit, model: &mut Model) {
+        let changed = self.editor.apply(edit);
+        self.publish(changed, model);
+    }
+
+    /// How far the selection can go of the way asked, so that none of it falls off the trace.
+    pub fn room_to_move(&self, by: i64) -> i64 {
+        let (all, Some(Selection { ticks, .. })) = (self.trace().ticks(), &self.selection) else { return 0 };
+        by.clamp(-((ticks.start - all.start) as i64), (all.end - ticks.end) as i64)
+    }
+
+    fn move_selection(&mut self, by: i64, model: &mut Model) {
+        let by = self.room_to_move(by);
+        let Some(Selection { tracks, ticks }) = &mut self.selection else { return };
+        let edit = Edit::Move { tracks: tracks.clone(), ticks: ticks.clone(), by };
+        *ticks = Tick(ticks.start.0.saturating_add_signed(by))..Tick(ticks.end.0.saturating_add_signed(by));
+        if let (Some(Press::Input(track, _)), [only]) = (self.replay.press(), &tracks[..])
+            && track == *only
+        {
+            self.replay.follow(Some(Press::Input(track, ticks.start)));
+        }
+        self.edit(&edit, model);
+    }
+
+    fn find(&mut self, cursor: Tick, heading: Heading, landmark: Landmark) -> Option<Tick> {
+        let (trace, forward) = (self.trace().clone(), heading == Heading::Forward);
+        let stride = |ticks: u64| Some(if forward { cursor + ticks } else { cursor - ticks });
+        let nearest = |ticks: &mut dyn Iterator<Item = Tick>| match forward {
+            true => ticks.filter(|&tick| tick > cursor).min(),
+            false => ticks.filter(|&tick| tick < cursor).max(),
+        };
+        match landmark {
+            Landmark::Tick => stride(1),
+            Landmark::Second => stride(trace.header.tick_rate.get().into()),
+            Landmark::End => stride(u64::MAX),
+            Landmark::Marker => nearest(&mut trace.body.markers.iter().map(|marker| marker.tick)),
+            Landmark::Finding => nearest(&mut self.summaries.findings().iter().map(|finding| finding.tick)),
+            Landmark::Press => {
+                let press = |track: Track| match forward {
+                    true => Some((track.press_after(&trace, cursor)?, track)),
+                    false => Some((track.press_before(&trace, cursor)?, track)),
+                };
+                let presses = pressable(&trace, self.player).into_iter().filter_map(press);
+                let (tick, track) = presses.min_by_key(|(tick, _)| tick.0.abs_diff(cursor.0))?;
+                self.pick(track, tick);
+                Some(tick)
+            }
+        }
+    }
+
+    fn remake(&mut self, remake: Remake, model: &Model) {
+        let (draft, game) = (self.editor.draft().clone(), self.replay.game().ok().cloned());
+        let (doing, label) = match remake {
+            Remake::Trim(_) => ("Trimming", "trim"),
+            Remake::Resample(_) => ("Replaying the device events", "replay of the device events"),
+        };
+        let work = move |progress: &Progress| {
+            let watch: edit::Progress<'_> = &mut |done| progress.flow(done);
+            let made = match (remake, game.as_deref()) {
+                (Remake::Trim(ticks), game) => {
+                    draft.finish(game, watch).and_then(|trace| edit::trim(&trace, game, ticks, watch))
+                }
+                (Remake::Resample(rate), Some(game)) => edit::retime(draft.trace(), game, rate, watch),
+                (Remake::Resample(_), None) => Err(edit::EditError::NeedsGame),
+            };
+            progress.check()?;
+            Ok(made?)
+        };
+        self.remaking = Some((model.jobs.spawn(doing, work), label, self.editor.version()));
+    }
+}
+
+/// A player's buttons, or every track where the input has none.
+fn pressable(trace: &Trace, player: PlayerId) -> Vec<Track> {
+    let any_button = trace.header.input.buttons().next().is_some();
+    Track::all_of(trace, player.into()).filter(|track| !any_button || track.lane(trace).is_button()).collect()
+}
