@@ -33,6 +33,11 @@ impl Shortcut {
         (self.pressed(ui) || clicked) && enabled && ui.is_enabled()
     }
 
+    /// Whether a press is of this shortcut, with or without Shift and Alt besides.
+    pub fn is(&self, key: Key, modifiers: Modifiers) -> bool {
+        key == self.keys.logical_key && modifiers.matches_logically(self.keys.modifiers)
+    }
+
     /// The keys as this platform writes them.
     pub fn keys(&self, ctx: &Context) -> String {
         ctx.format_shortcut(&self.keys)

@@ -9,3 +9,4 @@ mod playtest;
 mod real_window;
 pub mod rig;
 mod shell;
+mod timeline;

@@ -8,6 +8,7 @@ pub mod process;
 mod recording;
 mod seek;
 mod synctest;
+mod timeline;
 mod traces;
 mod wire;
 
@@ -25,6 +26,7 @@ pub const GROUPS: &[(&str, Group)] = &[
     ("synctest", synctest::rows),
     ("process", process::rows),
     ("seek", seek::rows),
+    ("timeline", timeline::rows),
     ("folder", growth::folder),
     ("growth", growth::rows),
     ("wire", wire::rows),

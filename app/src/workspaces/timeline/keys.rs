@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use egui::{Context, Key, Modifiers};
+use egui::{Context, Event, Key, Modifiers};
 
 use super::session::{Heading, Landmark, Order, Prompt, Session, Tool, Zoom};
 use crate::workspaces::Shortcut;
@@ -38,6 +38,7 @@ static KEYS: &[(Shortcut, Order)] = &[
     key(NONE, Key::O, "Zoom out", Order::Zoom(Zoom::Out)),
     key(NONE, Key::A, "Show the whole trace", Order::Zoom(Zoom::Whole)),
     key(NONE, Key::Z, "Zoom to the selection, or into the tick", Order::Zoom(Zoom::Selection)),
+    key(NONE, Key::U, "Unfold or fold every player", Order::Unfold),
     key(NONE, Key::S, "Select and move", Order::Tool(Tool::Select)),
     key(NONE, Key::B, "Paint inputs", Order::Tool(Tool::Paint)),
     key(NONE, Key::E, "Erase inputs", Order::Tool(Tool::Erase)),
@@ -55,12 +56,21 @@ pub fn list() -> &'static [Shortcut] {
     &LIST
 }
 
+/// Gives an order for each key that was pressed, in turn: a slow frame can bring several.
 pub fn obey(ctx: &Context, session: &mut Session) {
-    let any_key =
-        ctx.input(|input| input.events.iter().any(|event| matches!(event, egui::Event::Key { .. })));
-    if any_key && !egui::Popup::is_any_open(ctx) {
-        let pressed = KEYS.iter().rev().filter(|(shortcut, _)| shortcut.pressed(ctx));
-        pressed.for_each(|(_, order)| session.order(order.clone()));
+    let press = |event: &Event| match *event {
+        Event::Key { key, modifiers, pressed: true, .. } => Some((key, modifiers)),
+        _ => None,
+    };
+    let presses: Vec<_> = ctx.input(|input| input.events.iter().filter_map(press).collect());
+    if presses.is_empty() || egui::Popup::is_any_open(ctx) {
+        return;
+    }
+    let taken: Vec<_> = KEYS.iter().rev().filter(|(shortcut, _)| shortcut.pressed(ctx)).collect();
+    for (key, modifiers) in presses {
+        if let Some((_, order)) = taken.iter().find(|(shortcut, _)| shortcut.is(key, modifiers)) {
+            session.order(order.clone());
+        }
     }
 }
 

@@ -35,7 +35,12 @@ struct Open {
 impl Timeline {
     /// Whether everything that it shows has been worked out.
     pub fn is_settled(&self) -> bool {
-        self.0.as_ref().is_none_or(|open| open.session.is_settled())
+        self.0.as_ref().is_none_or(|open| open.session.is_settled() && open.roll.is_still())
+    }
+
+    /// How many ticks the piano roll has across it, if a trace is open.
+    pub fn ticks_in_view(&self) -> Option<f64> {
+        self.0.as_ref().map(|open| open.roll.span())
     }
 }
 
@@ -50,7 +55,7 @@ impl Workspace for Timeline {
             (0.31, Layout::Panels(&["State", "Systems"])),
             (0.32, Layout::Panels(&["Press", "Marks", "What if"])),
         ];
-        Layout::Column(vec![(0.46, Layout::Row(above)), (0.54, Layout::Panels(&["Piano roll"]))])
+        Layout::Column(vec![(0.45, Layout::Row(above)), (0.55, Layout::Panels(&["Piano roll"]))])
     }
 
     fn panel(&mut self, title: &str, ui: &mut Ui, cx: &mut Cx<'_>) {

@@ -106,7 +106,7 @@ impl Transport {
         ui.add_space(4.0);
         let end = rate.start_of(ticks.end).to_string();
         ui.label(number(format!("{:>width$}", rate.start_of(session.cursor).to_string(), width = end.len())));
-        ui.label(number(format!("/ {end}")).weak());
+        ui.label(number(format!(" / {end}")).weak());
     }
 
     fn note(&mut self, ui: &mut Ui, session: &mut Session) {

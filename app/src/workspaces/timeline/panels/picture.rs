@@ -35,7 +35,7 @@ pub fn picture(ui: &mut Ui, session: &mut Session, cx: &mut Cx<'_>) {
             palette.danger,
         );
         if ticks.is_empty() {
-            let corner = Rect::from_min_size(rect.right_top() + vec2(-72.0, 6.0), vec2(66.0, 26.0));
+            let corner = Rect::from_min_size(rect.right_top() + vec2(-72.0, 30.0), vec2(66.0, 26.0));
             if ui.new_child(UiBuilder::new().max_rect(corner)).add(Button::new("Cancel")).clicked() {
                 session.order(Order::EndTakeOver);
             }
@@ -78,8 +78,8 @@ pub fn picture(ui: &mut Ui, session: &mut Session, cx: &mut Cx<'_>) {
 fn badge(ui: &Ui, picture: Rect, icon: Icon, text: &str, color: Color32) {
     let painter = ui.painter_at(picture);
     let line = painter.layout_no_wrap(text.into(), small_font(), color);
-    let rect =
-        Align2::LEFT_TOP.anchor_size(picture.left_top() + vec2(6.0, 6.0), vec2(line.size().x + 31.0, 20.0));
+    let rect = Align2::RIGHT_TOP
+        .anchor_size(picture.right_top() + vec2(-4.0, 4.0), vec2(line.size().x + 31.0, 20.0));
     ui.interact(rect, ui.scope_id().with("badge"), egui::Sense::hover())
         .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, text));
     painter.rect_filled(rect, 5.0, Palette::of(ui).wash(color));

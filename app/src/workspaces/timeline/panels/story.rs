@@ -1,6 +1,8 @@
 //! What became of the press that was picked, step by step.
 
-use egui::{Align, Align2, Label, Layout, RichText, ScrollArea, Sense, Stroke, Ui, pos2, vec2};
+use egui::{
+    Align, Align2, FontId, Label, Layout, Role, ScrollArea, Sense, Stroke, Ui, WidgetInfo, pos2, vec2,
+};
 use netinput_formats::text::printable;
 use netinput_replay::story::{Chapter, Fate};
 
@@ -12,6 +14,8 @@ use crate::widgets::{Button, empty};
 
 /// More differences than this say nothing more about one press.
 const MOST_EFFECTS: usize = 40;
+/// The room for a step's mark and name, in points.
+const STEP_WIDTH: f32 = 76.0;
 
 pub fn story(ui: &mut Ui, session: &mut Session) {
     let palette = Palette::of(ui);
@@ -73,13 +77,12 @@ fn show_chapter(ui: &mut Ui, chapter: &Chapter, goes_on: bool) {
         Fate::Lost => (palette.danger, palette.danger),
         Fate::Unknown => (palette.faint, palette.weak),
     };
-    let row = ui.with_layout(Layout::left_to_right(Align::Min), |ui| {
-        ui.add_space(76.0);
-        ui.set_max_width(ui.available_width() + 76.0 - 8.0);
-        ui.add(Label::new(RichText::new(printable(&chapter.text)).size(12.0).color(ink)).wrap());
-    });
-    ui.add_space(5.0);
-    let (painter, rect) = (ui.painter(), row.response.rect);
+    let (width, font) = (ui.available_width() - 8.0, FontId::proportional(12.0));
+    let text = ui.painter().layout(printable(&chapter.text).into(), font, ink, width - STEP_WIDTH);
+    let (rect, row) = ui.allocate_exact_size(vec2(width, text.size().y + 5.0), Sense::hover());
+    row.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("{}: {}", chapter.step, chapter.text)));
+    let painter = ui.painter();
+    painter.galley(rect.left_top() + vec2(STEP_WIDTH, 0.5), text, ink);
     let dot = rect.left_top() + vec2(8.0, 8.0);
     if goes_on {
         painter.line_segment([dot, pos2(dot.x, rect.bottom() + 8.0)], Stroke::new(1.0, palette.hover));

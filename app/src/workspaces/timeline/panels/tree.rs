@@ -94,7 +94,16 @@ impl Walk<'_> {
             !value.entries().is_empty() || matches!(value, Value::List(items) if !items.is_empty());
         let (owner, place) = (owner(value), self.lines.len());
         let searching = !self.words.is_empty();
-        let mine = owner == Some(self.sieve.player) && !self.lines.iter().any(|line| line.owner == owner);
+        // The followed player's first entity is the first line, and shows its components' fields.
+        let mine = match (depth, self.lines.first()) {
+            (0, None) => owner == Some(self.sieve.player),
+            (1, Some(first)) => {
+                first.owner == Some(self.sieve.player)
+                    && path == format!("{}.{name}", first.path)
+                    && value.entries().len() > 1
+            }
+            _ => false,
+        };
         let open = is_branch
             && (searching || (self.sieve.only_changed || mine) != self.sieve.toggled.contains(path));
         self.lines.push(Line {

@@ -28,6 +28,7 @@ use crate::look::{Palette, small_font};
 use crate::model::Document;
 
 const NAMES_WIDTH: f32 = 190.0;
+const SCROLL_BAR: f32 = 8.0;
 /// Seconds across the roll when a trace is opened at a tick.
 const OPENING_SECONDS: f64 = 10.0;
 /// The share of the view that a playing cursor reaches before the view moves with it.
@@ -62,12 +63,24 @@ impl Roll {
         }
     }
 
+    pub fn is_still(&self) -> bool {
+        self.goal.is_none()
+    }
+
+    pub fn span(&self) -> f64 {
+        self.view.span
+    }
+
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session) {
         let palette = Palette::of(ui);
         ui.spacing_mut().item_spacing.y = 3.0;
         ui.horizontal(|ui| tools::show(ui, session, &mut self.typed));
+        if std::mem::take(&mut session.unfold) {
+            self.folds.toggle_all();
+        }
         let area = ui.available_rect_before_wrap();
-        let across = Rangef::new(area.left() + NAMES_WIDTH.min(area.width() / 3.0), area.right());
+        let across =
+            Rangef::new(area.left() + NAMES_WIDTH.min(area.width() / 3.0), area.right() - SCROLL_BAR);
         let mut strip = |height: f32, name: &str| {
             let (_, rect) = ui.allocate_space(vec2(area.width(), height));
             ui.painter().text(
@@ -95,6 +108,9 @@ impl Roll {
         );
         ruler::ruler(ui, session, ruler, axis);
         ruler::notes(ui, session, notes, axis);
+        // More players lie below, so the bar shows even when nothing points at it.
+        let bar = &mut ui.spacing_mut().scroll;
+        (bar.bar_width, bar.floating_width, bar.dormant_handle_opacity) = (SCROLL_BAR - 2.0, 4.0, 0.35);
         ScrollArea::vertical()
             .auto_shrink(false)
             .show_viewport(ui, |ui, viewport| self.rows(ui, session, axis, viewport));

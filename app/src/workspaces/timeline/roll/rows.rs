@@ -47,7 +47,7 @@ impl Row {
         match self {
             Self::Plot(_) => 46.0,
             Self::Slot(_) | Self::Rollbacks => 22.0,
-            Self::Track(track) if !track.lane(trace).is_button() => 24.0,
+            Self::Track(track) if !track.lane(trace).is_button() => 21.0,
             Self::Track(_) | Self::Devices(_) | Self::Control(..) => 17.0,
         }
     }
@@ -66,6 +66,10 @@ impl Folds {
             Row::Devices(player) => Some(self.devices.contains(player)),
             _ => None,
         }
+    }
+
+    pub fn toggle_all(&mut self) {
+        self.slots = if self.slots == u32::MAX { 0 } else { u32::MAX };
     }
 
     pub fn toggle(&mut self, row: Row) {

@@ -7,7 +7,7 @@ use netinput_formats::{Tick, TickRate};
 
 /// The closest zoom, in ticks across the roll.
 const NARROWEST: f64 = 0.25;
-/// A bucket of a summary is at least this many points wide.
+/// Where a tick is under a point wide, a bucket of a summary is at least this many points wide.
 const BUCKET_WIDTH: f64 = 2.0;
 
 /// A stretch of time in ticks. Tick `n` lasts from `n` to `n + 1`.
@@ -114,6 +114,6 @@ impl Axis {
 
     /// The scale at which to read a summary.
     pub fn scale(&self) -> u32 {
-        (BUCKET_WIDTH / self.width).log2().ceil().max(0.0) as u32
+        if self.width >= 1.0 { 0 } else { (BUCKET_WIDTH / self.width).log2().ceil() as u32 }
     }
 }

@@ -44,6 +44,8 @@ pub struct Session {
     pub prompt: Option<Prompt>,
     /// A change of view that was asked for. The piano roll takes this.
     pub zoom: Option<Zoom>,
+    /// Whether to unfold every player, or fold them if they are. The piano roll takes this.
+    pub unfold: bool,
     pub take: Option<Take>,
     revision: Revision,
     orders: Vec<Order>,
@@ -66,6 +68,7 @@ impl Session {
             tool: Tool::Select,
             prompt: None,
             zoom: None,
+            unfold: false,
             take: None,
             revision: document.revision(),
             orders: Vec::new(),
