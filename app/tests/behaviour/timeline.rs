@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, pos2};
-use egui_kittest::kittest::Queryable as _;
+use egui_kittest::kittest::{NodeT as _, Queryable as _};
 use netinput::model::Document;
 use netinput::workspaces::Timeline;
 use netinput_formats::devices::Control;
@@ -150,7 +150,15 @@ impl Window {
 
     #[track_caller]
     fn expect(&self, text: &str) {
-        assert!(self.0.shows(text), "nothing shows {text:?}");
+        assert!(self.0.shows(text), "nothing shows {text:?} in {:?}", self.labels());
+    }
+
+    fn labels(&self) -> Vec<String> {
+        self.0
+            .harness
+            .query_all_by_label_contains("")
+            .filter_map(|node| node.accesskit_node().label())
+            .collect()
     }
 
     fn save_as(&mut self, name: &str) -> Trace {
@@ -286,6 +294,7 @@ fn a_typed_value_goes_through_the_pipeline_and_a_drawn_one_fills_every_tick() {
     window.drag(WALK, &[10.5, 15.0, 19.5]);
     window.answer(Key::T, "fast");
     window.expect("`fast` is not a value of type float");
+    window.click("Dismiss");
     window.answer(Key::T, "50");
     window.press(NONE, Key::End);
     window.expect("#1.Hopper.x = 10.0");

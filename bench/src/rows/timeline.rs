@@ -98,7 +98,7 @@ impl Window {
             unit,
             delta: vec2(points, 0.0),
             phase,
-            source: Default::default(),
+            source: egui::MouseWheelSource::Trackpad,
             modifiers: Modifiers::NONE,
         }])
     }

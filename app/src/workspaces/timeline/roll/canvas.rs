@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use egui::epaint::{Vertex, WHITE_UV};
 use egui::{Color32, Mesh, Rangef, pos2};
-use netinput_formats::input::{Kind, Word};
+use netinput_formats::input::{Field, Kind, Word};
 use netinput_formats::trace::Trace;
 use netinput_replay::edit::Track;
 use netinput_replay::summary::{Cell, Series};
@@ -71,10 +71,12 @@ impl Heights {
     }
 }
 
-/// The value of a type that is nearest to a number. Floats keep three decimals.
-pub fn nearest_word(kind: &Kind, number: f64) -> Word {
+/// The value within a field's bounds that is nearest to a number. Floats keep three decimals.
+pub fn nearest_word(field: &Field, number: f64) -> Word {
+    let [min, max] = [field.min, field.max].map(|bound| bound.map(|word| field.kind.number(word)));
+    let number = number.max(min.unwrap_or(f64::MIN)).min(max.unwrap_or(f64::MAX));
     let rounded = (number * 1000.0).round() / 1000.0 + 0.0;
-    match kind {
+    match &field.kind {
         Kind::F32 => (rounded as f32).into(),
         Kind::F64 => rounded.into(),
         Kind::Enum(members) => {

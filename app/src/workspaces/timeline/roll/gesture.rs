@@ -79,7 +79,7 @@ impl Grid<'_> {
                 painter.rect(
                     rect,
                     3.0,
-                    color.gamma_multiply(0.14),
+                    color.gamma_multiply(0.06),
                     Stroke::new(1.5, color),
                     StrokeKind::Outside,
                 );
@@ -272,11 +272,11 @@ impl Gesture {
                         (1..=to - from).map(|step| low + (high - low) * step as f64 / (to - from) as f64),
                     );
                 }
-                let kind = &track.lane(session.trace()).kind;
+                let field = &session.trace().header.input.fields()[track.lane(session.trace()).field];
                 Order::Edit(Edit::Draw {
                     track,
                     first,
-                    words: numbers.into_iter().map(|number| nearest_word(kind, number)).collect(),
+                    words: numbers.into_iter().map(|number| nearest_word(field, number)).collect(),
                 })
             }
         };

@@ -149,7 +149,9 @@ impl Lanes<'_> {
         }
         match summaries.mended(track) {
             Some(mended) if axis.width >= WRITTEN => {
-                self.spans(Look::Changed, up.shrink(1.0), |give| mended.cells(0, axis.shown(), give))
+                self.spans(Look::Changed, Rangef::new(up.max - 4.5, up.max - 0.5), |give| {
+                    mended.cells(0, axis.shown(), give)
+                })
             }
             mended => {
                 self.canvas.marks(mended, axis, Rangef::new(up.max - 2.5, up.max - 0.5), self.palette.warning)
