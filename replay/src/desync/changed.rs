@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use netinput_formats::game::StatePart;
-use netinput_formats::trace::{GameIdentity, Trace};
+use netinput_formats::trace::{Checksums, GameIdentity, Trace};
 use netinput_formats::{Tick, Value};
 
 use super::lab::Lab;
@@ -31,14 +31,15 @@ pub(super) fn copy_if_changed(
     source_differs(&trace.header.game, game.identity()).then(|| copy_of(trace)).transpose()
 }
 
-/// The first difference before `end` between the lab's game and `copy`, by field name.
+/// The first difference between the lab's game and `copy`, by field name. The copy's checksums
+/// go to `replayed`, for the ticks that the trace has one for.
 pub(super) fn compare(
     lab: Lab<'_>,
     copy: &dyn GameSource,
-    end: Tick,
+    replayed: &mut Checksums,
     notes: &mut Vec<String>,
 ) -> Result<Option<Desync>, SearchError> {
-    let recorded = Lab { game: copy, ..lab };
+    let (recorded, end) = (Lab { game: copy, ..lab }, lab.trace.ticks().end);
     let (mut was, mut now) = (recorded.start()?, lab.start()?);
     let outline = was.running().game().outline();
     notes.extend(gained(&outline, &now.running().game().outline()));
@@ -51,6 +52,12 @@ pub(super) fn compare(
         lab.passing("comparing both versions", tick, end)?;
         was.step()?;
         now.step()?;
+        let checksum = was.running().checksum()?;
+        replayed.extend(lab.trace.body.checksums.get(tick).map(|_| (tick, checksum)));
+        // The trees are only built where the checksums cannot show that nothing differs.
+        if now.running().game().checksum_as(&outline) == Some(checksum) {
+            continue;
+        }
         let fields = by_name(was.running(), now.running(), &outline)?;
         if !fields.is_empty() {
             let mut desync = Desync { fields, ..Desync::new(tick, Finding::SourceChanged, sides) };
@@ -75,11 +82,7 @@ fn gained(was: &[StatePart], now: &[StatePart]) -> Option<String> {
 }
 
 /// What differs between two versions' states, newly declared fields aside.
-/// The trees are only built where the checksums cannot show that nothing does.
 fn by_name(was: &mut Match, now: &mut Match, outline: &[StatePart]) -> Result<Vec<Difference>, GameError> {
-    if now.game().checksum_as(outline) == Some(was.checksum()?) {
-        return Ok(Vec::new());
-    }
     let mut fields = differences(&was.game().state()?, &now.game().state()?);
     fields.retain(|field| !is_new_field(field, outline));
     if fields.is_empty() {

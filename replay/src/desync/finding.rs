@@ -68,7 +68,7 @@ pub enum Finding {
     TimeMatters,
     /// A run with rollbacks differs from one without.
     LoadIncomplete {
-        /// Whether the run with rollbacks gave the checksums that were recorded.
+        /// Whether the run with rollbacks gave the checksums that a peer recorded.
         reproduced: bool,
     },
     /// A run whose right guesses are marked as guesses differs from one whose are not.

@@ -34,6 +34,12 @@ impl Hunt {
         trace.body.checksums = Lab::new(&trace, lab.game, lab.watcher).isolated().checksums(run, end)?;
         let mut verdict =
             Verdict { check, complete: lab.trace.complete, ..verify_watched(&trace, lab.game, lab.watcher)? };
+        if let Outcome::Desync(desync) = &mut verdict.outcome
+            && let Finding::LoadIncomplete { reproduced } = &mut desync.finding
+        {
+            // Checksums that were recorded just now, by this very run, are no evidence.
+            *reproduced = false;
+        }
         if verdict.is_ok() {
             let desync = Desync::new(seen, Finding::SeenOnce, [Run::Plain, run]);
             (verdict.ticks, verdict.outcome) = (seen - trace.ticks().start, Outcome::Desync(desync.into()));

@@ -31,25 +31,18 @@ pub fn verify_watched(
     let lab = Lab::new(trace, game, watcher);
     let copy = changed::copy_if_changed(trace, game)?;
     let mut notes = Vec::new();
-    let as_recorded = copy.as_deref().map_or(lab, |copy| Lab { game: copy, ..lab });
-    let mut playback = lab.start()?;
+    let playback = lab.start()?;
     note_input_changes(playback.input_map(), &mut notes);
-    if copy.is_some() {
-        playback = as_recorded.start()?;
-    }
-    let failure = reproduce(as_recorded, playback)?;
-    let explain = |failure| experiments::explain(as_recorded.isolated(), &failure, &mut notes);
-    let mut desync = failure.map(explain).transpose()?;
-    let before = |desync: &Option<Desync>| desync.as_ref().map_or(trace.ticks().end, |desync| desync.tick);
-    if let Some(copy) = &copy {
-        let sides = |sides: [Run; 2]| sides.map(|run| if run == Run::Plain { Run::Copy } else { run });
-        desync = desync.map(|desync| Desync { sides: sides(desync.sides), ..desync });
-        desync = changed::compare(lab, &**copy, before(&desync), &mut notes)?.or(desync);
-    } else if desync.is_none() && last + 1 < trace.ticks().end {
+    let mut desync = match &copy {
+        Some(copy) => check_versions(lab, &**copy, &mut notes)?,
+        None => check_checksums(lab, playback, &mut notes)?,
+    };
+    if copy.is_none() && desync.is_none() && last + 1 < trace.ticks().end {
         let unchecked = counted(trace.ticks().end - (last + 1), "tick");
         notes.push(format!("the trace ends with {unchecked} after its last checksum."));
     }
-    desync = check_sample(lab, before(&desync), &mut notes)?.or(desync);
+    let end = desync.as_ref().map_or(trace.ticks().end, |desync| desync.tick);
+    desync = check_sample(lab, end, &mut notes)?.or(desync);
     if copy.is_some() && desync.is_none() && notes.is_empty() {
         notes.push("the game's source has changed, and it plays the same.".into());
     }
@@ -61,6 +54,36 @@ pub fn verify_watched(
         }
     };
     Ok(Verdict { notes, ..Verdict::new(Check::Verify, trace, ticks as u64, desync) })
+}
+
+fn check_checksums(
+    lab: Lab<'_>,
+    playback: Playback<&Trace>,
+    notes: &mut Vec<String>,
+) -> Result<Option<Desync>, SearchError> {
+    reproduce(lab, playback)?.map(|failure| experiments::explain(lab.isolated(), &failure, notes)).transpose()
+}
+
+/// Compares today's declared game with the trace's copy, and the copy with the recording.
+fn check_versions(
+    lab: Lab<'_>,
+    copy: &dyn GameSource,
+    notes: &mut Vec<String>,
+) -> Result<Option<Desync>, SearchError> {
+    let (as_recorded, Trace { header, body, .. }) = (Lab { game: copy, ..lab }, lab.trace);
+    let mut replayed = Checksums::default();
+    let changed = changed::compare(lab, copy, &mut replayed, notes)?;
+    let mut playback = as_recorded.start()?;
+    let start = playback.running().checksum()?;
+    let found = body.checksums.compare(&replayed);
+    let so_far = found.first_bad.is_none() && header.start.checksum.is_none_or(|recorded| recorded == start);
+    let nothing_more = body.history.is_empty() && found.agreed == body.checksums.len() as u64;
+    if so_far && (changed.is_some() || nothing_more) {
+        return Ok(changed);
+    }
+    let Some(mut own) = check_checksums(as_recorded, playback, notes)? else { return Ok(changed) };
+    own.sides = own.sides.map(|run| if run == Run::Plain { Run::Copy } else { run });
+    Ok(Some(own))
 }
 
 /// Where a replay first failed to give the recorded checksums.

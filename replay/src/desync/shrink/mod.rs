@@ -241,7 +241,7 @@ impl Search<'_> {
     fn fails(&self, trace: &Trace) -> Result<bool, SearchError> {
         let ((lab, sides), end) = (self.lab(trace), trace.ticks().end);
         let found = match &self.copy {
-            Some(copy) => changed::compare(lab, &**copy, end, &mut Vec::new())?,
+            Some(copy) => changed::compare(lab, &**copy, &mut Default::default(), &mut Vec::new())?,
             None => {
                 let expected = lab.checksums(sides[0], end)?;
                 let mut parted = None;
