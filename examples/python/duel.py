@@ -12,9 +12,13 @@ import json
 import random
 import sys
 import zlib
+from pathlib import Path
 
 import netinput
 from netinput import Json, Turn
+
+# Changes with the game, so that a replay can tell a changed game from a fault.
+BUILD = f"{zlib.crc32(Path(__file__).read_text('utf-8').encode()):08x}"
 
 SPEED = 3.0
 DAMAGE = 10
@@ -80,7 +84,7 @@ def play(path: str) -> None:
     game = Duel(setup)
     sent: dict[int, Json] = {player: {"move": {"x": 0, "y": 0}, "fire": False} for player in (0, 1)}
     previous: dict[int, Json] = {}
-    with netinput.Log(path, "duel", 60, setup=setup) as log:
+    with netinput.Log(path, "duel", 60, setup=setup, build=BUILD) as log:
         for tick in range(600):
             for player in sent:
                 if bots.random() < 0.1:
@@ -95,7 +99,7 @@ def play(path: str) -> None:
 
 if __name__ == "__main__":
     if netinput.is_driven():
-        netinput.serve(Duel, "duel")
+        netinput.serve(Duel, "duel", build=BUILD)
     elif len(sys.argv) == 2:
         play(sys.argv[1])
     else:

@@ -80,6 +80,7 @@ fn a_changed_python_game_fails_at_its_tick_and_field() {
     change(&project, "duel.py", "+= command[\"repair\"]", "+= command[\"repair\"] + 1");
     let found = verdict(&project, "t.ron.zst --headless", PYTHON, 1);
     assert_eq!((&found["tick"], &found["fields"][0]["path"]), (&json!(199), &json!("ships[1].hp")));
+    assert_eq!(found["cause"], "game-changed");
 }
 
 #[test]
