@@ -202,8 +202,15 @@ impl<T: Borrow<Trace>> Playback<T> {
             reached(self.next_tick())?;
             let ticks = self.next_tick()..end.min(Tick((self.next_tick().0 / BATCH + 1) * BATCH));
             let (recorded, mut replayed) = (self.trace().body.checksums.slice(&ticks), Checksums::default());
-            self.checksums_until(ticks.end, |tick| recorded.get(tick).is_some(), &mut replayed)?;
+            let ran = self.checksums_until(ticks.end, |tick| recorded.get(tick).is_some(), &mut replayed);
+            if ran.is_err() {
+                // A game that goes wrong and then stops has gone wrong first.
+                replayed.extend(self.running.take_checksums().into_iter().flatten());
+            }
             let part = recorded.compare(&replayed);
+            if part.first_bad.is_none() {
+                ran?;
+            }
             all = Comparison {
                 agreed: all.agreed + part.agreed,
                 last_good: part.last_good.or(all.last_good),

@@ -164,3 +164,32 @@ fn both_sides_of_a_desync_can_be_read_over_time() {
     });
     assert_eq!(coins, ["00011", "01122"]);
 }
+
+/// A game that crashes soon after it has gone wrong.
+#[derive(Serialize)]
+struct Brittle(Coins<CHANGED>);
+
+impl RustGame for Brittle {
+    const NAME: &str = "coins";
+    const BUILD: &str = "3";
+    type Input = Pad;
+    type Setup = ();
+
+    fn start((): ()) -> Self {
+        Self(Coins::default())
+    }
+
+    fn step(&mut self, turn: &Turn<'_, Pad>) {
+        self.0.step(turn);
+        assert!(turn.tick() < Tick(25), "too many coins");
+    }
+}
+
+#[test]
+fn a_crash_after_the_desync_does_not_hide_it() {
+    let old = coins::<SOUND>();
+    let verdict = verify(&with_state(&*old, recorded(&*old, 50, &TAP), 18), &*source::<Brittle>()).unwrap();
+    assert_eq!(told(&verdict), "18 game-changed [coins: expected 1, actual 2]");
+    let error = verify(&recorded(&*old, 50, &[]), &*source::<Brittle>()).unwrap_err();
+    assert!(error.to_string().contains("on tick 25: too many coins"), "{error}");
+}

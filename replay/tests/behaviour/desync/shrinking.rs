@@ -1,7 +1,8 @@
 use std::sync::atomic::{AtomicU32, Ordering};
 
+use netinput_formats::input::Command;
 use netinput_replay::desync::{
-    Cause, Extent, Progress, SearchError, Shrunk, Size, UNWATCHED, shrink, verify,
+    Cause, Extent, Progress, SearchError, Shrunk, Size, UNWATCHED, shrink, sweep, verify,
 };
 
 use super::*;
@@ -96,4 +97,35 @@ fn a_fault_that_only_the_recording_shows_loses_just_its_tail() {
 fn a_trace_that_passes_cannot_be_shrunk() {
     let game = coins::<SOUND>();
     assert!(matches!(shrink(&recorded(&*game, 9, &[]), &*game, UNWATCHED), Err(SearchError::NothingFails)));
+}
+
+#[test]
+fn whatever_a_sweep_finds_shrinks_to_one_press_and_one_rollback() {
+    let game = coins::<UNSAVED>();
+    for seed in 0..24 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut presses = Vec::new();
+        for (who, button) in [(0, "a"), (1, "a"), (0, "walk"), (1, "b")] {
+            let holds = (0..8).map(|part| part * 40 + random.u64(0..20)..part * 40 + random.u64(20..39));
+            presses.extend(holds.map(|held| (who, button, held)));
+        }
+        let mut trace = inputs(&*game, 320, &presses);
+        let away = random.u64(1..100);
+        let absence = [(away, false), (away + random.u64(1..50), true)];
+        trace.body.presence.extend(absence.map(|(tick, joined)| Presence {
+            tick: Tick(tick),
+            player: player(1),
+            joined,
+        }));
+        let order =
+            |tick| Command { tick: Tick(tick), player: player(0), name: String::new(), value: 1.into() };
+        trace.body.commands = (random.u64(0..9)..320).step_by(9).map(order).collect();
+
+        let found = sweep(&trace, &*game, 5, UNWATCHED).unwrap().reproducer.unwrap();
+        let shrunk = shrink(&found, &*game, UNWATCHED).unwrap();
+        let Size { ticks, presses, commands, rollbacks, .. } = shrunk.after;
+        assert_eq!((shrunk.extent, presses, commands, rollbacks), (Extent::Minimal, 1, 0, 1), "seed {seed}");
+        assert!(ticks <= 2, "seed {seed}: {}", shrunk.after);
+        assert_fails_from_a_file(&shrunk, &*game, Cause::Rollback);
+    }
 }
