@@ -43,6 +43,14 @@ pub(super) fn first_difference(traces: [&Trace; 2], ticks: &Range<Tick>) -> Opti
 
 /// A peer that joined late knows nothing of a player who had left, until they come back.
 fn comparable_from(traces: [&Trace; 2], slot: Slot, ticks: &Range<Tick>) -> Option<Tick> {
+    // An imported log's defaults are whatever it met first, so two unused slots need not agree.
+    let is_used = |trace: &&Trace| {
+        slot.player().is_some_and(|player| trace.players().contains(player))
+            || trace.body.inputs.columns().any(|column| column.0 == slot)
+    };
+    if !traces.iter().any(is_used) {
+        return None;
+    }
     let Some(player) = slot.player() else {
         return traces.iter().all(|trace| trace.header.host.is_none()).then_some(ticks.start);
     };
