@@ -127,9 +127,7 @@ impl Document {
             ChoiceError::NeedsApproval(_) => {
                 "The game's command has not been run. Open the trace again to be asked.".into()
             }
-            why if why.is_not_at_hand() => {
-                format!("{NOT_IN_TRACE} List it in netinput.ron, or start netinput with --exec COMMAND.")
-            }
+            why if why.is_not_at_hand() => NOT_IN_TRACE.into(),
             why => why.to_string(),
         };
         (self.game, self.revision) = (Err(why), Revision::next());

@@ -60,7 +60,7 @@ fn hash(value: &Value) -> u64 {
 }
 
 /// The integer that a float is, where it is one that JSON could have spelt as such.
-fn whole(float: f64) -> Option<i128> {
+pub(super) fn whole(float: f64) -> Option<i128> {
     let int = float as i128;
     (int as f64 == float && (i64::MIN.into()..=u64::MAX.into()).contains(&int)).then_some(int)
 }

@@ -46,8 +46,10 @@ pub fn parse(log: &str) -> Result<Trace, LogError> {
     let lines = (1..).zip(log.trim_end_matches('\0').lines());
     let mut lines = lines.filter(|(_, text)| !text.trim().is_empty()).peekable();
     let (line, text) = lines.next().ok_or(LogError::Empty)?;
-    let header =
-        serde_json::from_str(text).map_err(json_fault).and_then(header).map_err(|fault| LogError::Line {
+    let header = serde_json::from_str(text)
+        .map_err(|error| json_fault(text, &error))
+        .and_then(header)
+        .map_err(|fault| LogError::Line {
             line,
             fault: format!("{fault} (the first line is the header, with `game` and `tick_rate`)"),
         })?;
@@ -58,7 +60,7 @@ pub fn parse(log: &str) -> Result<Trace, LogError> {
                 import.trace.complete = false
             }
             tick => {
-                let added = tick.map_err(json_fault).and_then(|tick| import.add(tick));
+                let added = tick.map_err(|error| json_fault(text, &error)).and_then(|tick| import.add(tick));
                 added.map_err(|fault| LogError::Line { line, fault })?;
             }
         }
@@ -72,19 +74,26 @@ fn is_cut_short(line: &str, error: &serde_json::Error) -> bool {
         || error.is_syntax() && error.column() >= line.len() && line.ends_with(['-', '+', '.', 'e', 'E'])
 }
 
-fn json_fault(error: serde_json::Error) -> String {
-    error.to_string().replace(" at line 1 column ", ", at column ")
+fn json_fault(line: &str, error: &serde_json::Error) -> String {
+    let rest = line.get(error.column().saturating_sub(1)..).unwrap_or_default();
+    let not_finite = ["NaN", "Inf", "inf"].iter().any(|word| rest.starts_with(word));
+    let hint = if not_finite {
+        r#": JSON has no such number, so write "NaN", "inf" or "-inf" in quotes"#
+    } else {
+        ""
+    };
+    error.to_string().replace(" at line 1 column ", ", at column ") + hint
 }
 
 fn header(line: HeaderLine) -> Result<Header, String> {
-    let mut header = Header::new(line.game, line.tick_rate, Schema::default());
+    let mut header = Header::new(line.game, line.tick_rate.0, Schema::default());
     header.game.build = match line.build.map(|build| build.0) {
         Some(Value::Text(build)) => build,
         build => build.map_or_else(String::new, |number| number.to_string()),
     };
     // The machine that imports a log need not be the one that played.
     [header.os, header.arch] = [line.os, line.arch].map(Option::unwrap_or_default);
-    header.local_player = line.local_player;
+    header.local_player = line.local_player.map(|player| player.0);
     header.start.setup = shallow(line.setup.0)?;
     Ok(header)
 }
@@ -127,9 +136,11 @@ impl Import {
     }
 
     fn add(&mut self, line: TickLine) -> Result<(), String> {
-        let tick = line.tick;
+        let tick = line.tick.0;
         self.count(tick)?;
-        self.add_presence(tick, &line.join.unwrap_or_default(), &line.leave.unwrap_or_default());
+        let [joins, leaves] = [line.join, line.leave]
+            .map(|players| players.into_iter().flatten().map(|player| player.0).collect::<Vec<_>>());
+        self.add_presence(tick, &joins, &leaves);
         for (slot, input) in line.inputs.unwrap_or_default().0 {
             if self.last[slot.index()].is_none_or(|last| self.inputs[last].2 != input.0) {
                 let input = shallow(input.0)?;
@@ -143,7 +154,7 @@ impl Import {
         }
         let body = &mut self.trace.body;
         for command in line.commands.unwrap_or_default() {
-            let (player, value) = (command.player, shallow(command.value.0)?);
+            let (player, value) = (command.player.0, shallow(command.value.0)?);
             self.first_seen[player.index()].get_or_insert(tick);
             body.commands.push(Command { tick, player, name: String::new(), value });
         }

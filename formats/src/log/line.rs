@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use serde::de::{Error, MapAccess, Visitor};
+use serde::de::{Error, IntoDeserializer, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::JsonChecksum;
+use super::{JsonChecksum, checksum};
 use crate::state::Plain;
 use crate::{PlayerId, Slot, Tick, TickRate};
 
@@ -13,11 +13,11 @@ use crate::{PlayerId, Slot, Tick, TickRate};
 #[serde(deny_unknown_fields, expecting = "a header such as {\"game\":\"duel\",\"tick_rate\":60}")]
 pub(super) struct HeaderLine {
     pub game: String,
-    pub tick_rate: TickRate,
+    pub tick_rate: Whole<TickRate>,
     #[serde(default)]
     pub setup: Plain,
     pub build: Option<Plain>,
-    pub local_player: Option<PlayerId>,
+    pub local_player: Option<Whole<PlayerId>>,
     pub os: Option<String>,
     pub arch: Option<String>,
 }
@@ -25,20 +25,33 @@ pub(super) struct HeaderLine {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "an object such as {\"tick\":0,\"inputs\":{}}")]
 pub(super) struct TickLine {
-    pub tick: Tick,
+    pub tick: Whole<Tick>,
     pub inputs: Option<BySlot<Plain>>,
     pub checksum: Option<JsonChecksum>,
     pub state: Option<Plain>,
-    pub join: Option<Vec<PlayerId>>,
-    pub leave: Option<Vec<PlayerId>>,
+    pub join: Option<Vec<Whole<PlayerId>>>,
+    pub leave: Option<Vec<Whole<PlayerId>>>,
     pub commands: Option<Vec<CommandLine>>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a command such as {\"player\":0,\"value\":1}")]
 pub(super) struct CommandLine {
-    pub player: PlayerId,
+    pub player: Whole<PlayerId>,
     pub value: Plain,
+}
+
+/// A tick, a rate or a player. Some engines write every number as a float, so `60.0` is `60`.
+pub(super) struct Whole<T>(pub T);
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Whole<T> {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let number = serde_json::Number::deserialize(from)?;
+        let whole = number.as_u64().or_else(|| checksum::whole(number.as_f64()?)?.try_into().ok());
+        let whole =
+            whole.ok_or_else(|| D::Error::custom(format!("{number} is not a whole number from 0 up")))?;
+        T::deserialize(whole.into_deserializer()).map(Self)
+    }
 }
 
 /// Something for each of some slots, as a JSON object with the keys `"0"` to `"15"` and `"server"`.

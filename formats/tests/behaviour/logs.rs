@@ -68,6 +68,13 @@ fn the_header_and_the_first_tick_carry_over() {
 }
 
 #[test]
+fn ticks_rates_and_players_can_be_written_as_floats() {
+    let log = "{\"game\":\"a\",\"tick_rate\":60#}\n{\"tick\":5#,\"join\":[1#],\"commands\":[{\"player\":1#,\"value\":0}]}";
+    assert_eq!(log::parse(&log.replace('#', ".0")).unwrap(), log::parse(&log.replace('#', "")).unwrap());
+    refused(&log.replace('#', ".5"), "60.5 is not a whole number");
+}
+
+#[test]
 fn a_player_left_out_repeats_their_last_input() {
     let trace = import(&[r#""inputs":{"0":{"jump":true}}"#, r#""inputs":{"1":{"jump":false}}"#, ""]);
     assert_eq!(nested(&trace), vec![json!({"jump": true}); 3]);
@@ -206,6 +213,7 @@ fn a_log_reads_the_same_with_a_byte_order_mark_crlf_and_blank_lines() {
 #[test]
 fn a_bad_log_is_refused_by_line_and_cause() {
     refused("\n", "it is empty");
+    refused(&text_of(&[r#""state":-Infinity"#]), "in quotes");
     refused(HEADER, "no whole line for a tick");
     refused(r#"{"tick":0}"#, "the first line is the header");
     refused(r#"{"game":"a","tick_rate":0}"#, "tick rate of 0");

@@ -1,5 +1,10 @@
 //! What a process is sent, and what is made of its replies.
 
+use netinput_formats::Tick;
+use netinput_formats::output::Existing;
+use netinput_formats::trace::Trace;
+use netinput_replay::edit;
+use netinput_replay::game::process::{Launch, Program};
 use serde_json::{Value, json};
 
 use super::{VERIFY, import, lines_in, set_hook, sum};
@@ -145,4 +150,46 @@ fn each_trace_gets_a_fresh_process_unless_one_may_be_reused() {
     assert_eq!((starts(""), starts("--reuse-process")), (3, 1));
     set_hook(&project, &format!("{count}; reply['hello']['reusable'] = True"));
     assert_eq!(starts(""), 1);
+}
+
+#[test]
+fn two_peers_logs_agree_however_each_spells_its_json() {
+    let project = Project::new();
+    let ours = [
+        r#"{"tick":0,"inputs":{"0":{"mode":"a","x":1}},"state":{"p":0,"q":2}}"#,
+        r#"{"tick":1,"inputs":{"0":{"mode":"b","x":1}},"state":{"p":1,"q":2}}"#,
+    ];
+    import(&project, "g", &ours.join("\n"));
+    project.write("ours.ron.zst", project.read("t.ron.zst"));
+    import(&project, "g", r#"{"tick":1,"inputs":{"0":{"x":1.0,"mode":"b"}},"state":{"q":2.0,"p":1}}"#);
+    project.run("diff ours.ron.zst t.ron.zst").exits(0);
+}
+
+/// `Sanitize` doubles, so applying it twice or not at all shows, and `down` needs the last tick's result.
+#[test]
+fn a_served_game_sanitizes_once_through_rollbacks_and_from_mid_match() {
+    let game = "
+        input Pad {
+            int n; bool on;
+            Sample() { n = Devices.keyboard.a.pressed ? 3 : 1; }
+            Sanitize() { n *= 2; on = n > 4; }
+        }
+        singleton Sum { int total; }
+        system Add(Pad input, mut Sum sum) { sum.total += input.n + (input.on.down ? 1000 : 0); }";
+    let script = r#"(ticks: 40, players: [0], steps: [
+        Host(player: 0), Device(ms: 100, player: 0, control: "keyboard.a", value: 1)])"#;
+    let project = Project::recorded(game, script);
+    let command = format!("\"{}\" serve --game game.purr", env!("CARGO_BIN_EXE_netinput-replay"));
+    let served = |arguments: &str| project.run(&format!("{arguments} --exec '{command}'")).exits(0);
+    served("t.ron.zst --headless");
+    served("synctest t.ron.zst");
+    // Six ticks of 2, then 34 of 6 with one press.
+    assert_eq!(served("state t.ron.zst --tick 39 --json").json()[0]["Sum.total"], 12 + 204 + 1000);
+
+    let trace = Trace::open(&project.path("t.ron.zst")).unwrap();
+    let source = Program::start(Launch::shell(&command, &project.path(""))).unwrap().source(None).unwrap();
+    let part = edit::trim(&trace, Some(&*source), Tick(20)..Tick(40), &mut edit::unwatched).unwrap();
+    part.save(&project.path("part.ron.zst"), Existing::Refuse).unwrap();
+    served("part.ron.zst --headless");
+    project.run("part.ron.zst --headless --game game.purr").exits(0);
 }
