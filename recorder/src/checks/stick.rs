@@ -5,6 +5,8 @@ use std::collections::VecDeque;
 use netinput_formats::Micros;
 
 const TRAIL: usize = 400;
+/// An x and a y this close in time are one report, and so one point of the trail.
+const ONE_REPORT: u64 = 500;
 /// A stick rests when it stays this long within [`WOBBLE`] of one place, nearer the centre than [`NEAR`].
 const REST: u64 = 500_000;
 const WOBBLE: f32 = 0.03;
@@ -16,7 +18,8 @@ const RESTS: usize = 5;
 #[derive(Clone, Debug, Default)]
 pub struct StickCheck {
     trail: VecDeque<[f32; 2]>,
-    latest: Micros,
+    /// The time and the axis of an event that may be the first half of a report.
+    half: Option<(Micros, usize)>,
     low: [f32; 2],
     high: [f32; 2],
     stay: Stay,
@@ -66,9 +69,11 @@ impl StickCheck {
         self.advance(time);
         let (first, mut place) = (!self.has_moved(), self.position());
         place[axis] = value;
-        // The x and y of one report are one point.
-        if std::mem::replace(&mut self.latest, time) == time {
-            self.trail.pop_back();
+        match self.half.take() {
+            Some((at, other)) if other != axis && time.0.saturating_sub(at.0) < ONE_REPORT => {
+                self.trail.pop_back();
+            }
+            _ => self.half = Some((time, axis)),
         }
         push_bounded(&mut self.trail, place, TRAIL);
         (self.low[axis], self.high[axis]) = (self.low[axis].min(value), self.high[axis].max(value));

@@ -40,10 +40,8 @@ impl Recorder {
         }
         let Some(listed) = Job::take_result(&mut self.listing) else { return };
         let mut listed = listed.unwrap_or_else(|error| Err(DesktopError::Focus(error.to_string())));
-        let own_title = model.ctx.input(|input| input.viewport().title.clone());
-        listed
-            .iter_mut()
-            .for_each(|windows| windows.retain(|window| Some(&window.title) != own_title.as_ref()));
+        let is_ours = |window: &OpenWindow| window.title.split(" - ").next() == Some("netinput");
+        listed.iter_mut().for_each(|windows| windows.retain(|window| !is_ours(window)));
         if let Some(Pick::Window(picked)) = &self.picked {
             self.picked =
                 listed.iter().flatten().find(|window| window.id == picked.id).cloned().map(Pick::Window);

@@ -1,9 +1,13 @@
 //! Real gilrs, reading Xbox 360 pads that umockdev emulates.
 
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
 use netinput_formats::trace::Trace;
 use netinput_formats::{PlayerId, Tick, Value};
 
 use super::stage::{Stage, TRACE, events, verified};
+use crate::rig::wait_for;
 
 const GAME: &str = "
 input Pad {
@@ -23,9 +27,8 @@ const LEFT_Y: Code = (3, 1);
 const RIGHT_TRIGGER: Code = (3, 5);
 const HAT_X: Code = (3, 0x10);
 
-/// Records while each pad plays its events, 50 ms apart, until `count` of them have been stored.
-fn record(words: &str, pads: &[&[(Code, i32)]], count: usize) -> Trace {
-    let stage = Stage::new();
+/// `netinput`, with pads that each play their events 50 ms apart. The file `testbed` names their folder.
+fn with_pads(stage: &Stage, words: &str, pads: &[&[(Code, i32)]]) -> Command {
     let write =
         |name: String, text: &str| std::fs::write(stage.desktop.path(&name), text).map(|()| name).unwrap();
     write("pad.purr".into(), GAME);
@@ -35,7 +38,7 @@ fn record(words: &str, pads: &[&[(Code, i32)]], count: usize) -> Trace {
         let device = format!(
             "P: /devices/virtual/input/input{number}/event{number}\nN: input/event{number}\n\
              E: DEVNAME={node}\nE: SUBSYSTEM=input\nE: ID_INPUT=1\nE: ID_INPUT_JOYSTICK=1\n\
-             A: dev=13:{}\n",
+             A: device/phys=usb-{number}\nA: dev=13:{}\n",
             64 + number
         );
         let report = |(step, ((kind, code), value)): (u32, &(Code, i32))| {
@@ -50,10 +53,23 @@ fn record(words: &str, pads: &[&[(Code, i32)]], count: usize) -> Trace {
         command.args(["-e", &format!("{node}={}", write(format!("{number}.events"), &script))]);
     }
     command
-        .args(["--", env!("CARGO_BIN_EXE_netinput")])
+        .args([
+            "--",
+            "sh",
+            "-c",
+            "printf %s \"$UMOCKDEV_DIR\" > testbed; exec \"$0\" \"$@\"",
+            env!("CARGO_BIN_EXE_netinput"),
+        ])
         .args(words.split(' '))
         .args([TRACE, "--game", "pad.purr"]);
-    let mut recorder = stage.start(command.stdout(std::process::Stdio::null()));
+    command.stdout(Stdio::null());
+    command
+}
+
+/// Records until `count` of the pads' events have been stored.
+fn record(words: &str, pads: &[&[(Code, i32)]], count: usize) -> Trace {
+    let stage = Stage::new();
+    let mut recorder = stage.start(&mut with_pads(&stage, words, pads));
     stage.wait_for_trace("the pads' events", |trace| {
         (0..3).map(|n| events(trace, n).len()).sum::<usize>() >= count
     });
@@ -108,4 +124,36 @@ fn two_pads_of_one_model_drive_two_players() {
         assert_eq!(history(&trace, first + 1, "right")[..2], ["false", "true"]);
         assert_eq!(trace.players().len(), first + 2);
     }
+}
+
+#[test]
+fn unplugging_leaves_nothing_held_and_a_pad_that_returns_is_its_own_players() {
+    let stage = Stage::new();
+    let mut command = with_pads(&stage, "record -o", &[&[(LEFT_X, 32767)], &[(SOUTH, 1)]]);
+    // Without udev, gilrs watches /dev/input, where a device can be moved away and back.
+    let mut recorder = stage.start(command.env("GILRS_DISABLE_UDEV", "1"));
+    stage.wait_for_trace("both pads", |trace| events(trace, 0).len() + events(trace, 1).len() == 2);
+    let folder =
+        PathBuf::from(std::fs::read_to_string(stage.desktop.path("testbed")).unwrap()).join("dev/input");
+    let notices = || recorder.errors().matches("Xbox 360").count();
+    // The folder's order decides which pad is player 1's. gilrs alone would bring it back as player 0's.
+    let last = if events(&Trace::open(&stage.desktop.path(TRACE)).unwrap(), 1)[0].0.contains("Stick") {
+        1
+    } else {
+        2
+    };
+    let [node, away] = ["event", "away"].map(|name| move |number| format!("{name}{number}"));
+    for (from, to) in [(node(1), away(1)), (node(2), away(2)), (away(last), node(last))] {
+        let before = notices();
+        std::fs::rename(folder.join(from), folder.join(to)).unwrap();
+        wait_for("the notice", || (notices() > before).then_some(()));
+    }
+    assert!(recorder.end_with("TERM").success(), "{}", recorder.errors());
+
+    let trace = verified(&stage.desktop.path(TRACE));
+    let [stick, button] = if last == 2 { [0, 1] } else { [1, 0] };
+    assert_eq!(events(&trace, stick), [("gamepad.leftStick.x", 1.0), ("gamepad.leftStick.x", 0.0)]);
+    assert_eq!(events(&trace, button), [("gamepad.buttonSouth", 1.0), ("gamepad.buttonSouth", 0.0)]);
+    let connected = |player| history(&trace, player, "connected").pop().unwrap();
+    assert_eq!([connected(0), connected(1)], ["false", "true"]);
 }

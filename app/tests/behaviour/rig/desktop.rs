@@ -78,6 +78,7 @@ impl Desktop {
         command
             .env_remove("WAYLAND_DISPLAY")
             .env_remove("WAYLAND_SOCKET")
+            .env_remove("XDG_SESSION_TYPE")
             .env_remove("DBUS_SESSION_BUS_ADDRESS");
         command
     }
