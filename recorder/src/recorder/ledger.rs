@@ -15,7 +15,7 @@ use crate::bridge::Snapshot;
 /// Ticks that make a chunk by themselves, however little time they took.
 const FULL: u64 = 1024;
 /// The largest state that is written, by [`Snapshot::size`]. Its text must fit in one chunk.
-const LARGEST_STATE: usize = limits::CHUNK_BYTES / 32;
+const LARGEST_STATE: usize = limits::CHUNK_BYTES / 64;
 
 /// The latest run of one tick.
 struct Run {
