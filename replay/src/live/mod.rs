@@ -13,7 +13,7 @@ use std::sync::Arc;
 use netinput_formats::devices::{Control, DeviceEvent, DeviceFrame, LatchedEvent};
 use netinput_formats::input::{Command, Inputs, Presence, Word};
 use netinput_formats::output::{Existing, WriteError};
-use netinput_formats::trace::{Body, Header, Marker, Setting, Span, Trace, TraceWriter, in_ticks};
+use netinput_formats::trace::{Body, Header, Marker, Setting, Span, Start, Trace, TraceWriter, in_ticks};
 use netinput_formats::{Micros, PlayerId, PlayerSet, Slot, Tick, TickRate, Value};
 pub use script::{PlayError, Played, play_script};
 pub use seat::Driver;
@@ -322,6 +322,13 @@ impl Session {
     /// The match, for what each slot sent on the last tick and what the game read.
     pub fn running(&self) -> &Match {
         &self.running
+    }
+
+    /// A header for another match that carries on from where this one is.
+    pub fn header_from_here(&mut self) -> Result<Header, GameError> {
+        let (first_tick, setup) = (self.next_tick(), self.header.start.setup.clone());
+        let start = Start { first_tick, setup, resume: Some(self.running.export()?), ..Start::default() };
+        Ok(Header { start, ..self.header.clone() })
     }
 
     /// The last tick's joins, leaves and commands.

@@ -26,6 +26,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod glimpse;
+mod hostile;
 mod ledger;
 mod link;
 mod machine;
@@ -36,17 +38,20 @@ mod rollback;
 mod script;
 mod server;
 mod settings;
+mod settle;
 mod simulation;
 mod topology;
 mod whole;
 
+pub use glimpse::{Glimpse, Picture};
+pub use hostile::Hostile;
 pub use link::{Link, Preset};
 use netinput_formats::Tick;
 use netinput_formats::wire::WireError;
 pub use outcome::{Beat, Disagreement, Outcome, PeerReport, Rates};
 pub use settings::{BadSetting, Mode, Settings, Stretch};
 pub use simulation::Simulation;
-pub use whole::{Feeder, simulate, simulate_watched};
+pub use whole::{simulate, simulate_watched};
 
 use crate::game::GameError;
 

@@ -1,9 +1,10 @@
 //! What a simulation found.
 
+use netinput_formats::input::Word;
 use netinput_formats::text::counted;
 use netinput_formats::trace::{Checksums, History, InputTracks, Trace};
 use netinput_formats::wire::Traffic;
-use netinput_formats::{PlayerId, Tick};
+use netinput_formats::{PlayerId, Slot, Tick};
 
 use crate::findings::{Finding, FindingKind};
 
@@ -22,6 +23,8 @@ pub struct Outcome {
     pub server: Option<Traffic>,
     /// The first confirmed tick on which a peer's state was not the confirmed match's.
     pub disagreement: Option<Disagreement>,
+    /// The ticks of the clock that the traffic was sent in.
+    pub(super) counted_ticks: u64,
 }
 
 /// A desync between a peer and the confirmed match, though both had the same inputs.
@@ -81,11 +84,16 @@ pub struct Rates<'a> {
 }
 
 impl<'a> Rates<'a> {
+    /// The part that is neither a field nor a command: headers, framing, joins and leaves.
+    pub fn headers(&self) -> f64 {
+        self.total - self.commands - self.fields.iter().map(|field| field.1).sum::<f64>()
+    }
+
     /// The parts that add up to the total, the largest first. Those that took nothing are left out.
     pub fn parts(&self) -> impl Iterator<Item = (&'a str, f64)> + use<'a> {
         let mut parts = self.fields.clone();
         parts.push(("(commands)", self.commands));
-        parts.push(("(headers)", self.total - parts.iter().map(|part| part.1).sum::<f64>()));
+        parts.push(("(headers)", self.headers()));
         parts.sort_by(|a, b| b.1.total_cmp(&a.1));
         parts.into_iter().filter(|part| part.1 > 0.0)
     }
@@ -122,8 +130,9 @@ impl Outcome {
     /// One machine's traffic, over the time that the links were in use.
     pub fn rates(&self, sent: &Traffic) -> Rates<'_> {
         let header = &self.confirmed.header;
-        let beats = self.peers.first().map_or(0, |peer| peer.beats.len()).max(1);
-        let rate = |bits: u64| bits as f64 / 8.0 * f64::from(header.tick_rate.get()) / beats as f64;
+        let rate = |bits: u64| {
+            bits as f64 / 8.0 * f64::from(header.tick_rate.get()) / self.counted_ticks.max(1) as f64
+        };
         let fields = header.input.fields().iter().zip(&sent.field_bits);
         Rates {
             total: rate(sent.packet_bytes * 8),
@@ -135,6 +144,17 @@ impl Outcome {
     /// A player's machine.
     pub fn peer(&self, player: PlayerId) -> Option<&PeerReport> {
         self.peers.iter().find(|peer| peer.player == player)
+    }
+
+    /// A slot's input on a tick as it was sent, whether or not the match used it.
+    pub fn sent(&self, slot: Slot, field: usize, tick: Tick) -> Word {
+        self.sent.word(slot, field, tick).unwrap_or(self.confirmed.header.input.fields()[field].default)
+    }
+
+    /// The same, as the confirmed match used it.
+    pub fn used(&self, slot: Slot, field: usize, tick: Tick) -> Word {
+        let used = self.confirmed.body.inputs.word(slot, field, tick);
+        used.unwrap_or(self.confirmed.header.input.fields()[field].default)
     }
 
     /// How many inputs missed their tick somewhere, those that never came included.

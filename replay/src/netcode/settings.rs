@@ -18,6 +18,13 @@ pub enum Mode {
     Rollback,
 }
 
+impl Mode {
+    /// The model that this is not.
+    pub fn other(self) -> Self {
+        if self == Self::Server { Self::Rollback } else { Self::Server }
+    }
+}
+
 /// Some ticks of one player, both ends included. It is written `1:10-14`, or `1:10` for one tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stretch {
@@ -107,6 +114,11 @@ impl Settings {
             timeout: 60_000.0,
             ..Self::new(mode)
         }
+    }
+
+    /// How many ticks a client on this link runs ahead beyond its delay.
+    pub fn margin_of(&self, link: &Link) -> u32 {
+        self.margin.unwrap_or(u32::from(!link.is_perfect()))
     }
 
     /// Who has a machine: the players, and in `rollback` someone to watch a lone one.

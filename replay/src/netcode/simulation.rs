@@ -3,6 +3,7 @@
 //! Players act on the clock, as they were recorded, whatever their machines are showing. So a
 //! machine that stalls falls behind the clock, and catches up when the inputs come.
 
+use netinput_formats::game::Viewer;
 use netinput_formats::input::Inputs;
 use netinput_formats::trace::{Header, History, Incident, InputTracks, Trace, Trouble};
 use netinput_formats::wire::{Endpoint, Envelope, Message};
@@ -13,7 +14,7 @@ use super::path::{End, Path, in_ticks};
 use super::record::Record;
 use super::script::Script;
 use super::topology::connect;
-use super::{Beat, Disagreement, Mode, NetcodeError, Outcome, PeerReport, Settings, Stretch};
+use super::{Beat, Glimpse, Mode, NetcodeError, Outcome, PeerReport, Settings, Stretch};
 use crate::TickEvents;
 use crate::game::{Game, GameError, GameSource, InputsOnly};
 
@@ -76,8 +77,8 @@ impl Simulation {
         };
         let peer = |player: PlayerId| {
             let link = &settings.links[player.index()];
-            let margin = settings.margin.unwrap_or(u32::from(!link.is_perfect()));
-            let ahead = in_ticks(link.delay, header.tick_rate).ceil() as u64 + u64::from(margin);
+            let ahead =
+                in_ticks(link.delay, header.tick_rate).ceil() as u64 + u64::from(settings.margin_of(link));
             let lead =
                 u64::from(settings.input_delay).max(if settings.mode == Mode::Server { ahead } else { 0 });
             Ok(Peer { player, machine: machine()?, lead, stall: None, beat: Beat::default() })
@@ -99,8 +100,9 @@ impl Simulation {
                 confirmed: Trace::new(header.clone()),
                 sent: InputTracks::default(),
                 peers: everyone.iter().map(report).collect(),
-                server: None,
+                server: (settings.mode == Mode::Server).then(Default::default),
                 disagreement: None,
+                counted_ticks: 0,
             },
             present: header.start.players(),
             peers,
@@ -128,30 +130,22 @@ impl Simulation {
             self.beat()?;
         }
         (0..self.peers.len()).for_each(|index| self.note_stall(index, None));
-        self.outcome()?;
+        self.settle()?;
         Ok(self.outcome)
     }
 
-    /// What has been found so far.
-    pub fn outcome(&mut self) -> Result<&Outcome, NetcodeError> {
-        self.settle()?;
-        let mut traffic = self.endpoints.iter().map(Endpoint::traffic);
-        self.outcome.peers.iter_mut().zip(&mut traffic).for_each(|(peer, sent)| peer.traffic = sent);
-        self.outcome.server = traffic.next();
-        Ok(&self.outcome)
+    /// What has been found so far. Checksums and traffic are brought up to date every 128 ticks.
+    pub fn outcome(&self) -> &Outcome {
+        &self.outcome
     }
 
-    /// The match as a player's machine has it now, guesses included, and the tick that it runs next.
-    pub fn seen_by(&mut self, player: PlayerId) -> Option<(&mut dyn Game, Tick)> {
-        let running = &mut self.peers.iter_mut().find(|peer| peer.player == player)?.machine.running;
-        let next_tick = running.next_tick();
-        Some((running.game(), next_tick))
-    }
-
-    /// The match as far as it is confirmed, and the tick that it runs next.
-    pub fn confirmed(&mut self) -> (&mut dyn Game, Tick) {
-        let next_tick = self.authority.running.next_tick();
-        (self.authority.running.game(), next_tick)
+    /// The match as a player's machine has it now, beside the match as far as it is confirmed.
+    pub fn glimpse(&mut self, player: PlayerId, viewer: &Viewer) -> Result<Glimpse, GameError> {
+        let peer = self.peers.iter_mut().find(|peer| peer.player == player);
+        let mut glimpse = Glimpse::default();
+        glimpse.confirmed.draw(&mut self.authority.running, viewer)?;
+        glimpse.seen.draw(&mut peer.map_or(&mut self.authority, |peer| &mut peer.machine).running, viewer)?;
+        Ok(glimpse)
     }
 
     fn beat(&mut self) -> Result<(), NetcodeError> {
@@ -297,45 +291,6 @@ impl Simulation {
     pub(super) fn confirm_tick(&mut self) -> Result<(), GameError> {
         self.authority.advance(self.authority.running.next_tick() + 1, None, None)?;
         self.record.tick(&mut self.outcome, &self.authority, &self.script.ledger);
-        Ok(())
-    }
-
-    /// Compares what each peer has confirmed with the confirmed match, and forgets what all have.
-    fn settle(&mut self) -> Result<(), NetcodeError> {
-        let Self { authority, outcome, .. } = self;
-        let end = authority.running.next_tick();
-        authority.collect_checksums()?;
-        let checksums = &mut outcome.confirmed.body.checksums;
-        let stored = checksums.last().map_or(authority.summed_from, |last| last + 1);
-        let fresh = authority.checksums.range((stored - authority.summed_from) as usize..);
-        (stored.0..).zip(fresh).for_each(|(tick, &checksum)| checksums.push(Tick(tick), checksum));
-
-        let mut oldest = end;
-        for (peer, report) in self.peers.iter_mut().zip(&mut outcome.peers) {
-            let machine = &mut peer.machine;
-            machine.collect_checksums()?;
-            let confirmed = machine.confirmed().min(report.disconnected.unwrap_or(end)).min(end);
-            for tick in Tick::each(machine.summed_from..confirmed) {
-                let Some(checksum) = machine.checksums.pop_front() else { break };
-                if report.history.is_some() {
-                    report.checksums.push(tick, checksum);
-                }
-                let agreed =
-                    authority.checksums.get((tick - authority.summed_from) as usize) == Some(&checksum);
-                if !agreed && outcome.disagreement.is_none_or(|earlier| tick < earlier.tick) {
-                    outcome.disagreement = Some(Disagreement { tick, peer: peer.player });
-                }
-            }
-            machine.summed_from = confirmed;
-            machine.ledger.forget_before(confirmed);
-            if report.disconnected.is_none_or(|cut| confirmed < cut.min(machine.confirmed())) {
-                oldest = oldest.min(confirmed);
-            }
-        }
-        authority.checksums.drain(..authority.checksums.len().min((oldest - authority.summed_from) as usize));
-        authority.summed_from = oldest;
-        authority.ledger.forget_before(end);
-        self.script.ledger.forget_before(oldest);
         Ok(())
     }
 }

@@ -38,8 +38,8 @@ pub fn simulate_watched(
     feeder.finish()
 }
 
-/// A simulation that takes its ticks from a trace, and can stop at any of them.
-pub struct Feeder<'a> {
+/// A simulation that takes its ticks from a trace.
+struct Feeder<'a> {
     trace: Cow<'a, Trace>,
     cursor: InputCursor,
     simulation: Simulation,
@@ -47,7 +47,7 @@ pub struct Feeder<'a> {
 
 impl<'a> Feeder<'a> {
     /// Starts at the trace's first tick. If the game has changed, inputs are matched by name.
-    pub fn new(
+    fn new(
         trace: &'a Trace,
         game: Option<&dyn GameSource>,
         settings: Settings,
@@ -78,8 +78,8 @@ impl<'a> Feeder<'a> {
         })
     }
 
-    /// Gives the simulation every tick before `end`, and returns it to be looked at.
-    pub fn run_until(&mut self, end: Tick) -> Result<&mut Simulation, NetcodeError> {
+    /// Gives the simulation every tick before `end`.
+    fn run_until(&mut self, end: Tick) -> Result<(), NetcodeError> {
         let body = &self.trace.body;
         for tick in Tick::each(self.simulation.next_tick()..end.min(body.ticks.end)) {
             self.cursor.seek(&body.inputs, tick);
@@ -88,11 +88,11 @@ impl<'a> Feeder<'a> {
             self.simulation
                 .push(self.cursor.inputs(), TickEvents { presence, commands, ..TickEvents::default() })?;
         }
-        Ok(&mut self.simulation)
+        Ok(())
     }
 
     /// Runs to the end. The confirmed match keeps the trace's device events and markers.
-    pub fn finish(mut self) -> Result<Outcome, NetcodeError> {
+    fn finish(mut self) -> Result<Outcome, NetcodeError> {
         self.run_until(self.trace.body.ticks.end)?;
         let settings = self.simulation.settings.clone();
         let mut outcome = self.simulation.finish()?;

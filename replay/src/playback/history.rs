@@ -12,7 +12,7 @@ use crate::game::{GameError, SaveId};
 use crate::{Match, TickEvents};
 
 impl<T: Borrow<Trace>> Playback<T> {
-    /// Issues a history's requests, from the start of the match. `stepped` is called after every
+    /// Issues a history's requests, from where the match is. `stepped` is called after every
     /// step with the tick that ran, so a tick that was rolled back is seen more than once.
     pub fn run_history(
         &mut self,
@@ -21,7 +21,7 @@ impl<T: Borrow<Trace>> Playback<T> {
     ) -> Result<(), GameError> {
         let Self { trace, running, feed } = self;
         let trace: &Trace = (*trace).borrow();
-        let first = trace.body.ticks.start;
+        let first = running.next_tick();
         let mut saved = vec![None; saves_needed(history, first)];
         let ring = saved.len() as u64;
         let id = |position: Tick| SaveId((position.0 % ring) as u32);

@@ -120,13 +120,18 @@ impl Seeker {
 
     /// The state after `tick`, had the inputs from the tick `from` on been those of another trace.
     pub fn state_if(&mut self, other: Arc<Trace>, from: Tick, tick: Tick) -> Result<Value, GameError> {
-        self.seek(from)?;
-        self.saves.keep_recent(self.playback.running())?;
-        self.sound = false;
-        self.playback.replace_trace(other);
+        self.branch(from)?.replace_trace(other);
         let ran = self.playback.run_until(tick + 1);
         self.playback.replace_trace(self.trace.clone());
         ran.and_then(|()| self.playback.running().game().state())
+    }
+
+    /// Goes to a position, and lends the playback to run in a way that the trace does not.
+    pub(crate) fn branch(&mut self, from: Tick) -> Result<&mut Playback, GameError> {
+        self.seek(from)?;
+        self.saves.keep_recent(self.playback.running())?;
+        self.sound = false;
+        Ok(&mut self.playback)
     }
 
     fn last_to_save(&self) -> Tick {

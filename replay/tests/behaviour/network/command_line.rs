@@ -52,6 +52,25 @@ fn without_the_game_it_says_so_and_still_finds_the_lost_press() {
     assert!(folder.run("simulate t.ron.zst --mode rollback").2.contains("not at hand"));
 }
 
+#[cfg(feature = "lang")]
+#[test]
+fn the_trace_that_it_writes_verifies_and_is_the_same_each_time() {
+    let folder = Folder::new();
+    let script = "(tick_rate: 60, ticks: 300, players: [0, 1], steps: [Bot(player: 0, seed: 1), Bot(player: 1, seed: 2)])";
+    std::fs::write(folder.0.path().join("bots.ron"), script).unwrap();
+    assert_eq!(folder.run("run bots.ron --game arena -o bots.ron.zst").0, 0);
+    for mode in ["server", "rollback"] {
+        let written = ["a", "b"].map(|name| {
+            let flags = format!("--mode {mode} --link bad-mobile --seed 3 --json -o {mode}-{name}.ron.zst");
+            assert!(folder.json(&format!("simulate bots.ron.zst {flags}"))["rollbacks"].as_u64() > Some(0));
+            std::fs::read(folder.0.path().join(format!("{mode}-{name}.ron.zst"))).unwrap()
+        });
+        assert!(written[0] == written[1]);
+        assert_eq!(folder.json(&format!("{mode}-a.ron.zst --headless --json"))["verdict"], "ok");
+        assert!(folder.json(&format!("info {mode}-a.ron.zst --json"))["rollbacks"].as_u64() > Some(0));
+    }
+}
+
 #[test]
 fn an_impossible_setting_is_refused_by_name() {
     let folder = Folder::new();

@@ -5,6 +5,7 @@ mod command_line;
 mod links;
 mod properties;
 mod tally;
+mod watching;
 
 use netinput_formats::trace::Trace;
 use netinput_formats::{PlayerId, PlayerSet};

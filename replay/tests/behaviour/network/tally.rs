@@ -3,7 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use netinput_formats::devices::Control;
-use netinput_formats::game::Interface;
+use netinput_formats::game::{Interface, Shape, Viewer};
 use netinput_formats::input::{Command, CommandSchema, Field, Frame, Kind, Schema, Word};
 use netinput_formats::trace::{GameIdentity, Start};
 use netinput_formats::{Checksum, TickRate, Value};
@@ -97,6 +97,16 @@ impl Game for Tally {
 
     fn state(&mut self) -> Result<Value, GameError> {
         Ok(Value::Map(vec![("hash".into(), self.now.hash.into()), ("ticks".into(), self.now.ticks.into())]))
+    }
+
+    fn draw(&mut self, _: &Viewer, shapes: &mut Vec<Shape>) -> Result<(), GameError> {
+        shapes.push(Shape::Text {
+            text: self.now.hash.to_string(),
+            top_left: [0.0; 2],
+            height: 1.0,
+            color: [1.0; 4],
+        });
+        Ok(())
     }
 
     /// Doubling shows an input that is sanitized twice.

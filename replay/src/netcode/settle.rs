@@ -1,0 +1,52 @@
+//! Comparing the peers' checksums with the confirmed match's.
+
+use netinput_formats::Tick;
+use netinput_formats::wire::Endpoint;
+
+use super::{Disagreement, NetcodeError, Simulation};
+
+impl Simulation {
+    /// Compares what each peer has confirmed with the confirmed match, and forgets what all have.
+    pub(super) fn settle(&mut self) -> Result<(), NetcodeError> {
+        let Self { authority, outcome, .. } = self;
+        let end = authority.running.next_tick();
+        authority.collect_checksums()?;
+        let checksums = &mut outcome.confirmed.body.checksums;
+        let stored = checksums.last().map_or(authority.summed_from, |last| last + 1);
+        let fresh = authority.checksums.range((stored - authority.summed_from) as usize..);
+        (stored.0..).zip(fresh).for_each(|(tick, &checksum)| checksums.push(Tick(tick), checksum));
+
+        let mut oldest = end;
+        for (peer, report) in self.peers.iter_mut().zip(&mut outcome.peers) {
+            let machine = &mut peer.machine;
+            machine.collect_checksums()?;
+            let confirmed = machine.confirmed().min(report.disconnected.unwrap_or(end)).min(end);
+            for tick in Tick::each(machine.summed_from..confirmed) {
+                let Some(checksum) = machine.checksums.pop_front() else { break };
+                if report.history.is_some() {
+                    report.checksums.push(tick, checksum);
+                }
+                let agreed =
+                    authority.checksums.get((tick - authority.summed_from) as usize) == Some(&checksum);
+                if !agreed && outcome.disagreement.is_none_or(|earlier| tick < earlier.tick) {
+                    outcome.disagreement = Some(Disagreement { tick, peer: peer.player });
+                }
+            }
+            machine.summed_from = confirmed;
+            machine.ledger.forget_before(confirmed);
+            if report.disconnected.is_none_or(|cut| confirmed < cut.min(machine.confirmed())) {
+                oldest = oldest.min(confirmed);
+            }
+        }
+        authority.checksums.drain(..authority.checksums.len().min((oldest - authority.summed_from) as usize));
+        authority.summed_from = oldest;
+        authority.ledger.forget_before(end);
+        self.script.ledger.forget_before(oldest);
+
+        let mut traffic = self.endpoints.iter().map(Endpoint::traffic);
+        outcome.peers.iter_mut().zip(&mut traffic).for_each(|(peer, sent)| peer.traffic = sent);
+        outcome.server = traffic.next();
+        outcome.counted_ticks = self.now.max(0) as u64;
+        Ok(())
+    }
+}
