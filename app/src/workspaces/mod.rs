@@ -3,6 +3,7 @@
 mod desync;
 mod layout;
 mod live;
+mod network;
 mod playtest;
 mod shortcut;
 mod timeline;
@@ -12,6 +13,7 @@ use std::sync::mpsc::{self, Receiver};
 
 use egui::Ui;
 pub use layout::Layout;
+pub use network::NetworkView;
 pub use shortcut::Shortcut;
 pub use timeline::Timeline;
 
@@ -22,6 +24,7 @@ pub(crate) fn all() -> Vec<Box<dyn Workspace>> {
     vec![
         Box::new(live::LiveView::default()),
         Box::new(Timeline::default()),
+        Box::new(NetworkView::default()),
         Box::new(desync::DesyncView::default()),
         Box::new(playtest::PlaytestView::default()),
     ]

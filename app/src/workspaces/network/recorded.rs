@@ -1,0 +1,162 @@
+//! The open trace, played over the link on workers.
+//!
+//! Every figure comes from the inputs alone, which is quick. The peers' copies of the game run
+//! afterwards, to see that they agree.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use egui::Vec2;
+use netinput_formats::trace::Trace;
+use netinput_formats::{PlayerId, PlayerSet, Tick};
+use netinput_replay::edit::{Edit, Editor, Track};
+use netinput_replay::findings::{Finding, findings};
+use netinput_replay::game::SharedGame;
+use netinput_replay::netcode::{Glimpse, Outcome, Settings, simulate_watched};
+use netinput_replay::seek::Seeker;
+
+use super::setup::Setup;
+use crate::model::{Document, Job, Model, Progress, Revision, viewer};
+
+/// Bytes of saved states for seeking.
+const SEEK_BUDGET: usize = 64 << 20;
+
+#[derive(Default)]
+pub struct TraceRun {
+    pub save_wanted: bool,
+    asked: Option<(Revision, Setup, PlayerId)>,
+    job: Option<Job<Simulated>>,
+    done: Option<Simulated>,
+    failure: Option<String>,
+    /// The seeker goes to the worker and comes back with each picture.
+    seeker: Option<Seeker>,
+    drawing: Option<Job<(Seeker, Glimpse)>>,
+    drawn: Option<(Tick, Vec2)>,
+    glimpse: Option<Glimpse>,
+    picture_failure: Option<String>,
+}
+
+struct Simulated {
+    outcome: Outcome,
+    /// The confirmed match, with the history of the peer that is on show.
+    trace: Arc<Trace>,
+    findings: Vec<Finding>,
+    with_game: bool,
+}
+
+impl TraceRun {
+    pub fn outcome(&self) -> Option<&Outcome> {
+        self.done.as_ref().map(|done| &done.outcome)
+    }
+
+    pub fn results(&self) -> Option<(&Outcome, &[Finding], Option<&Glimpse>)> {
+        self.done.as_ref().map(|done| (&done.outcome, &done.findings[..], self.glimpse.as_ref()))
+    }
+
+    pub fn failure(&self) -> Option<&str> {
+        self.failure.as_deref()
+    }
+
+    pub fn picture_failure(&self) -> Option<&str> {
+        self.picture_failure.as_deref()
+    }
+
+    /// The simulated match, if the user wants it saved and it has every checksum that it can have.
+    pub fn take_trace_to_save(&mut self, setup: &Setup) -> Option<Arc<Trace>> {
+        let finished = self.job.is_none() && self.asked.as_ref().is_some_and(|asked| asked.1 == *setup);
+        let wanted = finished && std::mem::take(&mut self.save_wanted);
+        self.done.as_ref().filter(|_| wanted).map(|done| Arc::clone(&done.trace))
+    }
+
+    /// Stops work that nobody is looking at. It starts again with the next update.
+    pub fn rest(&mut self) {
+        if self.job.take().is_some() {
+            self.asked = None;
+        }
+    }
+
+    pub fn update(&mut self, model: &mut Model, setup: &Setup, peer: PlayerId, size: Vec2) {
+        let Some(document) = &model.document else { return };
+        let start = |label, game: Option<SharedGame>| {
+            let (trace, setup) = (Arc::clone(document.trace()), setup.clone());
+            model.jobs.spawn(label, move |progress| simulate(trace, game, &setup, peer, progress))
+        };
+        let asked = Some((document.revision(), setup.clone(), peer));
+        if self.asked != asked {
+            (self.asked, self.job) = (asked, Some(start("Simulating the link", None)));
+        }
+        match Job::take_result(&mut self.job) {
+            Some(Ok(done)) => {
+                let game = document.game().ok().filter(|_| !done.with_game);
+                self.job = game.map(|game| start("Comparing the peers' matches", Some(game.clone())));
+                (self.done, self.failure, self.drawn) = (Some(done), None, None);
+            }
+            Some(Err(failure)) => {
+                let advice = "Change a setting to try again.";
+                (self.done, self.failure) =
+                    (None, Some(format!("The simulation stopped: {failure:#}. {advice}")));
+            }
+            None => {}
+        }
+        self.draw(model, document, peer, size);
+    }
+
+    fn draw(&mut self, model: &Model, document: &Document, peer: PlayerId, size: Vec2) {
+        match Job::take_result(&mut self.drawing) {
+            Some(Ok((seeker, glimpse))) => {
+                (self.seeker, self.glimpse, self.picture_failure) = (Some(seeker), Some(glimpse), None);
+            }
+            Some(Err(failure)) => (self.glimpse, self.picture_failure) = (None, Some(format!("{failure:#}"))),
+            None => {}
+        }
+        let (Some(done), None, Ok(game)) = (&self.done, &self.drawing, document.game()) else { return };
+        let tick = document.cursor();
+        if self.drawn.replace((tick, size)) == Some((tick, size)) {
+            return;
+        }
+        let (game, trace, seeker) = (game.clone(), Arc::clone(&done.trace), self.seeker.take());
+        self.drawing = Some(model.jobs.spawn("Finding the tick", move |progress| {
+            let mut seeker =
+                match seeker.filter(|it| Arc::ptr_eq(it.source(), &game) && same_match(it.trace(), &trace)) {
+                    Some(seeker) => seeker,
+                    None => Seeker::new(game, Arc::clone(&trace), SEEK_BUDGET)?,
+                };
+            seeker.replace_trace(trace, Tick(u64::MAX));
+            while !seeker.approach(tick + 1, 1024)? {
+                progress.check()?;
+            }
+            let glimpse = Glimpse::of(&mut seeker, tick, &viewer(Some(peer), Default::default(), size))?;
+            Ok((seeker, glimpse))
+        }));
+    }
+}
+
+/// Whether states saved from one trace are good for the other, as they are across links in `rollback`.
+fn same_match(a: &Arc<Trace>, b: &Arc<Trace>) -> bool {
+    let (ours, theirs) = (&a.body, &b.body);
+    Arc::ptr_eq(a, b)
+        || (&ours.ticks, &ours.inputs, &ours.presence, &ours.commands)
+            == (&theirs.ticks, &theirs.inputs, &theirs.presence, &theirs.commands)
+}
+
+fn simulate(
+    trace: Arc<Trace>,
+    game: Option<SharedGame>,
+    setup: &Setup,
+    peer: PlayerId,
+    progress: &Progress,
+) -> anyhow::Result<Simulated> {
+    let settings =
+        Settings { keep: PlayerSet::from_iter([peer]), ..setup.settings_for(trace.players(), trace.ticks()) };
+    let mut editor = Editor::new(trace);
+    for forged in &setup.forged {
+        let lanes = editor.trace().header.input.lanes();
+        let lane = lanes.iter().position(|lane| lane.field == forged.field).unwrap_or_default();
+        let track = Track { slot: forged.player.into(), lane };
+        editor.apply(&Edit::Paint { track, ticks: forged.ticks.clone(), word: forged.word });
+    }
+    let mut watch = |done| progress.report(done).map_or(ControlFlow::Break(()), ControlFlow::Continue);
+    let outcome = simulate_watched(editor.trace(), game.as_deref(), &settings, &mut watch)?;
+    let trace = outcome.trace_of(peer).unwrap_or_else(|| outcome.confirmed.clone());
+    Ok(Simulated { findings: findings(&trace), trace: trace.into(), outcome, with_game: game.is_some() })
+}
