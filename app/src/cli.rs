@@ -11,6 +11,7 @@ use netinput_formats::{Tick, TickRate};
 use netinput_replay::choice::GameFlags;
 use netinput_replay::game;
 
+use crate::model::Tab;
 use crate::{Launch, host, record};
 
 const EXAMPLES: &str = "\
@@ -36,6 +37,9 @@ struct Arguments {
     /// Put the cursor on this tick of the trace
     #[arg(long, value_name = "N", requires = "file")]
     tick: Option<u64>,
+    /// Start on this tab
+    #[arg(long)]
+    tab: Option<Tab>,
     #[command(flatten)]
     game: GameFlags,
     /// Record to this file from the start. Closing the window, Ctrl+C and SIGTERM finish it
@@ -107,13 +111,13 @@ fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
 }
 
 fn open_window(arguments: Arguments) -> anyhow::Result<()> {
-    let Arguments { file, other, tick, game, record, force, bots, tick_rate, theme, .. } = arguments;
+    let Arguments { file, other, tick, tab, game, record, force, bots, tick_rate, theme, .. } = arguments;
     let folders = directories::ProjectDirs::from("", "", "netinput").context("there is no home folder")?;
     let is_demo = file.is_none() && game == GameFlags::default() && record.is_none();
     let mut launch = Launch::new(folders.data_dir());
     launch.bots = bots.unwrap_or(if is_demo { 2 } else { 0 });
     (launch.file, launch.other, launch.tick, launch.flags) = (file, other, tick.map(Tick), game);
-    (launch.tick_rate, launch.gamepads) = (tick_rate, true);
+    (launch.tick_rate, launch.tab, launch.gamepads) = (tick_rate, tab, true);
     launch.theme = theme.map(|theme| match theme {
         Theme::Light => egui::ThemePreference::Light,
         Theme::Dark => egui::ThemePreference::Dark,

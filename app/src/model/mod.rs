@@ -35,7 +35,7 @@ pub type Action = Box<dyn FnOnce(&mut Model)>;
 type Pending = Box<dyn FnMut() -> Option<Action>>;
 
 /// A top-level tab.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Tab {
     /// Playing, and watching input go through the pipeline.
     Live,

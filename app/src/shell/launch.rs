@@ -19,6 +19,8 @@ pub struct Launch {
     pub other: Option<PathBuf>,
     /// Where the cursor starts.
     pub tick: Option<Tick>,
+    /// The tab to show, in place of the one that suits `file`.
+    pub tab: Option<Tab>,
     /// The game to play, and to replay `file` in.
     pub flags: GameFlags,
     /// Where a trace's game is looked for. Empty for the working directory.
@@ -39,12 +41,13 @@ impl Launch {
     /// The bundled game, with nobody else in it.
     pub fn new(data: &Path) -> Self {
         let (file, tick, flags, project, record, theme) = Default::default();
-        let (bots, tick_rate) = Default::default();
+        let (bots, tick_rate, tab) = Default::default();
         Self {
             data: data.into(),
             file,
             other: None,
             tick,
+            tab,
             flags,
             project,
             record,
@@ -87,6 +90,7 @@ impl Launch {
             model.tab = Tab::Timeline;
             model.open_in(file, self.other, true, self.tick);
         }
+        model.tab = self.tab.unwrap_or(model.tab);
         if model.tab == Tab::Live {
             model.devices.give_keys_to_game();
         }
