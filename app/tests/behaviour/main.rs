@@ -3,6 +3,7 @@
 mod choosing_the_game;
 mod command_line;
 mod desync;
+mod network;
 #[cfg(target_os = "linux")]
 mod playtest;
 #[cfg(target_os = "linux")]

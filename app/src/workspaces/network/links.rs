@@ -180,6 +180,7 @@ fn slider<N: Numeric>(
         let label = label(ui, name, hint);
         ui.add(Slider::new(value, range.clone()).show_value(false)).labelled_by(label);
         ui.spacing_mut().button_padding.x = 3.0;
+        let unit = if value.to_f64() == 1.0 && unit == " ticks" { " tick" } else { unit };
         let short = |number: f64, _| format!("{}", (number * 10.0).round() / 10.0);
         ui.add_sized(
             [VALUE_WIDTH, 22.0],

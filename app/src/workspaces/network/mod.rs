@@ -122,9 +122,9 @@ impl Workspace for NetworkView {
         let top =
             vec![(0.46, Layout::Panels(&[MATCH])), (0.54, Layout::Panels(&[FINDINGS, BANDWIDTH, HOSTILE]))];
         let results = vec![
-            (0.41, Layout::Row(top)),
-            (0.36, Layout::Panels(&[STRIP])),
-            (0.23, Layout::Panels(&[PLOTS])),
+            (0.39, Layout::Row(top)),
+            (0.395, Layout::Panels(&[STRIP])),
+            (0.215, Layout::Panels(&[PLOTS])),
         ];
         Layout::Row(vec![(0.22, Layout::Panels(&[LINK])), (0.78, Layout::Column(results))])
     }

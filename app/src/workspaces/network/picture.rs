@@ -59,7 +59,13 @@ pub fn show(
         (Some(glimpse), ..) => {
             let (rect, _) = ui.allocate_exact_size(size, Sense::hover());
             paint_match(ui, rect, &glimpse.seen.shapes);
-            paint_ghost(ui, rect, &glimpse.confirmed.shapes, &glimpse.seen.shapes, Color32::WHITE);
+            paint_ghost(
+                ui,
+                rect,
+                &glimpse.confirmed.shapes,
+                &glimpse.seen.shapes,
+                Color32::from_white_alpha(110),
+            );
             if shown.cursor.is_none() {
                 play_area(ui, cx, rect);
             }

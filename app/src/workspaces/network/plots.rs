@@ -1,7 +1,7 @@
 //! The Plots panel: lateness, rollback depth and bandwidth, over the ticks that the strip shows.
 
 use egui::{Ui, vec2};
-use egui_plot::{Line, Plot, VLine};
+use egui_plot::{GridMark, Line, Plot, Points, VLine};
 use netinput_formats::Tick;
 use netinput_formats::trace::in_ticks;
 use netinput_replay::edit::overlap;
@@ -39,32 +39,55 @@ pub fn show(ui: &mut Ui, cx: &Cx<'_>, shown: &Shown<'_>) {
             .collect()
     };
     ui.columns_const(|[first, second, third]| {
-        plot(first, cx, shown, "Lateness of inputs, in ticks", lateness);
-        plot(second, cx, shown, "Rollback depth, in ticks", depth);
-        plot(third, cx, shown, "Bytes a second sent", bandwidth);
+        plot(first, cx, shown, "Lateness of inputs, in ticks", Style::Line, lateness);
+        plot(second, cx, shown, "Rollback depth, in ticks", Style::Dots, depth);
+        plot(third, cx, shown, "Bytes a second sent", Style::Line, bandwidth);
     });
 }
 
+#[derive(Clone, Copy)]
+enum Style {
+    Line,
+    /// For what happens on some ticks and not on others. Zero has no dot.
+    Dots,
+}
+
 /// A line for each peer, with the followed player's on top.
-fn plot(ui: &mut Ui, cx: &Cx<'_>, shown: &Shown<'_>, title: &str, values: impl Fn(&PeerReport) -> Vec<f64>) {
+fn plot(
+    ui: &mut Ui,
+    cx: &Cx<'_>,
+    shown: &Shown<'_>,
+    title: &str,
+    style: Style,
+    values: impl Fn(&PeerReport) -> Vec<f64>,
+) {
     let palette = Palette::of(ui);
     ui.spacing_mut().item_spacing.y = 2.0;
     ui.label(caption(title));
     let mut lines: Vec<_> = shown.outcome.peers.iter().map(|peer| (peer, values(peer))).collect();
     lines.sort_by_key(|line| line.0.player == cx.model.player);
     let highest = lines.iter().flat_map(|line| &line.1).fold(4.0, |most: f64, &value| most.max(value));
+    let unit = 10_f64.powf(highest.log10().floor());
+    let highest = (highest / unit).ceil() * unit;
+    let marks = |_| [0.0, highest].map(|value| GridMark { value, step_size: highest }).into();
     let (Tick(first), Tick(end)) = (shown.ticks.start, shown.ticks.end);
     let plot = Plot::new(title).min_size(vec2(40.0, 24.0)).y_axis_min_width(28.0).grid_color(palette.line);
     let plot = plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false);
-    plot.allow_axis_zoom_drag(false).grid_spacing(12.0..=80.0).show(ui, |plot| {
+    plot.allow_axis_zoom_drag(false).y_grid_spacer(marks).grid_spacing(12.0..=80.0).show(ui, |plot| {
         plot.set_plot_bounds_x(first as f64..=end as f64);
-        plot.set_plot_bounds_y(-0.04 * highest..=1.15 * highest);
+        plot.set_plot_bounds_y(-0.1 * highest..=1.2 * highest);
         for (peer, values) in lines {
-            let points: Vec<[f64; 2]> =
+            let mut points: Vec<[f64; 2]> =
                 (first..).zip(values).map(|(tick, value)| [tick as f64, value]).collect();
             let (color, followed) = (palette.player(peer.player), peer.player == cx.model.player);
             let stroke = if followed { (1.5, color) } else { (1.0, color.gamma_multiply(0.6)) };
-            plot.line(Line::new(peer.name(), points).stroke(stroke));
+            match style {
+                Style::Line => plot.line(Line::new(peer.name(), points).stroke(stroke)),
+                Style::Dots => {
+                    points.retain(|point| point[1] > 0.0);
+                    plot.points(Points::new(peer.name(), points).radius(stroke.0 + 0.3).color(stroke.1));
+                }
+            }
         }
         shown
             .cursor

@@ -19,7 +19,7 @@ use crate::look::{Look, Palette, caption, number_font, small_font, strong_font};
 use crate::workspaces::Cx;
 
 const GUTTER: f32 = 104.0;
-const PLAYER_HEIGHT: f32 = 16.0;
+const PLAYER_HEIGHT: f32 = 14.0;
 const LANE_HEIGHT: Rangef = Rangef { min: 17.0, max: 34.0 };
 
 /// One row of the strip: a name, and a track with the shown ticks across it.
@@ -125,17 +125,16 @@ pub fn show(ui: &mut Ui, cx: &mut Cx<'_>, shown: &Shown<'_>) {
     let room = ui.available_height() - players.len() as f32 * (PLAYER_HEIGHT + 2.0);
     let height = LANE_HEIGHT.clamp((room / lanes.len().max(1) as f32 - 2.0).floor());
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        for player in players.iter() {
-            player_row(ui, cx, shown, player, if served { Look::Differing } else { Look::Changed });
-            if player == cx.model.player {
-                // Buttons come first, since presses are what gets lost.
-                let (buttons, rest): (Vec<_>, Vec<_>) = lanes.iter().partition(|lane| lane.is_button());
-                buttons
-                    .into_iter()
-                    .chain(rest)
-                    .for_each(|lane| lane_row(ui, cx, shown, player, lane, height));
-            }
-        }
+        let wrong = if served { Look::Differing } else { Look::Changed };
+        let followed = cx.model.player;
+        // The followed player comes last of a few, next to their fields, and first of many.
+        let (before, after): (Vec<_>, Vec<_>) =
+            players.iter().filter(|&other| other != followed).partition(|_| players.len() <= 4);
+        before.into_iter().chain([followed]).for_each(|player| player_row(ui, cx, shown, player, wrong));
+        // Buttons come first, since presses are what gets lost.
+        let (buttons, rest): (Vec<_>, Vec<_>) = lanes.iter().partition(|lane| lane.is_button());
+        buttons.into_iter().chain(rest).for_each(|lane| lane_row(ui, cx, shown, followed, lane, height));
+        after.into_iter().for_each(|player| player_row(ui, cx, shown, player, wrong));
     });
 }
 
