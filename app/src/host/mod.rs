@@ -15,7 +15,7 @@ use eframe::{EframeWinitApplication, UserEvent};
 use pace::Pace;
 use winit::application::ApplicationHandler;
 use winit::event::{DeviceEvent, DeviceId, StartCause, WindowEvent};
-use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
 use crate::{App, Launch};
@@ -54,7 +54,7 @@ pub(crate) fn run(launch: Launch, preferences: PathBuf) -> anyhow::Result<()> {
         Ok(Box::new(Shared(shared?)))
     });
     let eframe = eframe::create_native("netinput", options(preferences)?, create, &event_loop);
-    let ran = event_loop.run_app(&mut Host { eframe, started: &started, stop });
+    let ran = event_loop.run_app(&mut Host { eframe, started: &started, stop, is_last_turn: false });
 
     let no_renderer = |cause| {
         anyhow!(
@@ -133,6 +133,7 @@ struct Host<'a> {
     eframe: EframeWinitApplication<'a>,
     started: &'a RefCell<Option<anyhow::Result<Running>>>,
     stop: Arc<AtomicBool>,
+    is_last_turn: bool,
 }
 
 impl Host<'_> {
@@ -164,13 +165,18 @@ impl ApplicationHandler<UserEvent> for Host<'_> {
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         self.eframe.about_to_wait(event_loop);
         self.with(|running| running.pace.before_waiting(event_loop));
-        if self.stop.load(Ordering::Relaxed) {
+        // One more turn takes in the events that came while the last frame was drawn.
+        if self.is_last_turn {
             event_loop.exit();
+        } else if self.stop.load(Ordering::Relaxed) {
+            self.is_last_turn = true;
+            event_loop.set_control_flow(ControlFlow::Poll);
         }
     }
 
     fn new_events(&mut self, event_loop: &ActiveEventLoop, cause: StartCause) {
         self.eframe.new_events(event_loop, cause);
+        self.with(|running| running.app.borrow_mut().model.devices.begin_reading());
     }
 
     fn user_event(&mut self, event_loop: &ActiveEventLoop, event: UserEvent) {

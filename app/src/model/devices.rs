@@ -10,6 +10,9 @@ use netinput_recorder::capture::{Captured, Pad, Pads, PadsError, Pairing, Viewpo
 use winit::event::{DeviceEvent, WindowEvent};
 use winit::keyboard::{Key, KeyCode, NamedKey};
 
+/// Some systems draw frames from inside one turn of the event loop, as while a window is dragged.
+const MOST_FRAMES_IN_TURN: u32 = 4;
+
 /// Who a match is drawn for, in a picture of this size.
 pub fn viewer(player: Option<PlayerId>, mut devices: DeviceFrame, size: Vec2) -> Viewer {
     devices.axes[const { Control::named("screen.width").index() }] = size.x;
@@ -32,6 +35,8 @@ pub struct Devices {
     was_focused: bool,
     picture_size: Vec2,
     picture_was_drawn: bool,
+    /// When the event loop's turn began, and how many frames it has had.
+    turn: Option<(Instant, u32)>,
 }
 
 impl Default for Devices {
@@ -50,6 +55,7 @@ impl Default for Devices {
             was_focused: false,
             picture_size: Vec2::new(640.0, 360.0),
             picture_was_drawn: false,
+            turn: None,
         }
     }
 }
@@ -63,6 +69,18 @@ impl Devices {
     /// The events since the last frame as the devices gave them, paired or not.
     pub fn captured(&self) -> &[Captured] {
         &self.captured
+    }
+
+    /// The moment up to which every event has been read. A tick that ran past it could miss a press,
+    /// which would then land in a later tick, and perhaps merge with the next.
+    pub fn read_until(&self) -> Instant {
+        self.turn.filter(|turn| turn.1 <= MOST_FRAMES_IN_TURN).map_or_else(Instant::now, |turn| turn.0)
+    }
+
+    /// Says that the event loop is about to deliver everything that has happened so far.
+    pub(crate) fn begin_reading(&mut self) {
+        self.turn = Some((Instant::now(), 0));
+        self.window.begin_turn();
     }
 
     /// The gamepads that have been seen.
@@ -177,6 +195,7 @@ impl Devices {
     }
 
     pub(super) fn collect(&mut self) {
+        self.turn.iter_mut().for_each(|turn| turn.1 += 1);
         self.pair_waiting();
         self.events.extend(self.pairing.drain());
     }

@@ -12,8 +12,8 @@ use winit::platform::scancode::PhysicalKeyExtScancode as _;
 use x11rb::connection::Connection as _;
 use x11rb::protocol::Event;
 use x11rb::protocol::xproto::{
-    AtomEnum, ChangeWindowAttributesAux, ConnectionExt as _, CreateWindowAux, EventMask, PropMode, Window,
-    WindowClass,
+    AtomEnum, ChangeWindowAttributesAux, ConnectionExt as _, CreateWindowAux, EventMask, PropMode, Timestamp,
+    Window, WindowClass,
 };
 use x11rb::rust_connection::RustConnection;
 use x11rb::wrapper::ConnectionExt as _;
@@ -30,8 +30,10 @@ pub(super) struct KeyTimes {
     clock: Window,
     /// Key codes going down or up, oldest first.
     heard: VecDeque<((u32, bool), Instant)>,
-    /// The starts of the last two frames.
-    frames: [Instant; 2],
+    /// The starts of the event loop's last two turns. Each delivers all that came before it.
+    turns: [Instant; 2],
+    /// One moment by both clocks.
+    last_answer: Option<(Instant, Timestamp)>,
 }
 
 impl KeyTimes {
@@ -46,7 +48,7 @@ impl KeyTimes {
             .ok()?;
         let keys = ChangeWindowAttributesAux::new().event_mask(EventMask::KEY_PRESS | EventMask::KEY_RELEASE);
         server.change_window_attributes(window, &keys).ok()?.check().ok()?;
-        Some(Self { server, clock, heard: VecDeque::new(), frames: [Instant::now(); 2] })
+        Some(Self { server, clock, heard: VecDeque::new(), turns: [Instant::now(); 2], last_answer: None })
     }
 
     /// The time of an event that winit has just delivered.
@@ -56,17 +58,28 @@ impl KeyTimes {
             self.listen()?;
         }
         // An input method keeps some keys from winit. Their times must not go to later presses.
-        self.heard.retain(|heard| heard.1 + IN_FLIGHT >= self.frames[0]);
+        self.heard.retain(|heard| heard.1 + IN_FLIGHT >= self.turns[0]);
         let place = self.heard.iter().position(|heard| heard.0 == wanted)?;
         self.heard.drain(..=place).next_back().map(|heard| heard.1)
     }
 
-    pub fn frame_began(&mut self) {
-        self.frames = [self.frames[1], Instant::now()];
+    pub fn begin_turn(&mut self) {
+        self.turns = [self.turns[1], Instant::now()];
+    }
+
+    /// Places the server's answer between the question and its reading. A busy machine leaves a
+    /// wide gap there, so the place that earlier answers gave is kept for as long as it fits.
+    fn instant_of(&mut self, time: Timestamp, asked: Instant, read: Instant) -> Instant {
+        let since =
+            |(at, then): (Instant, Timestamp)| at + Duration::from_millis(time.wrapping_sub(then).into());
+        let at = self.last_answer.map_or(read, since).clamp(asked - Duration::from_millis(1), read);
+        self.last_answer = Some((at, time));
+        at
     }
 
     /// Takes in every key event that the server has sent so far.
     fn listen(&mut self) -> Option<()> {
+        let asked = Instant::now();
         self.server
             .change_property8(PropMode::APPEND, self.clock, AtomEnum::WM_NAME, AtomEnum::STRING, &[])
             .ok()?;
@@ -85,7 +98,7 @@ impl KeyTimes {
                 _ => {}
             }
         };
-        let now = Instant::now();
+        let now = self.instant_of(server_now, asked, Instant::now());
         self.heard.extend(keys.into_iter().filter_map(|(code, pressed, time)| {
             let age = Duration::from_millis(server_now.wrapping_sub(time).into());
             Some(((code.into(), pressed), now.checked_sub(age)?))

@@ -56,10 +56,16 @@ pub struct WindowCapture {
 
 impl WindowCapture {
     /// Times this X11 window's keys by the server's clock, so that a slow frame cannot merge taps.
-    /// Call [`WindowCapture::drain`] once a frame.
+    /// It needs [`WindowCapture::begin_turn`].
     #[cfg(target_os = "linux")]
     pub fn time_keys_by_x11(&mut self, window: winit::window::WindowId) {
         self.key_times = u64::from(window).try_into().ok().and_then(super::key_times::KeyTimes::of);
+    }
+
+    /// Says that the event loop has woken, and is about to deliver all that has happened so far.
+    pub fn begin_turn(&mut self) {
+        #[cfg(target_os = "linux")]
+        self.key_times.iter_mut().for_each(super::key_times::KeyTimes::begin_turn);
     }
 
     /// Takes an event of the window.
@@ -126,8 +132,6 @@ impl WindowCapture {
 
     /// The events since the last call, oldest first.
     pub fn drain(&mut self) -> impl Iterator<Item = Captured> + '_ {
-        #[cfg(target_os = "linux")]
-        self.key_times.iter_mut().for_each(super::key_times::KeyTimes::frame_began);
         self.events.drain(..)
     }
 

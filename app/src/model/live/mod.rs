@@ -191,6 +191,8 @@ impl Live {
             && let Err(failure) = self.play(devices, shown)
         {
             self.failure = Some(failure.to_string());
+        }
+        if self.failure.is_some() {
             self.clock.set_paused(true, Instant::now());
         }
     }
@@ -209,12 +211,13 @@ impl Live {
             for (player, event) in devices.events() {
                 session.push_event(*player, event.timed(self.clock.time_of(event.at)));
             }
-            let time = self.clock.time_of(now);
-            while session.is_due(time) && now.elapsed() < LONGEST_CATCH_UP {
+            let read = self.clock.time_of(devices.read_until());
+            while session.is_due(read) && now.elapsed() < LONGEST_CATCH_UP {
                 session.step()?;
                 history::keep_last_tick(&mut self.history, session);
             }
             if !wanted {
+                let time = self.clock.time_of(now);
                 PlayerId::all().for_each(|player| session.release_all(player, time));
                 self.clock.set_paused(true, now);
                 session.flush()?;

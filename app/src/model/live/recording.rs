@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Context as _;
 use netinput_formats::output::Existing;
 
-use super::Live;
+use super::{Live, history};
 use crate::model::recordings::Claim;
 
 #[derive(Default)]
@@ -51,7 +51,16 @@ impl Live {
 
     pub(in crate::model) fn stop_recording(&mut self) -> Option<(PathBuf, anyhow::Result<()>)> {
         let (path, _claim) = self.recording.current.take()?;
-        let finished = self.session.as_mut()?.stop_recording().map(drop);
+        let (session, now) = (self.session.as_mut()?, self.clock.now());
+        // The tick that is still open runs too, or a press in it would be lost.
+        let last = self.rate.tick_at(now);
+        while self.failure.is_none() && session.next_tick() <= last {
+            match session.step() {
+                Ok(()) => history::keep_last_tick(&mut self.history, session),
+                Err(failure) => self.failure = Some(failure.to_string()),
+            }
+        }
+        let finished = session.stop_recording().map(drop);
         self.note_recording(path.clone(), finished.is_ok());
         let stopped =
             |error| anyhow::anyhow!("recording has stopped: {error}. What was written before can be opened.");

@@ -129,8 +129,11 @@ impl Model {
                 origin.error = None;
             }
             Some(Ok(game)) => {
-                if origin.loaded {
-                    self.messages.info(format!("Reloaded {}", file_name(&origin.path)));
+                let (name, is_reload) = (file_name(&origin.path), origin.loaded);
+                if self.live.recording().is_some() {
+                    self.messages.warn(format!("Recording has ended, since {name} starts a new match."));
+                } else if is_reload {
+                    self.messages.info(format!("Reloaded {name}"));
                 }
                 self.start_game(game);
             }
