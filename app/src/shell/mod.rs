@@ -69,6 +69,8 @@ impl App {
         let ctx = self.model.ctx.clone();
         if ctx.input(|input| input.viewport().close_requested()) && self.model.has_unsaved_work() {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+            self.model.dialogs.clear();
+            self.dialogs = Dialogs::default();
             self.model.quit();
         }
         let live_is_shown = self.workspaces[self.shown()].workspace.shows_live(&self.model);

@@ -2,9 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use egui::{
-    Align, Align2, Area, Frame, Id, Label, Layout, Order, ProgressBar, ScrollArea, Sense, Ui, Vec2, vec2,
-};
+use egui::{Align, Align2, Area, Frame, Id, Label, Layout, Order, ProgressBar, Sense, Ui, Vec2, vec2};
 
 use crate::look::{Icon, Palette, caption, number};
 use crate::model::{Model, Progress, Severity, Tab, file_name};
@@ -97,19 +95,9 @@ pub(super) fn messages(ui: &Ui, cx: &mut Cx<'_>) {
             card.inner_margin(egui::Margin { left: 12, right: 6, top: 6, bottom: 6 }).show(ui, |ui| {
                 ui.horizontal(|ui| {
                     icon(ui, sign, color);
-                    let words = ScrollArea::vertical()
-                        .id_salt(&message.text)
-                        .max_height(180.0)
-                        .min_scrolled_height(180.0);
-                    words.show(ui, |ui| {
+                    ui.scope(|ui| {
                         ui.set_width(400.0);
-                        // Several lines are a compiler's, whose carets must line up.
-                        let text = if message.text.contains('\n') {
-                            number(&message.text)
-                        } else {
-                            (&message.text).into()
-                        };
-                        ui.add(Label::new(text).wrap().selectable(true));
+                        ui.add(Label::new(first_lines(&message.text)).wrap().selectable(true));
                     });
                     if ui.add(Button::icon_only(Icon::Close, "Dismiss").quiet()).clicked() {
                         let text = message.text.clone();
@@ -122,4 +110,13 @@ pub(super) fn messages(ui: &Ui, cx: &mut Cx<'_>) {
             }
         }
     });
+}
+
+/// The terminal has the whole of a long error.
+fn first_lines(text: &str) -> egui::RichText {
+    match text.lines().count() {
+        ..=1 => format!("{text:.600}").into(),
+        // Several lines are a compiler's, whose carets must line up.
+        _ => number(text.lines().take(12).map(|line| format!("{line:.200}")).collect::<Vec<_>>().join("\n")),
+    }
 }

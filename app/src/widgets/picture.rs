@@ -103,8 +103,9 @@ fn color32(color: &Color) -> Color32 {
 
 /// Makes a painted match playable: a click gives the game the keys, and a badge says who has them.
 ///
-/// The game keeps the keys only while some panel calls this on every frame.
-pub fn play_area(ui: &Ui, cx: &mut Cx<'_>, rect: Rect) {
+/// The game keeps the keys only while some panel calls this on every frame. Returns whether it
+/// was clicked.
+pub fn play_area(ui: &Ui, cx: &mut Cx<'_>, rect: Rect) -> bool {
     let (palette, scale) = (Palette::of(ui), ui.pixels_per_point());
     let response = ui.interact(rect, ui.scope_id().with("play area"), Sense::CLICK);
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, "Give the game the keys"));
@@ -117,21 +118,26 @@ pub fn play_area(ui: &Ui, cx: &mut Cx<'_>, rect: Rect) {
         }
     });
 
-    let painter = ui.painter_at(rect);
-    let (text, fill, ink) = if cx.model.devices.game_hears_keys() {
-        painter.rect_stroke(rect, 0.0, Stroke::new(2.0, palette.accent), StrokeKind::Inside);
+    let (who, how, fill, ink) = if cx.model.devices.game_hears_keys() {
+        ui.painter().rect_stroke(rect, 0.0, Stroke::new(2.0, palette.accent), StrokeKind::Inside);
         response.on_hover_cursor(egui::CursorIcon::Crosshair);
         (
-            format!("The game has the keys  ·  {} gives them back", cx.model.devices.way_out()),
+            "The game has the keys",
+            format!("{} gives them back", cx.model.devices.way_out()),
             palette.accent,
             palette.on_accent,
         )
     } else {
-        ("The interface has the keys  ·  Click here to play".into(), palette.raised, palette.text)
+        ("The interface has the keys", "Click the match to play".into(), palette.raised, palette.text)
     };
+    // The badge sits in the panel's title bar, where it hides nothing of the game.
+    let painter = ui.ctx().layer_painter(ui.layer_id());
+    let text = if rect.width() > 520.0 { format!("{who}  ·  {how}") } else { who.into() };
     let text = painter.layout_no_wrap(text, small_font(), ink);
-    let badge = Align2::CENTER_BOTTOM.anchor_size(rect.center_bottom(), vec2(text.size().x + 42.0, 21.0));
-    painter.rect_filled(badge, egui::CornerRadius { nw: 7, ne: 7, sw: 0, se: 0 }, fill);
-    Icon::Keyboard.paint(&painter, badge.left_center() + vec2(17.0, 0.0), 12.0, ink);
-    painter.galley(badge.left_center() + vec2(30.0, -text.size().y / 2.0), text, ink);
+    let corner = ui.max_rect().right_top() - vec2(0.0, 5.0);
+    let badge = Align2::RIGHT_BOTTOM.anchor_size(corner, vec2(text.size().x + 40.0, 20.0));
+    painter.rect_filled(badge, 10.0, fill);
+    Icon::Keyboard.paint(&painter, badge.left_center() + vec2(16.0, 0.0), 12.0, ink);
+    painter.galley(badge.left_center() + vec2(29.0, -text.size().y / 2.0), text, ink);
+    taken
 }

@@ -6,7 +6,7 @@ use netinput_replay::pipeline::{Stage, Stages};
 
 use crate::look::{Look, Palette, number_font, small_font};
 
-const ROW: f32 = 19.0;
+const ROW: f32 = 20.0;
 const STAGES: [&str; 4] = ["sent", "repaired", "bounded", "sanitized"];
 
 /// A table with a row for each field and a column for each stage.

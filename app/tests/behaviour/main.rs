@@ -4,8 +4,10 @@ mod choosing_the_game;
 mod command_line;
 mod desync;
 mod network;
+mod live;
 #[cfg(target_os = "linux")]
 mod playtest;
+mod preferences;
 #[cfg(target_os = "linux")]
 mod real_window;
 pub mod rig;

@@ -18,7 +18,7 @@ pub(super) fn pipeline(ui: &mut Ui, model: &Model) {
         return widgets::empty(
             ui,
             "This game has no input",
-            "Declare one with `input`, and its fields show here.",
+            "The fields of an input declaration show here.",
             |_| {},
         );
     }
@@ -32,7 +32,7 @@ pub(super) fn pipeline(ui: &mut Ui, model: &Model) {
             let title =
                 format!("Player {player}{}", if live.bots().contains(player) { ", a bot" } else { "" });
             PipelineTable { schema, stages, previous, guessed: false, color }.show(ui, &title);
-            ui.add_space(10.0);
+            ui.add_space(14.0);
         }
     });
 }

@@ -49,7 +49,9 @@ pub fn panel(ui: &mut Ui, cx: &mut Cx<'_>) {
         painter.rect_filled(place.expand2(egui::vec2(16.0, 9.0)), 8.0, Color32::from_black_alpha(190));
         painter.galley(place.min, text, Color32::WHITE);
     }
-    widgets::play_area(ui, cx, rect);
+    if widgets::play_area(ui, cx, rect) {
+        cx.act(|model| model.live.set_paused(false));
+    }
 }
 
 fn problem(ui: &mut Ui, what: &str, outcome: &str, details: &str, shares_panel: bool) {

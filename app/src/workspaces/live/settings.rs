@@ -11,7 +11,7 @@ use crate::workspaces::Cx;
 pub(super) fn panel(ui: &mut Ui, cx: &mut Cx<'_>) {
     let live = &cx.model.live;
     if live.settings().entries().is_empty() {
-        let advice = "Declare a `local singleton`, such as a dead zone for Sample to read, and tune it here.";
+        let advice = "Declare a local singleton, such as a dead zone for Sample to read, and tune it here.";
         return widgets::empty(ui, "This game has no settings", advice, |_| {});
     }
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {

@@ -104,8 +104,9 @@ fn clock(ui: &mut Ui, cx: &mut Cx<'_>) {
     if ui.available_width() > 190.0 {
         let next = live.session().map_or(Tick(0), |session| session.next_tick());
         ui.add_space(6.0);
-        ui.label(number(format!("{:>9}", live.rate().start_of(next).to_string())).weak());
-        ui.label(number(format!("{:<6}", next - 1)));
+        ui.label(number(live.rate().start_of(next)).weak());
+        ui.add_space(6.0);
+        ui.label(number(next - 1));
         ui.label(caption("tick"));
     }
 }

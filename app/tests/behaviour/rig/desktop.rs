@@ -119,7 +119,8 @@ impl Desktop {
             self.try_tool("xdotool", &["search", "--onlyvisible", "--name", "^netinput"])
         });
         self.xdotool(&format!("windowmove {id} 0 0 windowfocus --sync {id}"));
-        Window { id, ..window }
+        window.id = id;
+        window
     }
 
     /// Starts a command and waits for nothing, for a `netinput` that opens no window.
@@ -198,10 +199,15 @@ impl Window<'_> {
         std::fs::read_to_string(self.desktop.path("stderr.txt")).unwrap()
     }
 
+    /// Sends a signal, such as `STOP`.
+    pub fn signal(&self, name: &str) {
+        self.process.signal(name);
+    }
+
     /// Sends a signal, such as `TERM`, and waits for the end.
     #[track_caller]
     pub fn end_with(&mut self, signal: &str) -> ExitStatus {
-        self.process.signal(signal);
+        self.signal(signal);
         self.wait_for_exit()
     }
 
@@ -209,5 +215,17 @@ impl Window<'_> {
     #[track_caller]
     pub fn wait_for_exit(&mut self) -> ExitStatus {
         wait_for("netinput to end", || self.process.0.try_wait().unwrap())
+    }
+}
+
+/// A test that fails leaves a picture of what the window showed.
+impl Drop for Window<'_> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            let test = std::thread::current().name().unwrap_or_default().replace("::", "-");
+            let picture = format!("{}/{test}.png", env!("CARGO_TARGET_TMPDIR"));
+            let _ = self.desktop.command("import").args(["-silent", "-window", "root", &picture]).status();
+            eprintln!("the screen is in {picture}; exit: {:?}\n{}", self.process.0.try_wait(), self.errors());
+        }
     }
 }
