@@ -1,7 +1,7 @@
 //! One field on both sides, over the ticks around the cursor.
 
 use egui::Ui;
-use egui_plot::{Line, LineStyle, Plot, VLine};
+use egui_plot::{Line, LineStyle, VLine};
 use netinput_formats::text::printable;
 use netinput_formats::{Tick, Value};
 
@@ -43,12 +43,7 @@ pub(super) fn draw(
         ui.label(caption(format!("— {expected_name}")).color(palette.accent));
         ui.label(caption(format!("- - {actual_name}")).color(palette.danger));
     });
-    let plot = Plot::new(("desync", path))
-        .grid_color(palette.line)
-        .allow_drag(false)
-        .allow_scroll(false)
-        .allow_zoom(false);
-    let shown = plot.allow_boxed_zoom(false).y_axis_min_width(36.0).show(ui, |plot| {
+    let shown = widgets::plot(ui, ("desync", path)).show(ui, |plot| {
         plot.line(Line::new(expected_name, expected).color(palette.accent).width(2.0));
         plot.line(
             Line::new(actual_name, actual).color(palette.danger).width(2.0).style(LineStyle::dashed_dense()),
