@@ -43,12 +43,15 @@ pub(crate) fn run(launch: Launch, preferences: PathBuf) -> anyhow::Result<()> {
     #[cfg(target_os = "linux")]
     let is_x11 = winit::platform::x11::EventLoopExtX11::is_x11(&event_loop);
     let create: eframe::AppCreator<'_> = Box::new(|creation| {
-        let app =
-            App::new(&creation.egui_ctx, launch, creation.storage).map(|app| Rc::new(RefCell::new(app)));
-        #[cfg(target_os = "linux")]
-        if let (true, Ok(app), Some(window)) = (is_x11, &app, creation.winit_window()) {
-            app.borrow_mut().model.devices.time_keys_by_x11(window.id());
-        }
+        let app = App::new(&creation.egui_ctx, launch, creation.storage).map(|mut app| {
+            #[cfg(target_os = "linux")]
+            if let Some(window) = creation.winit_window().filter(|_| is_x11) {
+                app.model.devices.time_keys_by_x11(window.id());
+            }
+            // The turn that makes the window began before there was an app to tell.
+            app.model.devices.begin_reading();
+            Rc::new(RefCell::new(app))
+        });
         let shared = app.as_ref().map(Rc::clone).map_err(ToString::to_string);
         started.replace(Some(app.map(|app| Running { app, pace: Pace::new(creation.winit_window()) })));
         Ok(Box::new(Shared(shared?)))

@@ -3,8 +3,8 @@
 mod choosing_the_game;
 mod command_line;
 mod desync;
-mod network;
 mod live;
+mod network;
 #[cfg(target_os = "linux")]
 mod playtest;
 mod preferences;

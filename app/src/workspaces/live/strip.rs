@@ -242,7 +242,11 @@ impl View<'_> {
             {
                 let (place, text) = (
                     pos2(right + self.tick_width.min(18.0), row.center()),
-                    format!("{:.0} ms tap", lasted * 1e3),
+                    if lasted < 1e-3 {
+                        "tap under 1 ms".into()
+                    } else {
+                        format!("{:.0} ms tap", lasted * 1e3)
+                    },
                 );
                 self.painter.text(place, Align2::LEFT_CENTER, text, small_font(), self.palette.text);
             }

@@ -44,7 +44,7 @@ impl Take {
             let offset = live.session().header().tick_rate.start_of(first);
             let mut time_of = |at| Micros(offset.0 + clock.time_of(at).0);
             devices.events().iter().for_each(|(_, event)| live.push_event(event.timed(time_of(event.at))));
-            live.advance_to(time_of(now))?;
+            live.advance_to(time_of(if has_keys { devices.read_until() } else { now }))?;
         }
         let session = live.session();
         let viewer = viewer(Some(self.player), session.devices(self.player), devices.picture_size());
