@@ -99,15 +99,16 @@ impl Diagnostic {
         let mut group = Group::with_title(level.primary_title(&self.message));
         for quote in &self.quotes {
             let kind = if quote.label.is_some() { AnnotationKind::Context } else { AnnotationKind::Primary };
-            // The library would count the column in the escaped line, so it is given the place whole.
-            let origin = annotate_snippets::Origin::path(printable(&quote.place.file))
-                .line(quote.place.line as usize)
-                .char_column(quote.place.column as usize);
             let mark = kind.span(quote.mark.clone()).label(quote.label.as_deref());
-            let line = Snippet::source(&quote.line).line_start(quote.place.line as usize).annotation(mark);
-            group = group.element(origin).element(line);
+            let line = Snippet::source(&quote.line).line_start(quote.place.line as usize);
+            group = group.element(line.path(printable(&quote.place.file)).annotation(mark));
         }
-        renderer.render(&[group.elements(self.help.iter().map(|help| Level::HELP.message(help)))])
+        let text = renderer.render(&[group.elements(self.help.iter().map(|help| Level::HELP.message(help)))]);
+        // The library counts columns in the line that it is shown, which is escaped and may be cut.
+        self.quotes.iter().fold(text, |text, quote| {
+            let column = quote.line[..quote.mark.start].chars().count() as u32 + 1;
+            text.replacen(&Place { column, ..quote.place.clone() }.to_string(), &quote.place.to_string(), 1)
+        })
     }
 }
 

@@ -25,8 +25,8 @@ impl<'a> Checker<'a> {
             self.current = declaration;
             match (&self.declared[declaration].syntax.item, self.declared[declaration].symbol) {
                 (Some(Item::Function(syntax)), _) => {
-                    self.declared[declaration].symbol =
-                        self.signature(syntax, None).ok().map(Symbol::Function);
+                    let function = self.signature(syntax, None);
+                    self.function_of.extend(function.map(|function| (declaration, function)));
                 }
                 (Some(Item::Record { methods, .. }), Some(Symbol::Type(Type::Record(record)))) => {
                     methods.iter().for_each(|syntax| _ = self.declare_method(record, syntax));

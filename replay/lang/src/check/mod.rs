@@ -84,6 +84,8 @@ pub(crate) struct Checker<'a> {
     enums: Vec<usize>,
     constants: HashMap<usize, Value>,
     pub functions: Vec<Signature<'a>>,
+    /// The function of each declaration that is one, unless its signature has errors.
+    pub function_of: HashMap<usize, usize>,
     /// The functions with each name in each record. Only operators share a name.
     methods: HashMap<(usize, String), Vec<usize>>,
     pub function_uses: Vec<Uses>,

@@ -17,6 +17,7 @@ pub(crate) enum Symbol {
     Type(Type),
     /// With its declaration.
     Constant(usize),
+    /// With its declaration, since its name is known before its signature.
     Function(usize),
     Module(&'static str),
 }
@@ -91,9 +92,8 @@ impl<'a> Checker<'a> {
     fn new_symbol(&mut self, keyword: Keyword, name: &str) -> Option<Symbol> {
         let types = &mut self.game.types;
         Some(match keyword {
-            Keyword::System | Keyword::Handler | Keyword::View | Keyword::Local | Keyword::Function => {
-                return None;
-            }
+            Keyword::System | Keyword::Handler | Keyword::View | Keyword::Local => return None,
+            Keyword::Function => Symbol::Function(self.current),
             Keyword::Const => Symbol::Constant(self.current),
             Keyword::Enum => {
                 types.enums.push(Enum { name: name.into(), members: Vec::new() });
@@ -125,7 +125,9 @@ impl<'a> Checker<'a> {
         let key = if routine { routine_key(name) } else { name.clone() };
         let is_builtin = builtin(&key).is_some();
         let first = *self.by_name.entry(key).or_insert(self.current);
-        let problem = if is_builtin || first < builtins && first != self.current {
+        let problem = if syntax.keyword == Keyword::Local {
+            return;
+        } else if is_builtin || first < builtins && first != self.current {
             Problem::new(syntax.name.span, format!("`{name}` is built in")).help("choose another name")
         } else if first != self.current {
             Problem::new(syntax.name.span, format!("`{name}` is declared twice"))

@@ -8,6 +8,8 @@ use super::{Address, Code, Inst, Label, Local, Op, Operand, Scalar};
 #[derive(Default)]
 pub(crate) struct Builder {
     pub code: Code,
+    /// How many operations have been appended.
+    pub size: usize,
     /// Whether control cannot get to the next operation.
     pub unreachable: bool,
     /// For each label, whether a jump that can be reached goes to it.
@@ -20,6 +22,7 @@ pub(crate) struct Builder {
 
 impl Builder {
     pub fn push(&mut self, inst: Inst) {
+        self.size += inst.size();
         self.code.insts.push(inst);
     }
 
@@ -129,7 +132,7 @@ impl Builder {
     pub fn store(&mut self, address: Address, value: Operand) {
         let loaded = matches!(value, Operand::Local(local) if self.loaded[local.index as usize]);
         let value =
-            if value.scalar() == Scalar::Float && !loaded { self.unary(Op::Bits, value) } else { value };
+            if value.scalar() == Scalar::Float && !loaded { self.unary(Op::Canonical, value) } else { value };
         self.push(Inst::Store(address, value));
     }
 

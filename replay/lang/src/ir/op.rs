@@ -33,8 +33,8 @@ pub(crate) enum Op {
     Trunc,
     ToFloat,
     ToInt,
-    /// A float's bits as an int, with every NaN made [`CANONICAL_NAN`].
-    Bits,
+    /// The same float, with every NaN made [`CANONICAL_NAN`].
+    Canonical,
     /// The function at this index of [`LIBRARY`].
     Library(u8),
 }
@@ -73,9 +73,7 @@ impl Op {
 
     pub fn result(self, operands: Scalar) -> Scalar {
         match self {
-            Self::Equal | Self::NotEqual | Self::Less | Self::LessEqual | Self::ToInt | Self::Bits => {
-                Scalar::Int
-            }
+            Self::Equal | Self::NotEqual | Self::Less | Self::LessEqual | Self::ToInt => Scalar::Int,
             Self::ToFloat => Scalar::Float,
             _ => operands,
         }
@@ -118,7 +116,7 @@ impl Op {
             Self::Less => return (a < b).into(),
             Self::LessEqual => return (a <= b).into(),
             Self::ToInt => return (a as i32).cast_unsigned(),
-            Self::Bits => a,
+            Self::Canonical => a,
             Self::Add => a + b,
             Self::Subtract => a - b,
             Self::Multiply => a * b,

@@ -53,7 +53,9 @@ impl Body<'_, '_> {
             _ => self.meaning(callee)?,
         };
         match meaning {
-            Meaning::Symbol(Symbol::Function(function)) => {
+            Meaning::Symbol(Symbol::Function(declaration)) => {
+                self.refuse_in_constant(span)?;
+                let function = *self.checker.function_of.get(&declaration).ok_or(Reported)?;
                 self.call_function(function, None, arguments, span)
             }
             Meaning::Symbol(Symbol::Type(ty)) => self.construct(ty, arguments, span),

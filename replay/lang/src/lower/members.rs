@@ -34,6 +34,13 @@ pub(super) enum Meaning {
 
 impl Body<'_, '_> {
     pub(super) fn meaning(&mut self, expr: &Expr) -> Checked<Meaning> {
+        self.checker.descend(expr.span)?;
+        let meaning = self.resolve(expr);
+        self.checker.ascend();
+        meaning
+    }
+
+    fn resolve(&mut self, expr: &Expr) -> Checked<Meaning> {
         match &expr.kind {
             ExprKind::Name(text) => self.bare_name(&Name { text: text.clone(), span: expr.span }),
             ExprKind::Member(base, name) => match self.meaning(base)? {

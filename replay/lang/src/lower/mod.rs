@@ -144,7 +144,7 @@ impl<'c, 'a> Body<'c, 'a> {
 
     /// Fails from the moment that the body is too long, with one error.
     fn check_size(&mut self) -> Checked<()> {
-        if self.code.code.insts.len() <= limits::BODY_OPERATIONS && !self.full {
+        if self.code.size <= limits::BODY_OPERATIONS && !self.full {
             return Ok(());
         }
         if std::mem::replace(&mut self.full, true) {

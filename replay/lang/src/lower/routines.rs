@@ -8,7 +8,7 @@ use super::rows::Row;
 use super::{Body, Context, Lock, Place, Value};
 use crate::check::{Checked, Checker, Reported};
 use crate::diagnostics::Problem;
-use crate::ir::{Address, Op};
+use crate::ir::{Address, Inst, Op};
 use crate::model::{Query, Role, Routine, Type, builtin, memory};
 use crate::syntax::ast::{Block, Item, Keyword, Mode, Name, Parameter};
 
@@ -222,6 +222,7 @@ impl Body<'_, '_> {
         let statements = syntax.body.as_ref().ok_or(Reported)?;
         self.checker.spend(taken.iter().map(|taken| self.types().size(taken.ty)).sum(), syntax.name.span)?;
         self.code.store(Address::fixed(memory::ROUTINE), (self.checker.game.routines.len() as u32).into());
+        self.code.push(Inst::Charge(syntax.name.span, 1.into()));
         let subject = Address::fixed(memory::SUBJECT);
         if let (Role::Handler(event), Some(name)) = (role, syntax.event) {
             let event = self.in_memory(Type::Record(event), subject);

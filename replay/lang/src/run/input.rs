@@ -31,14 +31,14 @@ fn narrow(words: &[Word]) -> impl Iterator<Item = u32> {
 /// Shows the code these controls of this machine's devices.
 pub(super) fn put_devices(bytes: &mut [u8], controls: &[Control], devices: &DeviceFrame) {
     for &control in controls {
-        let word = match control.kind() {
-            ControlKind::Button => button_word(
+        let word = match devices.axes.get(control.index()) {
+            Some(&flag) if control.kind() == ControlKind::Flag => (flag != 0.0).into(),
+            Some(axis) => axis.to_bits(),
+            None => button_word(
                 devices.pressed.contains(control),
                 devices.down.contains(control),
                 devices.up.contains(control),
             ),
-            ControlKind::Flag => (devices.value(control) != 0.0).into(),
-            _ => devices.value(control).to_bits(),
         };
         bytes.set_word(memory::DEVICES + 4 * control.index() as u32, word);
     }
@@ -58,8 +58,10 @@ fn put_slot(game: &Blueprint, bytes: &mut [u8], slot: Slot, now: &[Word], before
     let (count, layout) = (declared(game), &game.layout);
     let (words, _) = bytes.span_mut(layout.slot(slot), layout.slot_size()).as_chunks_mut();
     let (inputs, devices) = words.split_at_mut(2 * count);
-    for (half, input) in inputs.chunks_mut(count.max(1)).zip([now, before]) {
-        half.iter_mut().zip(narrow(input)).for_each(|(word, bits)| *word = bits.to_le_bytes());
+    let (current, last) = inputs.split_at_mut(count);
+    for (((current, last), now), before) in current.iter_mut().zip(last).zip(narrow(now)).zip(narrow(before))
+    {
+        (*current, *last) = (now.to_le_bytes(), before.to_le_bytes());
     }
     for (index, field) in game.interface.input.fields().iter().enumerate().skip(count) {
         let Some(control) = field.control else { continue };

@@ -26,6 +26,7 @@ pub(super) trait Words {
     fn span(&self, address: u32, bytes: u32) -> &[u8];
     fn span_mut(&mut self, address: u32, bytes: u32) -> &mut [u8];
 
+    #[inline]
     fn word(&self, address: u32) -> u32 {
         u32::from_le_bytes(self.span(address, 4).as_chunks().0[0])
     }
@@ -34,6 +35,7 @@ pub(super) trait Words {
         self.span(address, 4 * count as u32).as_chunks().0.iter().map(|&word| u32::from_le_bytes(word))
     }
 
+    #[inline]
     fn set_word(&mut self, address: u32, word: u32) {
         self.span_mut(address, 4).copy_from_slice(&word.to_le_bytes());
     }

@@ -5,7 +5,7 @@
 use std::sync::{Arc, Weak};
 
 use netinput_formats::Checksum;
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::entities::{Id, Location};
 use super::fault::Ran;
@@ -50,7 +50,8 @@ fn singletons<'a>(game: &Blueprint, bytes: &'a [u8]) -> &'a [u8] {
 
 #[inline]
 pub(super) fn chain(hash: u64, part: &[u8]) -> u64 {
-    if part.is_empty() { hash } else { xxh3_64_with_seed(part, hash) }
+    // A seed is slow to apply to a long input, and would make each part wait for the one before.
+    if part.is_empty() { hash } else { xxh3_64_with_seed(&xxh3_64(part).to_le_bytes(), hash) }
 }
 
 impl World {
@@ -70,10 +71,8 @@ impl World {
         let Live { sandbox, tables, .. } = &mut self.live;
         let bytes = sandbox.bytes();
         let roster = tables.roster_hash.unwrap_or_else(|| {
-            let free = xxh3_64_with_seed(sandbox.host().entities.free.as_flattened(), 0);
-            tables.iter().fold(free, |hash, table| {
-                xxh3_64_with_seed(table.id_bytes(bytes), hash.rotate_left(1) ^ table.key)
-            })
+            let free = xxh3_64(sandbox.host().entities.free.as_flattened());
+            tables.iter().fold(free, |hash, table| chain(hash ^ table.key, table.id_bytes(bytes)))
         });
         tables.roster_hash = Some(roster);
         roster

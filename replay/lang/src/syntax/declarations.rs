@@ -168,7 +168,7 @@ impl Parser<'_> {
             (Keyword::System | Keyword::Handler | Keyword::View, _) => {
                 Item::Routine { trigger, parameters: self.parameters()?, body: self.body()? }
             }
-            _ => return self.members(),
+            _ => return self.members(keyword),
         }))
     }
 
@@ -187,11 +187,17 @@ impl Parser<'_> {
         self.list("}", |parser| Ok((parser.name("a member")?, parser.initializer()?))).map(Item::Enum)
     }
 
-    fn members(&mut self) -> Parsed<Option<Item>> {
+    fn members(&mut self, keyword: Keyword) -> Parsed<Option<Item>> {
         self.expect("{")?;
         let (mut fields, mut methods, mut whole) = (Vec::new(), Vec::new(), true);
         while self.more_in_braces() {
             whole &= self.recovering(|parser| parser.member(&mut fields, &mut methods)).is_some();
+        }
+        // A `void` before these must not make them ordinary methods, which nothing would ever call.
+        for method in methods.iter_mut().filter(|_| keyword == Keyword::Input) {
+            if matches!(&*method.name.text, "Sample" | "Sanitize") {
+                method.returns.take_if(|ty| ty.text == "void");
+            }
         }
         Ok(whole.then_some(Item::Record { fields, methods }))
     }

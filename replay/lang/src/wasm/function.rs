@@ -8,6 +8,9 @@ use crate::limits;
 use crate::model::memory;
 use crate::source::Span;
 
+/// The sign bit of a vector's first float.
+const SIGN: i128 = 1 << 31;
+
 pub(super) fn value_type(scalar: Scalar) -> ValType {
     match scalar {
         Scalar::Int => ValType::I32,
@@ -34,8 +37,8 @@ pub(super) fn encode(mut code: Code, called: bool, indexes: &[Option<u32>]) -> F
     if let Some(depth) = depth {
         out.0.local_get(depth).i32_const(limits::CALL_DEPTH).i32_gt_s();
         out.stop_if(code.span);
+        out.charge(code.span, 1.into(), costs[code.insts.len()] + 10);
     }
-    out.charge(code.span, 1.into(), costs[code.insts.len()] + 10);
     let (mut height, mut heights) = (0, vec![0; code.labels as usize]);
     for (at, inst) in code.insts.iter().enumerate() {
         match *inst {
@@ -75,11 +78,15 @@ pub(super) fn encode(mut code: Code, called: bool, indexes: &[Option<u32>]) -> F
             }
             Inst::Jump(label) => _ = out.0.br(height - heights[label.0 as usize]),
             Inst::JumpIf(condition, truth, label) => {
-                out.get(condition);
-                if !truth {
-                    out.0.i32_eqz();
-                }
-                out.0.br_if(height - heights[label.0 as usize]);
+                let levels = height - heights[label.0 as usize];
+                match (truth, &code.insts[at.saturating_sub(1)]) {
+                    (true, _) => out.get(condition).br_if(levels),
+                    // Cranelift does not branch straight on a negated comparison of floats.
+                    (false, Inst::Op(_, _, [compared, _])) if compared.scalar() == Scalar::Float => {
+                        out.get(condition).if_(BlockType::Empty).else_().br(levels + 1).end()
+                    }
+                    (false, _) => out.get(condition).i32_eqz().br_if(levels),
+                };
             }
         }
     }
@@ -149,8 +156,9 @@ impl<'a> Encoder<'a> {
         let float = a.scalar() == Scalar::Float;
         self.get(a);
         match op {
-            Op::Negate => self.0.f32_neg(),
-            Op::Abs => self.0.f32_abs(),
+            // Cranelift builds the scalar instructions' masks anew at every use, and keeps a vector's.
+            Op::Negate => self.0.f32x4_splat().v128_const(SIGN).v128_xor().f32x4_extract_lane(0),
+            Op::Abs => self.0.f32x4_splat().v128_const(!SIGN).v128_and().f32x4_extract_lane(0),
             Op::Sqrt => self.0.f32_sqrt(),
             Op::Floor => self.0.f32_floor(),
             Op::Ceil => self.0.f32_ceil(),
@@ -158,10 +166,11 @@ impl<'a> Encoder<'a> {
             Op::Trunc => self.0.f32_trunc(),
             Op::ToFloat => self.0.f32_convert_i32_s(),
             Op::ToInt => self.0.i32_trunc_sat_f32_s(),
-            Op::Bits => {
-                self.0.i32_reinterpret_f32().i32_const(CANONICAL_NAN.cast_signed());
-                self.get(a);
-                self.get(a).f32_eq().select()
+            // In a vector this needs no branch and no trip through the integer registers.
+            Op::Canonical => {
+                self.0.f32x4_splat().f32_const(Ieee32::new(CANONICAL_NAN)).f32x4_splat();
+                self.get(a).f32x4_splat();
+                self.get(a).f32x4_splat().f32x4_eq().v128_bitselect().f32x4_extract_lane(0)
             }
             Op::Add if float => self.get(b).f32_add(),
             Op::Subtract if float => self.get(b).f32_sub(),
