@@ -3,6 +3,7 @@
 #[cfg(target_os = "linux")]
 mod capture;
 mod compare;
+mod declared;
 mod growth;
 pub mod process;
 mod recording;
@@ -25,6 +26,7 @@ pub const GROUPS: &[(&str, Group)] = &[
     ("compare", compare::rows),
     ("synctest", synctest::rows),
     ("process", process::rows),
+    ("declared", declared::rows),
     ("seek", seek::rows),
     ("timeline", timeline::rows),
     ("folder", growth::folder),
