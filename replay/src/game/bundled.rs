@@ -7,6 +7,9 @@
 pub const GAMES: &[(&str, &str)] = &[
     ("arena", include_str!("../../games/arena.purr")),
     ("controls", include_str!("../../games/controls.purr")),
+    ("desires", include_str!("../../games/desires.purr")),
+    ("latches", include_str!("../../games/latches.purr")),
+    ("possession", include_str!("../../games/possession.purr")),
 ];
 
 /// The source of the bundled game with this name.

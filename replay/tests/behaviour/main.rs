@@ -3,6 +3,7 @@
 mod command_line;
 mod desync;
 mod network;
+mod patterns;
 mod pipeline;
 mod process;
 mod project;
