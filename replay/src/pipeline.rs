@@ -114,7 +114,7 @@ pub fn mend(schema: &Schema, input: &mut [Word], until: Stage) {
             *word = repair(field, *word);
         }
         if until >= Stage::Bounded {
-            *word = bound(field, *word);
+            *word = field.bound(*word);
         }
     }
 }
@@ -151,11 +151,4 @@ pub(crate) fn repair(field: &Field, word: Word) -> Word {
         Kind::Bool | Kind::Int(_) | Kind::UInt(_) => true,
     };
     if sound { word } else { field.default }
-}
-
-#[inline]
-fn bound(field: &Field, word: Word) -> Word {
-    let past =
-        |bound: Option<Word>, side| bound.filter(|&bound| field.kind.compare(word, bound) == Some(side));
-    past(field.min, Ordering::Less).or_else(|| past(field.max, Ordering::Greater)).unwrap_or(word)
 }

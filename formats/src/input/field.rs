@@ -191,6 +191,14 @@ impl Field {
         Self { name, kind, default, min: None, max: None, bits: Vec::new(), control: None }
     }
 
+    /// The word, or the bound that it is past.
+    #[inline]
+    pub fn bound(&self, word: Word) -> Word {
+        let past =
+            |bound: Option<Word>, side| bound.filter(|&bound| self.kind.compare(word, bound) == Some(side));
+        past(self.min, Ordering::Less).or_else(|| past(self.max, Ordering::Greater)).unwrap_or(word)
+    }
+
     /// A value as a word of this field.
     pub fn word(&self, value: &Value) -> Result<Word, BadValue> {
         self.kind.word(value).ok_or_else(|| BadValue {

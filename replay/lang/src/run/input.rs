@@ -94,12 +94,7 @@ impl Live {
 
     /// The set-up runs before any frame, and reads what every slot starts with.
     pub fn put_default_inputs(&mut self, game: &Blueprint) -> Ran {
-        let bounded = |field: &Field| {
-            let passes = |bound: &Word, side| field.kind.compare(field.default, *bound) == Some(side);
-            let low = field.min.filter(|low| passes(low, std::cmp::Ordering::Less));
-            low.or(field.max.filter(|high| passes(high, std::cmp::Ordering::Greater)))
-                .unwrap_or(field.default)
-        };
+        let bounded = |field: &Field| field.bound(field.default);
         let mut input: Vec<_> = game.interface.input.fields().iter().map(bounded).collect();
         self.edit_input(game, game.sanitize, &mut input)?;
         Slot::all().for_each(|slot| put_slot(game, self.sandbox.parts().0, slot, &input, &input));
