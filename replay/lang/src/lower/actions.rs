@@ -9,7 +9,7 @@ use crate::source::Span;
 use crate::syntax::ast::{Expr, Keyword, Name, Piece};
 
 const POINT: Type = Type::Float(2);
-const FIGURES: [(&str, (Figure, &[Type])); 8] = [
+pub(super) const FIGURES: [(&str, (Figure, &[Type])); 8] = [
     ("Clear", (Figure::Clear, &[Type::Color])),
     ("Camera", (Figure::Camera, &[POINT, Type::FLOAT])),
     ("Circle", (Figure::Circle { filled: true }, &[POINT, Type::FLOAT, Type::Color])),

@@ -146,7 +146,10 @@ impl Body<'_, '_> {
                     self.code.load_control(Scalar::Float, memory::DEVICES.into(), control),
                 )
             }
-            Symbol::Module(_) => {
+            Symbol::Module(module) => {
+                if module == "Draw" {
+                    self.look_up(module, &super::actions::FIGURES, name)?;
+                }
                 return self.fail(Problem::new(span, "this is a function: call it with `(...)`"));
             }
             _ => {

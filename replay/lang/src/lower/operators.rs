@@ -54,6 +54,9 @@ impl Body<'_, '_> {
 
     /// Calls the overload that needs the least widening.
     fn declared_operator(&mut self, operator: Operator, operands: Vec<Value>, span: Span) -> Checked<Value> {
+        if operands.iter().any(|operand| matches!(operand.ty, Type::Record(_))) {
+            self.refuse_in_constant(span)?;
+        }
         let name = format!("operator {}", operator.symbol());
         let mut owners: Vec<_> = operands.iter().map(|operand| operand.ty).collect();
         owners.dedup();

@@ -134,7 +134,8 @@ impl Body<'_, '_> {
                 self.checker.defaults(record, span)?;
                 bits.clone_from(&self.types().records[record].defaults);
             }
-            Type::Device(_) | Type::Button | Type::Void => {
+            Type::Void => return self.fail(Problem::new(span, "`void` is not a value")),
+            Type::Device(_) | Type::Button => {
                 let problem = Problem::new(span, format!("{} has no default value", self.types().name(ty)));
                 return self.fail(problem.help("read it from `Devices`"));
             }

@@ -64,7 +64,9 @@ pub(super) fn text(token: Token<'_>, depth: usize) -> Parsed<Vec<Piece<Expr>>> {
 
 /// The inside of `{value}` or `{value:format}`.
 fn hole(source: &str, base: u32, depth: usize) -> Parsed<Piece<Expr>> {
-    let tokens = tokenize(source, base);
+    let mut tokens = tokenize(source, base);
+    // What ends this text is the hole's brace, and errors should say so.
+    tokens.last_mut().into_iter().for_each(|end| end.text = "}");
     let mut parser = Parser::new(&tokens, depth);
     let value = parser.expression()?;
     if parser.peek().kind == Kind::End {

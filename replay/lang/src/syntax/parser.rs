@@ -46,7 +46,7 @@ impl<'a> Parser<'a> {
     }
 
     pub fn is(&self, text: &str) -> bool {
-        self.peek().text == text
+        self.peek().text == text && self.peek().kind != Kind::End
     }
 
     pub fn is_name(&self, distance: usize) -> bool {
@@ -76,7 +76,7 @@ impl<'a> Parser<'a> {
         let Token { kind, text, span } = self.peek();
         let found = |what: &str| Problem::new(span, format!("expected {wanted}, found {what}"));
         match kind {
-            Kind::End => found("the end of the file"),
+            Kind::End if text.is_empty() => found("the end of the file"),
             Kind::Text => found("text"),
             Kind::Invalid if text.starts_with("/*") => {
                 Problem::new(span, "this comment is never closed").help("end it with `*/`")

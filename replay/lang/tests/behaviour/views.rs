@@ -102,6 +102,12 @@ fn a_view_cannot_change_the_match_or_read_the_input() {
 }
 
 #[test]
+fn a_hole_in_text_holds_one_value() {
+    refused("view V() { var text = $\"{1 +}\"; }", "expected a value, found `}`");
+    refused("view V(Time time) { var text = $\"{time}\"; }", "cannot be written as text");
+}
+
+#[test]
 fn only_a_view_draws() {
     refused("void F() { Draw.Text(\"hi\", 0, 1, Color.red); } system S() { F(); }", "the match cannot draw");
     refused("input I { Sample() { Draw.Clear(Color.red); } }", "`Sample` cannot draw");
