@@ -41,6 +41,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
     args.output.save(&trace)?;
     let extent = match extent {
         Extent::Minimal => "",
+        Extent::Stalled => "\nThe fault needs much of the match, so not every press was tried on its own.",
         Extent::Interrupted => "\nShrinking was interrupted. To carry on, shrink the new trace.",
         Extent::TailOnly if after == before => {
             "\nNothing could be cut: it takes the whole recording to show this fault."

@@ -146,6 +146,11 @@ impl Desync {
         self.traces[0] == self.traces[1] && self.sides.iter().all(live) && !by_copy
     }
 
+    /// The last tick that it takes to see both that it differs and how.
+    pub(super) fn shown_by(&self) -> Tick {
+        self.fields_tick.map_or(self.tick, |tick| tick.max(self.tick))
+    }
+
     /// The last good tick, where unchecked ticks lie between it and the first bad one.
     pub(super) fn gap_after(&self) -> Option<Tick> {
         self.last_good.filter(|&good| good + 1 != self.tick)

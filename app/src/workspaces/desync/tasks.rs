@@ -20,7 +20,7 @@ pub(super) fn shrink(model: &mut Model, case: Case) {
     let work = move |progress: &_| watched(progress, |watcher| desync::shrink(&trace, &*game, watcher));
     model.run("Shrinking", work, |model, Shrunk { trace, extent, before, after, .. }| {
         let how = match extent {
-            Extent::Minimal => "Shrunk",
+            Extent::Minimal | Extent::Stalled => "Shrunk",
             Extent::Interrupted => "Stopped early, having shrunk",
             Extent::TailOnly => "Only the recording shows this fault, so only its tail was cut:",
         };

@@ -129,3 +129,40 @@ fn whatever_a_sweep_finds_shrinks_to_one_press_and_one_rollback() {
         assert_fails_from_a_file(&shrunk, &*game, Cause::Rollback);
     }
 }
+
+#[test]
+fn a_fault_that_needs_the_whole_match_stalls_after_a_bounded_number_of_tries() {
+    /// Its load loses `coins`, but only from the 600th on.
+    #[derive(Clone, Serialize)]
+    struct Hoard(u32);
+
+    impl RustGame for Hoard {
+        const NAME: &str = "hoard";
+        type Input = Pad;
+        type Setup = ();
+
+        fn start((): ()) -> Self {
+            Self(0)
+        }
+
+        fn step(&mut self, turn: &Turn<'_, Pad>) {
+            self.0 += u32::from(turn.input(0).a && !turn.previous(0).a);
+        }
+
+        fn saves() -> Saves<Self> {
+            Saves::with(Self::clone, |game, saved| game.0 = if game.0 < 600 { saved.0 } else { game.0 })
+        }
+    }
+
+    let (game, tries) = (source::<Hoard>(), AtomicU32::new(0));
+    let taps: Vec<_> = (0..600).map(|tap| (0, "a", 2 * tap..2 * tap + 1)).collect();
+    let trace = with_history(&*game, inputs(&*game, 1200, &taps), rolling_back(1200, 1200, 2));
+    let watcher = |progress: Progress<'_>| {
+        tries.fetch_add(progress.stage.contains("dropping ticks").into(), Ordering::Relaxed);
+        ControlFlow::Continue(())
+    };
+    let shrunk = shrink(&trace, &*game, &watcher).unwrap();
+    assert_eq!((shrunk.extent, shrunk.after.presses), (Extent::Stalled, 600));
+    assert!(tries.into_inner() < 2000, "trying every piece of every size takes 2,400");
+    assert_fails_from_a_file(&shrunk, &*game, Cause::Rollback);
+}
