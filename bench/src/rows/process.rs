@@ -4,7 +4,6 @@ use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, ensure};
-use netinput_formats::input::Word;
 use netinput_formats::log::BySlot;
 use netinput_formats::trace::{Checksums, Trace};
 use netinput_formats::{Checksum, PlayerId, Tick};
@@ -15,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use super::synctest::{Replayed, with_setup};
 use crate::measure::{Row, Unit, best_of};
-use crate::workload::{Scale, Workload};
+use crate::workload::{Input, Scale, Workload};
 
 const SERVE: &str = "--serve";
 
@@ -49,7 +48,7 @@ struct Step {
     op: &'static str,
     tick: Tick,
     #[serde(skip_serializing_if = "BySlot::is_empty")]
-    inputs: BySlot<[Word; 7]>,
+    inputs: BySlot<Vec<u64>>,
     then: &'static str,
 }
 
@@ -78,14 +77,20 @@ fn tick_by_tick(workload: &Workload, trace: &Trace) -> anyhow::Result<Checksums>
     };
     let setup = ron::to_string(&trace.header.start.setup)?;
     ask(serde_json::to_vec(&serde_json::json!({"id": 0, "op": "start", "tick_rate": 60, "setup": setup}))?)?;
-    let (mut checksums, mut last) = (Checksums::default(), &[][..]);
+    let mut checksums = Checksums::default();
+    let mut held = vec![Input::default().words(); workload.players];
     for (tick, inputs) in (0..).map(Tick).zip(workload.ticks()) {
-        let changed =
-            PlayerId::all().zip(inputs).filter(|&(player, input)| last.get(player.index()) != Some(input));
-        let changed = BySlot(changed.map(|(player, input)| (player.into(), input.words())).collect());
+        let mut changed = BySlot::default();
+        for ((player, input), held) in PlayerId::all().zip(inputs).zip(&mut held) {
+            let words = (0..).zip(input.words()).zip(std::mem::replace(held, input.words()));
+            let list: Vec<_> = words
+                .filter(|((_, word), was)| word != was)
+                .flat_map(|((field, word), _)| [field, word.0])
+                .collect();
+            changed.0.extend((!list.is_empty()).then_some((player.into(), list)));
+        }
         let step = Step { id: tick.0 + 1, op: "step", tick, inputs: changed, then: "checksum" };
         checksums.push(tick, ask(serde_json::to_vec(&step)?)?.context("a reply has no checksum")?);
-        last = inputs;
     }
     drop(stdin);
     child.wait()?;

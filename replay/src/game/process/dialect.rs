@@ -4,8 +4,8 @@ use netinput_formats::input::{Command, Schema, Word};
 use netinput_formats::log::Layout;
 use netinput_formats::state::Plain;
 use netinput_formats::{Tick, Value, limits};
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Serialize, Serializer};
 
 use super::messages::CommandText;
 
@@ -18,18 +18,38 @@ pub(super) enum Dialect {
 }
 
 /// An input on its way to the game.
-#[derive(Serialize)]
-#[serde(untagged)]
 pub(super) enum Spelt<'a> {
     Nested(Plain),
-    Words(&'a [Word]),
+    /// The index and the word of each field that is not as it was `before`, all in one list.
+    Words {
+        input: &'a [Word],
+        before: &'a [Word],
+    },
+}
+
+impl Serialize for Spelt<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        match *self {
+            Self::Nested(ref input) => input.serialize(out),
+            Self::Words { input, before } => {
+                let changed =
+                    input.iter().enumerate().filter(|&(field, word)| before.get(field) != Some(word));
+                out.collect_seq(changed.flat_map(|(field, word)| [field as u64, word.0]))
+            }
+        }
+    }
 }
 
 impl Dialect {
     pub fn spell_input<'a>(&self, input: &'a [Word]) -> Spelt<'a> {
+        self.spell_change(input, &[])
+    }
+
+    /// An input for a slot that the game knows to be holding `before`.
+    pub fn spell_change<'a>(&self, input: &'a [Word], before: &'a [Word]) -> Spelt<'a> {
         match self {
             Self::Plain(layout) => Spelt::Nested(Plain(layout.nest(input))),
-            Self::Native => Spelt::Words(input),
+            Self::Native => Spelt::Words { input, before },
         }
     }
 
@@ -41,7 +61,9 @@ impl Dialect {
         };
         match (self, input) {
             (Self::Plain(layout), _) => layout.flatten(input).map_err(|error| error.to_string()),
-            (Self::Native, Value::List(words)) => fitting(words.iter().filter_map(word).collect(), schema),
+            (Self::Native, Value::List(words)) => {
+                whole_input(&words.iter().filter_map(word).collect::<Vec<_>>(), schema)
+            }
             (Self::Native, _) => Err("a native input is a list of words".into()),
         }
     }
@@ -76,12 +98,21 @@ impl Dialect {
     }
 }
 
-/// The words, if they are an input of this schema.
-pub(super) fn fitting(input: Vec<Word>, schema: &Schema) -> Result<Vec<Word>, String> {
-    let fields = schema.fields();
-    let fits =
-        input.len() == fields.len() && fields.iter().zip(&input).all(|(field, &word)| field.kind.holds(word));
-    if fits { Ok(input) } else { Err("the input's words do not fit its fields".into()) }
+/// Sets the fields that a [native list](Spelt::Words) names.
+pub(super) fn apply(list: &[Word], schema: &Schema, input: &mut [Word]) -> Result<(), String> {
+    for &[Word(field), word] in list.as_chunks().0 {
+        if !schema.fields().get(field as usize).is_some_and(|field| field.kind.holds(word)) {
+            return Err(format!("the input has no field {field} that holds {}", word.0));
+        }
+        input[field as usize] = word;
+    }
+    Ok(())
+}
+
+/// The defaults, with the fields that a native list names.
+pub(super) fn whole_input(list: &[Word], schema: &Schema) -> Result<Vec<Word>, String> {
+    let mut input = schema.defaults();
+    apply(list, schema, &mut input).map(|()| input)
 }
 
 /// RON counts several levels for each of a [`Value`]'s.

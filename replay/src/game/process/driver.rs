@@ -108,11 +108,13 @@ impl Game for Driver {
         let mut request =
             Request { tick: Some(frame.tick), guessed: frame.guessed, ..Request::new(Op::Step) };
         let owed = std::mem::take(&mut self.unsure) | u32::from(frame.players.0) & !self.known;
+        let mut sent = 0;
         for slot in Slot::in_mask(frame.stale | owed) {
-            if owed >> slot.index() & 1 == 1 || self.held[slot] != frame.inputs[slot] {
-                self.held[slot].copy_from_slice(&frame.inputs[slot]);
-                self.known |= 1 << slot.index();
-                request.inputs.0.push((slot, self.dialect.spell_input(&frame.inputs[slot])));
+            let is_owed = owed >> slot.index() & 1 == 1;
+            if is_owed || self.held[slot] != frame.inputs[slot] {
+                let before = if is_owed { &[] } else { &self.held[slot] };
+                request.inputs.0.push((slot, self.dialect.spell_change(&frame.inputs[slot], before)));
+                sent |= 1 << slot.index();
             }
         }
         if self.players.replace(frame.players) != Some(frame.players) {
@@ -122,7 +124,10 @@ impl Game for Driver {
         request.presence =
             presence.map(|change| PresenceText { player: change.player, joined: change.joined }).collect();
         request.commands = self.dialect.spell_commands(frame.commands).map_err(GameError::Failed)?;
-        self.queue.tell(request)
+        self.queue.tell(request)?;
+        self.held.copy_slots(frame.inputs, sent);
+        self.known |= sent;
+        Ok(())
     }
 
     fn save(&mut self, id: SaveId) -> Result<(), GameError> {

@@ -10,7 +10,7 @@ use netinput_formats::state::Plain;
 use netinput_formats::trace::{Header, Resume};
 use netinput_formats::{Checksum, Value};
 
-use super::dialect::{Dialect, fitting};
+use super::dialect::{Dialect, apply, whole_input};
 use super::hello::Hello;
 use super::messages::{Op, Reply, Request};
 use crate::game::{Game, GameError, GameSource, Sampled, SaveId};
@@ -25,7 +25,7 @@ pub fn serve(game: &dyn GameSource) -> io::Result<()> {
     let replies = Arc::new(Mutex::new(Vec::new()));
     let send = {
         let replies = replies.clone();
-        move || send(&mut replies.lock().unwrap_or_else(PoisonError::into_inner), io::stdout())
+        move || send(&mut replies.lock().unwrap_or_else(PoisonError::into_inner))
     };
     // Replies wait for their batch, but not for a game that hangs or panics: the driver tells the
     // tick from the first that is missing.
@@ -39,65 +39,76 @@ pub fn serve(game: &dyn GameSource) -> io::Result<()> {
             std::thread::sleep(Duration::from_millis(20));
         }
     })?;
-    answer_all(game, io::stdin(), |reply, batch_ends| {
-        replies.lock().unwrap_or_else(PoisonError::into_inner).extend_from_slice(reply);
-        if batch_ends { send() } else { Ok(()) }
-    })
+    let add = |reply: &_| write_line(reply, &mut replies.lock().unwrap_or_else(PoisonError::into_inner));
+    answer_all(game, io::stdin(), add, send)
 }
 
-/// Answers requests as [`serve`] does, over any pair of streams.
-pub fn serve_over(game: &dyn GameSource, requests: impl Read, mut out: impl Write) -> io::Result<()> {
-    let mut replies = Vec::new();
-    answer_all(game, requests, |reply, batch_ends| {
-        replies.extend_from_slice(reply);
-        if batch_ends { send(&mut replies, &mut out) } else { Ok(()) }
-    })
+fn write_line(reply: &Reply<Checksum>, replies: &mut Vec<u8>) -> io::Result<()> {
+    serde_json::to_writer(&mut *replies, reply)?;
+    replies.push(b'\n');
+    Ok(())
 }
 
-fn send(replies: &mut Vec<u8>, mut out: impl Write) -> io::Result<()> {
+fn send(replies: &mut Vec<u8>) -> io::Result<()> {
     if replies.is_empty() {
         return Ok(());
     }
+    let mut out = io::stdout().lock();
     let sent = out.write_all(replies).and_then(|()| out.flush());
     replies.clear();
     sent
 }
 
+/// Answers all the whole lines that have arrived, sends the replies, and only then waits for more.
 fn answer_all(
     source: &dyn GameSource,
     requests: impl Read,
-    mut give: impl FnMut(&[u8], bool) -> io::Result<()>,
+    add: impl Fn(&Reply<Checksum>) -> io::Result<()>,
+    send: impl Fn() -> io::Result<()>,
 ) -> io::Result<()> {
     let mut requests = BufReader::with_capacity(32 << 10, requests);
-    let mut server = Server { source, running: None, unstarted: None };
-    let (mut line, mut text) = (String::new(), Vec::new());
-    while requests.read_line(&mut line)? > 0 {
-        text.clear();
-        if !line.trim().is_empty() {
-            let request: Request<Vec<Word>> = serde_json::from_str(&line)?;
+    let mut server = Server { source, running: None, unstarted: None, input: Vec::new() };
+    let mut unread = Vec::new();
+    loop {
+        let arrived = requests.fill_buf()?;
+        let (count, last_end) = (arrived.len(), arrived.iter().rposition(|&byte| byte == b'\n'));
+        let whole = last_end.map(|end| unread.len() + end).or((count == 0).then_some(unread.len()));
+        unread.extend_from_slice(arrived);
+        requests.consume(count);
+        let Some(whole) = whole else { continue };
+        let lines = str::from_utf8(&unread[..whole]).map_err(io::Error::other)?;
+        for request in serde_json::Deserializer::from_str(lines).into_iter() {
+            let request: &mut Request<Vec<Word>> = &mut request?;
             let mut reply = Reply::to(request.id);
-            match server.answer(request, &mut reply) {
+            match server.answer(request.op, request, &mut reply) {
                 Ok(()) => {}
                 Err(GameError::Unsupported(_)) => reply.unsupported = true,
                 Err(GameError::Failed(error)) => reply.error = Some(error),
             }
-            serde_json::to_writer(&mut text, &reply)?;
-            text.push(b'\n');
+            add(&reply)?;
         }
-        line.clear();
-        give(&text, !requests.buffer().contains(&b'\n'))?;
+        send()?;
+        unread.drain(..whole);
+        if count == 0 {
+            return Ok(());
+        }
     }
-    Ok(())
 }
 
 struct Server<'a> {
     source: &'a dyn GameSource,
     running: Option<Match>,
     unstarted: Option<Box<dyn Game>>,
+    /// Room to change a slot's input in.
+    input: Vec<Word>,
 }
 
 fn failed(fault: impl ToString) -> GameError {
     GameError::Failed(fault.to_string())
+}
+
+fn not_started() -> GameError {
+    failed("no match has been started")
 }
 
 fn required<T>(value: Option<T>, key: &str) -> Result<T, GameError> {
@@ -105,13 +116,20 @@ fn required<T>(value: Option<T>, key: &str) -> Result<T, GameError> {
 }
 
 fn spell_words(input: &[Word]) -> Option<Plain> {
-    Some(Plain(Value::List(input.iter().map(|word| word.0.into()).collect())))
+    Some(Plain(Value::List(
+        (0_u64..).zip(input).flat_map(|(field, word)| [field.into(), word.0.into()]).collect(),
+    )))
 }
 
 impl Server<'_> {
-    fn answer(&mut self, request: Request<Vec<Word>>, reply: &mut Reply<Checksum>) -> Result<(), GameError> {
+    fn answer(
+        &mut self,
+        op: Op,
+        request: &mut Request<Vec<Word>>,
+        reply: &mut Reply<Checksum>,
+    ) -> Result<(), GameError> {
         let save = || required(request.save.filter(|&id| id <= LAST_SAVE), "save").map(SaveId);
-        match request.op {
+        match op {
             Op::Hello => {
                 let identity = self.source.identity();
                 let hello = Hello::native(&identity.name, &identity.build, self.game()?.interface())
@@ -120,10 +138,9 @@ impl Server<'_> {
             }
             Op::Start => self.start(request)?,
             Op::Step => {
-                let then = request.then;
                 self.step(request)?;
-                if let Some(op @ (Op::Checksum | Op::State)) = then {
-                    self.answer(Request::new(op), reply)?;
+                if let Some(op @ (Op::Checksum | Op::State)) = request.then {
+                    self.answer(op, request, reply)?;
                 }
             }
             Op::Save => self.running()?.save(save()?)?,
@@ -137,26 +154,29 @@ impl Server<'_> {
             Op::Sanitize => {
                 let game = self.game()?;
                 let mut input =
-                    fitting(required(request.input, "input")?, &game.interface().input).map_err(failed)?;
+                    whole_input(&required(request.input.take(), "input")?, &game.interface().input)
+                        .map_err(failed)?;
                 game.sanitize(&mut input)?;
                 reply.input = spell_words(&input);
             }
             Op::Sample => {
                 let (tick, player) = (required(request.tick, "tick")?, required(request.player, "player")?);
-                let (game, devices) = (self.game()?, &required(request.devices, "devices")?.frame());
+                let (game, devices) = (self.game()?, &required(request.devices.take(), "devices")?.frame());
                 let (mut input, mut commands) = (game.interface().input.defaults(), Vec::new());
                 game.sample(&Sampled { tick, player, devices }, &mut input, &mut commands)?;
                 (reply.input, reply.commands) =
                     (spell_words(&input), NATIVE.spell_commands(&commands).map_err(failed)?);
             }
             Op::Setting => {
-                let (path, value) = required(request.setting, "setting")?;
+                let (path, value) = required(request.setting.take(), "setting")?;
                 reply.unsupported =
                     self.game()?.set_setting(&path, &NATIVE.read(value).map_err(failed)?).is_err();
             }
             Op::Draw => {
-                let viewer =
-                    Viewer { player: request.player, devices: required(request.devices, "devices")?.frame() };
+                let viewer = Viewer {
+                    player: request.player,
+                    devices: required(request.devices.take(), "devices")?.frame(),
+                };
                 self.running()?.game().draw(&viewer, &mut reply.shapes)?;
                 // JSON has no NaN, and a shape with one cannot be seen anyway.
                 reply.shapes.retain(|shape| {
@@ -168,7 +188,7 @@ impl Server<'_> {
         Ok(())
     }
 
-    fn start(&mut self, request: Request<Vec<Word>>) -> Result<(), GameError> {
+    fn start(&mut self, request: &mut Request<Vec<Word>>) -> Result<(), GameError> {
         let game = match self.running.take().map(Match::into_game).or_else(|| self.unstarted.take()) {
             Some(game) => game,
             None => self.source.open()?,
@@ -180,23 +200,27 @@ impl Server<'_> {
             required(request.tick_rate, "tick_rate")?,
         );
         header.start.first_tick = request.tick.unwrap_or_default();
-        header.start.setup = NATIVE.read(request.setup.unwrap_or_default()).map_err(failed)?;
-        if let Some(state) = request.resume {
-            let last = |(slot, input)| Ok((slot, schema.to_value(&fitting(input, schema).map_err(failed)?)));
+        header.start.setup = NATIVE.read(request.setup.take().unwrap_or_default()).map_err(failed)?;
+        if let Some(state) = request.resume.take() {
+            let last = |(slot, input): &(_, Vec<Word>)| {
+                Ok((*slot, schema.to_value(&whole_input(input, schema).map_err(failed)?)))
+            };
             header.start.resume = Some(Resume {
                 game: NATIVE.read(state).map_err(failed)?,
                 players: request.players.unwrap_or_default(),
-                inputs: request.inputs.0.into_iter().map(last).collect::<Result<_, GameError>>()?,
+                inputs: request.inputs.0.iter().map(last).collect::<Result<_, GameError>>()?,
             });
         }
         self.running = Some(Match::new(game, &header)?);
         Ok(())
     }
 
-    fn step(&mut self, request: Request<Vec<Word>>) -> Result<(), GameError> {
-        let running = self.running()?;
-        for (slot, input) in request.inputs.0 {
-            running.set_input(slot, &fitting(input, &running.interface().input).map_err(failed)?)?;
+    fn step(&mut self, request: &mut Request<Vec<Word>>) -> Result<(), GameError> {
+        let running = self.running.as_mut().ok_or_else(not_started)?;
+        for (slot, changes) in &request.inputs.0 {
+            running.sent()[*slot].clone_into(&mut self.input);
+            apply(changes, &running.interface().input, &mut self.input).map_err(failed)?;
+            running.set_input(*slot, &self.input)?;
         }
         let tick = running.next_tick();
         let presence = request.presence.iter().map(|change| Presence {
@@ -204,7 +228,7 @@ impl Server<'_> {
             player: change.player,
             joined: change.joined,
         });
-        let commands = NATIVE.read_commands(tick, request.commands).map_err(failed)?;
+        let commands = NATIVE.read_commands(tick, std::mem::take(&mut request.commands)).map_err(failed)?;
         running.step(TickEvents {
             presence: &presence.collect::<Vec<_>>(),
             commands: &commands,
@@ -213,7 +237,7 @@ impl Server<'_> {
     }
 
     fn running(&mut self) -> Result<&mut Match, GameError> {
-        self.running.as_mut().ok_or_else(|| failed("no match has been started"))
+        self.running.as_mut().ok_or_else(not_started)
     }
 
     /// The game, whether or not a match has been started.
