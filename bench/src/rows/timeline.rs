@@ -76,6 +76,8 @@ impl Window {
     }
 
     fn zoom_to(&mut self, ticks: u64) -> anyhow::Result<()> {
+        // The wheel glides on for a moment, and would call off the zoom.
+        (0..60).for_each(|_| _ = self.frame(Vec::new()));
         self.press(Key::A);
         self.settle()?;
         // The roll takes the square of a pinch.

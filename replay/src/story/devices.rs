@@ -11,6 +11,9 @@ use crate::edit::Track;
 use crate::game::{Game, GameError, GameSource, Sampled};
 use crate::playback::InputMap;
 
+/// How many ticks a link is taken to hold a press back, at most.
+const LONGEST_DELAY: u64 = 256;
+
 /// One player's devices over one tick's window, which can be sampled with an event left out.
 struct Window<'t> {
     trace: &'t Trace,
@@ -69,18 +72,22 @@ fn from_input(
     if covers(&trace.body.edited, story) {
         origin = "This input was edited, so it did not come from a device.";
     } else if let Some(player) = track.slot.player().filter(|_| covers(&trace.body.sampled, story)) {
-        let mut window = Window::new(trace, source, player, story.tick)?;
-        origin = "Telling which device event set it needs the game's Sample.";
-        if let Some((with, _)) = window.sample(None)? {
-            origin = "No single device event on this tick accounts for it.";
-            let lane = track.lane(trace);
-            for index in 0..window.events.len() {
-                if window
-                    .sample(Some(index))?
-                    .is_some_and(|(without, _)| lane.get(&without) != lane.get(&with))
-                {
-                    return window.tell(story, index, Some(track));
-                }
+        origin = match source {
+            Some(_) => "No single device event on this tick accounts for it.",
+            None => "Telling which device event set it needs the game's Sample.",
+        };
+        // A press whose own tick came too late shows on the first tick after that which did not.
+        let earlier = Tick::each(story.tick - LONGEST_DELAY..story.tick).rev();
+        let late = earlier.take_while(|&tick| journey::arrival(trace, story.slot, tick).is_some());
+        let ticks: Vec<Tick> = [story.tick].into_iter().chain(late).collect();
+        for tick in ticks.into_iter().filter(|_| source.is_some()) {
+            if in_ticks(&trace.body.events[player.index()], &(tick..tick + 1), |e| e.tick).is_empty() {
+                continue;
+            }
+            let mut window = Window::new(trace, source, player, tick)?;
+            if let Some(index) = window.cause(track, track.word(trace, story.tick))? {
+                story.tick = tick;
+                return window.tell(story, index, Some(track));
             }
         }
     }
@@ -138,6 +145,19 @@ impl<'t> Window<'t> {
         Ok(Some((input, commands)))
     }
 
+    /// The first of its events without which `Sample` would not give a track this value.
+    fn cause(&mut self, track: Track, word: Word) -> Result<Option<usize>, GameError> {
+        let lane = track.lane(self.trace);
+        if self.sample(None)?.is_some_and(|(with, _)| lane.get(&with) == word) {
+            for index in 0..self.events.len() {
+                if self.sample(Some(index))?.is_some_and(|(without, _)| lane.get(&without) != word) {
+                    return Ok(Some(index));
+                }
+            }
+        }
+        Ok(None)
+    }
+
     /// Tells of one of the window's events, as far as `Sample`, and perhaps of only one track.
     fn tell(&mut self, story: &mut Story, index: usize, only: Option<Track>) -> Result<Made, GameError> {
         let (trace, event) = (self.trace, self.events[index].event);
@@ -145,7 +165,7 @@ impl<'t> Window<'t> {
         let released = self.tell_device(story, index);
         let tracks = Track::all_of(trace, story.slot).filter(|track| only.is_none_or(|only| only == *track));
         let experiment = self.sample(None)?.zip(self.sample(Some(index))?);
-        let made = match &experiment {
+        let mut made = match &experiment {
             Some((with, without)) => {
                 let part = |track: Track| (track, track.lane(trace).get(&without.0));
                 let set = |(track, word): &(Track, Word)| track.lane(trace).get(&with.0) != *word;
@@ -172,7 +192,8 @@ impl<'t> Window<'t> {
         let overwritten = edited
             && !made.lanes.is_empty()
             && made.lanes.iter().all(|(track, word)| track.word(trace, self.tick) == *word);
-        let (fate, text) = if overwritten && journey::arrival(trace, story).is_some() {
+        let late = journey::arrival(trace, story.slot, self.tick).filter(|_| overwritten);
+        let (fate, text) = if late.is_some() {
             (Fate::Passed, format!("Sample set {}.", names(trace, &made)))
         } else if overwritten {
             (
@@ -180,7 +201,8 @@ impl<'t> Window<'t> {
                 format!("Sample set {}, but this tick's input was edited afterwards.", names(trace, &made)),
             )
         } else if !edited && !covers(&trace.body.sampled, story) {
-            (Fate::Lost, format!("Nothing sampled {}'s devices on this tick.", story.slot))
+            made = Made { lanes: Vec::new(), commands: false };
+            (Fate::Unknown, "The trace does not tie this tick's input to the devices.".into())
         } else if experiment.is_none() {
             let changed = if made.lanes.is_empty() { "no change".into() } else { sent(trace, story, &made) };
             (Fate::Unknown, format!("The game's Sample is not at hand. This tick sent {changed}."))
@@ -190,12 +212,9 @@ impl<'t> Window<'t> {
             (Fate::Passed, format!("Sample turned {name} into {}.", sent(trace, story, &made)))
         };
         story.add(Step::Sample, fate, text);
-        if let Some(late) = journey::arrival(trace, story).filter(|_| overwritten) {
-            story.add(
-                Step::Link,
-                Fate::Lost,
-                format!("{late} The input before it stood for this tick, for good."),
-            );
+        if let Some(late) = late {
+            let last = released.map_or(Tick(u64::MAX), |up| up.tick).min(self.tick + LONGEST_DELAY);
+            journey::tell_missed(story, trace, &made, &late, last);
         }
         Ok(made)
     }

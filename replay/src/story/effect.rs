@@ -40,7 +40,7 @@ pub(super) fn tell(
             1 => "1 field differs".into(),
             many => format!("{many} fields differ"),
         };
-        story.add(Step::Match, Fate::Passed, format!("Without it, {count} after tick {after}."));
+        story.add(Step::Match, Fate::Passed, format!("After tick {after}, {count} (without it → with it)."));
         return Ok(());
     }
     story.add(

@@ -1,8 +1,8 @@
 //! The middle chapters: the link, repair and bounds, `Sanitize`, and the edge that the match saw.
 
-use netinput_formats::Tick;
 use netinput_formats::input::{Lane, Schema, Word};
 use netinput_formats::trace::{Request, Trace, in_ticks};
+use netinput_formats::{Slot, Tick};
 
 use super::{Fate, Made, Step, Story};
 use crate::edit::Track;
@@ -51,14 +51,35 @@ impl Pipeline<'_> {
     }
 }
 
-/// How the story's tick missed the match, if the trace says that it did.
-pub(super) fn arrival(trace: &Trace, story: &Story) -> Option<String> {
-    let arrivals = in_ticks(&trace.body.arrivals, &story.ticks(), |arrival| arrival.tick);
-    Some(match arrivals.iter().find(|arrival| Some(arrival.player) == story.slot.player())?.late_by {
-        Some(1) => format!("It arrived 1 tick late, on tick {}.", story.tick + 1),
-        Some(late) => format!("It arrived {late} ticks late, on tick {}.", story.tick + u64::from(late)),
+/// How a slot's input missed a tick, if the trace says that it did.
+pub(super) fn arrival(trace: &Trace, slot: Slot, tick: Tick) -> Option<String> {
+    let arrivals = in_ticks(&trace.body.arrivals, &(tick..tick + 1), |arrival| arrival.tick);
+    Some(match arrivals.iter().find(|arrival| Some(arrival.player) == slot.player())?.late_by {
+        Some(1) => format!("It arrived 1 tick late, on tick {}.", tick + 1),
+        Some(late) => format!("It arrived {late} ticks late, on tick {}.", tick + u64::from(late)),
         None => "It never arrived.".into(),
     })
+}
+
+/// Tells of a press whose tick kept a guess for good. If a tick up to `last` brought it after all,
+/// the story goes on from there.
+pub(super) fn tell_missed(story: &mut Story, trace: &Trace, made: &Made, late: &str, last: Tick) {
+    let brings = |&tick: &Tick| made.lanes.iter().any(|(track, without)| track.word(trace, tick) != *without);
+    match Tick::each(story.tick + 1..(last + 1).min(trace.body.ticks.end)).find(brings) {
+        Some(tick) => {
+            story.add(
+                Step::Link,
+                Fate::Changed,
+                format!("{late} The input before it stood until tick {tick}."),
+            );
+            story.tick = tick;
+        }
+        None => story.add(
+            Step::Link,
+            Fate::Lost,
+            format!("{late} The input before it stood in its place, for good."),
+        ),
+    }
 }
 
 /// Returns the tick on which the match first saw the press.
@@ -69,7 +90,9 @@ pub(super) fn tell(
     at_hand: bool,
     made: &Made,
 ) -> Result<Tick, GameError> {
-    tell_link(story, trace);
+    if story.chapters.last().is_none_or(|chapter| chapter.step < Step::Link) {
+        tell_link(story, trace);
+    }
     let schema = game.interface().input.clone();
     let map = InputMap::new(&trace.header.input, &schema);
     let lanes: Vec<(Track, Lane)> = (made.lanes.iter())
@@ -138,10 +161,11 @@ fn tell_link(story: &mut Story, trace: &Trace) {
         matches!((request, player), (Request::Step(guessed), Some(player)) if guessed.contains(player))
     });
     let rolled_back = "The tick first ran on a guess, and again after a rollback if that was wrong.";
-    match arrival(trace, story) {
+    match arrival(trace, story.slot, story.tick) {
         Some(late) if guessed => story.add(Step::Link, Fate::Changed, format!("{late} {rolled_back}")),
         Some(late) => story.add(Step::Link, Fate::Changed, format!("{late} The tick first ran on a guess.")),
-        None if guessed => {
+        // A peer guesses even its own input past the confirmed ticks, so arrivals know better.
+        None if guessed && trace.body.arrivals.is_empty() => {
             story.add(Step::Link, Fate::Changed, format!("It was not there in time. {rolled_back}"))
         }
         None => story.add(Step::Link, Fate::Passed, "It was there in time for its tick."),

@@ -80,7 +80,7 @@ pub struct Story {
     pub subject: String,
     /// Whose.
     pub slot: Slot,
-    /// The tick that took it.
+    /// The tick whose input it is in, or would have been.
     pub tick: Tick,
     /// A chapter for each step that it reached.
     pub chapters: Vec<Chapter>,
@@ -107,7 +107,7 @@ pub fn follow(
     let Some((mut story, made)) = devices::begin(trace, source.as_deref(), press)? else { return Ok(None) };
     let mut absent = InputsOnly(trace.header.interface());
     let at_hand = seeker.is_some();
-    if story.lost().is_none() {
+    if story.lost().is_none() && (made.commands || !made.lanes.is_empty()) {
         let game = match &mut seeker {
             Some(seeker) => seeker.seek(story.tick)?.game(),
             None => &mut absent,

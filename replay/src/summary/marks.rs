@@ -58,13 +58,17 @@ impl Series {
         Self::of_ticks(trace, trace.body.commands.iter().filter(|c| c.player == player).map(|c| c.tick))
     }
 
-    /// 1 where a player's input was not there when its tick first ran.
+    /// 1 where a player's input was not there when its tick first ran: by the trace's arrivals, or
+    /// if it has none, by the guesses in its history.
     pub fn late(trace: &Trace, player: PlayerId) -> Self {
-        let arrivals = trace.body.arrivals.iter().filter(|arrival| arrival.player == player);
+        if !trace.body.arrivals.is_empty() {
+            let arrivals = trace.body.arrivals.iter().filter(|arrival| arrival.player == player);
+            return Self::of_ticks(trace, arrivals.map(|arrival| arrival.tick));
+        }
         let guesses = trace.body.history.requests(trace.body.ticks.start).filter_map(|(tick, request)| {
             matches!(request, Request::Step(guessed) if guessed.contains(player)).then_some(tick)
         });
-        Self::of_ticks(trace, arrivals.map(|arrival| arrival.tick).chain(guesses))
+        Self::of_ticks(trace, guesses)
     }
 
     /// 1 where a slot's input was edited.

@@ -42,6 +42,7 @@ static KEYS: &[(Shortcut, Order)] = &[
     key(NONE, Key::S, "Select and move", Order::Tool(Tool::Select)),
     key(NONE, Key::B, "Paint inputs", Order::Tool(Tool::Paint)),
     key(NONE, Key::E, "Erase inputs", Order::Tool(Tool::Erase)),
+    key(NONE, Key::Escape, "Select nothing", Order::Deselect),
     key(NONE, Key::T, "Type a value for the selection", Order::Prompt(Prompt::Value)),
     key(NONE, Key::Delete, "Erase the selection", Order::EraseSelection),
     key(Modifiers::ALT, Key::ArrowLeft, "Move the selection a tick back", Order::MoveSelection(-1)),

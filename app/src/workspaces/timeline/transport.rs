@@ -91,6 +91,7 @@ impl Transport {
             self.typed = session.cursor.to_string();
         }
         let label = ui.label(caption("Tick"));
+        ui.add_space(3.0);
         let field = TextEdit::singleline(&mut self.typed).id(id).font(number_font()).hint_text("or 1:30");
         let field = ui.add(field.desired_width(66.0).margin(4));
         let field =

@@ -94,3 +94,24 @@ fn without_the_game_the_story_says_what_it_cannot_know() {
         [Step::Sample, Step::Sanitize, Step::Match]
     );
 }
+
+#[test]
+fn a_hold_that_outlasts_its_late_ticks_starts_late_whichever_end_it_is_picked_up_by() {
+    let mut trace = Walker::new().play(40, &hold("space", 100, 200));
+    let late = |tick| Arrival { tick: Tick(tick), player: PlayerId::FIRST, late_by: None };
+    trace.body.arrivals = [10, 11, 12].map(late).into();
+    let (jump, mut editor) = (track(&trace, 0, "jump"), Editor::new(Arc::new(trace)));
+    editor.apply(&Edit::Erase { tracks: vec![jump], ticks: Tick(10)..Tick(13) });
+    for press in [event(0), Press::Input(jump, Tick(15))] {
+        let story = told(editor.trace(), press);
+        assert_eq!(
+            chapter(&story, Step::Link),
+            (Fate::Changed, "It never arrived. The input before it stood until tick 13.")
+        );
+        assert_eq!(
+            chapter(&story, Step::Edge).1,
+            "The match saw jump.down on tick 13 and jump.up on tick 21."
+        );
+        assert_eq!((story.chapters.len(), story.lost()), (8, None));
+    }
+}

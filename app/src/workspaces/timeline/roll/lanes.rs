@@ -62,7 +62,7 @@ impl Lanes<'_> {
             Row::Plot(pin) => self.plot(session, pin, up),
             Row::Rollbacks => {
                 if let Some(depths) = session.summaries.marks(&trace, Marks::Rollbacks) {
-                    self.canvas.columns(depths, axis, up.shrink(2.0), self.palette.weak);
+                    self.canvas.columns(depths, axis, up.shrink(2.0), self.palette.faint);
                 }
             }
             Row::Slot(slot) => self.slot(session, slot, up, open),
@@ -95,15 +95,16 @@ impl Lanes<'_> {
         }
         self.canvas.marks(summaries.marks(trace, Marks::Edited(slot)), axis, edge, palette.accent);
         let Some(player) = slot.player() else { return };
+        let foot = Rangef::new(band.max - 6.0, band.max);
         match summaries.marks(trace, Marks::Late(player)) {
-            Some(late) if axis.scale() == 0 => {
-                self.spans(Look::Guessed, band, |give| late.cells(0, axis.shown(), give))
+            Some(late) if axis.width >= WRITTEN => {
+                self.spans(Look::Guessed, foot, |give| late.cells(0, axis.shown(), give))
             }
-            late => self.canvas.marks(late, axis, Rangef::new(band.max - 5.0, band.max), palette.weak),
+            late => self.canvas.marks(late, axis, foot.shrink(1.0), palette.faint),
         }
         let shown = Tick(axis.shown().start)..Tick(axis.shown().end);
         let commands = in_ticks(&trace.body.commands, &shown, |command| command.tick);
-        if commands.len() > axis.across.span() as usize / 8 {
+        if commands.len() > axis.across.span() as usize / 16 {
             self.canvas.marks(
                 summaries.marks(trace, Marks::Commands(player)),
                 axis,
@@ -188,8 +189,7 @@ impl Lanes<'_> {
 
     fn control(&mut self, session: &mut Session, player: PlayerId, control: Control, up: Rangef) {
         let trace = session.editor.trace();
-        let (axis, color) =
-            (self.axis.in_micros(trace.header.tick_rate), self.palette.player(player).gamma_multiply(0.75));
+        let (axis, color) = (self.axis.in_micros(trace.header.tick_rate), self.palette.player(player));
         let Some(series) = session.summaries.marks(trace, Marks::Control(player, control)) else { return };
         if control.index() < Control::AXES {
             let heights = Heights::of(series.whole(), up.shrink(2.0));
@@ -199,7 +199,7 @@ impl Lanes<'_> {
         series.cells(
             if close { 0 } else { axis.scale() },
             axis.shown(),
-            self.canvas.bars(axis, up.shrink(3.0), color),
+            self.canvas.bars(axis, up.shrink(2.0), color),
         );
         if close {
             let shown = axis.shown();

@@ -19,7 +19,9 @@ use gesture::{Gesture, Grid};
 use lanes::Lanes;
 pub use lanes::brief;
 pub use names::{fitted, fold_mark};
+use netinput_formats::trace::in_ticks;
 use netinput_formats::{PlayerId, Tick};
+use netinput_replay::edit::Track;
 use rows::{Folds, Row};
 use view::{Axis, View};
 
@@ -44,6 +46,9 @@ pub struct Roll {
     folds: Folds,
     gesture: Option<Gesture>,
     typed: String,
+    /// How many plots the last frame had, and the one track that it had selected.
+    plots: usize,
+    picked: Option<Track>,
 }
 
 impl Roll {
@@ -60,6 +65,8 @@ impl Roll {
             folds: Folds::new(trace, followed),
             gesture: None,
             typed: String::new(),
+            plots: 0,
+            picked: None,
         }
     }
 
@@ -194,11 +201,31 @@ impl Roll {
         self.view = self.view.within(whole);
     }
 
+    /// A plot that was just pinned, or a track that was just picked, to bring into view.
+    fn new_row(&mut self, session: &Session) -> Option<Row> {
+        let plots = session.replay.pins().len();
+        let picked = session
+            .selection
+            .as_ref()
+            .filter(|selection| selection.tracks.len() == 1)
+            .map(|only| only.tracks[0]);
+        if std::mem::replace(&mut self.plots, plots) < plots {
+            return Some(Row::Plot(plots - 1));
+        }
+        let track = picked.filter(|_| self.picked != picked && self.gesture.is_none());
+        self.picked = picked;
+        track.inspect(|track| self.folds.unfold(track.slot)).map(Row::Track)
+    }
+
     fn rows(&mut self, ui: &mut Ui, session: &mut Session, axis: Axis, viewport: Rect) {
         let (palette, top_left) = (Palette::of(ui), ui.max_rect().min);
+        let news = self.new_row(session);
         let mut rows = self.folds.rows(session);
         ui.set_height(rows.last().map_or(0.0, |(_, up)| up.max));
         rows.iter_mut().for_each(|(_, up)| *up = Rangef::new(up.min + top_left.y, up.max + top_left.y));
+        if let Some((_, up)) = rows.iter().find(|(row, _)| Some(*row) == news) {
+            ui.scroll_to_rect(Rect::from_x_y_ranges(axis.across, *up), None);
+        }
         let shown = Rect::from_x_y_ranges(axis.across, viewport.translate(top_left.to_vec2()).y_range());
         let response = ui.interact(shown, ui.scope_id().with("lanes"), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Lanes"));
@@ -255,7 +282,6 @@ impl Roll {
 
 /// What a player's own row marks at a place.
 fn describe(session: &Session, row: Row, axis: Axis, x: f32) -> Option<String> {
-    use netinput_formats::trace::in_ticks;
     let (Row::Slot(slot), body) = (row, &session.trace().body) else { return None };
     let (player, near) = (slot.player()?, axis.tick_at(x - 5.0)..axis.tick_at(x + 5.0) + 1);
     let comings =

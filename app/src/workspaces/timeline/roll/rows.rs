@@ -1,7 +1,7 @@
 //! The rows of the piano roll, top to bottom.
 
 use egui::Rangef;
-use netinput_formats::devices::Control;
+use netinput_formats::devices::{Control, ControlKind};
 use netinput_formats::trace::Trace;
 use netinput_formats::{PlayerId, PlayerSet, Slot};
 use netinput_replay::edit::Track;
@@ -68,6 +68,10 @@ impl Folds {
         }
     }
 
+    pub fn unfold(&mut self, slot: Slot) {
+        self.slots |= 1 << slot.index();
+    }
+
     pub fn toggle_all(&mut self) {
         self.slots = if self.slots == u32::MAX { 0 } else { u32::MAX };
     }
@@ -95,13 +99,10 @@ impl Folds {
             {
                 rows.push(Row::Devices(player));
                 if self.devices.contains(player) {
-                    rows.extend(
-                        session
-                            .summaries
-                            .controls(trace, player)
-                            .iter()
-                            .map(|control| Row::Control(player, control)),
-                    );
+                    let mut controls: Vec<Control> =
+                        session.summaries.controls(trace, player).iter().collect();
+                    controls.sort_by_key(|control| control.kind() != ControlKind::Button);
+                    rows.extend(controls.into_iter().map(|control| Row::Control(player, control)));
                 }
             }
         }

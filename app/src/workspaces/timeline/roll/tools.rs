@@ -68,6 +68,7 @@ fn selection(ui: &mut Ui, session: &mut Session, typed: &mut String) {
         *typed = lane.kind.value(track.word(&trace, ticks.start)).to_string();
     }
     let label = ui.label(number(format!("{} =", netinput_formats::text::printable(&lane.name))));
+    ui.add_space(3.0);
     let field = TextEdit::singleline(typed).id(id).font(number_font()).hint_text(lane.kind.to_string());
     let field = ui
         .add(field.desired_width(92.0).margin(4))

@@ -24,6 +24,7 @@ pub enum Order {
     FollowPlayer(PlayerId),
     FollowPress(Press),
     Edit(Edit),
+    Deselect,
     EraseSelection,
     MoveSelection(i64),
     Undo,
@@ -123,6 +124,7 @@ impl Session {
                 model.show_panel(Tab::Timeline, "Press");
             }
             Order::Edit(edit) => self.edit(&edit, model),
+            Order::Deselect => self.selection = None,
             Order::EraseSelection => {
                 if let Some(Selection { tracks, ticks }) = self.selection.clone() {
                     self.edit(&Edit::Erase { tracks, ticks }, model);

@@ -50,7 +50,6 @@ struct Survey {
 impl Summaries {
     pub(super) fn update(&mut self, document: &Document, jobs: &Jobs) {
         self.spent = Duration::ZERO;
-        // A game that fails says so where the match is shown.
         if let Some(Ok(survey)) = Job::take_result(&mut self.survey) {
             self.mended.extend(survey.mended);
             self.findings = survey.findings;
@@ -61,12 +60,14 @@ impl Summaries {
                 Self::slots(document.trace()).filter(|slot| !self.mended.contains_key(slot)).collect();
             let document = document.clone();
             self.survey = Some(jobs.spawn("Marking the lanes", move |progress| {
-                let (trace, mut game) = (document.trace(), document.open_game()?);
-                game.start(trace.header.tick_rate, &trace.header.start)?;
+                let trace = document.trace();
                 let mut survey = Survey { mended: Vec::new(), findings: findings(trace) };
-                for &slot in &slots {
+                // A game that fails says so where the match is shown, and the findings need none.
+                let Ok(mut game) = document.open_game() else { return Ok(survey) };
+                let started = game.start(trace.header.tick_rate, &trace.header.start).is_ok();
+                for &slot in slots.iter().filter(|_| started) {
                     progress.report(survey.mended.len() as f32 / slots.len() as f32)?;
-                    survey.mended.push((slot, mended(&mut *game, trace, slot)?));
+                    survey.mended.extend(mended(&mut *game, trace, slot).ok().map(|lanes| (slot, lanes)));
                 }
                 Ok(survey)
             }));
