@@ -12,7 +12,9 @@ use netinput_replay::listing::{self, Format};
 use netinput_replay::pipeline::Stage;
 use netinput_replay::{choice, game};
 
-use super::{Action, Choice, Chosen, Document, FileKind, FilePrompt, Job, Model, Question, Tab};
+use super::{
+    Action, Choice, Chosen, Document, FileKind, FilePrompt, Job, Model, Progress, Question, Revision, Tab,
+};
 
 const MOST_RECENT: usize = 10;
 
@@ -22,6 +24,8 @@ pub(super) struct Opened {
     compared: Option<Document>,
     game: Result<choice::Chosen, choice::ChoiceError>,
     flagged: Option<String>,
+    /// The document as it was when the user agreed to part with it.
+    replaces: Option<Revision>,
 }
 
 /// The last part of a path, to show.
@@ -54,7 +58,8 @@ impl Model {
             return self.play_game(path);
         }
         self.unless_unsaved(move |model| {
-            let mut games = model.games.clone();
+            let (mut games, replaces) =
+                (model.games.clone(), model.document.as_ref().map(Document::revision));
             model.opening =
                 Some(model.jobs.spawn(format!("Opening {}", file_name(&path)), move |progress| {
                     let mut document = Document::load(&path, progress)?;
@@ -65,21 +70,34 @@ impl Model {
                     if flagged {
                         games.flagged = Some(header.game.name.clone());
                     }
-                    Ok(Opened { game: games.choose(header), flagged: games.flagged, document, compared })
+                    Ok(Opened {
+                        game: games.choose(header),
+                        flagged: games.flagged,
+                        document,
+                        compared,
+                        replaces,
+                    })
                 }));
         });
     }
 
     /// The trace that is being read, if one is.
-    pub fn opening(&self) -> Option<&super::Progress> {
+    pub fn opening(&self) -> Option<&Progress> {
         self.opening.as_ref().map(Job::progress)
     }
 
     pub(super) fn watch_opening(&mut self) {
         let Some(opened) = Job::take_result(&mut self.opening) else { return };
-        let Some(Opened { document, compared, game, flagged }) = self.messages.or_report(opened) else {
-            return;
-        };
+        let Some(opened) = self.messages.or_report(opened) else { return };
+        // The old trace can be edited while a long one loads.
+        if self.document.as_ref().map(Document::revision) == opened.replaces {
+            self.show_opened(opened);
+        } else {
+            self.unless_unsaved(|model| model.show_opened(opened));
+        }
+    }
+
+    fn show_opened(&mut self, Opened { document, compared, game, flagged, .. }: Opened) {
         if !document.trace().complete {
             let name = document.name();
             self.messages.warn(format!("The recording {name} was cut short. It is shown as far as it goes."));
@@ -213,12 +231,15 @@ impl Model {
         let prompt =
             FilePrompt::save("Export the inputs", FileKind::CSV, self.beside(&document.path, ".csv"));
         self.ask_path(prompt.protecting(&document.original), move |model, Chosen { path, existing }| {
-            let export = move |_: &_| {
+            let export = move |progress: &Progress| {
                 let mut game = document.open_game()?;
-                output::write(&path, existing, |out| {
+                let written = output::write(&path, existing, |out| {
+                    let out = progress.stopping(out);
                     listing::write_inputs(document.trace(), &mut *game, stage, Format::Csv, out)
                         .map_err(io::Error::other)
-                })?;
+                });
+                progress.check()?;
+                written?;
                 Ok(path)
             };
             model.run("Exporting", export, |model, path| {

@@ -1,6 +1,7 @@
 //! Slow work on a worker, which shows its progress and can be cancelled.
 
 use std::cell::RefCell;
+use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, TryRecvError};
@@ -41,6 +42,11 @@ impl Progress {
         if self.cancelled.load(Ordering::Relaxed) { Err(Cancelled) } else { Ok(()) }
     }
 
+    /// A writer that fails once the job should stop.
+    pub fn stopping(&self, out: impl Write) -> impl Write {
+        Stopping(self, out)
+    }
+
     /// The flag that cancelling sets, for a library call that takes one.
     pub fn cancel_flag(&self) -> &AtomicBool {
         &self.cancelled
@@ -64,6 +70,19 @@ impl Progress {
     /// How long the job has run.
     pub fn elapsed(&self) -> Duration {
         self.started.elapsed()
+    }
+}
+
+struct Stopping<'a, W>(&'a Progress, W);
+
+impl<W: Write> Write for Stopping<'_, W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.check().map_err(io::Error::other)?;
+        self.1.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.1.flush()
     }
 }
 

@@ -113,3 +113,32 @@ fn inputs_export_as_csv() {
     let held: Vec<_> = table.lines().skip(1).map(|row| row.starts_with("1,0,true")).collect();
     assert_eq!(held, [false, true, false], "{table}");
 }
+
+#[test]
+fn edits_made_while_another_trace_loads_are_asked_about() {
+    let mut window = with_trace_open();
+    let other = window.path("other.ron.zst");
+    write_trace(&other);
+    window.model().open(other, None);
+    add_note(&mut window);
+    window.wait_to_show("Save your changes?");
+    window.click("Discard changes");
+    assert_eq!(window.model().document.as_ref().unwrap().name(), "other.ron.zst");
+}
+
+#[test]
+fn a_slow_job_shows_in_the_status_bar_and_cancelling_it_is_no_error() {
+    let mut window = with_trace_open();
+    let mut job = window.model().jobs.spawn("Counting sheep", |progress| -> anyhow::Result<()> {
+        loop {
+            progress.report(0.5)?;
+            std::thread::sleep(std::time::Duration::from_millis(5));
+        }
+    });
+    window.wait_to_show("Counting sheep");
+    window.click("Cancel");
+    let result = crate::rig::wait_for("the job to stop", || job.poll());
+    assert!(result.is_err());
+    window.model().messages.or_report(result);
+    assert_eq!(window.model().messages.shown().count(), 0);
+}

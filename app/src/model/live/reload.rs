@@ -70,6 +70,7 @@ impl Model {
         if !std::mem::replace(&mut self.live.origin.loaded, true) {
             self.live.changed_settings.clear();
         }
+        game.warnings().into_iter().for_each(|warning| self.messages.warn(warning));
         (self.live.game, self.live.origin.error) = (Some(game), None);
         self.live.restart();
     }
