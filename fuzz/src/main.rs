@@ -1,0 +1,16 @@
+//! libFuzzer's way in. `scripts/fuzz.sh` builds and runs it.
+
+#![no_main]
+
+use std::sync::LazyLock;
+
+use netinput_fuzz::{TARGETS, Target};
+
+static TARGET: LazyLock<Target> = LazyLock::new(|| {
+    let name = std::env::var("FUZZ_TARGET").unwrap_or_default();
+    TARGETS.iter().find(|target| target.0 == name).expect("FUZZ_TARGET names a target").1
+});
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    TARGET(bytes);
+});
