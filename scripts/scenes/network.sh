@@ -11,7 +11,7 @@ await match
 point 500 990
 sleep 3
 shoot network
-xdotool key m sleep 4
+xdotool key m mousemove $((HEIGHT == 720 ? 856 : 1228)) 92 click 1 sleep 4
 shoot network-rollback
 
 # The live match, played over the same link, and a NaN on its way through the pipeline.

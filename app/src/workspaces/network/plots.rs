@@ -73,6 +73,11 @@ fn plot(
     let (Tick(first), Tick(end)) = (shown.ticks.start, shown.ticks.end);
     let plot = Plot::new(title).min_size(vec2(40.0, 24.0)).y_axis_min_width(28.0).grid_color(palette.line);
     let plot = plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false);
+    // A label at the very end would be cut in half.
+    let labelled = first as f64..end as f64 - 0.06 * (end - first) as f64;
+    let plot = plot.x_axis_formatter(|mark, _| {
+        if labelled.contains(&mark.value) { mark.value.to_string() } else { String::new() }
+    });
     plot.allow_axis_zoom_drag(false).y_grid_spacer(marks).grid_spacing(12.0..=80.0).show(ui, |plot| {
         plot.set_plot_bounds_x(first as f64..=end as f64);
         plot.set_plot_bounds_y(-0.1 * highest..=1.2 * highest);

@@ -208,6 +208,13 @@ fn lane_row(ui: &mut Ui, cx: &mut Cx<'_>, shown: &Shown<'_>, player: PlayerId, l
     }
     corrected.iter().for_each(|run| mark(run, Look::Changed));
 
+    for run in runs(ticks.clone(), |tick| !lane.kind.number(used(tick)).is_finite()) {
+        mark(&run, Look::Changed);
+        let (span, text) = (row.span(&run, all), format!("{}, repaired", lane.kind.value(used(run.start))));
+        let painter = row.painter.with_clip_rect(span);
+        painter.text(span.center(), Align2::CENTER_CENTER, text, small_font(), Look::Changed.color(palette));
+    }
+
     let (above, below) =
         (Rangef::new(all.min + 2.0, all.center() - 1.0), Rangef::new(all.center() + 1.0, all.max - 2.0));
     let sides: [(&dyn Fn(Tick) -> Word, _, _); 2] =
