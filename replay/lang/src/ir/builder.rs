@@ -14,10 +14,12 @@ pub(crate) struct Builder {
     pub unreachable: bool,
     /// For each label, whether a jump that can be reached goes to it.
     targeted: Vec<bool>,
-    /// The open blocks' labels, and None for each open loop.
-    open: Vec<Option<Label>>,
+    /// The open blocks' labels and starts, and None for each open loop.
+    open: Vec<Option<(Label, usize)>>,
     /// For each local, whether it was loaded, and so holds no NaN but the canonical one.
     loaded: Vec<bool>,
+    /// The last few stores that are sure to have run: where, what, and the number of the operation.
+    stored: Vec<(Address, Local, usize)>,
 }
 
 impl Builder {
@@ -111,7 +113,12 @@ impl Builder {
         (traps, self.select(traps, 1, divisor))
     }
 
+    /// No word has two addresses in one body, and neither a call nor the host writes a word that
+    /// the body stores and then loads. So a word that was just stored need not be loaded.
     pub fn load(&mut self, scalar: Scalar, address: Address) -> Operand {
+        if let Some(store) = self.stored.iter().find(|store| store.0 == address) {
+            return store.1.into();
+        }
         let local = self.local(scalar);
         self.loaded[local.index as usize] = true;
         self.push(Inst::Load(local, address, None));
@@ -129,7 +136,18 @@ impl Builder {
         local.into()
     }
 
+    /// Stops relying on the stores from this operation on, which may turn out not to run.
+    pub fn forget_stores(&mut self, since: usize) {
+        self.stored.retain(|store| store.2 < since);
+    }
+
     pub fn store(&mut self, address: Address, value: Operand) {
+        const REMEMBERED: usize = 8;
+        self.stored.retain(|store| store.0 != address);
+        if let Operand::Local(local) = value {
+            self.stored.insert(0, (address, local, self.size));
+            self.stored.truncate(REMEMBERED);
+        }
         let loaded = matches!(value, Operand::Local(local) if self.loaded[local.index as usize]);
         let value =
             if value.scalar() == Scalar::Float && !loaded { self.unary(Op::Canonical, value) } else { value };
@@ -144,7 +162,7 @@ impl Builder {
 
     pub fn begin_block(&mut self) -> Label {
         let label = self.label();
-        self.open.push(Some(label));
+        self.open.push(Some((label, self.size)));
         self.push(Inst::Block(label));
         label
     }
@@ -152,12 +170,15 @@ impl Builder {
     pub fn begin_loop(&mut self) -> Label {
         let label = self.label();
         self.open.push(None);
+        self.forget_stores(0);
         self.push(Inst::Loop(label));
         label
     }
 
     pub fn end(&mut self) {
-        if let Some(Some(label)) = self.open.pop() {
+        let block = self.open.pop().flatten();
+        self.forget_stores(block.map_or(0, |block| block.1));
+        if let Some((label, _)) = block {
             self.unreachable &= !self.targeted[label.0 as usize];
         }
         self.push(Inst::End);

@@ -154,8 +154,9 @@ impl Body<'_, '_> {
     }
 
     fn side(&mut self, lower: impl FnOnce(&mut Self) -> Checked<Value>) -> Checked<Side> {
-        let start = self.code.code.insts.len();
+        let (start, size) = (self.code.code.insts.len(), self.code.size);
         let value = lower(self)?;
+        self.code.forget_stores(size);
         Ok(Side { insts: self.code.code.insts.split_off(start), value })
     }
 

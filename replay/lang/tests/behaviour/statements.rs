@@ -1,6 +1,6 @@
 //! Locals and control flow.
 
-use crate::running::{logged, logged_by, refused};
+use crate::running::{logged, logged_by, refused, start};
 
 #[test]
 fn locals_are_read_only_unless_mut() {
@@ -94,4 +94,20 @@ fn a_function_returns_on_every_path() {
     refused("int F(int n) { if (n > 0) return 1; }", "not every path");
     refused("int F(int n) { while (true) { if (n > 0) break; } }", "not every path");
     refused("system S() { return 1; }", "nothing is returned");
+}
+
+#[test]
+fn a_field_reads_as_what_the_path_taken_last_wrote() {
+    let mut game = start(
+        "singleton S { int zero; int n; int a, b, c, d, e; }
+         system Run(mut S s) {
+             var one = s.zero + 1;
+             s.n = one; if (one == 0) s.n = one + 1; s.a = s.n;
+             s.n = one; if (one == 1) s.n = 2; s.b = s.n;
+             s.n = one; s.c = one == 0 ? (s.n = one + 8) : s.n + 2; s.c *= s.n;
+             s.n = one; for (var i = 0; i < 2; i++) s.n += s.n; s.d = s.n;
+             switch (one) { case 0: s.n = one; break; case 1: s.e = s.n + 1; break; }
+         }",
+    );
+    assert_eq!(game.step().get("S"), "{zero: 0, n: 4, a: 1, b: 2, c: 3, d: 4, e: 5}");
 }
