@@ -85,6 +85,16 @@ fn a_held_key_is_one_press() {
 }
 
 #[test]
+fn an_event_on_a_quiet_desktop_does_not_wait_for_the_next() {
+    let stage = Stage::new();
+    let _recorder = stage.record("--any-window --all-controls");
+    // Shift does not repeat, and xdotool stays connected: either would wake the server.
+    let _typist =
+        stage.desktop.spawn(stage.desktop.command("xdotool").args(["keydown", "Shift_L", "sleep", "600"]));
+    stage.wait_for_trace("the press", |trace| edges(trace) == "+leftShift");
+}
+
+#[test]
 fn every_key_has_its_own_name_through_rdev() {
     let stage = Stage::new();
     let recorder = stage.record("--window Duel --all-controls");

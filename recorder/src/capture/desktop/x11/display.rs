@@ -1,6 +1,7 @@
 //! Questions to the X server. A window can close at any moment, so no answer is not an error.
 
 use x11rb::connection::{Connection, RequestConnection, SequenceNumber};
+use x11rb::protocol::xinput::{self, ConnectionExt as _, XIEventMask};
 use x11rb::protocol::xproto::{Atom, AtomEnum, ConnectionExt, MapState, Window};
 use x11rb::rust_connection::RustConnection;
 
@@ -34,6 +35,10 @@ pub(super) fn lost(error: impl std::fmt::Display) -> DesktopError {
     DesktopError::NoDisplay(error.to_string())
 }
 
+pub(super) fn keys_and_motion() -> XIEventMask {
+    XIEventMask::RAW_KEY_PRESS | XIEventMask::RAW_KEY_RELEASE | XIEventMask::RAW_MOTION
+}
+
 impl Display {
     pub fn open() -> Result<Self, DesktopError> {
         let variable = |name| std::env::var_os(name).unwrap_or_default();
@@ -46,6 +51,15 @@ impl Display {
         }
         let atoms = Atoms::new(&server).map_err(lost)?.reply().map_err(lost)?;
         Ok(Self { root: server.setup().roots[screen].root, server, atoms })
+    }
+
+    /// Asks for raw events, which come whichever window has the focus or a grab.
+    pub fn select_raw(&self, events: XIEventMask) -> Result<(), DesktopError> {
+        let missing = |error: &dyn std::fmt::Display| DesktopError::Listener(format!("XInput 2.2: {error}"));
+        let version = self.server.xinput_xi_query_version(2, 2).map_err(|error| missing(&error))?;
+        version.reply().map_err(|error| missing(&error))?;
+        let masks = [xinput::EventMask { deviceid: xinput::Device::ALL_MASTER.into(), mask: vec![events] }];
+        self.server.xinput_xi_select_events(self.root, &masks).map_err(lost)?.check().map_err(lost)
     }
 
     /// The window manager's list, or without one the top windows that are showing.

@@ -11,11 +11,12 @@ use winit::keyboard::PhysicalKey;
 use winit::platform::scancode::PhysicalKeyExtScancode;
 use x11rb::connection::{Connection, SequenceNumber};
 use x11rb::protocol::Event;
-use x11rb::protocol::xinput::{self, ConnectionExt as _, RawMotionEvent, XIEventMask};
+use x11rb::protocol::xinput::RawMotionEvent;
 use x11rb::protocol::xproto::{ChangeWindowAttributesAux, ConnectionExt as _, EventMask, Window};
 use x11rb::wrapper::ConnectionExt as _;
 
-use super::display::{Display, lost};
+use super::display::{Display, keys_and_motion, lost};
+use super::flusher;
 use super::keyboard_focus::KeyboardFocus;
 use crate::capture::Viewport;
 use crate::capture::desktop::gate::{Focus, Focused};
@@ -77,7 +78,6 @@ impl SystemFocus {
     }
 
     fn search(&mut self) {
-        self.searched = Instant::now();
         let route = self.display.key_route().map(|route| route.windows).unwrap_or_default();
         for id in route {
             self.display.describe(id).into_iter().for_each(|window| self.watch(window));
@@ -155,18 +155,14 @@ impl Focus for SystemFocus {
 
     /// Raw presses are asked for only once rdev listens. An earlier one would answer for a later press.
     fn begin(&mut self) -> Result<(), DesktopError> {
-        let Display { server, root, .. } = &self.display;
-        let unknown = |error: &dyn std::fmt::Display| DesktopError::Listener(format!("XInput 2.2: {error}"));
-        let version = server.xinput_xi_query_version(2, 2).map_err(|error| unknown(&error))?;
-        version.reply().map_err(|error| unknown(&error))?;
-        let mask = vec![XIEventMask::RAW_KEY_PRESS | XIEventMask::RAW_KEY_RELEASE | XIEventMask::RAW_MOTION];
-        let masks = [xinput::EventMask { deviceid: xinput::Device::ALL_MASTER.into(), mask }];
-        server.xinput_xi_select_events(*root, &masks).map_err(lost)?.check().map_err(lost)?;
+        self.display.select_raw(keys_and_motion())?;
+        flusher::start()?;
 
         if self.target == Target::Anywhere {
-            let game = Some(OpenWindow { id: *root, title: "any window".into() });
-            let (area, focus) = (self.display.area(*root), KeyboardFocus::held(false));
-            self.watched.insert(*root, Watched { game, area, focus, since: 0 });
+            let root = self.display.root;
+            let game = Some(OpenWindow { id: root, title: "any window".into() });
+            let (area, focus) = (self.display.area(root), KeyboardFocus::held(false));
+            self.watched.insert(root, Watched { game, area, focus, since: 0 });
         } else {
             self.display.windows().into_iter().for_each(|window| self.watch(window));
             self.search();
@@ -176,8 +172,14 @@ impl Focus for SystemFocus {
 
     fn refresh(&mut self) -> Result<Vec<[f32; 2]>, DesktopError> {
         self.read_events()?;
-        if self.searched.elapsed() >= SEARCH && self.with_keys(SequenceNumber::MAX).is_none() {
-            self.search();
+        if self.searched.elapsed() >= SEARCH {
+            self.searched = Instant::now();
+            if self.with_keys(SequenceNumber::MAX).is_none() {
+                self.search();
+            } else {
+                // A pointer that a program moved makes no raw event, so the flusher does not see it.
+                self.display.server.sync().map_err(lost)?;
+            }
         }
         Ok(std::mem::take(&mut self.deltas))
     }

@@ -1,6 +1,7 @@
 //! Windows and the focus on X11.
 
 mod display;
+mod flusher;
 mod focus;
 mod keyboard_focus;
 
