@@ -9,9 +9,9 @@ netinput-replay run bots.ron --game arena -o match.ron.zst >/dev/null
 launch match.ron.zst --tab network --tick 600
 await match
 point 500 990
-sleep 3
+sleep 6
 shoot network
-xdotool key m mousemove $((HEIGHT == 720 ? 856 : 1228)) 92 click 1 sleep 4
+xdotool key m mousemove $((HEIGHT == 720 ? 856 : 1228)) 92 click 1 sleep 7
 shoot network-rollback
 
 # The live match, played over the same link, and a NaN on its way through the pipeline.
