@@ -85,7 +85,7 @@ fn options(preferences: PathBuf) -> anyhow::Result<eframe::NativeOptions> {
     let viewport = egui::ViewportBuilder::default()
         .with_icon(eframe::icon_data::from_png_bytes(include_bytes!("../../assets/icon.png"))?)
         .with_inner_size([1280.0, 720.0])
-        .with_min_inner_size([900.0, 520.0])
+        .with_min_inner_size([1024.0, 560.0])
         .with_drag_and_drop(true);
     let persistence_path = Some(preferences);
     let mut options =

@@ -20,7 +20,7 @@ pub(super) fn no_trace(ui: &mut Ui, cx: &mut Cx<'_>) {
                 |_| {},
             );
         }
-        let advice = "Drop a trace or a bug report on this window, or record one in the Live tab.";
+        let advice = "Drop a trace or a report here, or record one in the Live tab.";
         widgets::empty(ui, "No trace is open", advice, |ui| {
             if ui.add(Button::new("Open a trace…").icon(Icon::Folder).primary()).clicked() {
                 cx.act(Model::ask_to_open);

@@ -92,7 +92,10 @@ fn taps_made_while_the_window_is_frozen_keep_their_own_ticks() {
     tap(&desktop, "space", 10);
     window.signal("CONT");
     assert!(window.end_with("INT").success(), "{}", window.errors());
-    assert_eq!(down_edges(&verified(&desktop.path(TRACE)), "dash"), 10);
+    let trace = verified(&desktop.path(TRACE));
+    assert_eq!(down_edges(&trace, "dash"), 10);
+    let times = times_of(&trace, "keyboard.space");
+    assert!(times.chunks(2).all(|tap| tap[1] - tap[0] >= 1000), "each tap keeps its length: {times:?}");
 }
 
 #[test]

@@ -87,11 +87,12 @@ impl KeyTimes {
         let mut keys = Vec::new();
         let server_now = loop {
             match self.server.wait_for_event().ok()? {
-                // A repeat comes as a release and a press at the same time.
-                Event::KeyPress(key) if keys.last() == Some(&(key.detail, false, key.time)) => {
-                    keys.truncate(keys.len() - 1)
+                Event::KeyPress(key) => {
+                    // The server makes up a release at the same time before a repeat, and, for a
+                    // window's second listener, before a first press too. winit is sent neither.
+                    keys.pop_if(|last| *last == (key.detail, false, key.time));
+                    keys.push((key.detail, true, key.time));
                 }
-                Event::KeyPress(key) => keys.push((key.detail, true, key.time)),
                 Event::KeyRelease(key) => keys.push((key.detail, false, key.time)),
                 Event::PropertyNotify(touched) => break touched.time,
                 Event::Error(_) => return None,

@@ -143,7 +143,7 @@ impl WindowCapture {
     #[cfg(target_os = "linux")]
     fn time_of(&mut self, event: &WindowEvent) -> Instant {
         let at = match (event, &mut self.key_times) {
-            (WindowEvent::KeyboardInput { event, is_synthetic: false, .. }, Some(times)) if !event.repeat => {
+            (WindowEvent::KeyboardInput { event, is_synthetic: false, .. }, Some(times)) => {
                 times.time_of(event)
             }
             _ => None,
