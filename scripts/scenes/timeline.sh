@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# A minute of four players: one press followed, the raw events around it, and a what-if with a plot.
+# A minute of four players: one press followed, and then a what-if with a plot.
 cat >match.ron <<'SCRIPT'
 (
     ticks: 3600,
@@ -17,23 +17,17 @@ netinput-replay run match.ron --game arena -o match.ron.zst >/dev/null
 
 # click X Y: clicks at a place in pixels, and waits for what follows.
 click() { xdotool mousemove "$1" "$2" sleep 0.3 click 1 sleep 0.6; }
-# The left edges of the two right-hand panels, and the top of the first lane.
-state=$((WIDTH * 373 / 1000)) press=$((WIDTH * 682 / 1000)) lanes=$((HEIGHT * 45 / 100 + 155))
+# The left edges of the two right-hand panels.
+state=$((WIDTH * 373 / 1000)) press=$((WIDTH * 682 / 1000))
 
 launch match.ron.zst --tick 1500
 await match
-xdotool mousemove $((WIDTH / 2)) 18 key p sleep 1.5
+xdotool mousemove $((WIDTH * 2 / 3)) 18 key p sleep 1.5
 shoot timeline
 
 click $((state + 41)) 301
 click $((state + 85)) 92
 click $((press + 140)) 92
-xdotool key Delete key shift+Right mousemove $((WIDTH / 2)) 18 sleep 1.5
+xdotool key Delete key shift+Right sleep 0.5
+xdotool mousemove $((WIDTH * 2 / 3)) 18 sleep 1.5
 shoot timeline-what-if
-
-launch match.ron.zst --tick 1500
-await match
-click 80 $((lanes + 11))
-click 80 $((lanes + 11))
-xdotool key p sleep 0.5 key Escape key z key o mousemove 100 $((lanes + 60)) sleep 0.5 click --repeat 3 5 sleep 1
-shoot timeline-close

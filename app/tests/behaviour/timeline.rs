@@ -212,6 +212,15 @@ fn one_cursor_drives_the_state_and_the_systems() {
 }
 
 #[test]
+fn a_paused_timeline_asks_for_no_frames() {
+    let mut window = Window::open();
+    window.press(NONE, Key::P);
+    window.0.run_until("the jobs to end", |model| model.jobs.running().is_empty());
+    window.0.harness.run_steps(8);
+    assert!(!window.0.harness.ctx.has_requested_repaint(), "{:?}", window.0.harness.ctx.repaint_causes());
+}
+
+#[test]
 fn a_search_narrows_the_state_and_any_number_can_be_plotted() {
     let mut window = Window::open();
     window.click("Search the state");

@@ -168,7 +168,7 @@ fn tell_link(story: &mut Story, trace: &Trace) {
         None if guessed && trace.body.arrivals.is_empty() => {
             story.add(Step::Link, Fate::Changed, format!("It was not there in time. {rolled_back}"))
         }
-        None => story.add(Step::Link, Fate::Passed, "It was there in time for its tick."),
+        None => story.add(Step::Link, Fate::Passed, "The trace shows no delay to it."),
     }
 }
 

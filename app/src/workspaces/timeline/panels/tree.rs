@@ -5,6 +5,9 @@ use std::collections::{HashMap, HashSet};
 use netinput_formats::game::SystemRun;
 use netinput_formats::{PlayerId, Slot, Value};
 
+/// A state of no more leaves than this starts wholly unfolded.
+const FEW_LEAVES: usize = 24;
+
 /// What decides which lines there are.
 #[derive(Clone, Default, PartialEq)]
 pub struct Sieve {
@@ -37,6 +40,7 @@ struct Walk<'a> {
     sieve: &'a Sieve,
     words: Vec<String>,
     compared: bool,
+    small: bool,
     reads: HashMap<String, Slot>,
     lines: Vec<Line>,
 }
@@ -44,10 +48,13 @@ struct Walk<'a> {
 /// The lines of the state `after`. With a state `before`, they say what changed.
 pub fn lines(before: Option<&Value>, after: &Value, systems: &[SystemRun], sieve: &Sieve) -> Vec<Line> {
     let reads = systems.iter().flat_map(|system| &system.reads);
+    let mut leaves = 0;
+    after.for_each_leaf(&mut |_, _| leaves += 1);
     let mut walk = Walk {
         sieve,
         words: sieve.search.split_whitespace().map(str::to_lowercase).collect(),
         compared: before.is_some(),
+        small: leaves <= FEW_LEAVES,
         reads: reads.filter_map(|read| Some((format!("#{}", read.entity?), read.slot))).collect(),
         lines: Vec::new(),
     };
@@ -105,7 +112,8 @@ impl Walk<'_> {
             _ => false,
         };
         let open = is_branch
-            && (searching || (self.sieve.only_changed || mine) != self.sieve.toggled.contains(path));
+            && (searching
+                || (self.sieve.only_changed || self.small || mine) != self.sieve.toggled.contains(path));
         self.lines.push(Line {
             depth,
             path: path.into(),

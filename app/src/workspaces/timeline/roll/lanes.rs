@@ -242,7 +242,10 @@ impl Lanes<'_> {
             self.painter.line(line.collect(), Stroke::new(1.5, self.palette.accent));
         }
         let every = if stride > 1 { format!("  ·  read every {stride} ticks") } else { String::new() };
-        let range = format!("{} to {}{every}", brief(&low.into()), brief(&high.into()));
+        let [low, high] = [low, high].map(|end| {
+            if end.fract() == 0.0 && end.abs() < 1e7 { end.to_string() } else { brief(&end.into()) }
+        });
+        let range = format!("{low} to {high}{every}");
         let text = self.painter.layout_no_wrap(range, small_font(), self.palette.weak);
         let corner = pos2(self.axis.across.max - 14.0 - text.size().x, up.min + 1.0);
         self.painter.rect_filled(

@@ -165,7 +165,8 @@ impl Roll {
         {
             self.goal = Some(View::around(cursor, aim.span));
         }
-        if let Some(zoom) = session.zoom.take() {
+        for zoom in session.zooms.drain(..) {
+            let aim = self.goal.unwrap_or(self.view);
             let anchor = if aim.holds(cursor) { cursor } else { aim.start + aim.span / 2.0 };
             let chosen = View::of(
                 session

@@ -42,8 +42,8 @@ pub struct Session {
     pub tool: Tool,
     /// A field that was asked for by its shortcut. Whoever draws it takes this.
     pub prompt: Option<Prompt>,
-    /// A change of view that was asked for. The piano roll takes this.
-    pub zoom: Option<Zoom>,
+    /// Changes of view that were asked for. The piano roll takes them.
+    pub zooms: Vec<Zoom>,
     /// Whether to unfold every player, or fold them if they are. The piano roll takes this.
     pub unfold: bool,
     pub take: Option<Take>,
@@ -67,7 +67,7 @@ impl Session {
             selection: None,
             tool: Tool::Select,
             prompt: None,
-            zoom: None,
+            zooms: Vec::new(),
             unfold: false,
             take: None,
             revision: document.revision(),

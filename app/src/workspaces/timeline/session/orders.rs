@@ -111,7 +111,7 @@ impl Session {
             }
             Order::Pace(heading) => self.playhead.pace(heading),
             Order::Loop => self.playhead.looping = !self.playhead.looping,
-            Order::Zoom(zoom) => self.zoom = Some(zoom),
+            Order::Zoom(zoom) => self.zooms.push(zoom),
             Order::Unfold => self.unfold = true,
             Order::Tool(tool) => self.tool = tool,
             Order::Prompt(prompt) => self.prompt = Some(prompt),
