@@ -35,6 +35,9 @@ pub fn rows(scale: Scale) -> anyhow::Result<Vec<Row>> {
         ("all of it", u64::MAX),
         ("an hour", 60 * MINUTE),
         ("ten minutes", 10 * MINUTE),
+        ("two minutes", 2 * MINUTE),
+        // The zoom with the most buckets across the roll.
+        ("78 seconds", 4680),
         ("a minute", MINUTE),
         ("ten seconds", 600),
         ("three ticks", 3),

@@ -7,8 +7,9 @@ use netinput_formats::{Tick, TickRate};
 
 /// The closest zoom, in ticks across the roll.
 const NARROWEST: f64 = 0.25;
-/// Where a tick is under a point wide, a bucket of a summary is at least this many points wide.
-const BUCKET_WIDTH: f64 = 2.0;
+/// The least width of a summary's bucket, in points. It grows from the first to the second as more
+/// ticks share a point, since by then a lane shows density and no single press.
+const BUCKET_WIDTH: [f64; 2] = [2.0, 4.0];
 
 /// A stretch of time in ticks. Tick `n` lasts from `n` to `n + 1`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -114,6 +115,7 @@ impl Axis {
 
     /// The scale at which to read a summary.
     pub fn scale(&self) -> u32 {
-        if self.width >= 1.0 { 0 } else { (BUCKET_WIDTH / self.width).log2().ceil() as u32 }
+        let least = self.width.recip().clamp(BUCKET_WIDTH[0], BUCKET_WIDTH[1]);
+        if self.width >= 1.0 { 0 } else { (least / self.width).log2().ceil() as u32 }
     }
 }
