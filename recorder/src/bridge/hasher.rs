@@ -13,7 +13,7 @@ const STAGE: usize = 1 << 14;
 /// The array is emptied at the first pause after it holds this many.
 const FULL: usize = STAGE / 4;
 
-type Stage = [u8; STAGE + size_of::<u128>()];
+type Stage = [u8; STAGE + u8::MAX as usize + size_of::<u128>()];
 
 /// The checksum of any state. A run of states is faster with a [`StateHasher`].
 pub fn checksum(state: &(impl Serialize + ?Sized)) -> Result<Checksum, ValueError> {
@@ -78,9 +78,9 @@ impl StateHasher {
         data.bytes.clear();
         data.open.clear();
         (data.taken, data.before, data.overrun) = (0, None, false);
-        let mut writer = Writer { stage, staged: 0, data, notes };
+        let mut writer = Writer { stage, staged: 0, run: 0, data, notes };
         walk(state, &mut writer)?;
-        let Writer { staged, notes, .. } = writer;
+        let (staged, notes) = (writer.take_staged(), writer.notes);
         let hash = match stage.get(..staged).filter(|_| data.bytes.is_empty() && data.before.is_none()) {
             // A small state is hashed where it is.
             Some(all) if staged <= STAGE => {
@@ -154,8 +154,24 @@ impl Data {
 struct Writer<'a, N> {
     stage: &'a mut Stage,
     staged: usize,
+    /// The bytes after those, since the last pause or the start of a struct. The compiler knows it
+    /// for each field, and so writes neighbouring fields together.
+    run: u8,
     data: &'a mut Data,
     notes: N,
+}
+
+impl<N> Writer<'_, N> {
+    #[inline(always)]
+    fn end_run(&mut self) {
+        self.staged += usize::from(std::mem::take(&mut self.run));
+    }
+
+    #[inline(always)]
+    fn take_staged(&mut self) -> usize {
+        self.end_run();
+        std::mem::take(&mut self.staged)
+    }
 }
 
 impl<N: Notes> Sink for Writer<'_, N> {
@@ -166,24 +182,31 @@ impl<N: Notes> Sink for Writer<'_, N> {
             // Every NaN becomes the same one. Testing the bits keeps them out of the float registers.
             Token::F32 if (data as u32) << 1 > 0xff00_0000 => data = 0x7fc0_0000,
             Token::F64 if (data as u64) << 1 > 0xffe0 << 48 => data = 0x7ff8 << 48,
-            Token::Set | Token::Map => self.data.open(self.stage, std::mem::take(&mut self.staged)),
-            Token::Entry => self.data.entry(self.stage, std::mem::take(&mut self.staged)),
+            Token::Set | Token::Map | Token::Entry => {
+                let staged = self.take_staged();
+                let hash = if token == Token::Entry { Data::entry } else { Data::open };
+                hash(self.data, self.stage, staged);
+            }
+            Token::Struct | Token::Tuple => self.end_run(),
             Token::CloseUnordered => self.data.close(),
             Token::Close | Token::Some | Token::Variant(_) => self.pause(),
             _ => {}
         }
         let width = token.width();
-        self.stage[self.staged % STAGE..][..width].copy_from_slice(&data.to_le_bytes()[..width]);
-        self.staged += width;
+        let start = self.staged % STAGE + usize::from(self.run);
+        self.stage[start..start + width].copy_from_slice(&data.to_le_bytes()[..width]);
+        self.run += width as u8;
     }
 
     fn put_bytes(&mut self, bytes: &[u8]) {
-        self.data.add(self.stage, std::mem::take(&mut self.staged));
+        let staged = self.take_staged();
+        self.data.add(self.stage, staged);
         self.data.bytes.extend_from_slice(bytes);
     }
 
     #[inline(always)]
     fn pause(&mut self) {
+        self.end_run();
         if self.staged >= FULL {
             self.data.add(self.stage, std::mem::take(&mut self.staged));
         }

@@ -74,7 +74,7 @@ pub(super) trait Sink {
     /// The bytes that follow `Text` or `Bytes`.
     fn put_bytes(&mut self, bytes: &[u8]);
 
-    /// Called before each item of a list, and before every sixteenth field of a struct or a tuple.
+    /// Called before each item of a list, and before every eighth field of a struct or a tuple.
     #[inline(always)]
     fn pause(&mut self) {}
 }
@@ -113,7 +113,7 @@ impl<S: Sink> Fields<'_, S> {
     #[inline(always)]
     fn value<T: Serialize + ?Sized>(&mut self, value: &T) -> Done {
         self.1 += 1;
-        if self.1.is_multiple_of(16) {
+        if self.1.is_multiple_of(8) {
             self.0.pause();
         }
         walk(value, self.0)

@@ -145,6 +145,13 @@ fn every_part_of_a_large_state_counts_and_comes_back() {
 }
 
 #[test]
+fn the_widest_fields_side_by_side_come_back() {
+    let wide: [[u128; 32]; 32] =
+        std::array::from_fn(|a| std::array::from_fn(|b| u128::MAX - (32 * a + b) as u128));
+    assert_eq!(from_value::<[[u128; 32]; 32]>(&to_value(&wide).unwrap()).unwrap(), wide);
+}
+
+#[test]
 fn all_nans_are_equal_and_the_two_zeros_are_not() {
     assert!(same(&(f32::NAN, f64::NAN), &(f32::from_bits(0xffc0_1234), f64::from_bits(u64::MAX))));
     assert!(!same(&0.0_f32, &-0.0_f32));
