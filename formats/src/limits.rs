@@ -12,6 +12,12 @@ pub const TRACE_BYTES: u64 = 2 << 30;
 pub const CHUNK_BYTES: usize = 64 << 20;
 /// Bytes of text that a trace may expand to for each stored byte, after the first [`CHUNK_BYTES`].
 pub const EXPANSION: u64 = 400;
+/// Bytes of text that a trace may expand to in all.
+pub const TEXT_BYTES: u64 = 4 << 30;
+/// Chunks that a trace may have for each stored byte, after the first [`FIRST_CHUNKS`].
+pub const CHUNKS_PER_BYTE: u64 = 8;
+/// Chunks that a trace of any size may have.
+pub const FIRST_CHUNKS: u64 = 100_000;
 /// Input changes, device events, checksums and rollback requests in one trace, together.
 pub const ENTRIES: usize = 250_000_000;
 /// Bytes of a declared game's source, in all its files.
@@ -22,6 +28,13 @@ pub const SCRIPT_BYTES: u64 = 64 << 20;
 pub const NESTING: usize = 100;
 /// Ticks that one rollback may go back.
 pub const ROLLBACK: u32 = 4096;
+/// Ticks and steps of rollback history that a trace may claim for each stored byte, after the first
+/// [`FIRST_STEPS`]. A tick's checksum alone takes two bytes.
+pub const STEPS_PER_BYTE: u64 = ROLLBACK as u64;
+/// Ticks and steps that a trace of any size may claim.
+pub const FIRST_STEPS: u64 = 1_000_000;
+/// Bytes of a declared game's saved states, in one match.
+pub const SAVED_BYTES: usize = 1 << 30;
 /// Files in a `.zip` report.
 pub const REPORT_FILES: usize = 10_000;
 /// Bytes of one trace in a `.zip` report, which is read into memory.
@@ -32,3 +45,8 @@ pub const LOG_BYTES: u64 = 1 << 30;
 pub const LOG_STRINGS: usize = 4096;
 /// Bytes of one line that a game's process prints.
 pub const PROCESS_LINE_BYTES: usize = 64 << 20;
+
+/// Bytes that so many stored bytes may expand to, through however many layers of compression.
+pub(crate) fn expanded(stored: u64) -> u64 {
+    stored.saturating_mul(EXPANSION).saturating_add(CHUNK_BYTES as u64).min(TEXT_BYTES)
+}

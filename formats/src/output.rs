@@ -69,6 +69,10 @@ pub fn write(
         let folder = target.parent().unwrap_or(&target);
         let mut draft =
             tempfile::Builder::new().prefix(".netinput-").make_in(folder, |draft| File::create_new(draft))?;
+        if let Ok(replaced) = target.metadata() {
+            // A private file stays private. Some file systems have no permissions to keep.
+            let _ = draft.as_file().set_permissions(replaced.permissions());
+        }
         let mut out = BufWriter::new(draft.as_file_mut());
         content(&mut out)?;
         out.flush()?;

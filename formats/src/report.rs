@@ -38,8 +38,9 @@ pub fn traces_in(path: &Path) -> Result<Vec<PathBuf>, TraceError> {
     })
 }
 
-/// The bytes of the trace that a path to or into a report means. None for any other path.
-pub(crate) fn extract(path: &Path) -> Result<Option<Vec<u8>>, TraceError> {
+/// The trace that a path to or into a report means, and how many of the report's bytes it takes.
+/// None for any other path.
+pub(crate) fn extract(path: &Path) -> Result<Option<(Vec<u8>, u64)>, TraceError> {
     let Some(file) = path.ancestors().find(|file| file.is_file()) else { return Ok(None) };
     let Some(mut archive) = open(file)? else { return Ok(None) };
     let names = trace_names(&archive)?;
@@ -48,12 +49,16 @@ pub(crate) fn extract(path: &Path) -> Result<Option<Vec<u8>>, TraceError> {
         name.ok_or_else(|| TraceError::Archive(format!("the report has only {}", names.join(", "))))?;
     let mut bytes = Vec::new();
     let entry = archive.by_name(name).map_err(broken)?;
-    entry.take(limits::REPORT_TRACE_BYTES + 1).read_to_end(&mut bytes).map_err(broken)?;
+    let stored = entry.compressed_size().min(file.metadata()?.len());
+    let allowed = limits::expanded(stored).min(limits::REPORT_TRACE_BYTES);
+    entry.take(allowed + 1).read_to_end(&mut bytes).map_err(broken)?;
     if bytes.len() as u64 > limits::REPORT_TRACE_BYTES {
         let limit = limits::REPORT_TRACE_BYTES >> 20;
         return Err(TraceError::TooLarge(format!("the limit inside a report is {limit} MiB")));
+    } else if bytes.len() as u64 > allowed {
+        return Err(TraceError::expands(stored));
     }
-    Ok(Some(bytes))
+    Ok(Some((bytes, stored)))
 }
 
 fn open(path: &Path) -> Result<Option<Archive>, TraceError> {

@@ -13,11 +13,14 @@ pub fn read(path: &Path, limit: u64) -> io::Result<String> {
 
 /// Reads a whole file, refusing one of more than `limit` bytes.
 pub fn read_bytes(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+    read_whole(File::open(path)?, limit)
+}
+
+pub(crate) fn read_whole(file: File, limit: u64) -> io::Result<Vec<u8>> {
     let too_large = || {
         let message = format!("it is larger than the limit of {} MiB", limit >> 20);
         io::Error::new(io::ErrorKind::FileTooLarge, message)
     };
-    let file = File::open(path)?;
     let size = file.metadata()?.len();
     if size > limit {
         return Err(too_large());
@@ -43,6 +46,14 @@ pub fn printable(text: &str) -> Cow<'_, str> {
         }
     }
     escaped.into()
+}
+
+/// What is wrong with some RON, in words for whoever wrote the file.
+pub(crate) fn ron_fault(fault: &ron::Error) -> String {
+    match fault {
+        ron::Error::ExceededRecursionLimit => "it is nested deeper than the limit".into(),
+        other => other.to_string(),
+    }
 }
 
 /// The candidate that `name` most looks like a misspelling of.

@@ -119,8 +119,7 @@ fn a_claim_of_endless_ticks_is_refused() {
 #[test]
 fn a_small_file_that_expands_without_end_is_refused() {
     let spaces = zstd::encode_all(&vec![b' '; 32 << 20][..], 1).unwrap();
-    let head = text().split_inclusive("chunks: [").next().unwrap().to_owned();
-    let bomb = [zstd::encode_all(head.as_bytes(), 1).unwrap(), spaces.repeat(200)].concat();
+    let bomb = [zstd::encode_all(head().as_bytes(), 1).unwrap(), spaces.repeat(200)].concat();
     assert!(matches!(Trace::from_bytes(&bomb), Err(TraceError::TooLarge(_))));
 }
 
@@ -132,4 +131,66 @@ fn a_checksum_past_the_last_tick_is_refused() {
     let path = folder.path().join("taps.ron");
     TraceFile::create(&path, trace.header, Existing::Refuse).unwrap().append(trace.body).unwrap();
     assert!(Trace::open(&path).unwrap_err().to_string().contains("out of order"));
+}
+
+/// A trace's text up to its first chunk.
+fn head() -> String {
+    text().split_inclusive("chunks: [").next().unwrap().to_owned()
+}
+
+#[test]
+fn a_small_file_of_countless_chunks_is_refused() {
+    let bytes = zstd::encode_all((head() + &"(),".repeat(1_000_000)).as_bytes(), 1).unwrap();
+    assert!(matches!(Trace::from_bytes(&bytes), Err(TraceError::TooLarge(_))));
+}
+
+#[test]
+fn a_small_file_that_claims_days_of_ticks_or_of_rollbacks_is_refused() {
+    let read = |ticks: u64, history: String| {
+        let text = format!("{}(first:0,ticks:{ticks},history:[{history}])], ticks: {ticks})", head());
+        Trace::from_bytes(&zstd::encode_all(text.as_bytes(), 1).unwrap())
+    };
+    assert!(read(500_000, "Play(8,[]),Load(8),".repeat(1000)).is_ok());
+    let (ahead, circling) = ("Play(65535,[]),".repeat(1000), "Play(4000,[]),Load(4000),".repeat(10_000));
+    for (ticks, history) in [(99_000_000, String::new()), (1, ahead), (1, circling)] {
+        assert!(matches!(read(ticks, history), Err(TraceError::TooLarge(_))));
+    }
+}
+
+#[test]
+fn the_longest_trace_opens_though_nothing_happens_in_it() {
+    let mut trace = beginning(0);
+    trace.body.ticks.end = Tick(netinput_formats::limits::TICKS);
+    assert_eq!(Trace::from_bytes(&trace.to_bytes().unwrap()).unwrap(), trace);
+}
+
+#[test]
+fn a_state_that_nests_without_end_is_refused_in_plain_words() {
+    let state = "List([".repeat(10_000) + &"])".repeat(10_000);
+    let text = format!("{}(states:[(tick:0,value:{state})])], ticks: 0)", head());
+    let reader = std::thread::Builder::new().stack_size(8 << 20).spawn(move || refusal(&text));
+    assert!(reader.unwrap().join().unwrap().ends_with("nested deeper than the limit"));
+}
+
+#[test]
+fn text_that_is_cut_early_or_has_a_misspelt_key_is_still_known_for_a_trace() {
+    for text in [text()[..7].into(), text().replacen("header:", "headr:", 1)] {
+        assert!(refusal(&text).contains("at line 1"), "{}", refusal(&text));
+    }
+}
+
+#[cfg(feature = "report")]
+#[test]
+fn an_archive_does_not_multiply_what_a_trace_may_expand_to() {
+    use std::io::{Read, Write};
+    let frame = zstd::encode_all(head().as_bytes().chain(std::io::repeat(b' ').take(100 << 20)), 1).unwrap();
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let mut archive = zip::ZipWriter::new(file.as_file());
+    let deflated =
+        zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Deflated);
+    archive.start_file("a.ron.zst", deflated).unwrap();
+    // The zeros take no room in the archive, and make the trace seem large enough for its text.
+    archive.write_all(&[frame, vec![0; 1 << 20]].concat()).unwrap();
+    archive.finish().unwrap();
+    assert!(Trace::open(file.path()).unwrap_err().to_string().contains("expand"));
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use netinput_formats::game::{Interface, Shape, StatePart, SystemRun, Viewer};
 use netinput_formats::input::{Command, Frame, Word};
 use netinput_formats::trace::{GameIdentity, Start};
-use netinput_formats::{Checksum, TickRate, Value};
+use netinput_formats::{Checksum, TickRate, Value, limits};
 use netinput_lang::{Fault, Program, Projection, Snapshot, World};
 
 use super::{Game, GameError, GameSource, LoadError, Sampled, SaveId, SharedGame};
@@ -30,6 +30,7 @@ impl GameSource for Compiled {
         Ok(Box::new(Declared {
             world: World::new(&self.program).map_err(failed)?,
             saves: Vec::new(),
+            saves_bytes: 0,
             projection: None,
         }))
     }
@@ -46,6 +47,7 @@ fn failed(fault: Fault) -> GameError {
 struct Declared {
     world: World,
     saves: Vec<Option<Snapshot>>,
+    saves_bytes: usize,
     projection: Option<Projection>,
 }
 
@@ -56,6 +58,7 @@ impl Game for Declared {
 
     fn start(&mut self, rate: TickRate, start: &Start) -> Result<(), GameError> {
         self.saves.clear();
+        self.saves_bytes = 0;
         match &start.resume {
             Some(resume) => self.world.resume(rate, &resume.game).map_err(failed),
             None => self.world.start(rate).map_err(failed),
@@ -70,7 +73,14 @@ impl Game for Declared {
         if self.saves.len() <= id.index() {
             self.saves.resize(id.index() + 1, None);
         }
-        self.world.save(self.saves[id.index()].get_or_insert_default());
+        self.saves_bytes -= self.saved_bytes(id).unwrap_or(0);
+        let snapshot = self.saves[id.index()].get_or_insert_default();
+        self.world.save(snapshot);
+        self.saves_bytes += snapshot.bytes();
+        if self.saves_bytes > limits::SAVED_BYTES {
+            let limit = limits::SAVED_BYTES >> 20;
+            return Err(GameError::Failed(format!("the saved states are over the limit of {limit} MiB")));
+        }
         Ok(())
     }
 
@@ -91,6 +101,7 @@ impl Game for Declared {
     }
 
     fn forget(&mut self, id: SaveId) {
+        self.saves_bytes -= self.saved_bytes(id).unwrap_or(0);
         self.saves.get_mut(id.index()).map(Option::take);
     }
 

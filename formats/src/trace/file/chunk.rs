@@ -84,11 +84,19 @@ pub(super) struct Progress {
     next_checksum: Tick,
     history_position: Tick,
     pub entries: usize,
+    /// Ticks that the history has run, counting each time that it ran one.
+    pub steps: u64,
 }
 
 impl Progress {
     pub fn new(first_tick: Tick) -> Self {
-        Self { next_tick: first_tick, next_checksum: first_tick, history_position: first_tick, entries: 0 }
+        Self {
+            next_tick: first_tick,
+            next_checksum: first_tick,
+            history_position: first_tick,
+            entries: 0,
+            steps: 0,
+        }
     }
 }
 
@@ -304,6 +312,7 @@ fn check_history(entries: &[Entry], header: &Header, progress: &mut Progress) ->
         }
         progress.history_position = entry.moved(progress.history_position);
         progress.entries += 1 + entry.steps() as usize;
+        progress.steps += entry.steps();
     }
     Ok(())
 }

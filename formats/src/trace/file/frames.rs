@@ -14,6 +14,8 @@ const FRAME_BYTES: u64 = 1 << 30;
 pub(super) struct Frames<R> {
     file: R,
     size: u64,
+    /// The bytes that it takes on disk: fewer than its size, if an archive has compressed it again.
+    pub stored: u64,
     compressed: bool,
     context: DCtx<'static>,
     /// Bytes of text that the file may still expand to.
@@ -23,7 +25,7 @@ pub(super) struct Frames<R> {
 }
 
 impl<R: BufRead + Seek> Frames<R> {
-    pub fn new(mut file: R) -> Result<Self, TraceError> {
+    pub fn new(mut file: R, in_archive: Option<u64>) -> Result<Self, TraceError> {
         let size = file.seek(SeekFrom::End(0))?;
         file.rewind()?;
         let start = file.fill_buf()?;
@@ -35,8 +37,9 @@ impl<R: BufRead + Seek> Frames<R> {
             return Err(TraceError::TooLarge(format!("the limit is {} MiB", limits::TRACE_BYTES >> 20)));
         }
         let compressed = start.starts_with(&MAGIC) || MAGIC.starts_with(start);
-        let allowance = limits::CHUNK_BYTES as u64 + size * limits::EXPANSION;
-        Ok(Self { file, size, compressed, context: DCtx::create(), allowance, cut: false })
+        let stored = in_archive.unwrap_or(size);
+        let allowance = limits::expanded(stored);
+        Ok(Self { file, size, stored, compressed, context: DCtx::create(), allowance, cut: false })
     }
 
     /// How much of the file has been read, from 0 to 1.
@@ -60,12 +63,7 @@ impl<R: BufRead + Seek> Frames<R> {
             zstd::stream::read::Decoder::with_context(&mut self.file, &mut self.context).single_frame();
         let decoded = frame.take(limit + 1).read_to_end(&mut text);
         match decoded {
-            Ok(length) if length as u64 > limit => {
-                let stored = self.size;
-                Err(TraceError::TooLarge(format!(
-                    "its {stored} bytes expand to far more than any recording does"
-                )))
-            }
+            Ok(length) if length as u64 > limit => Err(TraceError::expands(self.stored)),
             Ok(length) => {
                 self.allowance -= length as u64;
                 Ok(Some(text))

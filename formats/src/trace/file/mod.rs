@@ -66,5 +66,11 @@ pub enum TraceError {
     TooLarge(String),
 }
 
+impl TraceError {
+    pub(crate) fn expands(stored: u64) -> Self {
+        Self::TooLarge(format!("its {stored} bytes expand to far more than any recording does"))
+    }
+}
+
 /// ron's limit on nesting when writing. It counts up to four levels for each level of a `Value`.
 const RON_LEVELS: usize = 4 * limits::NESTING + 32;

@@ -1,7 +1,7 @@
 //! Reading a trace a chunk at a time.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, Seek};
+use std::io::{BufRead, BufReader, Cursor, Seek};
 use std::path::Path;
 
 use serde::Deserialize;
@@ -11,16 +11,41 @@ use super::chunk::{Chunk, Progress};
 use super::frames::Frames;
 use super::scanner::Scanner;
 use super::{FORMAT, RON_LEVELS, TraceError};
-use crate::limits;
 use crate::trace::{Body, Header, Trace};
+use crate::{limits, text};
+
+/// Bytes of text to scan at a time, so that few chunks wait to be parsed however many a frame has.
+const SCAN_BYTES: usize = 1 << 16;
 
 /// Gives a trace's header at once, and then its chunks. [`Trace::open`] reads them all.
 pub struct TraceReader<R = Box<dyn Source>> {
-    frames: Frames<R>,
-    scanner: Scanner,
+    document: Document<R>,
     header: Header,
     progress: Progress,
+    chunks: u64,
     complete: bool,
+}
+
+/// A trace's text, on its way from the frames to the scanner.
+struct Document<R> {
+    frames: Frames<R>,
+    scanner: Scanner,
+    frame: Vec<u8>,
+    scanned: usize,
+}
+
+impl<R: BufRead + Seek> Document<R> {
+    /// Scans some more of the text. False at its end.
+    fn advance(&mut self) -> Result<bool, TraceError> {
+        if self.scanned == self.frame.len() {
+            (self.frame, self.scanned) = Default::default();
+            let Some(frame) = self.frames.next()? else { return Ok(false) };
+            self.frame = frame;
+        }
+        let end = self.frame.len().min(self.scanned + SCAN_BYTES);
+        self.scanner.feed(&self.frame[std::mem::replace(&mut self.scanned, end)..end])?;
+        Ok(true)
+    }
 }
 
 /// Something that a trace can be read from.
@@ -50,7 +75,10 @@ struct Versioned {
 fn parse<T: DeserializeOwned>(text: &str, first_line: usize) -> Result<T, TraceError> {
     // ron counts more levels when it reads, and whatever was written must open.
     ron::Options::default().with_recursion_limit(2 * RON_LEVELS).from_str(text).map_err(|error| {
-        TraceError::Invalid { line: first_line + error.span.start.line - 1, fault: error.code.to_string() }
+        TraceError::Invalid {
+            line: first_line + error.span.start.line - 1,
+            fault: text::ron_fault(&error.code),
+        }
     })
 }
 
@@ -66,8 +94,10 @@ fn parse_outline(text: &[u8]) -> Result<Outline, TraceError> {
     }
 }
 
+/// A suite passes over RON that is not a trace, so a cut or a slip in editing must not make one so.
 fn looks_like_a_trace(text: &str) -> bool {
-    text.contains("format:") && text.contains("header:")
+    let keys = ["format:", "header:", "chunks:"].into_iter().filter(|key| text.contains(key));
+    keys.count() >= 2 || format!("(format: {FORMAT}, header:").starts_with(text)
 }
 
 impl TraceReader {
@@ -77,25 +107,34 @@ impl TraceReader {
     /// `bug.zip/b.ron.zst` is the one of that name.
     pub fn open(path: &Path) -> Result<Self, TraceError> {
         #[cfg(feature = "report")]
-        if let Some(bytes) = crate::report::extract(path)? {
-            return Self::new(Box::new(std::io::Cursor::new(bytes)));
+        if let Some((bytes, stored)) = crate::report::extract(path)? {
+            return Self::of(Frames::new(Box::new(Cursor::new(bytes)) as _, Some(stored))?);
         }
-        Self::new(Box::new(BufReader::with_capacity(1 << 16, File::open(path)?)))
+        let mut file = File::open(path)?;
+        if file.stream_position().is_err() {
+            // A pipe, as from `git show`.
+            return Self::new(Box::new(Cursor::new(text::read_whole(file, limits::TRACE_BYTES)?)));
+        }
+        Self::new(Box::new(BufReader::with_capacity(1 << 16, file)))
     }
 }
 
 impl<R: BufRead + Seek> TraceReader<R> {
     /// Reads the header of a trace, compressed or not.
     pub fn new(file: R) -> Result<Self, TraceError> {
-        let (mut frames, mut scanner) = (Frames::new(file)?, Scanner::default());
+        Self::of(Frames::new(file, None)?)
+    }
+
+    fn of(frames: Frames<R>) -> Result<Self, TraceError> {
+        let mut document = Document { frames, scanner: Scanner::default(), frame: Vec::new(), scanned: 0 };
         let head = loop {
-            if let Some(length) = scanner.head {
-                break [&scanner.outline[..length], b"])"].concat();
+            if let Some(length) = document.scanner.head {
+                break [&document.scanner.outline[..length], b"])"].concat();
             }
-            match frames.next()? {
-                Some(text) => scanner.feed(&text)?,
-                None if frames.cut => return Err(TraceError::NoHeader),
-                None => break std::mem::take(&mut scanner.outline),
+            match document.advance()? {
+                true => {}
+                false if document.frames.cut => return Err(TraceError::NoHeader),
+                false => break std::mem::take(&mut document.scanner.outline),
             }
         };
         let header = parse_outline(&head)?.header;
@@ -103,8 +142,8 @@ impl<R: BufRead + Seek> TraceReader<R> {
             return Err(TraceError::TooLarge(format!("its first tick is above {}", limits::FIRST_TICK)));
         }
         Ok(Self {
-            frames,
-            scanner,
+            document,
+            chunks: 0,
             progress: Progress::new(header.start.first_tick),
             header,
             complete: false,
@@ -118,7 +157,7 @@ impl<R: BufRead + Seek> TraceReader<R> {
 
     /// How much of the file has been read, from 0 to 1.
     pub fn fraction_read(&mut self) -> f32 {
-        self.frames.fraction_read()
+        self.document.frames.fraction_read()
     }
 
     /// Whether the recording was finished. It is known once there are no more chunks.
@@ -129,21 +168,19 @@ impl<R: BufRead + Seek> TraceReader<R> {
     /// The next chunk, to [`Body::append`] to those before it.
     pub fn next_chunk(&mut self) -> Result<Option<Body>, TraceError> {
         let piece = loop {
-            if let Some(piece) = self.scanner.chunks.pop_front() {
+            if let Some(piece) = self.document.scanner.chunks.pop_front() {
                 break piece;
             }
-            match self.frames.next()? {
-                Some(text) => self.scanner.feed(&text)?,
-                None => return self.check_end().map(|()| None),
+            if !self.document.advance()? {
+                return self.check_end().map(|()| None);
             }
         };
         let invalid = |fault| TraceError::Invalid { line: piece.line, fault };
         let text = str::from_utf8(&piece.text).map_err(|fault| invalid(fault.to_string()))?;
         let body =
             parse::<Chunk>(text, piece.line)?.decode(&self.header, &mut self.progress).map_err(invalid)?;
-        if self.progress.entries > limits::ENTRIES {
-            return Err(TraceError::TooLarge(format!("it has more than {} entries", limits::ENTRIES)));
-        }
+        self.chunks += 1;
+        self.check_limits()?;
         Ok(Some(body))
     }
 
@@ -156,10 +193,28 @@ impl<R: BufRead + Seek> TraceReader<R> {
         Ok(Trace { header: self.header, body, complete: self.complete })
     }
 
+    fn check_limits(&self) -> Result<(), TraceError> {
+        let Progress { entries, steps, next_tick, .. } = self.progress;
+        let (stored, ticks) = (self.document.frames.stored, next_tick - self.header.start.first_tick);
+        if entries > limits::ENTRIES {
+            Err(TraceError::TooLarge(format!("it has more than {} entries", limits::ENTRIES)))
+        } else if self.chunks > limits::FIRST_CHUNKS + stored * limits::CHUNKS_PER_BYTE {
+            Err(TraceError::expands(stored))
+        } else if ticks + steps > limits::FIRST_STEPS + stored * limits::STEPS_PER_BYTE {
+            Err(TraceError::TooLarge(format!(
+                "its {stored} bytes claim {} ticks and rollback steps, far more than any recording of that size",
+                ticks + steps
+            )))
+        } else {
+            Ok(())
+        }
+    }
+
     fn check_end(&mut self) -> Result<(), TraceError> {
-        if !self.scanner.closed {
+        let scanner = &self.document.scanner;
+        if !scanner.closed {
             // A bracket or quote lost in editing leaves the document open too, but its end is there.
-            return match self.scanner.unfinished() {
+            return match scanner.unfinished() {
                 Some(piece) if has_closing(&piece.text) => Err(TraceError::Invalid {
                     line: piece.line,
                     fault: "a bracket or quote is not closed".into(),
@@ -167,7 +222,7 @@ impl<R: BufRead + Seek> TraceReader<R> {
                 _ => Ok(()),
             };
         }
-        let claimed = parse_outline(&self.scanner.outline)?.ticks;
+        let claimed = parse_outline(&scanner.outline)?.ticks;
         let found = self.progress.next_tick - self.header.start.first_tick;
         if claimed != found {
             return Err(TraceError::Damaged(format!("it should have {claimed} ticks, and it has {found}")));
