@@ -110,7 +110,7 @@ impl BugReport {
             text.push_str(&fenced(&verdict.to_string()));
         }
         if self.verdicts.is_empty() {
-            text.push_str("\nThe game was not at hand, so the traces were not replayed.\n");
+            text.push_str("\nThe traces were not replayed: that takes their game, and a checksum.\n");
         }
         text.push_str("\n### Traces\n");
         for (_, name, trace) in &self.traces {

@@ -22,6 +22,7 @@ mod project;
 
 use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
+use std::io::Write;
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
@@ -29,7 +30,7 @@ pub use error::{ChoiceError, ProjectCommand};
 pub use flags::GameFlags;
 use netinput_formats::game::SourceFile;
 use netinput_formats::text::printable;
-use netinput_formats::trace::Header;
+use netinput_formats::trace::{GameIdentity, Header};
 pub use project::PROJECT_FILE;
 use project::{Entry, Project};
 
@@ -83,7 +84,7 @@ pub struct Chooser {
     /// The commands that may run. None where all may.
     approved: Option<Mutex<HashSet<ProjectCommand>>>,
     project: OnceLock<Result<Option<Project>, ChoiceError>>,
-    files: Once<PathBuf, SharedGame>,
+    files: Once<(PathBuf, Option<String>), SharedGame>,
     copies: Once<(String, Option<String>, Vec<SourceFile>), SharedGame>,
     programs: Once<Launch, Program>,
 }
@@ -135,14 +136,14 @@ impl Chooser {
             return Ok(built_in(game));
         }
         if let Some(project) = self.project()? {
-            return self.listed(project, project.entry(name)?, Some(header));
+            return self.listed(project, name, Some(header));
         }
         if header.game.source.is_empty() {
             let built_in = self.built_in.as_ref().map(|game| game.identity().name.clone());
             return Err(ChoiceError::NotAtHand { game: name.clone(), built_in });
         }
         if let Some(path) = header.game.path.as_deref().filter(|path| self.may_be_game_here(path.as_ref())) {
-            match self.declared(&self.here.join(path)) {
+            match self.declared(&self.here.join(path), None) {
                 Err(ChoiceError::Load(error)) if matches!(*error, LoadError::NoFiles(_)) => {}
                 game => return Ok(Chosen::new(game?, Origin::TracePath, path)),
             }
@@ -156,8 +157,8 @@ impl Chooser {
             return chosen;
         }
         let project = self.project()?.filter(|project| project.games.len() == 1);
-        let only = project.and_then(|project| Some((project, project.games.values().next()?)));
-        only.map_or(Err(ChoiceError::NotNamed), |(project, entry)| self.listed(project, entry, None))
+        let only = project.and_then(|project| Some((project, project.games.keys().next()?)));
+        only.map_or(Err(ChoiceError::NotNamed), |(project, name)| self.listed(project, name, None))
     }
 
     /// The copy of the game inside a trace, whichever game was chosen.
@@ -176,7 +177,7 @@ impl Chooser {
             GameFlags { game: Some(path), .. } => {
                 // A name that is no file may be a bundled game's.
                 let whole = Some(self.here.join(path)).filter(|whole| whole.exists());
-                let game = self.declared(whole.as_ref().unwrap_or(path));
+                let game = self.declared(whole.as_ref().unwrap_or(path), None);
                 game.map(|game| Chosen::new(game, Origin::Flag, path.display()))
             }
             GameFlags { exec: Some(command), .. } => {
@@ -188,17 +189,12 @@ impl Chooser {
         })
     }
 
-    fn listed(
-        &self,
-        project: &Project,
-        entry: &Entry,
-        header: Option<&Header>,
-    ) -> Result<Chosen, ChoiceError> {
+    fn listed(&self, project: &Project, name: &str, header: Option<&Header>) -> Result<Chosen, ChoiceError> {
         let file = project.file.display().to_string();
-        match entry {
+        match project.entry(name)? {
             Entry::Embedded => self.embedded(header, Origin::Project),
             Entry::Game(path) => {
-                let game = self.declared(&project.folder.join(path))?;
+                let game = self.declared(&project.folder.join(path), Some(name))?;
                 Ok(Chosen::new(game, Origin::Project, format_args!("{} (from {file})", path.display())))
             }
             Entry::Exec { command, timeout, start_timeout, reuse_process } => {
@@ -220,10 +216,14 @@ impl Chooser {
         Ok(Chosen::new(self.copy(header.ok_or(ChoiceError::NotNamed)?)?, origin, "the copy in the trace"))
     }
 
-    fn declared(&self, path: &Path) -> Result<SharedGame, ChoiceError> {
-        let load =
-            |path: &PathBuf| game::load_declared(path).map_err(|error| ChoiceError::Load(error.into()));
-        self.files.get(path.into(), load)
+    /// A listed game takes the name that it is listed under, so that the traces made with it find it.
+    fn declared(&self, path: &Path, listed_as: Option<&str>) -> Result<SharedGame, ChoiceError> {
+        self.files.get((path.into(), listed_as.map(Into::into)), |(path, listed_as)| {
+            let named =
+                |read: GameIdentity| GameIdentity { name: listed_as.clone().unwrap_or(read.name), ..read };
+            let loaded = game::read_declared(path).map(named).and_then(game::compile_declared);
+            loaded.map_err(|error| ChoiceError::Load(error.into()))
+        })
     }
 
     fn process(
@@ -237,7 +237,8 @@ impl Chooser {
         launch.reuse |= self.flags.reuse_process;
         launch.show_output = self.flags.show_game_output;
         let program = self.programs.get(launch, |launch| {
-            eprintln!("running `{launch}` (from {})", printable(from));
+            // `eprintln!` would panic if stderr were a closed pipe.
+            let _ = writeln!(std::io::stderr(), "running `{launch}` (from {})", printable(from));
             Ok(Program::start(launch.clone())?)
         })?;
         Ok(program.source(header)?)

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Context as _;
 use netinput_formats::script::Script;
+use netinput_formats::text::counted;
 
 use super::context::{Context, Output, shown};
 use super::{Exit, console};
@@ -31,6 +32,6 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
         play_script(&script, &*game).with_context(|| format!("cannot play {}", shown(&args.script)))?;
     played.warnings.iter().for_each(console::warn);
     args.output.save(&played.trace)?;
-    console::say(format_args!("Wrote {}: {} ticks.", shown(&args.output.path), script.ticks))?;
+    console::say(format_args!("Wrote {}: {}.", shown(&args.output.path), counted(script.ticks, "tick")))?;
     Ok(Exit::Ok)
 }

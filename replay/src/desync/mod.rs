@@ -36,6 +36,7 @@ pub use side::Side;
 pub use sweep::{DEFAULT_SEEDS, sweep};
 pub use synctest::{DEFAULT_DISTANCE, synctest};
 pub use verdict::{Check, Desync, Invocation, Outcome, Verdict};
+pub(crate) use verify::INPUT_LOST;
 pub use verify::{verify, verify_watched};
 
 use crate::game::GameError;
@@ -46,6 +47,9 @@ pub enum SearchError {
     /// The trace has no checksum to reproduce.
     #[error("the trace has no checksum, so there is nothing to verify: record checksums or states with it")]
     NoChecksums,
+    /// The recording ends before it has anything to check.
+    #[error("the recording was cut short before its first checksum, so there is nothing to verify")]
+    CutBeforeChecksums,
     /// The trace has no tick to run, or a sweep no link to try.
     #[error("there are no ticks to run, so nothing was tested")]
     NoTicks,
@@ -101,4 +105,11 @@ pub const UNWATCHED: Watcher<'static> = &|_| ControlFlow::Continue(());
 
 fn tell(watcher: Watcher<'_>, stage: &str, done: u64, total: u64) -> Result<(), SearchError> {
     watcher(Progress { stage, done, total }).continue_value().ok_or(SearchError::Cancelled)
+}
+
+impl SearchError {
+    /// Why a trace with no checksum cannot be verified.
+    pub(crate) fn no_checksums(trace: &netinput_formats::trace::Trace) -> Self {
+        if !trace.complete && trace.ticks().is_empty() { Self::CutBeforeChecksums } else { Self::NoChecksums }
+    }
 }

@@ -1,6 +1,9 @@
 //! Replaying a trace to see that today's game still gives what it recorded.
 
+use std::collections::BTreeSet;
+
 use netinput_formats::Tick;
+use netinput_formats::game::Interface;
 use netinput_formats::trace::{Checksums, Comparison, Trace};
 
 use super::difference::differences_under;
@@ -10,6 +13,9 @@ use super::{Check, Desync, Finding, Run, SearchError, UNWATCHED, Verdict, Watche
 use crate::Playback;
 use crate::game::{GameError, GameSource};
 use crate::playback::{InputMap, resample};
+
+/// How the note begins that tells of recorded fields which the game no longer has.
+pub(crate) const INPUT_LOST: &str = "the input has lost";
 
 /// Replays a trace on a game, and where they part, finds out why.
 ///
@@ -27,12 +33,13 @@ pub fn verify_watched(
     watcher: Watcher<'_>,
 ) -> Result<Verdict, SearchError> {
     let recorded = &trace.body.checksums;
-    let last = recorded.last().ok_or(SearchError::NoChecksums)?;
+    let last = recorded.last().ok_or_else(|| SearchError::no_checksums(trace))?;
     let lab = Lab::new(trace, game, watcher);
     let copy = changed::copy_if_changed(trace, game)?;
     let mut notes = Vec::new();
-    let playback = lab.start()?;
+    let mut playback = lab.start()?;
     note_input_changes(playback.input_map(), &mut notes);
+    note_lost_commands(trace, playback.running().interface(), &mut notes);
     let mut desync = match &copy {
         Some(copy) => check_versions(lab, &**copy, &mut notes)?,
         None => check_checksums(lab, playback, &mut notes)?,
@@ -136,10 +143,16 @@ fn note_input_changes(InputMap { added, removed, .. }: &InputMap, notes: &mut Ve
         notes.push(format!("the input has gained {}, which stayed at the default.", listed(added)));
     }
     if !removed.is_empty() {
-        notes.push(format!(
-            "the input has lost {}, so what was recorded for it was left out.",
-            listed(removed)
-        ));
+        notes.push(format!("{INPUT_LOST} {}, so what was recorded for it was left out.", listed(removed)));
+    }
+}
+
+fn note_lost_commands(trace: &Trace, today: &Interface, notes: &mut Vec<String>) {
+    let mut lost: BTreeSet<&str> = trace.body.commands.iter().map(|command| command.name.as_str()).collect();
+    // A command with no name is any value, which needs no declaration.
+    lost.retain(|name| !name.is_empty() && !today.commands.iter().any(|declared| declared.name == *name));
+    if !lost.is_empty() {
+        notes.push(format!("the game has no command {}, so what was sent was left out.", listed(lost)));
     }
 }
 

@@ -15,16 +15,17 @@ impl Verdict {
     /// The first line of the text, without the trace's name.
     pub fn headline(&self) -> String {
         let ticks = counted(self.ticks, "tick");
+        let agree = if self.ticks == 1 { "agrees" } else { "agree" };
         match (&self.outcome, &self.check) {
             (Outcome::Error(message), _) => format!("error: {message}"),
             (Outcome::Desync(desync), _) => format!("desync at tick {} ({})", desync.tick, desync.cause()),
             (Outcome::Ok, Check::Verify | Check::Shrink) => format!("ok, {ticks} verified"),
-            (Outcome::Ok, Check::Diff { .. }) => format!("ok, {ticks} agree"),
+            (Outcome::Ok, Check::Diff { .. }) => format!("ok, {ticks} {agree}"),
             (Outcome::Ok, Check::Synctest { distance }) => {
-                format!("ok, {ticks} agree after rollbacks of {}", counted((*distance).into(), "tick"))
+                format!("ok, {ticks} {agree} after rollbacks of {}", counted((*distance).into(), "tick"))
             }
             (Outcome::Ok, Check::Sweep { links }) => {
-                format!("ok, {ticks} agree over {}", counted((*links).into(), "link"))
+                format!("ok, {ticks} {agree} over {}", counted((*links).into(), "link"))
             }
         }
     }
@@ -121,7 +122,13 @@ impl super::Invocation {
     pub fn command<'a>(&'a self, arguments: impl IntoIterator<Item = &'a str>) -> String {
         let quoted = |word: &str| {
             let word = printable(word);
-            shlex::try_quote(&word).map_or_else(|_| String::new(), String::from)
+            // A shell takes `--flag=` as it is, and only the value may need quotes.
+            let is_flag = |flag: &str| {
+                flag.starts_with("--") && flag.bytes().all(|b| b == b'-' || b.is_ascii_lowercase())
+            };
+            let value =
+                word.split_once('=').filter(|(flag, _)| is_flag(flag)).map_or(0, |(flag, _)| flag.len() + 1);
+            format!("{}{}", &word[..value], shlex::try_quote(&word[value..]).unwrap_or_default())
         };
         [self.program.as_str()].into_iter().chain(arguments).map(quoted).collect::<Vec<_>>().join(" ")
     }

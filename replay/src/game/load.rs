@@ -13,7 +13,7 @@ use super::{SharedGame, bundled};
 #[derive(Debug, thiserror::Error)]
 pub enum LoadError {
     /// A file or folder could not be read.
-    #[error("cannot read the game {}: {cause}", path.display())]
+    #[error("cannot read the game {}: {cause}", text::printable(&path.to_string_lossy()))]
     Io {
         /// The file or folder.
         path: PathBuf,

@@ -16,6 +16,7 @@ use crate::cli::Exit;
 use crate::cli::context::Context;
 use crate::desync::{self, Cause, Outcome, Verdict};
 use crate::edit::{self, InputsFrom};
+use crate::playback::InputMap;
 
 /// Marks a worker's result among whatever its game prints.
 pub const WORKER_PREFIX: &str = "netinput-result ";
@@ -85,7 +86,7 @@ impl Checker<'_> {
 
     fn verify(&self, path: &Path) -> anyhow::Result<(Verdict, bool)> {
         let trace = Trace::open(path)?;
-        ensure!(!trace.body.checksums.is_empty(), desync::SearchError::NoChecksums);
+        ensure!(!trace.body.checksums.is_empty(), desync::SearchError::no_checksums(&trace));
         let chosen = self.chooser.for_trace(&trace.header)?;
         ensure!(
             !(self.in_suite && chosen.fell_back()),
@@ -107,8 +108,21 @@ impl Checker<'_> {
                 std::ops::ControlFlow::Continue(())
             })?;
             // A trace is only replaced by one that passes, so that accepting a change hides no other fault.
-            verdict = desync::verify(&today, &*chosen.game)?;
+            let (was, is) = (&trace.header, &today.header);
+            // A folder can hold several games' traces, and a flag names one game for them all.
+            ensure!(
+                was.game.name == is.game.name || InputMap::new(&was.input, &is.input).removed.is_empty(),
+                "it is a trace of `{}`, and updating it to `{}` would lose recorded inputs: if the game \
+                 was renamed, list it in netinput.ron under its old name",
+                printable(&was.game.name),
+                printable(&is.game.name)
+            );
+            let before = std::mem::replace(&mut verdict, desync::verify(&today, &*chosen.game)?);
             if verdict.is_ok() {
+                // They tell of recorded inputs that the new trace no longer has.
+                verdict
+                    .notes
+                    .extend(before.notes.into_iter().filter(|note| note.starts_with(desync::INPUT_LOST)));
                 today.save(path, Existing::Replace)?;
                 verdict.notes.push(format!(
                     "updated to today's results, which part from the old ones at tick {tick}."

@@ -2,8 +2,10 @@
 
 mod inputs;
 
+use std::borrow::Cow;
 use std::ops::Range;
 
+use netinput_formats::log::state_checksum;
 use netinput_formats::trace::{Comparison, Digest, Trace, in_ticks};
 use netinput_formats::{Tick, Value};
 
@@ -38,6 +40,13 @@ pub fn diff_watched(
     if ticks.is_empty() {
         return Err(SearchError::NoCommonTicks([a.ticks(), b.ticks()]));
     }
+    if a.header.game.hashed_states != b.header.game.hashed_states {
+        let mut verdict = diff_watched(&by_states(a), &by_states(b), None, watcher)?;
+        verdict
+            .notes
+            .push("only one trace has the game's own checksums, so their states were compared.".into());
+        return Ok(verdict);
+    }
     let checksums = a.body.checksums.compare(&b.body.checksums);
     let mut peers = Peers { traces: [a, b], ticks, checksums, watcher, notes: Vec::new() };
     peers.note_headers();
@@ -56,6 +65,19 @@ pub fn diff_watched(
     };
     let verdict = Verdict::new(Check::Diff { other: "OTHER".into() }, a, agreed, desync);
     Ok(Verdict { notes: peers.notes, complete: a.complete && b.complete, ..verdict })
+}
+
+/// The trace with checksums that are worked out from its states, as a log's are when it has none.
+fn by_states(trace: &Trace) -> Cow<'_, Trace> {
+    let mut hashed = Cow::Borrowed(trace);
+    if !trace.header.game.hashed_states {
+        let Trace { header, body, .. } = hashed.to_mut();
+        (header.game.hashed_states, header.start.checksum) = (true, None);
+        body.states.dedup_by_key(|state| state.tick);
+        let states = in_ticks(&body.states, &body.ticks, |state| state.tick).iter();
+        body.checksums = states.map(|state| (state.tick, state_checksum(&state.value))).collect();
+    }
+    hashed
 }
 
 struct Peers<'a> {

@@ -25,7 +25,10 @@ impl Tail {
     pub fn push(&self, line: &str) {
         let line = line.trim_end();
         if self.echo {
-            eprintln!("{}", shown(line, usize::MAX));
+            let _ = std::io::Write::write_all(
+                &mut std::io::stderr(),
+                (shown(line, usize::MAX) + "\n").as_bytes(),
+            );
         }
         if !line.is_empty() {
             let mut lines = self.lines.lock().unwrap_or_else(PoisonError::into_inner);

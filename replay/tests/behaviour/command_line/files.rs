@@ -136,3 +136,55 @@ fn a_closed_pipe_ends_the_output_quietly() {
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), &*output.stderr), (Some(0), &b""[..]));
 }
+
+#[test]
+fn a_recording_cut_before_its_first_tick_says_so() {
+    let project = Project::recorded(HOP, TAP);
+    let bytes = project.read("t.ron.zst");
+    project.write("t.ron.zst", &bytes[..bytes.len() - 100]);
+    project.run("t.ron.zst --headless").refuses("cut short before its first checksum");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_trace_can_come_through_a_pipe() {
+    let project = Project::recorded(HOP, TAP);
+    let (reader, mut writer) = std::io::pipe().unwrap();
+    std::io::Write::write_all(&mut writer, &project.read("t.ron.zst")).unwrap();
+    drop(writer);
+    let ran = crate::project::Ran::of(project.command("/dev/stdin --headless --json").stdin(reader));
+    assert_eq!(ran.exits(0).json()[0]["ticks"], 200);
+}
+
+#[test]
+fn a_log_with_checksums_and_one_with_only_states_are_compared_by_their_states() {
+    let project = Project::new();
+    for (name, checksum, last) in [("own", r#","checksum":7"#, 1), ("same", "", 1), ("other", "", 2)] {
+        let tick = |tick, hp| format!(r#"{{"tick":{tick},"state":{{"hp":{hp}}}{checksum}}}"#);
+        project.write(
+            "log.jsonl",
+            [r#"{"game":"duel","tick_rate":60}"#.into(), tick(0, 1), tick(1, last)].join("\n"),
+        );
+        project.run(&format!("import log.jsonl -o {name}.ron.zst")).exits(0);
+    }
+    assert_eq!(project.run("diff own.ron.zst same.ron.zst --json").exits(0).json()[0]["ticks"], 2);
+    let verdict = project.run("diff own.ron.zst other.ron.zst --json").exits(1).json().remove(0);
+    assert!(verdict["tick"] == 1 && verdict["fields"][0]["path"] == "hp", "{verdict}");
+}
+
+#[test]
+fn a_history_cannot_fill_the_memory_with_saved_states() {
+    use netinput_formats::trace::Request;
+    let heavy = "
+        struct Block { float4 a; float4 b; float4 c; float4 d; }
+        component Ballast { Block a; Block b; Block c; Block d; }
+        event(Spawned) Fill(with Main) { for (var i = 0; i < 4096; i++) Spawn(Ballast); }";
+    let project = Project::recorded(heavy, "(ticks: 1)");
+    let mut trace = Trace::open(&project.path("t.ron.zst")).unwrap();
+    let step = Request::Step(Default::default());
+    // Each state is 1 MiB, and the load needs all 1,100 kept.
+    let ahead = std::iter::repeat_n([Request::Save, step.clone()], 1100).flatten();
+    trace.body.history = ahead.chain([Request::Load(1100), step]).collect();
+    trace.save(&project.path("t.ron.zst"), Existing::Replace).unwrap();
+    project.run("t.ron.zst --headless").refuses("saved states are over the limit");
+}

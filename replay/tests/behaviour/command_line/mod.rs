@@ -1,6 +1,7 @@
 //! `netinput-replay`, run as a user runs it.
 
 mod batches;
+mod changes;
 mod files;
 mod reports;
 mod rules;
