@@ -30,7 +30,7 @@ mod server;
 
 pub use launch::{BadTimeout, Launch, Timeout};
 pub use program::{Program, isolated};
-pub use server::serve;
+pub use server::{serve, serve_over};
 
 /// The version of the protocol.
 pub const VERSION: u32 = 1;

@@ -1,5 +1,6 @@
 //! The game's end of the protocol, for any game that runs in this process.
 
+use std::cell::RefCell;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
@@ -41,6 +42,14 @@ pub fn serve(game: &dyn GameSource) -> io::Result<()> {
     })?;
     let add = |reply: &_| write_line(reply, &mut replies.lock().unwrap_or_else(PoisonError::into_inner));
     answer_all(game, io::stdin(), add, send)
+}
+
+/// Answers requests from any reader until it ends, with no thread and no panic hook.
+#[doc(hidden)]
+pub fn serve_over(game: &dyn GameSource, requests: impl Read, replies: impl Write) -> io::Result<()> {
+    let (batch, replies) = (RefCell::new(Vec::new()), RefCell::new(replies));
+    let add = |reply: &_| write_line(reply, &mut batch.borrow_mut());
+    answer_all(game, requests, add, || replies.borrow_mut().write_all(&batch.take()))
 }
 
 fn write_line(reply: &Reply<Checksum>, replies: &mut Vec<u8>) -> io::Result<()> {
