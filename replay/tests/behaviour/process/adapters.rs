@@ -13,7 +13,6 @@ use super::{copy_example, import};
 use crate::project::{Project, Ran};
 
 const PYTHON: &str = "python3 duel.py";
-const MONO: &str = "mono Race.exe";
 
 fn run_in(project: &Project, command: &str) {
     let words = shlex::split(command).unwrap();
@@ -33,10 +32,6 @@ fn played(files: [&str; 2], build: Option<&str>, game: &str) -> Project {
 
 fn duel() -> Project {
     played(["python/duel.py", "python/netinput.py"], None, PYTHON)
-}
-
-fn race() -> Project {
-    played(["csharp/Race.cs", "csharp/NetInput.cs"], Some("mcs -warnaserror Race.cs NetInput.cs"), MONO)
 }
 
 fn change(project: &Project, file: &str, from: &str, to: &str) {
@@ -70,27 +65,12 @@ fn the_python_game_passes_every_check() {
 }
 
 #[test]
-fn the_csharp_game_passes_every_check() {
-    passes_every_check(&race(), MONO);
-}
-
-#[test]
 fn a_changed_python_game_fails_at_its_tick_and_field() {
     let project = duel();
     change(&project, "duel.py", "+= command[\"repair\"]", "+= command[\"repair\"] + 1");
     let found = verdict(&project, "t.ron.zst --headless", PYTHON, 1);
     assert_eq!((&found["tick"], &found["fields"][0]["path"]), (&json!(199), &json!("ships[1].hp")));
     assert_eq!(found["cause"], "game-changed");
-}
-
-#[test]
-fn a_csharp_field_that_load_forgets_is_found_by_the_sync_test() {
-    let project = race();
-    change(&project, "Race.cs", "random = ((Race)saved).random;", "");
-    run_in(&project, "mcs Race.cs NetInput.cs");
-    let found = verdict(&project, "synctest t.ron.zst", MONO, 1);
-    assert_eq!(found["cause"], "rollback");
-    assert!(found["fields"].as_array().unwrap().iter().any(|field| field["path"] == "random"), "{found}");
 }
 
 #[test]
@@ -113,17 +93,44 @@ fn the_listing_shows_what_the_childs_sanitize_does() {
     assert_eq!(listed[0]["values"], json!({"move.x": 0.75, "move.y": -0.25, "fire": true}));
 }
 
-#[test]
-fn an_exception_is_an_error_with_its_tick() {
-    let project = race();
-    change(
-        &project,
-        "Race.cs",
-        "var kart = karts[player];",
-        "var kart = karts[turn.Tick == 77 ? 9 : player];",
-    );
-    run_in(&project, "mcs Race.cs NetInput.cs");
-    project
-        .run(&format!("t.ron.zst --headless --exec '{MONO}'"))
-        .refuses("on tick 77: System.IndexOutOfRange");
+/// `scripts/setup.sh` installs Mono on Linux alone.
+#[cfg(target_os = "linux")]
+mod csharp {
+    use super::{Project, change, passes_every_check, played, run_in, verdict};
+
+    const MONO: &str = "mono Race.exe";
+
+    fn race() -> Project {
+        played(["csharp/Race.cs", "csharp/NetInput.cs"], Some("mcs -warnaserror Race.cs NetInput.cs"), MONO)
+    }
+
+    #[test]
+    fn the_csharp_game_passes_every_check() {
+        passes_every_check(&race(), MONO);
+    }
+
+    #[test]
+    fn a_csharp_field_that_load_forgets_is_found_by_the_sync_test() {
+        let project = race();
+        change(&project, "Race.cs", "random = ((Race)saved).random;", "");
+        run_in(&project, "mcs Race.cs NetInput.cs");
+        let found = verdict(&project, "synctest t.ron.zst", MONO, 1);
+        assert_eq!(found["cause"], "rollback");
+        assert!(found["fields"].as_array().unwrap().iter().any(|field| field["path"] == "random"), "{found}");
+    }
+
+    #[test]
+    fn an_exception_is_an_error_with_its_tick() {
+        let project = race();
+        change(
+            &project,
+            "Race.cs",
+            "var kart = karts[player];",
+            "var kart = karts[turn.Tick == 77 ? 9 : player];",
+        );
+        run_in(&project, "mcs Race.cs NetInput.cs");
+        project
+            .run(&format!("t.ron.zst --headless --exec '{MONO}'"))
+            .refuses("on tick 77: System.IndexOutOfRange");
+    }
 }
