@@ -12,9 +12,9 @@ use netinput_formats::trace::Trace;
 use netinput_replay::{RustGame, verify_traces};
 use tempfile::TempDir;
 
-const TRACE: &str = "traces/coins.ron.zst";
+pub const TRACE: &str = "traces/coins.ron.zst";
 
-fn record() -> TempDir {
+pub fn record() -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     assert!(Command::new(env!("CARGO_BIN_EXE_coins")).current_dir(&folder).status().unwrap().success());
     folder

@@ -1,7 +1,6 @@
 //! A Rust game's binary, driven as a process.
 
 use std::path::Path;
-use std::process::Command;
 
 use netinput_examples::coins::Coins;
 use netinput_formats::Tick;
@@ -11,10 +10,10 @@ use netinput_replay::desync::{UNWATCHED, differences, synctest, verify};
 use netinput_replay::game::process::{Launch, Program};
 use netinput_replay::game::{SharedGame, rust};
 
+use crate::plain_game::{TRACE, record};
+
 fn recorded() -> Trace {
-    let folder = tempfile::tempdir().unwrap();
-    assert!(Command::new(env!("CARGO_BIN_EXE_coins")).current_dir(&folder).status().unwrap().success());
-    Trace::open(&folder.path().join("traces/coins.ron.zst")).unwrap()
+    Trace::open(&record().path().join(TRACE)).unwrap()
 }
 
 fn served(trace: &Trace, arguments: &[&str]) -> SharedGame {

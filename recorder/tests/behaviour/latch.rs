@@ -4,7 +4,6 @@ use netinput_formats::devices::{Control, DeviceEvent, DeviceFrame, LatchedEvent}
 use netinput_formats::{Micros, Tick, TickRate};
 use netinput_recorder::{DeviceState, Latch};
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 
 const SPACE: Control = Control::named("keyboard.space");
 
@@ -82,7 +81,7 @@ fn releasing_everything_lets_go_of_buttons_and_centres_sticks() {
 }
 
 proptest! {
-    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(crate::seeded(1))]
 
     #[test]
     fn no_press_is_lost_at_any_tick_rate(rate in 1..=1000_u64, gaps in prop::collection::vec(0..30_000_u64, 1..60)) {

@@ -9,3 +9,9 @@ mod play_clock;
 mod state_bridge;
 #[cfg(feature = "devices")]
 mod window_capture;
+
+/// A property test that tries the same cases on every run.
+fn seeded(seed: u64) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(seed);
+    proptest::test_runner::Config { rng_seed, failure_persistence: None, ..Default::default() }
+}

@@ -5,7 +5,6 @@ use netinput_formats::PlayerId;
 use netinput_formats::devices::{Control, ControlKind};
 use netinput_recorder::capture::{Captured, PadId, Pairing, Source};
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 const CONNECTED: &str = "gamepad.connected";
 const SOUTH: &str = "gamepad.buttonSouth";
@@ -89,9 +88,7 @@ fn muting_releases_and_afterwards_only_sticks_catch_up() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(8), failure_persistence: None, ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::seeded(8))]
 
     #[test]
     fn whatever_is_paired_and_muted_edges_alternate_and_nothing_stays_held(

@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 use netinput_formats::Value;
 use netinput_recorder::bridge::{checksum, from_value, own_checksum, to_value};
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -67,7 +66,7 @@ fn same(a: &impl Serialize, b: &impl Serialize) -> bool {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(crate::seeded(5))]
 
     #[test]
     fn a_state_comes_back_from_its_tree_and_hashes_the_same_in_its_new_hash_tables(world in worlds()) {

@@ -5,7 +5,6 @@ use netinput_formats::input::{Field, Kind, Schema, Word};
 use netinput_replay::game::InputsOnly;
 use netinput_replay::pipeline::{Rule, Stage, Stages};
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 
 fn stages(fields: Vec<Field>, sent: &[Word]) -> (Schema, Stages) {
     let input = Schema::new(fields).unwrap();
@@ -19,7 +18,7 @@ fn bounded<T: Into<Word>>(name: &str, kind: Kind, default: T, min: T, max: T) ->
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(ProptestConfig { cases: 2000, ..crate::seeded(1) })]
 
     #[test]
     fn no_input_puts_a_nan_or_an_out_of_bounds_value_into_sanitize(

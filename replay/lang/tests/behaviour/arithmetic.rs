@@ -3,7 +3,6 @@
 use netinput_formats::Value;
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::{Config, RngSeed};
 
 use crate::running::start;
 
@@ -137,7 +136,7 @@ fn any_term() -> impl Strategy<Value = Term<Value>> {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 60, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 0, ..Config::default() })]
+    #![proptest_config(ProptestConfig { cases: 60, max_shrink_iters: 0, ..crate::seeded(1) })]
 
     #[test]
     fn generated_arithmetic_matches_rust_bit_for_bit(terms in prop::collection::vec(any_term(), 80)) {

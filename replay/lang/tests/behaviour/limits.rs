@@ -5,7 +5,6 @@ use netinput_formats::game::Viewer;
 use netinput_lang::{Snapshot, World, limits};
 use proptest::prelude::*;
 use proptest::sample::Index;
-use proptest::test_runner::{Config, RngSeed};
 
 use crate::running::{Running, logged_by, program, refused, start, try_compile};
 
@@ -176,7 +175,7 @@ fn a_world_goes_on_from_a_snapshot_after_a_fault() {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 400, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(ProptestConfig { cases: 400, ..crate::seeded(1) })]
 
     #[test]
     fn a_game_with_words_moved_about_gives_errors_or_runs(game: Index, edits in prop::collection::vec(any::<(Index, Index, bool)>(), 1..3)) {

@@ -15,3 +15,9 @@ mod statements;
 mod subset;
 mod systems;
 mod views;
+
+/// A property test that tries the same cases on every run.
+fn seeded(seed: u64) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(seed);
+    proptest::test_runner::Config { rng_seed, failure_persistence: None, ..Default::default() }
+}

@@ -12,13 +12,15 @@ use std::ops::{ControlFlow, Range};
 
 use netinput_formats::input::Presence;
 use netinput_formats::trace::{Change, Header, History, Request, StoredState, Trace};
-use netinput_formats::{PlayerId, PlayerSet, Tick, TickRate};
+use netinput_formats::{PlayerSet, Tick, TickRate};
 use netinput_replay::desync::{Desync, Verdict};
 use netinput_replay::edit::{InputsFrom, rerecord};
 use netinput_replay::game::GameSource;
 use netinput_replay::game::rust::{Status, source};
 use netinput_replay::{Playback, RustGame, Saves, Turn};
 use serde::{Deserialize, Serialize};
+
+use crate::player;
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 struct Pad {
@@ -92,10 +94,6 @@ impl<const FAULT: u8> RustGame for Coins<FAULT> {
 
 fn coins<const FAULT: u8>() -> netinput_replay::game::SharedGame {
     source::<Coins<FAULT>>()
-}
-
-fn player(number: usize) -> PlayerId {
-    PlayerId::new(number).unwrap()
 }
 
 /// Two players' inputs, with no checksums: who holds which button, over which ticks, in order.

@@ -1,79 +1,63 @@
 //! `simulate` and `info`, as a script would call them.
 
-use std::process::Command;
-
 use netinput_formats::output::Existing;
 use serde_json::{Value, json};
-use tempfile::TempDir;
 
 use super::{played, presses};
+use crate::project::{Project, Ran};
 
-struct Folder(TempDir);
+/// It has `t.ron.zst`, where player 1 taps on ticks 11 and 12 of a game that is not at hand.
+fn tapped() -> Project {
+    let project = Project::new();
+    let trace = played(60, "0, 1", &presses(1, &[(11, 12)]));
+    trace.save(&project.path("t.ron.zst"), Existing::Refuse).unwrap();
+    project
+}
 
-impl Folder {
-    /// It has `t.ron.zst`, where player 1 taps on ticks 11 and 12 of a game that is not at hand.
-    fn new() -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        played(60, "0, 1", &presses(1, &[(11, 12)]))
-            .save(&folder.path().join("t.ron.zst"), Existing::forced(false))
-            .unwrap();
-        Self(folder)
-    }
-
-    /// The exit code, stdout and stderr.
-    fn run(&self, arguments: &str) -> (i32, String, String) {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_netinput-replay"));
-        let output = command.args(arguments.split(' ')).current_dir(&self.0).output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
-    }
-
-    fn json(&self, arguments: &str) -> Value {
-        let (code, out, errors) = self.run(arguments);
-        assert_eq!(code, 0, "{errors}");
-        serde_json::from_str(&out).unwrap()
-    }
+fn answer(project: &Project, arguments: &str) -> Value {
+    serde_json::from_str(&project.run(arguments).exits(0).out).unwrap()
 }
 
 #[test]
 fn without_the_game_it_says_so_and_still_finds_the_lost_press() {
-    let folder = Folder::new();
-    let served = folder.json("simulate t.ron.zst --mode server --late 1:10-14 --json -o served.ron.zst");
+    let project = tapped();
+    let served = answer(&project, "simulate t.ron.zst --mode server --late 1:10-14 --json -o served.ron.zst");
     assert_eq!(served["lost_presses"], json!([{"player": 1, "field": "jump", "tick": 11}]));
     assert_eq!(served["late_inputs"], 5);
     assert!(served["payload_bytes"].as_u64() < served["packet_bytes"].as_u64());
-    assert!(folder.run("info served.ron.zst").1.contains("tick 11: player 1's press of `jump` was lost"));
+    assert!(project.run("info served.ron.zst").out.contains("tick 11: player 1's press of `jump` was lost"));
 
-    let rolled = folder.json("simulate t.ron.zst --mode rollback --late 1:10-14 --json");
+    let rolled = answer(&project, "simulate t.ron.zst --mode rollback --late 1:10-14 --json");
     assert_eq!(
         [&rolled["lost_presses"], &rolled["rollbacks"], &rolled["max_rollback"]],
         [&json!([]), &json!(1), &json!(4)]
     );
-    assert!(folder.run("simulate t.ron.zst --mode rollback").2.contains("not at hand"));
+    assert!(project.run("simulate t.ron.zst --mode rollback").err.contains("not at hand"));
 }
 
-#[cfg(feature = "lang")]
 #[test]
 fn the_trace_that_it_writes_verifies_and_is_the_same_each_time() {
-    let folder = Folder::new();
+    let project = tapped();
     let script = "(tick_rate: 60, ticks: 300, players: [0, 1], steps: [Bot(player: 0, seed: 1), Bot(player: 1, seed: 2)])";
-    std::fs::write(folder.0.path().join("bots.ron"), script).unwrap();
-    assert_eq!(folder.run("run bots.ron --game arena -o bots.ron.zst").0, 0);
+    project.write("bots.ron", script);
+    project.run("run bots.ron --game arena -o bots.ron.zst").exits(0);
     for mode in ["server", "rollback"] {
         let written = ["a", "b"].map(|name| {
             let flags = format!("--mode {mode} --link bad-mobile --seed 3 --json -o {mode}-{name}.ron.zst");
-            assert!(folder.json(&format!("simulate bots.ron.zst {flags}"))["rollbacks"].as_u64() > Some(0));
-            std::fs::read(folder.0.path().join(format!("{mode}-{name}.ron.zst"))).unwrap()
+            assert!(
+                answer(&project, &format!("simulate bots.ron.zst {flags}"))["rollbacks"].as_u64() > Some(0)
+            );
+            project.read(&format!("{mode}-{name}.ron.zst"))
         });
         assert!(written[0] == written[1]);
-        assert_eq!(folder.json(&format!("{mode}-a.ron.zst --headless --json"))["verdict"], "ok");
-        assert!(folder.json(&format!("info {mode}-a.ron.zst --json"))["rollbacks"].as_u64() > Some(0));
+        assert_eq!(answer(&project, &format!("{mode}-a.ron.zst --headless --json"))["verdict"], "ok");
+        assert!(answer(&project, &format!("info {mode}-a.ron.zst --json"))["rollbacks"].as_u64() > Some(0));
     }
 }
 
 #[test]
 fn an_impossible_setting_is_refused_by_name() {
-    let folder = Folder::new();
+    let project = tapped();
     for (flags, named) in [
         ("--delay -5", "--delay is -5"),
         ("--jitter NaN", "--jitter is NaN"),
@@ -89,7 +73,7 @@ fn an_impossible_setting_is_refused_by_name() {
         ("--peer 9", "--peer names player 9"),
         ("-o t.ron.zst", "--force"),
     ] {
-        let (code, out, errors) = folder.run(&format!("simulate t.ron.zst --mode server {flags}"));
-        assert!(code == 2 && out.is_empty() && errors.contains(named), "{flags}: {errors}");
+        let Ran { code, out, err } = project.run(&format!("simulate t.ron.zst --mode server {flags}"));
+        assert!(code == 2 && out.is_empty() && err.contains(named), "{flags}: {err}");
     }
 }

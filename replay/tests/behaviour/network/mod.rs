@@ -7,16 +7,14 @@ mod properties;
 mod tally;
 mod watching;
 
+use netinput_formats::PlayerSet;
 use netinput_formats::trace::Trace;
-use netinput_formats::{PlayerId, PlayerSet};
 use netinput_replay::findings::{FindingKind, findings};
 use netinput_replay::live::play_script;
 use netinput_replay::netcode::{Mode, Outcome, Settings, simulate};
 use tally::Source;
 
-fn player(number: usize) -> PlayerId {
-    PlayerId::new(number).unwrap()
-}
+use crate::player;
 
 /// A match of the sound tally game.
 fn played(ticks: u64, players: &str, steps: &str) -> Trace {

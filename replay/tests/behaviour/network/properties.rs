@@ -11,7 +11,6 @@ use netinput_replay::desync::verify;
 use netinput_replay::game::GameSource;
 use netinput_replay::netcode::{Link, Mode, Outcome, Settings, Stretch, simulate};
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 
 use super::tally::Source;
 use super::{keeping_all, played, player, run};
@@ -88,7 +87,7 @@ fn assert_agreed(outcome: &Outcome) {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 40, rng_seed: RngSeed::Fixed(4), failure_persistence: None, max_shrink_iters: 200, ..Config::default() })]
+    #![proptest_config(ProptestConfig { cases: 40, max_shrink_iters: 200, ..crate::seeded(4) })]
 
     #[test]
     fn in_rollback_every_peer_ends_in_the_state_of_a_run_with_no_lag(trace in trace(), settings in settings(Mode::Rollback)) {

@@ -170,7 +170,7 @@ impl Table {
 }
 
 proptest! {
-    #![proptest_config(super::seeded(200))]
+    #![proptest_config(ProptestConfig { cases: 200, ..crate::seeded(7) })]
 
     #[test]
     fn after_any_edits_undos_and_seeks_the_state_is_that_of_a_fresh_replay(actions in actions(), saves in 1..40_usize) {

@@ -33,7 +33,7 @@ fn a_control_is_kept_to_the_microsecond() {
 }
 
 proptest! {
-    #![proptest_config(super::seeded(200))]
+    #![proptest_config(ProptestConfig { cases: 200, ..crate::seeded(7) })]
 
     #[test]
     fn cells_at_any_scale_are_those_of_the_ticks_themselves(
