@@ -1,4 +1,10 @@
 //! The data that netinput's parts share: controls, input schemas, state trees, traces and scripts.
+//!
+//! Start at [`trace::Trace`], which is one recorded match. Its inputs follow an [`input::Schema`], its
+//! raw events name the controls of [`devices`], and its states are trees of [`Value`]. A [`log`] is how
+//! another engine writes the same, and [`wire`] is how inputs cross a link. Nothing here runs a game.
+//!
+//! The `report` feature reads and writes `.zip` bug reports.
 
 pub mod devices;
 pub mod game;
@@ -19,3 +25,9 @@ pub mod wire;
 pub use players::{BadPlayer, PlayerId, PlayerSet, Slot};
 pub use state::{Checksum, Value};
 pub use units::{BadTickRate, Micros, Tick, TickRate};
+
+/// For serde's `skip_serializing_if`, in traces and in the process protocol.
+#[doc(hidden)]
+pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

@@ -13,7 +13,7 @@ use crate::limits;
 use crate::trace::{TraceError, is_trace_name};
 
 /// The name of the summary inside a report.
-pub const SUMMARY: &str = "summary.md";
+const SUMMARY: &str = "summary.md";
 
 type Archive = ZipArchive<BufReader<File>>;
 

@@ -7,15 +7,11 @@ use std::path::Path;
 
 /// Reads a file that a person wrote. A byte-order mark is honoured and CRLF becomes LF.
 pub fn read(path: &Path, limit: u64) -> io::Result<String> {
-    let bytes = read_bytes(path, limit)?;
+    let bytes = read_whole(File::open(path)?, limit)?;
     Ok(encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n"))
 }
 
 /// Reads a whole file, refusing one of more than `limit` bytes.
-pub fn read_bytes(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
-    read_whole(File::open(path)?, limit)
-}
-
 pub(crate) fn read_whole(file: File, limit: u64) -> io::Result<Vec<u8>> {
     let too_large = || {
         let message = format!("it is larger than the limit of {} MiB", limit >> 20);

@@ -1,4 +1,4 @@
-//! What a trace holds, in words, for `info`, reports and the window.
+//! What a trace holds, in words, for `info` and reports.
 
 use netinput_formats::Tick;
 use netinput_formats::text::{counted, printable};

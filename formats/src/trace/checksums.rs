@@ -68,7 +68,7 @@ impl Checksums {
     pub const WINDOW: u64 = 64;
 
     /// The ticks of the window that holds `tick`.
-    pub fn window_of(tick: Tick) -> Range<Tick> {
+    pub(super) fn window_of(tick: Tick) -> Range<Tick> {
         let first = Tick(tick.0 / Self::WINDOW * Self::WINDOW);
         first..first + Self::WINDOW
     }

@@ -5,11 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::devices::ControlSet;
 use crate::game::{Interface, SourceFile};
 use crate::input::{CommandSchema, Schema};
-use crate::{Checksum, PlayerId, PlayerSet, Slot, Tick, TickRate, Value};
-
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
-}
+use crate::{Checksum, PlayerId, PlayerSet, Slot, Tick, TickRate, Value, is_default};
 
 /// The start of a trace. It holds no absolute path, user name or host name, and never a command.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -36,7 +36,7 @@ pub struct GameFlags {
 
 impl GameFlags {
     /// The same flags as arguments, to hand to the window or to a parallel job.
-    pub fn to_args(&self) -> Vec<OsString> {
+    pub(crate) fn to_args(&self) -> Vec<OsString> {
         let seconds = |timeout: Option<Timeout>| timeout.map(|timeout| timeout.seconds().to_string().into());
         let valued: [(&str, Option<OsString>); 4] = [
             ("--game=", self.game.clone().map(Into::into)),

@@ -31,8 +31,7 @@ pub use flags::GameFlags;
 use netinput_formats::game::SourceFile;
 use netinput_formats::text::printable;
 use netinput_formats::trace::{GameIdentity, Header};
-pub use project::PROJECT_FILE;
-use project::{Entry, Project};
+use project::{Entry, PROJECT_FILE, Project};
 
 use crate::game::process::{Launch, Program};
 use crate::game::{self, LoadError, SharedGame};

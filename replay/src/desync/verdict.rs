@@ -140,7 +140,7 @@ impl Desync {
 
     /// Whether two live runs of one trace show it, so that [`shrink`](super::shrink()) can drop
     /// inputs and do more than cut the tail.
-    pub fn can_shrink(&self) -> bool {
+    pub(super) fn can_shrink(&self) -> bool {
         let live = |run: &Run| !matches!(run, Run::Recorded | Run::Paused { .. });
         let by_copy = self.sides[0] == Run::Copy && self.finding != Finding::SourceChanged;
         self.traces[0] == self.traces[1] && self.sides.iter().all(live) && !by_copy

@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 
 use netinput_formats::Tick;
 use netinput_formats::game::Interface;
+use netinput_formats::text::counted;
 use netinput_formats::trace::{Checksums, Comparison, Trace};
 
 use super::difference::differences_under;
 use super::lab::Lab;
-use super::wording::{counted, listed};
+use super::wording::listed;
 use super::{Check, Desync, Finding, Run, SearchError, UNWATCHED, Verdict, Watcher, changed, experiments};
 use crate::Playback;
 use crate::game::{GameError, GameSource};

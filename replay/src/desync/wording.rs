@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use netinput_formats::text::printable;
+use netinput_formats::text::{counted, printable};
 
 use super::{Cause, Check, Desync, Finding, Outcome, Run, Verdict};
 
@@ -187,12 +187,6 @@ fn paragraph(f: &mut fmt::Formatter<'_>, sentences: &str) -> fmt::Result {
         column += word.len() + 1;
     }
     Ok(())
-}
-
-/// Such as `1 tick` or `3 ticks`.
-pub(super) fn counted(count: u64, noun: &str) -> String {
-    let ending = if noun.ends_with('s') { "es" } else { "s" };
-    format!("{count} {noun}{}", if count == 1 { "" } else { ending })
 }
 
 /// A few names, quoted and safe to print.

@@ -8,6 +8,7 @@ use netinput_formats::trace::GameIdentity;
 use netinput_formats::{limits, text};
 
 use super::{SharedGame, bundled};
+use crate::folder::{Links, files_under};
 
 /// Why a declared game cannot run.
 #[derive(Debug, thiserror::Error)]
@@ -50,7 +51,7 @@ pub fn compile_declared(identity: GameIdentity) -> Result<SharedGame, LoadError>
 }
 
 /// Reads a game's source as [`load_declared`] does, without compiling it.
-pub fn read_declared(path: &Path) -> Result<GameIdentity, LoadError> {
+pub(crate) fn read_declared(path: &Path) -> Result<GameIdentity, LoadError> {
     let whole = match (path.canonicalize(), path.to_str().and_then(bundled::source)) {
         (Ok(whole), _) => whole,
         (Err(_), Some(text)) => {
@@ -117,17 +118,6 @@ fn source_files(path: &Path) -> Result<Vec<PathBuf>, LoadError> {
     if !path.is_dir() {
         return Ok(vec![path.into()]);
     }
-    // Editors and macOS leave hidden copies beside the real files.
-    let shown = |entry: &walkdir::DirEntry| {
-        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
-    };
-    let mut files = Vec::new();
-    for entry in walkdir::WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(shown) {
-        let file =
-            entry.map_err(|cause| LoadError::Io { path: path.into(), cause: cause.into() })?.into_path();
-        if is_source_file(&file) && file.is_file() {
-            files.push(file);
-        }
-    }
-    Ok(files)
+    files_under(path, Links::Leave, is_source_file)
+        .map_err(|cause| LoadError::Io { path: path.into(), cause: cause.into() })
 }

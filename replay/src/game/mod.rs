@@ -11,7 +11,8 @@ pub mod rust;
 use std::sync::Arc;
 
 pub use inputs_only::InputsOnly;
-pub use load::{LoadError, compile_declared, identify, is_source_file, load_declared, read_declared};
+pub(crate) use load::read_declared;
+pub use load::{LoadError, compile_declared, identify, is_source_file, load_declared};
 use netinput_formats::devices::DeviceFrame;
 use netinput_formats::game::{Interface, Shape, StatePart, SystemRun, Viewer};
 use netinput_formats::input::{Command, Frame, Word};

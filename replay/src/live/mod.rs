@@ -85,7 +85,7 @@ impl Session {
 
     /// Plays on from wherever a match is, with each slot holding its input. `header` describes
     /// that match's game. What is recorded starts at the match's next tick, and has only changes.
-    pub fn continuing(running: Match, header: Header) -> Self {
+    pub(crate) fn continuing(running: Match, header: Header) -> Self {
         Self {
             sending: running.sent().clone(),
             sent: running.sent().clone(),
@@ -123,7 +123,7 @@ impl Session {
     }
 
     /// Whether a trace is being made.
-    pub fn is_recording(&self) -> bool {
+    fn is_recording(&self) -> bool {
         !matches!(self.sink, Sink::Nowhere)
     }
 

@@ -72,7 +72,7 @@ impl Preset {
 
 impl Link {
     /// The most delay, and the most jitter, in milliseconds.
-    pub const LONGEST: f64 = 5000.0;
+    const LONGEST: f64 = 5000.0;
 
     /// A link that is bad enough to make peers guess, and good enough to keep them connected.
     pub fn random(rng: &mut fastrand::Rng) -> Self {
@@ -88,7 +88,7 @@ impl Link {
     }
 
     /// Whether every packet arrives at once.
-    pub fn is_perfect(&self) -> bool {
+    pub(super) fn is_perfect(&self) -> bool {
         [self.delay, self.jitter, self.loss, self.reorder] == [0.0; 4]
     }
 

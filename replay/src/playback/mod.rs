@@ -192,7 +192,7 @@ impl<T: Borrow<Trace>> Playback<T> {
     }
 
     /// [`Playback::compare`], which tells `reached` of each batch's first tick and stops at its error.
-    pub fn compare_watched<E: From<GameError>>(
+    pub(crate) fn compare_watched<E: From<GameError>>(
         &mut self,
         mut reached: impl FnMut(Tick) -> Result<(), E>,
     ) -> Result<Comparison, E> {

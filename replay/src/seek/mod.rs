@@ -119,7 +119,7 @@ impl Seeker {
     }
 
     /// The state after `tick`, had the inputs from the tick `from` on been those of another trace.
-    pub fn state_if(&mut self, other: Arc<Trace>, from: Tick, tick: Tick) -> Result<Value, GameError> {
+    pub(crate) fn state_if(&mut self, other: Arc<Trace>, from: Tick, tick: Tick) -> Result<Value, GameError> {
         self.branch(from)?.replace_trace(other);
         let ran = self.playback.run_until(tick + 1);
         self.playback.replace_trace(self.trace.clone());

@@ -24,7 +24,7 @@ pub struct Series {
 
 impl Series {
     /// From values that last some ticks each, in any order. Where they overlap the earlier stands.
-    pub fn of_spans(trace: &Trace, spans: impl IntoIterator<Item = (Range<Tick>, f32)>) -> Self {
+    fn of_spans(trace: &Trace, spans: impl IntoIterator<Item = (Range<Tick>, f32)>) -> Self {
         let mut spans: Vec<_> = spans.into_iter().collect();
         spans.sort_by_key(|(ticks, _)| ticks.start);
         let (mut changes, mut covered) = (Vec::new(), Tick(0));

@@ -5,6 +5,8 @@
 
 use std::collections::HashSet;
 
+use netinput_formats::text::counted;
+
 use super::members::Meaning;
 use super::{Body, Lock, Place, Value};
 use crate::check::{Checked, Reported, Symbol, all};
@@ -200,6 +202,6 @@ impl Body<'_, '_> {
 }
 
 fn miscount(name: &str, wanted: usize, arguments: &[Expr], span: Span) -> Problem {
-    let plural = if wanted == 1 { "" } else { "s" };
-    Problem::new(span, format!("{name} takes {wanted} argument{plural}, not {}", arguments.len()))
+    let wanted = counted(wanted as u64, "argument");
+    Problem::new(span, format!("{name} takes {wanted}, not {}", arguments.len()))
 }

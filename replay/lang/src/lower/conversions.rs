@@ -1,5 +1,7 @@
 //! Widening, which happens by itself, and conversions such as `int(x)` and `float3(v, 1)`.
 
+use netinput_formats::text::counted;
+
 use super::{Body, Value};
 use crate::check::{Checked, all};
 use crate::diagnostics::Problem;
@@ -100,10 +102,9 @@ impl Body<'_, '_> {
             words.push(1.0.into());
         }
         if words.len() != width && (words.len() != 1 || ty == Type::Color) {
-            let wanted = if ty == Type::Color { "3 or 4".into() } else { width.to_string() };
-            let plural = if width == 1 { "" } else { "s" };
-            let message =
-                format!("{name} takes {wanted} number{plural}, and these add up to {}", words.len());
+            let wanted =
+                if ty == Type::Color { "3 or 4 numbers".into() } else { counted(width as u64, "number") };
+            let message = format!("{name} takes {wanted}, and these add up to {}", words.len());
             return self.fail(Problem::new(span, message));
         }
         Ok(self.widen(Value { ty, words }, ty))

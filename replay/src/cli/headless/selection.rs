@@ -10,6 +10,7 @@ use netinput_formats::trace::{TraceError, TraceReader, is_trace_name};
 
 use crate::cli::console;
 use crate::cli::context::shown;
+use crate::folder::{Links, files_under};
 
 /// One machine's share of a suite.
 #[derive(Clone, Copy)]
@@ -35,8 +36,8 @@ pub fn select(paths: &[PathBuf], shard: Option<Shard>) -> anyhow::Result<Vec<Pat
     let mut traces = Vec::new();
     for path in paths {
         if path.is_dir() {
-            let found =
-                traces_under(path).with_context(|| format!("cannot read the folder {}", shown(path)))?;
+            let found = files_under(path, Links::Follow, belongs_to_a_suite)
+                .with_context(|| format!("cannot read the folder {}", shown(path)))?;
             ensure!(!found.is_empty(), "there is no trace under {}, so nothing was verified", shown(path));
             traces.extend(found.iter().flat_map(|file| opened_out(file)));
         } else {
@@ -55,22 +56,6 @@ pub fn select(paths: &[PathBuf], shard: Option<Shard>) -> anyhow::Result<Vec<Pat
 /// A report's traces. A broken report stands for itself, and gets its error in its turn.
 fn opened_out(path: &Path) -> Vec<PathBuf> {
     report::traces_in(path).unwrap_or_else(|_| vec![path.into()])
-}
-
-fn traces_under(folder: &Path) -> walkdir::Result<Vec<PathBuf>> {
-    let shown = |entry: &walkdir::DirEntry| {
-        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
-    };
-    let mut traces = Vec::new();
-    for entry in
-        walkdir::WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(shown)
-    {
-        let path = entry?.into_path();
-        if path.is_file() && belongs_to_a_suite(&path) {
-            traces.push(path);
-        }
-    }
-    Ok(traces)
 }
 
 fn belongs_to_a_suite(path: &Path) -> bool {

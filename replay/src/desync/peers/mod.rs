@@ -6,13 +6,14 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use netinput_formats::log::state_checksum;
+use netinput_formats::text::counted;
 use netinput_formats::trace::{Comparison, Digest, Trace, in_ticks};
 use netinput_formats::{Tick, Value};
 
 use super::difference::differences_under;
 use super::experiments::RECORD_STATES;
 use super::lab::Lab;
-use super::wording::{counted, listed};
+use super::wording::listed;
 use super::{
     Cause, Check, Desync, Difference, Finding, Run, SearchError, UNWATCHED, Verdict, Watcher, blame, changed,
     differences, verify_watched,

@@ -7,10 +7,10 @@ mod search;
 use std::fmt;
 
 use case::{Case, Part};
+use netinput_formats::text::counted;
 use netinput_formats::trace::Trace;
 use search::Search;
 
-use super::wording::counted;
 use super::{Check, SearchError, UNWATCHED, Verdict, Watcher, verify_watched};
 use crate::edit::cut;
 use crate::game::GameSource;

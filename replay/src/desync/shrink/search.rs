@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use netinput_formats::Tick;
+use netinput_formats::text::counted;
 use netinput_formats::trace::Trace;
 
 use super::Extent;
@@ -10,7 +11,6 @@ use super::case::{Case, Part};
 use crate::desync::experiments::DRAWN;
 use crate::desync::lab::Lab;
 use crate::desync::look::read_fields;
-use crate::desync::wording::counted;
 use crate::desync::{Desync, Run, SearchError, UNWATCHED, Watcher, changed, tell};
 use crate::game::{GameSource, SharedGame};
 

@@ -3,14 +3,10 @@
 use netinput_formats::game::Shape;
 use netinput_formats::log::{BySlot, JsonChecksum};
 use netinput_formats::state::Plain;
-use netinput_formats::{PlayerId, PlayerSet, Tick, TickRate};
+use netinput_formats::{PlayerId, PlayerSet, Tick, TickRate, is_default};
 use serde::{Deserialize, Serialize};
 
 use super::devices::Devices;
-
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
-}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
