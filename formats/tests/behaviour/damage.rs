@@ -4,7 +4,7 @@ use netinput_formats::output::Existing;
 use netinput_formats::trace::{Body, Trace, TraceError, TraceFile};
 use netinput_formats::{Checksum, Tick};
 
-use crate::samples::tapping;
+use crate::samples::{tapping, text_of};
 
 /// A recording of four frames of 64 ticks, unfinished, and where each frame ends.
 fn recording() -> (Vec<u8>, Vec<usize>) {
@@ -26,7 +26,7 @@ fn beginning(ticks: u64) -> Trace {
 }
 
 fn text() -> String {
-    String::from_utf8(zstd::decode_all(&*tapping(100).to_bytes().unwrap()).unwrap()).unwrap()
+    text_of(&tapping(100))
 }
 
 fn refusal(text: &str) -> String {

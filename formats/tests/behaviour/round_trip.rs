@@ -5,11 +5,7 @@ use netinput_formats::trace::{InputCursor, StoredState, Trace, TraceFile, TraceW
 use netinput_formats::{Slot, Tick, Value, limits};
 use proptest::prelude::*;
 
-use crate::samples::{any_trace, tapping};
-
-fn text_of(trace: &Trace) -> String {
-    String::from_utf8(zstd::decode_all(&*trace.to_bytes().unwrap()).unwrap()).unwrap()
-}
+use crate::samples::{any_trace, tapping, text_of};
 
 proptest! {
     #![proptest_config(crate::seeded(48))]

@@ -113,3 +113,8 @@ pub fn tapping(ticks: u64) -> Trace {
     trace.body.ticks.end = Tick(ticks);
     trace
 }
+
+/// A trace's file, decompressed.
+pub fn text_of(trace: &Trace) -> String {
+    String::from_utf8(zstd::decode_all(&*trace.to_bytes().unwrap()).unwrap()).unwrap()
+}

@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 use std::process::Command;
 
+use netinput_formats::output::Existing;
+use netinput_formats::trace::Trace;
 use serde_json::Value;
 
 pub struct Project(tempfile::TempDir);
@@ -48,6 +50,18 @@ impl Project {
 
     pub fn read(&self, name: &str) -> Vec<u8> {
         std::fs::read(self.path(name)).unwrap()
+    }
+
+    /// What `t.ron.zst` holds.
+    pub fn trace(&self) -> Trace {
+        Trace::open(&self.path("t.ron.zst")).unwrap()
+    }
+
+    /// Changes `t.ron.zst` in place.
+    pub fn rewrite(&self, change: impl FnOnce(&mut Trace)) {
+        let mut trace = self.trace();
+        change(&mut trace);
+        trace.save(&self.path("t.ron.zst"), Existing::Replace).unwrap();
     }
 
     /// The command, with its arguments split as a shell would.

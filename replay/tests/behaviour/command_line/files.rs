@@ -4,17 +4,10 @@ use std::io::Read;
 use std::process::Stdio;
 
 use netinput_formats::output::Existing;
-use netinput_formats::trace::Trace;
 use serde_json::json;
 
 use super::{HOP, TAP, higher_hop};
 use crate::project::Project;
-
-fn rewrite(project: &Project, change: impl FnOnce(&mut Trace)) {
-    let mut trace = Trace::open(&project.path("t.ron.zst")).unwrap();
-    change(&mut trace);
-    trace.save(&project.path("t.ron.zst"), Existing::Replace).unwrap();
-}
 
 #[test]
 fn a_changed_constant_fails_at_the_first_tick_that_it_touches() {
@@ -103,14 +96,14 @@ fn a_cut_recording_passes_as_far_as_it_goes_and_says_so() {
 #[test]
 fn a_run_that_verified_no_tick_is_an_error() {
     let project = Project::recorded(HOP, TAP);
-    rewrite(&project, |trace| trace.body.checksums = Default::default());
+    project.rewrite(|trace| trace.body.checksums = Default::default());
     project.run("t.ron.zst --headless").refuses("nothing to verify");
 }
 
 #[test]
 fn names_and_notes_stay_text() {
     let project = Project::recorded(HOP, TAP);
-    rewrite(&project, |trace| {
+    project.rewrite(|trace| {
         use netinput_formats::input::{Field, Kind, Schema};
         trace.header.game =
             netinput_formats::trace::GameIdentity { name: "\u{1b}[2J".into(), ..Default::default() };
@@ -180,7 +173,7 @@ fn a_history_cannot_fill_the_memory_with_saved_states() {
         component Ballast { Block a; Block b; Block c; Block d; }
         event(Spawned) Fill(with Main) { for (var i = 0; i < 4096; i++) Spawn(Ballast); }";
     let project = Project::recorded(heavy, "(ticks: 1)");
-    let mut trace = Trace::open(&project.path("t.ron.zst")).unwrap();
+    let mut trace = project.trace();
     let step = Request::Step(Default::default());
     // Each state is 1 MiB, and the load needs all 1,100 kept.
     let ahead = std::iter::repeat_n([Request::Save, step.clone()], 1100).flatten();

@@ -1,6 +1,5 @@
 //! `run`, and the commands that look inside what it made.
 
-use netinput_formats::trace::Trace;
 use serde_json::json;
 
 use super::{HOP, TAP};
@@ -117,9 +116,9 @@ fn a_file_is_only_replaced_when_forced() {
     let project = Project::recorded(HOP, TAP);
     project.write("script.ron", super::IDLE);
     project.run("run script.ron --game game.purr -o t.ron.zst").refuses("--force");
-    assert_eq!(Trace::open(&project.path("t.ron.zst")).unwrap().body.tick_count(), 200);
+    assert_eq!(project.trace().body.tick_count(), 200);
     project.run("run script.ron --game game.purr -o t.ron.zst --force").exits(0);
-    assert_eq!(Trace::open(&project.path("t.ron.zst")).unwrap().body.tick_count(), 100);
+    assert_eq!(project.trace().body.tick_count(), 100);
 }
 
 #[test]

@@ -4,7 +4,6 @@ use std::process::Command;
 
 use netinput_formats::Tick;
 use netinput_formats::output::Existing;
-use netinput_formats::trace::Trace;
 use netinput_replay::edit;
 use netinput_replay::game::process::{Launch, Program};
 use serde_json::{Value, json};
@@ -51,7 +50,7 @@ fn passes_every_check(project: &Project, game: &str) {
     verdict(project, "synctest t.ron.zst --distance 3", game, 0);
     verdict(project, "sweep t.ron.zst --seeds 1", game, 0);
 
-    let trace = Trace::open(&project.path("t.ron.zst")).unwrap();
+    let trace = project.trace();
     let program = Program::start(Launch::shell(game, &project.path(""))).unwrap();
     let source = program.source(Some(&trace.header)).unwrap();
     let part = edit::trim(&trace, Some(&*source), Tick(250)..Tick(450), &mut edit::unwatched).unwrap();

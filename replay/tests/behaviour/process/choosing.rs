@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use netinput_formats::output::Existing;
-use netinput_formats::trace::Trace;
 use netinput_replay::choice::{Chooser, GameFlags};
 
 use super::sum;
@@ -99,10 +97,8 @@ fn a_traces_path_leads_only_to_a_game_under_the_working_directory() {
         std::os::unix::fs::symlink(project.path("other.purr"), project.path("work/link.purr")).unwrap();
         paths.push("link.purr".into());
     }
-    let mut trace = Trace::open(&project.path("t.ron.zst")).unwrap();
     for path in paths {
-        trace.header.game.path = Some(path);
-        trace.save(&project.path("t.ron.zst"), Existing::Replace).unwrap();
+        project.rewrite(|trace| trace.header.game.path = Some(path));
         assert_eq!(
             source(run_from(&project, "work", "../t.ron.zst --headless --json"), 0),
             "the copy in the trace"
@@ -113,7 +109,7 @@ fn a_traces_path_leads_only_to_a_game_under_the_working_directory() {
 #[test]
 fn a_game_is_compiled_once_for_all_traces() {
     let project = declared();
-    let header = Trace::open(&project.path("t.ron.zst")).unwrap().header;
+    let header = project.trace().header;
     for embedded in [false, true] {
         let chooser =
             Chooser::new(GameFlags { embedded, ..GameFlags::default() }, None).in_folder(&project.path(""));

@@ -2,7 +2,6 @@
 
 use netinput_formats::Tick;
 use netinput_formats::output::Existing;
-use netinput_formats::trace::Trace;
 use netinput_replay::edit;
 use netinput_replay::game::process::{Launch, Program};
 use serde_json::{Value, json};
@@ -186,7 +185,7 @@ fn a_served_game_sanitizes_once_through_rollbacks_and_from_mid_match() {
     // Six ticks of 2, then 34 of 6 with one press.
     assert_eq!(served("state t.ron.zst --tick 39 --json").json()[0]["Sum.total"], 12 + 204 + 1000);
 
-    let trace = Trace::open(&project.path("t.ron.zst")).unwrap();
+    let trace = project.trace();
     let source = Program::start(Launch::shell(&command, &project.path(""))).unwrap().source(None).unwrap();
     let part = edit::trim(&trace, Some(&*source), Tick(20)..Tick(40), &mut edit::unwatched).unwrap();
     part.save(&project.path("part.ron.zst"), Existing::Refuse).unwrap();
