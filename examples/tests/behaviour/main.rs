@@ -1,5 +1,6 @@
 //! How the examples behave, seen from outside.
 
+mod format_1;
 mod ggrs_session;
 mod plain_game;
 mod rust_game;

@@ -2,6 +2,7 @@
 
 mod command_line;
 mod desync;
+mod format_1;
 mod network;
 mod patterns;
 mod pipeline;
