@@ -23,6 +23,8 @@ const WITNESSES: usize = 6;
 const ALWAYS_TRIED: usize = 32;
 const THOROUGH_TICKS: usize = 1_000_000;
 const SAMPLED: usize = 4;
+/// A tick counts once more for each so many values in the match's first state.
+const VALUES_PER_TICK: usize = 2000;
 
 pub(super) struct Search<'a> {
     game: &'a dyn GameSource,
@@ -33,6 +35,7 @@ pub(super) struct Search<'a> {
     best: Case,
     /// The tick by which `best` has been seen to fail, once it has.
     shown: Option<Tick>,
+    thorough_ticks: usize,
 }
 
 impl<'a> Search<'a> {
@@ -44,7 +47,12 @@ impl<'a> Search<'a> {
     ) -> Result<Self, SearchError> {
         let (copy, best) =
             (changed::copy_if_changed(trace, game)?, Case::of(trace, fault.sides[1] == Run::Rollbacks));
-        Ok(Self { game, copy, fault, watcher, best, shown: None })
+        let mut values = 0;
+        if let Ok(state) = Lab::new(trace, game, UNWATCHED).isolated().start()?.running().game().state() {
+            state.for_each_leaf(&mut |_, _| values += 1);
+        }
+        let thorough_ticks = THOROUGH_TICKS / (1 + values / VALUES_PER_TICK);
+        Ok(Self { game, copy, fault, watcher, best, shown: None, thorough_ticks })
     }
 
     pub fn run(&mut self) -> Result<Extent, SearchError> {
@@ -72,7 +80,7 @@ impl<'a> Search<'a> {
     /// Whether trying every piece of this size would take too long.
     fn is_too_costly(&self, part: Part, size: usize) -> bool {
         let pieces = self.best.count(part) / size;
-        pieces > ALWAYS_TRIED && pieces * self.best.count(Part::Ticks) > THOROUGH_TICKS
+        pieces > ALWAYS_TRIED && pieces * self.best.count(Part::Ticks) > self.thorough_ticks
     }
 
     /// Tries to drop everything after a tick, or else all but what a rollback could reach.
