@@ -20,7 +20,7 @@ struct Args {
     #[arg(long, default_value_t = 60)]
     minutes: u64,
     /// Instead, time each subcommand (or those that start with NAME) on many sizes and shapes of match
-    #[arg(long, value_name = "NAME", num_args = 0..=1, default_missing_value = "", allow_hyphen_values = true)]
+    #[arg(long, value_name = "NAME", num_args = 0..=1, default_missing_value = "", require_equals = true)]
     commands: Option<String>,
     /// Run netinput-replay with these arguments, and print what that cost
     #[arg(long, hide = true)]

@@ -109,7 +109,7 @@ pub fn run(game: &mut dyn Game, input: &mut [Word], until: Stage) -> Result<(), 
 /// The steps that need no game: repair and bounds, as far as a stage.
 #[inline]
 pub fn mend(schema: &Schema, input: &mut [Word], until: Stage) {
-    for (field, word) in schema.fields().iter().zip(input) {
+    for (field, word) in schema.doubtful(input) {
         if until >= Stage::Repaired {
             *word = repair(field, *word);
         }

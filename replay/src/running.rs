@@ -54,6 +54,7 @@ struct Slots {
     revision: u64,
 }
 
+const FEW_WORDS: usize = 48;
 const EVERY_SLOT: u32 = (1 << Slot::COUNT) - 1;
 
 impl Slots {
@@ -141,7 +142,8 @@ impl Match {
     #[inline]
     pub fn set_input(&mut self, slot: Slot, sent: &[Word]) -> Result<(), GameError> {
         let Slots { sent: held, sanitized, .. } = &mut self.now;
-        if held[slot].iter().eq(sent) || slot == Slot::Server && self.host.is_some() {
+        let differing = held[slot].iter().zip(sent).fold(0, |bits, (held, sent)| bits | held.0 ^ sent.0);
+        if differing == 0 || slot == Slot::Server && self.host.is_some() {
             return Ok(());
         }
         held[slot].copy_from_slice(sent);
@@ -265,6 +267,11 @@ impl Match {
         self.commands.clear();
         for command in events.commands {
             self.commands.extend(pipeline::mend_command(&self.game.interface().commands, command));
+        }
+        // Which players changed is a coin toss, so for a small input it is quicker to refresh them all.
+        let few = self.used.count_ones() as usize * self.now.sent[Slot::Server].len() <= FEW_WORDS;
+        if few && self.now.changed != 0 {
+            self.now.changed = self.used;
         }
         let frame = Frame {
             tick: self.now.next_tick,

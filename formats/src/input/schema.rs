@@ -12,6 +12,7 @@ use crate::{Value, limits, text};
 #[serde(try_from = "Vec<Field>", into = "Vec<Field>")]
 pub struct Schema {
     fields: Vec<Field>,
+    doubts: Vec<u64>,
     lanes: Vec<Lane>,
     lane_by_name: HashMap<String, usize>,
 }
@@ -103,10 +104,18 @@ impl Schema {
                 return Err(SchemaError::BadField(lane.name.clone(), "is declared twice"));
             }
         }
-        Ok(Self { fields, lanes, lane_by_name })
+        Ok(Self { doubts: fields.iter().map(doubt).collect(), fields, lanes, lane_by_name })
+    }
+
+    /// The words of an input that repair or bounds might change, with their fields.
+    #[inline]
+    pub fn doubtful<'a>(&'a self, input: &'a mut [Word]) -> impl Iterator<Item = (&'a Field, &'a mut Word)> {
+        let words = self.fields.iter().zip(input).zip(&self.doubts);
+        words.filter(|&((_, ref word), &bits)| word.0 & bits == bits).map(|(doubted, _)| doubted)
     }
 
     /// The fields, in the order of an input's words.
+    #[inline]
     pub fn fields(&self) -> &[Field] {
         &self.fields
     }
@@ -172,6 +181,17 @@ impl Schema {
     pub fn from_value(&self, value: &Value) -> Vec<Word> {
         let word = |field: &Field| value.get(&field.name).and_then(|value| field.kind.word(value));
         self.fields.iter().map(|field| word(field).unwrap_or(field.default)).collect()
+    }
+}
+
+/// Bits that are all set in any word of this field that is not sound as it is.
+fn doubt(field: &Field) -> u64 {
+    match field.kind {
+        _ if field.min.or(field.max).is_some() || field.control.is_some() => 0,
+        Kind::Enum(_) => 0,
+        Kind::F32 => f32::INFINITY.to_bits().into(),
+        Kind::F64 => f64::INFINITY.to_bits(),
+        Kind::Bool | Kind::Int(_) | Kind::UInt(_) => u64::MAX,
     }
 }
 
