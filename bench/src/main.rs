@@ -3,6 +3,8 @@
 mod commands;
 mod measure;
 mod rows;
+mod views;
+mod window;
 mod workload;
 
 use clap::Parser;
@@ -22,6 +24,9 @@ struct Args {
     /// Instead, time each subcommand (or those that start with NAME) on many sizes and shapes of match
     #[arg(long, value_name = "NAME", num_args = 0..=1, default_missing_value = "", require_equals = true)]
     commands: Option<String>,
+    /// Instead, time each tab of the window on those matches
+    #[arg(long)]
+    views: bool,
     /// Run netinput-replay with these arguments, and print what that cost
     #[arg(long, hide = true)]
     measure: Option<String>,
@@ -39,6 +44,8 @@ fn main() -> anyhow::Result<()> {
         return commands::measure_and_print(arguments);
     } else if let Some(only) = &args.commands {
         return commands::print_table(scale, only);
+    } else if args.views {
+        return views::print_table(scale);
     }
     println!("{}", measure::HEADING);
     for (name, group) in rows::GROUPS {

@@ -11,6 +11,7 @@ pub const HEADING: &str =
 pub enum Unit {
     Seconds,
     Bytes,
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "capture is measured under Xvfb"))]
     Count,
 }
 

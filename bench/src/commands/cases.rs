@@ -29,6 +29,23 @@ pub enum Game {
 }
 
 impl Case {
+    /// Three lengths, three numbers of players, many entities and many fields.
+    pub fn all(scale: Scale) -> [Self; 8] {
+        let case = |name, game, players, ticks| Case { name, game, players, ticks, seed: scale.seed };
+        let herd = |entities, fields| Game::Herd { entities, fields };
+        let (minute, hour) = (scale.ticks / 60, scale.ticks);
+        [
+            case("10 s", herd(10, 3), 4, hour / 360),
+            case("1 h", herd(10, 3), 4, hour),
+            case("10 h", herd(10, 3), 4, 10 * hour),
+            case("arena, 1 player, 10 min", Game::Arena, 1, 10 * minute),
+            case("arena, 4 players, 10 min", Game::Arena, 4, 10 * minute),
+            case("arena, 16 players, 10 min", Game::Arena, 16, 10 * minute),
+            case("10,000 entities, 1 min", herd(10_000, 3), 4, minute),
+            case("200 fields, 10 min", herd(10, 200), 4, 10 * minute),
+        ]
+    }
+
     /// Writes the game, two changed versions of it, a script and a log.
     pub fn write_files(&self, folder: &Path) -> anyhow::Result<()> {
         let game = match self.game {

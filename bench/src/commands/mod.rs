@@ -55,27 +55,28 @@ pub fn quickest(folder: &Path, arguments: &str, code: i32) -> anyhow::Result<Cos
 
 /// Prints a table with a row for each job, and a column for each size and shape of match.
 pub fn print_table(scale: Scale, only: &str) -> anyhow::Result<()> {
-    let case = |name, game, players, ticks| Case { name, game, players, ticks, seed: scale.seed };
-    let herd = |entities, fields| Game::Herd { entities, fields };
-    let (minute, hour) = (scale.ticks / 60, scale.ticks);
-    let cases = [
-        case("10 s", herd(10, 3), 4, hour / 360),
-        case("1 h", herd(10, 3), 4, hour),
-        case("10 h", herd(10, 3), 4, 10 * hour),
-        case("arena, 1 player, 10 min", Game::Arena, 1, 10 * minute),
-        case("arena, 4 players, 10 min", Game::Arena, 4, 10 * minute),
-        case("arena, 16 players, 10 min", Game::Arena, 16, 10 * minute),
-        case("10,000 entities, 1 min", herd(10_000, 3), 4, minute),
-        case("200 fields, 10 min", herd(10, 200), 4, 10 * minute),
-    ];
-    let columns = cases.iter().map(|case| costs(case, only)).collect::<anyhow::Result<Vec<_>>>()?;
-    println!("| Command | {} |", cases.each_ref().map(|case| case.name).join(" | "));
-    println!("|---|{}", "--:|".repeat(cases.len()));
-    for (row, (name, _)) in columns[0].iter().enumerate() {
-        let cell = |column: &Vec<(_, Cost)>| {
-            format!("{}, {:.0} MB", Unit::Seconds.show(column[row].1.seconds), column[row].1.bytes / 1e6)
-        };
-        println!("| `{name}` | {} |", columns.iter().map(cell).collect::<Vec<_>>().join(" | "));
-    }
+    let cases = Case::all(scale);
+    let costs = cases.iter().map(|case| costs(case, only)).collect::<anyhow::Result<Vec<_>>>()?;
+    let cell =
+        |(_, cost): &(_, Cost)| format!("{}, {:.0} MB", Unit::Seconds.show(cost.seconds), cost.bytes / 1e6);
+    let columns: Vec<Vec<_>> = costs.iter().map(|column| column.iter().map(cell).collect()).collect();
+    print_columns("Command", costs[0].iter().map(|job| job.0), &cases, &columns);
     Ok(())
+}
+
+/// Prints a Markdown table from each case's column of cells.
+pub fn print_columns<'a>(
+    corner: &str,
+    rows: impl IntoIterator<Item = &'a str>,
+    cases: &[Case],
+    columns: &[Vec<String>],
+) {
+    println!("| {corner} | {} |", cases.iter().map(|case| case.name).collect::<Vec<_>>().join(" | "));
+    println!("|---|{}", "--:|".repeat(cases.len()));
+    for (row, name) in rows.into_iter().enumerate() {
+        println!(
+            "| {name} | {} |",
+            columns.iter().map(|column| &*column[row]).collect::<Vec<_>>().join(" | ")
+        );
+    }
 }
