@@ -14,7 +14,9 @@ impl Model {
         self.stop_recording();
         let Some(game) = self.live.game() else { return };
         let started = self.recordings.claim(&game.identity().name);
-        let started = started.and_then(|(path, claim)| self.live.record(path, Existing::Refuse, Some(claim)));
+        let started = started.and_then(|(path, claim)| {
+            self.live.record(path, Existing::Refuse, Some(claim), &mut self.devices)
+        });
         if self.messages.or_report(started).is_some() {
             self.devices.give_keys_to_game();
         }

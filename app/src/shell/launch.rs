@@ -80,7 +80,7 @@ impl Launch {
         if let Some((game, path, existing)) = self.record {
             model.follow_game(game_path);
             model.start_game(game);
-            model.live.record_to(path, existing)?;
+            model.live.record_to(path, existing, &mut model.devices)?;
         } else if let (Some(command), None) = (&self.flags.exec, &self.file) {
             model.load_process_game(command);
         } else {

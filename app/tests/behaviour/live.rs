@@ -112,6 +112,16 @@ fn a_setting_is_edited_as_the_match_runs_and_the_trace_records_it() {
 }
 
 #[test]
+fn a_recording_verifies_from_the_moment_that_its_file_exists() {
+    let mut window = playing(GAME);
+    play_a_while(&mut window);
+    window.model().live.add_bot();
+    window.model().record();
+    let trace = verified(window.model().live.recording().unwrap());
+    assert_eq!((trace.body.tick_count(), trace.players().len(), trace.complete), (1, 2, false));
+}
+
+#[test]
 fn a_recording_with_no_name_is_offered_at_the_next_start_until_it_is_saved() {
     let mut first = playing(GAME);
     play_a_while(&mut first);

@@ -1,11 +1,15 @@
 //! The file that the live match is written to.
 
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use anyhow::Context as _;
 use netinput_formats::output::Existing;
+use netinput_formats::{Micros, Tick};
+use netinput_recorder::capture::PlayClock;
 
-use super::{Live, history};
+use super::{Live, history, seat_players};
+use crate::model::Devices;
 use crate::model::recordings::Claim;
 
 #[derive(Default)]
@@ -27,8 +31,13 @@ impl Live {
     }
 
     /// Starts the match again, since a trace starts with its match, and records it.
-    pub(crate) fn record_to(&mut self, path: PathBuf, existing: Existing) -> anyhow::Result<()> {
-        self.record(path, existing, None)
+    pub(crate) fn record_to(
+        &mut self,
+        path: PathBuf,
+        existing: Existing,
+        devices: &mut Devices,
+    ) -> anyhow::Result<()> {
+        self.record(path, existing, None, devices)
     }
 
     pub(in crate::model) fn record(
@@ -36,10 +45,29 @@ impl Live {
         path: PathBuf,
         existing: Existing,
         claim: Option<Claim>,
+        devices: &mut Devices,
     ) -> anyhow::Result<()> {
         self.restart();
         let failure = || self.failure.clone().unwrap_or_else(|| "there is no game to record".into());
-        self.session.as_mut().with_context(failure)?.record_to(&path, existing)?;
+        let session = self.session.as_mut().with_context(failure)?;
+        // The file starts with a tick in it, so there is no moment at which a kill leaves nothing to verify.
+        session.record_in_memory();
+        seat_players(session, &mut self.bots, devices);
+        let now = Instant::now();
+        devices.restate(now);
+        for (player, event) in devices.events() {
+            session.push_event(*player, event.timed(Micros(0)));
+        }
+        devices.forget_events();
+        match session.step() {
+            Ok(()) => history::keep_last_tick(&mut self.history, session),
+            Err(failure) => self.failure = Some(failure.to_string()),
+        }
+        self.clock = PlayClock::starting(now - Duration::from_micros(self.rate.start_of(Tick(1)).0));
+        if let Err(error) = session.record_to(&path, existing) {
+            self.restart();
+            return Err(error.into());
+        }
         (self.recording.current, self.paused) = (Some((path, claim)), false);
         Ok(())
     }
