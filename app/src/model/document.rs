@@ -54,10 +54,23 @@ impl Document {
 
     /// Reads a trace or a report, with no game yet. It is slow: call it in a job.
     pub fn load(path: &Path, progress: &Progress) -> anyhow::Result<Self> {
+        Self::load_watched(path, progress, |_| {})
+    }
+
+    /// [`Document::load`], which shows its first part to `begun` if the trace has more.
+    pub(super) fn load_watched(
+        path: &Path,
+        progress: &Progress,
+        begun: impl FnOnce(&Trace),
+    ) -> anyhow::Result<Self> {
         let read = || {
+            let mut begun = Some(begun);
             let mut reader = TraceReader::open(path)?;
             let mut trace = Trace::new(reader.header().clone());
             while let Some(chunk) = reader.next_chunk()? {
+                if let Some(begun) = begun.take_if(|_| trace.body.tick_count() > 0) {
+                    begun(&trace);
+                }
                 trace.body.append(chunk);
                 progress.report(reader.fraction_read())?;
             }
@@ -128,7 +141,11 @@ impl Document {
                 "The game's command has not been run. Open the trace again to be asked.".into()
             }
             why if why.is_not_at_hand() => NOT_IN_TRACE.into(),
-            why => why.to_string(),
+            // Panels put this among their own sentences. The whole error is told once, as the trace opens.
+            why => format!(
+                "It cannot be loaded: {}.",
+                why.to_string().lines().next().unwrap_or_default().trim_end_matches('.')
+            ),
         };
         (self.game, self.revision) = (Err(why), Revision::next());
     }

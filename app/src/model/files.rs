@@ -4,28 +4,37 @@ use std::cell::Cell;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use netinput_formats::trace::is_trace_name;
+use netinput_formats::trace::{Header, is_trace_name};
 use netinput_formats::{Tick, output, report};
 use netinput_replay::listing::{self, Format};
 use netinput_replay::pipeline::Stage;
 use netinput_replay::{choice, game};
 
 use super::{
-    Action, Choice, Chosen, Document, FileKind, FilePrompt, Job, Model, Progress, Question, Revision, Tab,
+    Action, Choice, Chosen, Document, FileKind, FilePrompt, Job, Model, Preview, Progress, Question,
+    Revision, Tab,
 };
 
 const MOST_RECENT: usize = 10;
 
+/// A trace that is being read.
+pub(super) struct Opening {
+    job: Job<Opened>,
+    preview: Arc<OnceLock<Preview>>,
+}
+
 /// A trace that has been read, and what came of looking for its game.
-pub(super) struct Opened {
+struct Opened {
     document: Document,
     compared: Option<Document>,
     game: Result<choice::Chosen, choice::ChoiceError>,
     flagged: Option<String>,
     /// The document as it was when the user agreed to part with it.
     replaces: Option<Revision>,
+    /// The tab that was shown when it was asked for.
+    asked_in: Tab,
 }
 
 /// The last part of a path, to show.
@@ -60,34 +69,47 @@ impl Model {
         self.unless_unsaved(move |model| {
             let (mut games, replaces) =
                 (model.games.clone(), model.document.as_ref().map(Document::revision));
-            model.opening =
-                Some(model.jobs.spawn(format!("Opening {}", file_name(&path)), move |progress| {
-                    let mut document = Document::load(&path, progress)?;
-                    document.seek(tick.unwrap_or_default());
-                    let other = other.or(report::traces_in(&path)?.into_iter().nth(1));
-                    let compared = other.map(|other| Document::load(&other, progress)).transpose()?;
-                    let header = &document.trace().header;
+            let (preview, asked_in) = (Arc::new(OnceLock::new()), model.tab);
+            let (to_preview, ctx) = (Arc::clone(&preview), model.ctx.clone());
+            let job = model.jobs.spawn(format!("Opening {}", file_name(&path)), move |progress| {
+                let mut choose = |header: &Header| {
                     if flagged {
                         games.flagged = Some(header.game.name.clone());
                     }
-                    Ok(Opened {
-                        game: games.choose(header),
-                        flagged: games.flagged,
-                        document,
-                        compared,
-                        replaces,
-                    })
-                }));
+                    games.choose(header)
+                };
+                let mut game = None;
+                let mut document = Document::load_watched(&path, progress, |so_far| {
+                    if let Ok(chosen) = game.insert(choose(&so_far.header))
+                        && let Some(drawn) = Preview::of(so_far, &chosen.game, tick)
+                    {
+                        to_preview.get_or_init(|| drawn);
+                        ctx.request_repaint();
+                    }
+                })?;
+                document.seek(tick.unwrap_or_default());
+                let other = other.or(report::traces_in(&path)?.into_iter().nth(1));
+                let compared = other.map(|other| Document::load(&other, progress)).transpose()?;
+                let game = game.unwrap_or_else(|| choose(&document.trace().header));
+                Ok(Opened { game, flagged: games.flagged, document, compared, replaces, asked_in })
+            });
+            model.opening = Some(Opening { job, preview });
         });
     }
 
     /// The trace that is being read, if one is.
     pub fn opening(&self) -> Option<&Progress> {
-        self.opening.as_ref().map(Job::progress)
+        self.opening.as_ref().map(|opening| opening.job.progress())
+    }
+
+    /// The match of the trace that is being read, once its first part has been.
+    pub fn preview(&self) -> Option<&Preview> {
+        self.opening.as_ref()?.preview.get()
     }
 
     pub(super) fn watch_opening(&mut self) {
-        let Some(opened) = Job::take_result(&mut self.opening) else { return };
+        let Some(opened) = self.opening.as_mut().and_then(|opening| opening.job.poll()) else { return };
+        self.opening = None;
         let Some(opened) = self.messages.or_report(opened) else { return };
         // The old trace can be edited while a long one loads.
         if self.document.as_ref().map(Document::revision) == opened.replaces {
@@ -97,13 +119,16 @@ impl Model {
         }
     }
 
-    fn show_opened(&mut self, Opened { document, compared, game, flagged, .. }: Opened) {
+    fn show_opened(&mut self, Opened { document, compared, game, flagged, asked_in, .. }: Opened) {
         if !document.trace().complete {
             let name = document.name();
             self.messages.warn(format!("The recording {name} was cut short. It is shown as far as it goes."));
         }
         self.remember(&document.path);
+        // Whoever went to another tab while it loaded stays there.
+        let moved_to = Some(self.tab).filter(|&tab| tab != asked_in);
         self.show_document(document);
+        self.tab = moved_to.unwrap_or(self.tab);
         compared.into_iter().for_each(|compared| self.compare_with(compared));
         self.games.flagged = flagged;
         self.take_game(game);

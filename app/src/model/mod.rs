@@ -9,6 +9,7 @@ mod job;
 pub mod live;
 mod messages;
 mod playtest;
+mod preview;
 mod recordings;
 mod takes;
 
@@ -26,6 +27,7 @@ pub use live::Live;
 pub use messages::{Message, Messages, Severity};
 use netinput_formats::PlayerId;
 pub use playtest::{PlaytestChoice, RunningPlaytest};
+pub use preview::Preview;
 pub use recordings::{Recordings, Unnamed};
 
 /// A change to the model, to be made later.
@@ -92,7 +94,7 @@ pub struct Model {
     pub ctx: egui::Context,
     pub(crate) panel_to_show: Option<&'static str>,
     pub(crate) dialogs: VecDeque<Dialog>,
-    opening: Option<Job<files::Opened>>,
+    opening: Option<files::Opening>,
     pending: Vec<Pending>,
 }
 

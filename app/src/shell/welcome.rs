@@ -1,9 +1,9 @@
 //! What stands in for a workspace that needs a trace, and what shows while a file is dragged over the window.
 
-use egui::{Align2, Frame, Id, LayerId, Order, Stroke, StrokeKind, Ui};
+use egui::{Align2, Frame, Id, LayerId, Order, ProgressBar, Sense, Stroke, StrokeKind, Ui};
 
-use crate::look::{Icon, Palette, caption, strong_font};
-use crate::model::{Model, file_name};
+use crate::look::{Icon, Palette, caption, strong, strong_font};
+use crate::model::{Model, Preview, Progress, file_name};
 use crate::widgets::{self, Button};
 use crate::workspaces::Cx;
 
@@ -13,12 +13,7 @@ pub(super) fn no_trace(ui: &mut Ui, cx: &mut Cx<'_>) {
         ui.set_min_size(ui.available_size());
         ui.set_max_height(ui.available_height() * 0.8);
         if let Some(opening) = model.opening() {
-            return widgets::empty(
-                ui,
-                opening.label(),
-                "The rest of the window works in the meantime.",
-                |_| {},
-            );
+            return loading(ui, opening, model.preview());
         }
         let advice = "Drop a trace or a report here, or record one in the Live tab.";
         widgets::empty(ui, "No trace is open", advice, |ui| {
@@ -37,6 +32,25 @@ pub(super) fn no_trace(ui: &mut Ui, cx: &mut Cx<'_>) {
                 }
             }
         });
+    });
+}
+
+fn loading(ui: &mut Ui, opening: &Progress, preview: Option<&Preview>) {
+    ui.vertical_centered(|ui| {
+        ui.add_space(((ui.available_height() - Preview::SIZE.y) / 2.0).max(12.0));
+        // The room is kept while there is no picture, so that the words do not jump when it comes.
+        let (rect, _) = ui.allocate_exact_size(Preview::SIZE, Sense::hover());
+        let advice = "The rest of the window works in the meantime.";
+        ui.add_space(8.0);
+        ui.label(strong(opening.label()));
+        ui.add(ProgressBar::new(opening.fraction().unwrap_or(0.0)).desired_width(240.0).desired_height(6.0));
+        ui.label(caption(match preview {
+            Some(preview) => {
+                widgets::paint_match(ui, rect, &preview.picture);
+                format!("This is tick {}. {advice}", preview.tick)
+            }
+            None => advice.into(),
+        }));
     });
 }
 

@@ -2,12 +2,15 @@ use std::path::Path;
 use std::sync::Arc;
 
 use egui::{Key, Modifiers};
+use netinput::model::Tab;
 use netinput_formats::input::{Field, Kind, Schema};
 use netinput_formats::output::Existing;
 use netinput_formats::trace::{Header, Marker, Trace};
 use netinput_formats::{PlayerId, Tick, TickRate};
+use netinput_replay::game::load_declared;
+use netinput_replay::live::play_script;
 
-use crate::rig::Simulated;
+use crate::rig::{Simulated, wait_for};
 
 /// Three ticks in which player 0 holds `jump` on the second.
 fn write_trace(path: &Path) {
@@ -141,4 +144,30 @@ fn a_slow_job_shows_in_the_status_bar_and_cancelling_it_is_no_error() {
     assert!(result.is_err());
     window.model().messages.or_report(result);
     assert_eq!(window.model().messages.shown().count(), 0);
+}
+
+#[test]
+fn a_long_trace_shows_its_match_before_it_is_open() {
+    let mut window = Simulated::start(|_, _| {});
+    let (game, path) = (load_declared(Path::new("arena")).unwrap(), window.path("long.ron.zst"));
+    let mut trace =
+        play_script(&"(ticks: 60, players: [0], steps: [])".parse().unwrap(), &*game).unwrap().trace;
+    trace.body.ticks.end = Tick(60 * 60 * 60);
+    trace.save(&path, Existing::Refuse).unwrap();
+
+    // No frame is drawn, so the trace cannot be taken in however quickly it is read.
+    window.model().open(path, Some(Tick(30)));
+    let tick = wait_for("the preview", || Some(window.model().preview()?.tick));
+    assert_eq!(tick, Tick(30));
+    window.run_until("the trace", |model| model.document.is_some() && model.preview().is_none());
+}
+
+#[test]
+fn going_to_another_tab_while_a_trace_loads_is_not_undone() {
+    let mut window = Simulated::start(|launch, folder| {
+        write_trace(&folder.join("hop.ron.zst"));
+        (launch.file, launch.tab) = (Some(folder.join("hop.ron.zst")), Some(Tab::Live));
+    });
+    window.run_until("the trace", |model| model.document.is_some());
+    assert_eq!(window.model().tab, Tab::Live);
 }

@@ -13,8 +13,7 @@ pub fn picture(ui: &mut Ui, session: &mut Session, cx: &mut Cx<'_>) {
     let (palette, rect) = (Palette::of(ui), ui.available_rect_before_wrap());
     if let Err(why) = session.replay.game() {
         let advice = format!(
-            "{} Attach a declared game here, or start netinput with --exec and the command that runs yours.",
-            why.lines().next().unwrap_or_default()
+            "{why} Attach a declared game here, or start netinput with --exec and the command that runs yours."
         );
         return no_game(ui, session, "The game is not at hand", &advice);
     }
