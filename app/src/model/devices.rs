@@ -150,11 +150,15 @@ impl Devices {
         let mut for_interface = true;
         match event {
             // Releases pass, or the interface would think that the key which started play is still down.
-            WindowEvent::KeyboardInput { event: key, .. } if self.game_has_keys && key.state.is_pressed() => {
+            WindowEvent::KeyboardInput { event: key, is_synthetic, .. }
+                if self.game_has_keys && key.state.is_pressed() =>
+            {
                 for_interface = false;
                 let escape =
                     key.physical_key == KeyCode::Escape || key.logical_key == Key::Named(NamedKey::Escape);
-                if escape && (self.shift_is_down || !self.game_reads_escape) {
+                // With the focus, winit makes up presses for the keys that are down as it reads the
+                // event. They come ahead of real presses that were made earlier.
+                if escape && !is_synthetic && (self.shift_is_down || !self.game_reads_escape) {
                     self.give_keys_to_interface();
                 }
             }

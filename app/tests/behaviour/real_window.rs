@@ -125,6 +125,19 @@ fn keys_that_the_interface_takes_are_never_stored_and_the_games_never_reach_it()
 }
 
 #[test]
+fn keys_pressed_before_escape_are_the_games_even_if_the_focus_is_read_late() {
+    let desktop = Desktop::start();
+    let mut window = recording(&desktop);
+    window.signal("STOP");
+    window.refocus();
+    desktop.xdotool("key d keydown Escape");
+    window.signal("CONT");
+    wait_for_keys(&window, false);
+    assert!(window.end_with("TERM").success(), "{}", window.errors());
+    assert_eq!(times_of(&verified(&desktop.path(TRACE)), "keyboard.d").len(), 2);
+}
+
+#[test]
 fn a_recording_that_was_killed_waits_in_the_data_folder() {
     let desktop = Desktop::start();
     let mut window = desktop.launch(&[]);

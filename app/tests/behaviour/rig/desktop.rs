@@ -167,6 +167,12 @@ impl Window<'_> {
         });
     }
 
+    /// Takes the focus away and gives it back.
+    pub fn refocus(&self) {
+        let root = self.desktop.xdotool("search --maxdepth 0 --name .*");
+        self.desktop.xdotool(&format!("windowfocus --sync {root} windowfocus --sync {}", self.id));
+    }
+
     /// The colour of a pixel.
     pub fn pixel(&self, x: u32, y: u32) -> [u8; 3] {
         let crop = format!("1x1+{x}+{y}");
