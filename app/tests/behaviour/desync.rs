@@ -131,3 +131,15 @@ fn the_real_window_shrinks_a_failing_trace_and_reports_it() {
         [path.join("small.ron.zst")]
     );
 }
+
+#[test]
+fn a_trace_that_could_not_be_checked_is_never_said_to_have_no_desync() {
+    let mut window = Simulated::start(|launch, folder| {
+        record(folder, "a.ron.zst", 140);
+        std::fs::write(folder.join("today.purr"), "input {").unwrap();
+        (launch.file, launch.flags.game) = (Some(folder.join("a.ron.zst")), Some(folder.join("today.purr")));
+        launch.tab = Some(Tab::Desync);
+    });
+    window.click("Cancel");
+    assert!(window.shows("No verdict yet") && !window.shows("No desync"));
+}

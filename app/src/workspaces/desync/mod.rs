@@ -93,18 +93,15 @@ impl Workspace for DesyncView {
             (PLOT, Some(Ok(case))) if case.desync().is_some() => {
                 plot::draw(&self.excerpts, case, self.selected.as_deref(), document.cursor(), ui, cx);
             }
-            (STATES, _) => {
-                widgets::empty(ui, "No desync", "When there is one, both sides' states are here.", |_| {})
+            (_, found) => {
+                let passed = matches!(found, Some(Ok(case)) if case.verdict.is_ok());
+                let advice = match title {
+                    STATES => "When there is a desync, both sides' states are here.",
+                    MATCHES => "When there is a desync, both matches are drawn here.",
+                    _ => "When there is a desync, a field is plotted here on both sides.",
+                };
+                widgets::empty(ui, if passed { "No desync" } else { "No verdict yet" }, advice, |_| {});
             }
-            (MATCHES, _) => {
-                widgets::empty(ui, "No desync", "When there is one, both matches are drawn here.", |_| {})
-            }
-            _ => widgets::empty(
-                ui,
-                "No desync",
-                "When there is one, a field is plotted here on both sides.",
-                |_| {},
-            ),
         }
     }
 }
