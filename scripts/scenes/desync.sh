@@ -5,6 +5,7 @@ netinput-replay run "$ROOT/assets/scripts/demo.ron" --game arena.purr -o match.r
 sed -i 's/const float DASH_SPEED = [0-9.]*/const float DASH_SPEED = 38/' arena.purr
 launch match.ron.zst
 await Desync
+point 660 20
 sleep 3
 xdotool key --delay 60 Right Right Right Right Right Right Right Right sleep 1
 shoot desync

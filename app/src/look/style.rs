@@ -93,9 +93,9 @@ fn apply(style: &mut Style, palette: &Palette) {
     visuals.widgets.noninteractive = widget(palette.panel, palette.line, palette.text);
     visuals.widgets.inactive = widget(palette.raised, palette.raised, palette.text);
     // This fill is a checkbox's or a slider's, which has no label in it to stand out by.
-    visuals.widgets.inactive.bg_fill = palette.hover;
+    visuals.widgets.inactive.bg_fill = palette.hover.lerp_to_gamma(palette.faint, 0.3);
     visuals.widgets.hovered = widget(palette.hover, palette.hover, palette.text);
-    visuals.widgets.hovered.bg_fill = palette.hover.lerp_to_gamma(palette.faint, 0.4);
+    visuals.widgets.hovered.bg_fill = palette.hover.lerp_to_gamma(palette.faint, 0.6);
     visuals.widgets.active = widget(palette.hover, palette.accent, palette.text);
     visuals.widgets.open = widget(palette.hover, palette.hover, palette.text);
     visuals.selection.bg_fill = palette.panel.lerp_to_gamma(palette.accent, 0.3);

@@ -22,7 +22,7 @@ pub(super) fn draw(ui: &mut Ui, workspaces: &[Arranged]) -> Outcome<Action> {
     everywhere
         .extend(workspaces.clone().enumerate().map(|(place, each)| row(&tab_shortcut(place, each.tab()))));
     everywhere.extend(
-        [(ZOOM_IN, "Larger text"), (ZOOM_OUT, "Smaller text")]
+        [(ZOOM_IN, "Zoom the window in"), (ZOOM_OUT, "Zoom the window out")]
             .map(|(keys, does)| (ctx.format_shortcut(&keys), does)),
     );
     let own =

@@ -104,7 +104,7 @@ impl Strip {
             view.button(control, row(index + 1));
         }
         if self.lanes.is_empty() {
-            let hint = "Tap a key, however briefly, and see which tick latches it";
+            let hint = "Tap a key, and see which tick latches it";
             view.painter.text(
                 rows.center() + vec2(0.0, 8.0),
                 Align2::CENTER_CENTER,

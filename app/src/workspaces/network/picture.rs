@@ -30,7 +30,7 @@ pub fn show(
         }
         let note = match (shown.outcome.peer(peer).and_then(|peer| peer.disconnected), shown.glimpse) {
             (Some(tick), _) => format!("  Disconnected at tick {tick}"),
-            (_, Some(_)) if shown.cursor.is_some() => "  Outlined: where it was confirmed".into(),
+            (_, Some(_)) if shown.cursor.is_some() => "  Outlined: as confirmed".into(),
             (_, Some(it)) => {
                 format!("  Outlined: confirmed, {:>2} ticks back", it.seen.tick - it.confirmed.tick)
             }

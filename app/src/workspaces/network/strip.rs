@@ -144,13 +144,12 @@ fn ruler(ui: &mut Ui, cx: &mut Cx<'_>, shown: &Shown<'_>) {
     for tick in (shown.ticks.start.0.next_multiple_of(step)..shown.ticks.end.0).step_by(step as usize) {
         let x = row.x(Tick(tick));
         row.painter.vline(x, row.track.y_range(), Stroke::new(1.0, palette.faint));
-        row.painter.text(
-            pos2(x + 3.0, row.track.center().y),
-            Align2::LEFT_CENTER,
-            tick,
-            small_font(),
-            palette.weak,
-        );
+        let label = row.painter.layout_no_wrap(tick.to_string(), small_font(), palette.weak);
+        let place = Align2::LEFT_CENTER.anchor_size(pos2(x + 3.0, row.track.center().y), label.size());
+        // A number with its end cut off would read as another.
+        if place.right() <= row.track.right() {
+            row.painter.galley(place.min, label, palette.weak);
+        }
     }
     row.finish(ui, cx, shown, |tick| shown.outcome.confirmed.header.tick_rate.start_of(tick).to_string());
 }

@@ -11,6 +11,9 @@ use crate::model::Model;
 use crate::widgets::Button;
 use crate::workspaces::Cx;
 
+/// The width of the trace's length and of every button after it.
+const ROOM_FOR_LENGTH: f32 = 620.0;
+
 #[derive(Default)]
 pub struct Transport {
     /// What is being typed over the cursor's tick.
@@ -107,7 +110,10 @@ impl Transport {
         ui.add_space(4.0);
         let end = rate.start_of(ticks.end).to_string();
         ui.label(number(format!("{:>width$}", rate.start_of(session.cursor).to_string(), width = end.len())));
-        ui.label(number(format!(" / {end}")).weak());
+        // The top bar has the length too, so a narrow window does without.
+        if ui.available_width() > ROOM_FOR_LENGTH {
+            ui.label(number(format!(" / {end}")).weak());
+        }
     }
 
     fn note(&mut self, ui: &mut Ui, session: &mut Session) {
@@ -116,24 +122,27 @@ impl Transport {
             self.note = Some((session.cursor, there.map(|marker| marker.note.clone()).unwrap_or_default()));
         }
         let Some((tick, note)) = &mut self.note else { return };
-        let modal = Modal::new(ui.scope_id().with("note")).show(ui.ctx(), |ui| {
-            ui.set_width(380.0);
-            let title = ui.heading(format!("A note at tick {tick}"));
-            let field =
-                TextEdit::singleline(note).hint_text("What happens here?").desired_width(f32::INFINITY);
-            let field = ui.add(field.margin(6)).labelled_by(title.id);
-            let kept = entered(&field);
-            field.request_focus();
-            let buttons = UiBuilder::new().layout(Layout::right_to_left(Align::Min));
-            ui.scope_builder(buttons, |ui| {
-                let kept = ui.add(Button::new("Keep the note").primary()).clicked() || kept;
-                if kept {
-                    session.order(Order::Edit(Edit::Note { tick: *tick, note: note.trim().into() }));
-                }
-                ui.add(Button::new("Cancel")).clicked() || kept
-            })
-            .inner
-        });
+        let modal = Modal::new(ui.scope_id().with("note")).frame(egui::Frame::window(ui.style())).show(
+            ui.ctx(),
+            |ui| {
+                ui.set_width(380.0);
+                let title = ui.heading(format!("A note at tick {tick}"));
+                let field =
+                    TextEdit::singleline(note).hint_text("What happens here?").desired_width(f32::INFINITY);
+                let field = ui.add(field.margin(6)).labelled_by(title.id);
+                let kept = entered(&field);
+                field.request_focus();
+                let buttons = UiBuilder::new().layout(Layout::right_to_left(Align::Min));
+                ui.scope_builder(buttons, |ui| {
+                    let kept = ui.add(Button::new("Keep the note").primary()).clicked() || kept;
+                    if kept {
+                        session.order(Order::Edit(Edit::Note { tick: *tick, note: note.trim().into() }));
+                    }
+                    ui.add(Button::new("Cancel")).clicked() || kept
+                })
+                .inner
+            },
+        );
         if modal.inner || modal.should_close() {
             self.note = None;
         }
