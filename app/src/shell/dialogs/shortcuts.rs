@@ -28,7 +28,9 @@ pub(super) fn draw(ui: &mut Ui, workspaces: &[Arranged]) -> Outcome<Action> {
     let own =
         workspaces.map(|each| (each.tab().title(), each.shortcuts().iter().map(row).collect::<Vec<_>>()));
 
-    ScrollArea::vertical().max_height(ctx.content_rect().height() - 200.0).show(ui, |ui| {
+    // A dialog offers less height than the window has, and the list would scroll with room to spare.
+    let room = ctx.content_rect().height() - 200.0;
+    ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| {
         ui.columns(3, |columns| {
             for (title, rows) in
                 [("Everywhere", everywhere)].into_iter().chain(own).filter(|group| !group.1.is_empty())

@@ -37,7 +37,7 @@ static KEYS: &[(Shortcut, Order)] = &[
     key(NONE, Key::I, "Zoom in", Order::Zoom(Zoom::In)),
     key(NONE, Key::O, "Zoom out", Order::Zoom(Zoom::Out)),
     key(NONE, Key::A, "Show the whole trace", Order::Zoom(Zoom::Whole)),
-    key(NONE, Key::Z, "Zoom to the selection, or into the tick", Order::Zoom(Zoom::Selection)),
+    key(NONE, Key::Z, "Zoom to the selection or the tick", Order::Zoom(Zoom::Selection)),
     key(NONE, Key::U, "Unfold or fold every player", Order::Unfold),
     key(NONE, Key::S, "Select and move", Order::Tool(Tool::Select)),
     key(NONE, Key::B, "Paint inputs", Order::Tool(Tool::Paint)),
