@@ -36,8 +36,9 @@ pub(super) fn no_trace(ui: &mut Ui, cx: &mut Cx<'_>) {
 }
 
 fn loading(ui: &mut Ui, opening: &Progress, preview: Option<&Preview>) {
+    let words = 70.0;
     ui.vertical_centered(|ui| {
-        ui.add_space(((ui.available_height() - Preview::SIZE.y) / 2.0).max(12.0));
+        ui.add_space(((ui.available_height() - Preview::SIZE.y - words) / 2.0).max(12.0));
         // The room is kept while there is no picture, so that the words do not jump when it comes.
         let (rect, _) = ui.allocate_exact_size(Preview::SIZE, Sense::hover());
         let advice = "The rest of the window works in the meantime.";
