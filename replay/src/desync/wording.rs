@@ -99,7 +99,7 @@ impl Verdict {
             Check::Diff { other } if desync.traces == [0, 1] => {
                 [&self.trace, other].map(|name| printable(name))
             }
-            _ => desync.sides.map(|run| run.label().into()),
+            _ => desync.labels().map(Into::into),
         };
         let when = match (&desync.finding, desync.fields_tick) {
             (Finding::InputsDiffer | Finding::SampleChanged(_), Some(tick)) => format!("On tick {tick}"),
@@ -131,6 +131,16 @@ impl super::Invocation {
             format!("{}{}", &word[..value], shlex::try_quote(&word[value..]).unwrap_or_default())
         };
         [self.program.as_str()].into_iter().chain(arguments).map(quoted).collect::<Vec<_>>().join(" ")
+    }
+}
+
+impl Desync {
+    /// What to call the expected side and the actual one.
+    pub fn labels(&self) -> [&'static str; 2] {
+        match self.sides {
+            [Run::Copy, Run::Plain] => [Run::Copy.label(), "today's game"],
+            sides => sides.map(Run::label),
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use netinput_formats::trace::Trace;
-use netinput_replay::desync::{self, Check, Desync, Run, SearchError, Side, Verdict, Watcher};
+use netinput_replay::desync::{self, Check, Desync, SearchError, Side, Verdict, Watcher};
 use netinput_replay::game::SharedGame;
 
 use crate::model::{Document, Progress};
@@ -60,8 +60,7 @@ impl Case {
     pub fn side_names(&self) -> [String; 2] {
         let Some(desync) = self.desync() else { return Default::default() };
         [0, 1].map(|side| match desync.traces[0] == desync.traces[1] {
-            true if desync.sides == [Run::Copy, Run::Plain] && side == 1 => "today's game".into(),
-            true => desync.sides[side].label().into(),
+            true => desync.labels()[side].into(),
             false => self.documents[desync.traces[side]].name(),
         })
     }

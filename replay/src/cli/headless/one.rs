@@ -104,10 +104,10 @@ impl Checker<'_> {
                 netinput_formats::report::traces_in(path)? == [path] && path.is_file(),
                 "a trace inside a report cannot be updated"
             );
-            let today = edit::rerecord(&trace, &*chosen.game, InputsFrom::Devices, &mut |_| {
+            let mut today = edit::rerecord(&trace, &*chosen.game, InputsFrom::Devices, &mut |_| {
                 std::ops::ControlFlow::Continue(())
             })?;
-            // A trace is only replaced by one that passes, so that accepting a change hides no other fault.
+            today.complete = trace.complete;
             let (was, is) = (&trace.header, &today.header);
             // A folder can hold several games' traces, and a flag names one game for them all.
             ensure!(
@@ -117,6 +117,7 @@ impl Checker<'_> {
                 printable(&was.game.name),
                 printable(&is.game.name)
             );
+            // A trace is only replaced by one that passes, so that accepting a change hides no other fault.
             let before = std::mem::replace(&mut verdict, desync::verify(&today, &*chosen.game)?);
             if verdict.is_ok() {
                 // They tell of recorded inputs that the new trace no longer has.
