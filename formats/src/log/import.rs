@@ -37,15 +37,26 @@ pub enum LogError {
 
 /// Reads a log file. See [`parse`].
 pub fn open(path: &Path) -> Result<Trace, LogError> {
-    parse(&text::read(path, limits::LOG_BYTES)?)
+    from_lines(text::lines(path, limits::LOG_BYTES)?)
 }
 
 /// Makes a trace from the text of a log. If its last line is cut short, the trace is incomplete.
 pub fn parse(log: &str) -> Result<Trace, LogError> {
+    from_lines(log.lines().map(|line| Ok(line.into())))
+}
+
+fn from_lines(lines: impl Iterator<Item = std::io::Result<String>>) -> Result<Trace, LogError> {
     // After a power cut, a file can end in zeros.
-    let lines = (1..).zip(log.trim_end_matches('\0').lines());
-    let mut lines = lines.filter(|(_, text)| !text.trim().is_empty()).peekable();
+    let lines = lines.map(|text| {
+        text.map(|mut text| {
+            text.truncate(text.trim_end_matches('\0').len());
+            text
+        })
+    });
+    let is_blank = |text: &String| text.trim().is_empty();
+    let mut lines = (1..).zip(lines).filter(|(_, text)| !text.as_ref().is_ok_and(is_blank)).peekable();
     let (line, text) = lines.next().ok_or(LogError::Empty)?;
+    let text = &text?;
     let header = serde_json::from_str(text)
         .map_err(|error| json_fault(text, &error))
         .and_then(header)
@@ -55,6 +66,7 @@ pub fn parse(log: &str) -> Result<Trace, LogError> {
         })?;
     let mut import = Import::new(header);
     while let Some((line, text)) = lines.next() {
+        let text = &text?;
         match serde_json::from_str(text) {
             Err(error) if lines.peek().is_none() && is_cut_short(text, &error) => {
                 import.trace.complete = false
