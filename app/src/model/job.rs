@@ -47,11 +47,6 @@ impl Progress {
         Stopping(self, out)
     }
 
-    /// The flag that cancelling sets, for a library call that takes one.
-    pub fn cancel_flag(&self) -> &AtomicBool {
-        &self.cancelled
-    }
-
     /// Asks the job to stop. What it returns is still delivered.
     pub fn cancel(&self) {
         self.cancelled.store(true, Ordering::Relaxed);

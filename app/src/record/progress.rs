@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use netinput_formats::text::counted;
 use netinput_formats::{Micros, PlayerId, PlayerSet, text};
 
 /// How a recording is going.
@@ -58,11 +59,9 @@ impl Progress {
 
     /// Its length, and what it holds.
     pub fn summary(&self) -> String {
-        let count = |number: u64, one, many| format!("{number} {}", if number == 1 { one } else { many });
         let seconds = self.time.0 / 1_000_000;
-        let players = count(self.players.len() as u64, "player", "players");
-        let (presses, markers) =
-            (count(self.presses, "press", "presses"), count(self.markers, "marker", "markers"));
+        let players = counted(self.players.len() as u64, "player");
+        let (presses, markers) = (counted(self.presses, "press"), counted(self.markers, "marker"));
         format!("{}:{:02}, {players}, {presses}, {markers}", seconds / 60, seconds % 60)
     }
 }

@@ -51,7 +51,7 @@ pub(super) fn status_bar(ui: &mut Ui, cx: &mut Cx<'_>) {
             }
             jobs.iter().filter(|job| job.elapsed() > WORTH_SHOWING).take(2).for_each(|job| progress(ui, job));
             let count = model.recordings.unnamed().len();
-            let waiting = format!("{count} unsaved recording{}", if count == 1 { "" } else { "s" });
+            let waiting = netinput_formats::text::counted(count as u64, "unsaved recording");
             if count > 0 && ui.link(caption(waiting).color(palette.accent)).clicked() {
                 cx.act(Model::offer_recordings);
             }

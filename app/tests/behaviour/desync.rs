@@ -6,9 +6,7 @@ use egui::{Key, Modifiers};
 use netinput::model::Tab;
 use netinput_formats::output::Existing;
 use netinput_formats::trace::Trace;
-use netinput_formats::{Tick, report};
-use netinput_replay::desync::{self, Size};
-use netinput_replay::game::{self, load_declared};
+use netinput_replay::game;
 use netinput_replay::live::play_script;
 
 use crate::rig::Simulated;
@@ -114,6 +112,10 @@ fn a_report_leaves_out_what_is_unticked_and_opens_with_both_its_traces() {
 #[cfg(target_os = "linux")]
 #[test]
 fn the_real_window_shrinks_a_failing_trace_and_reports_it() {
+    use netinput_formats::{Tick, report};
+    use netinput_replay::desync::{self, Size};
+    use netinput_replay::game::load_declared;
+
     let desktop = crate::rig::Desktop::start();
     record(&desktop.path(""), "a.ron.zst", 140);
     let window = desktop.launch(&["a.ron.zst", "--game", "today.purr"]);
