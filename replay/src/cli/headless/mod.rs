@@ -4,6 +4,7 @@ mod annotations;
 mod junit;
 mod one;
 pub(super) mod selection;
+mod update;
 
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;

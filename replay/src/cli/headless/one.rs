@@ -6,17 +6,15 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, ensure};
 use netinput_formats::game::Place;
-use netinput_formats::output::Existing;
 use netinput_formats::text::printable;
 use netinput_formats::trace::Trace;
 use serde::{Deserialize, Serialize};
 
+use super::update;
 use crate::choice::{Chooser, GameFlags};
 use crate::cli::Exit;
 use crate::cli::context::Context;
-use crate::desync::{self, Cause, Outcome, Verdict};
-use crate::edit::{self, InputsFrom};
-use crate::playback::InputMap;
+use crate::desync::{self, Outcome, Verdict};
 
 /// Marks a worker's result among whatever its game prints.
 pub const WORKER_PREFIX: &str = "netinput-result ";
@@ -94,43 +92,11 @@ impl Checker<'_> {
              name the game with --game or in netinput.ron, or ask for the copy with --embedded",
             printable(&trace.header.game.name)
         );
-        let mut verdict = desync::verify(&trace, &*chosen.game)?;
-        let changed = verdict
-            .desync()
-            .filter(|desync| self.update && desync.cause() == Cause::GameChanged)
-            .map(|desync| desync.tick);
-        if let Some(tick) = changed {
-            ensure!(
-                netinput_formats::report::traces_in(path)? == [path] && path.is_file(),
-                "a trace inside a report cannot be updated"
-            );
-            let mut today = edit::rerecord(&trace, &*chosen.game, InputsFrom::Devices, &mut |_| {
-                std::ops::ControlFlow::Continue(())
-            })?;
-            today.complete = trace.complete;
-            let (was, is) = (&trace.header, &today.header);
-            // A folder can hold several games' traces, and a flag names one game for them all.
-            ensure!(
-                was.game.name == is.game.name || InputMap::new(&was.input, &is.input).removed.is_empty(),
-                "it is a trace of `{}`, and updating it to `{}` would lose recorded inputs: if the game \
-                 was renamed, list it in netinput.ron under its old name",
-                printable(&was.game.name),
-                printable(&is.game.name)
-            );
-            // A trace is only replaced by one that passes, so that accepting a change hides no other fault.
-            let before = std::mem::replace(&mut verdict, desync::verify(&today, &*chosen.game)?);
-            if verdict.is_ok() {
-                // They tell of recorded inputs that the new trace no longer has.
-                verdict
-                    .notes
-                    .extend(before.notes.into_iter().filter(|note| note.starts_with(desync::INPUT_LOST)));
-                today.save(path, Existing::Replace)?;
-                verdict.notes.push(format!(
-                    "updated to today's results, which part from the old ones at tick {tick}."
-                ));
-            }
-        }
-        let updated = changed.is_some() && verdict.is_ok();
+        let verdict = desync::verify(&trace, &*chosen.game)?;
+        let (verdict, updated) = match self.update {
+            true => update::accept(path, &trace, &chosen, verdict)?,
+            false => (verdict, false),
+        };
         Ok((Verdict { game_source: Some(chosen.description), ..verdict }, updated))
     }
 }
