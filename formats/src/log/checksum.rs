@@ -46,13 +46,14 @@ fn hash(value: &Value) -> u64 {
         &Value::Bool(held) => pair(held.into(), 0, 1),
         &Value::Int(int) => integer(int.into()),
         &Value::UInt(int) => integer(int.into()),
+        Value::BigInt(digits) => xxh3_64_with_seed(digits.as_bytes(), 7),
         // What JSON holds of a 32-bit float is its shortest spelling.
         Value::F32(float) => hash(&Value::F64(float.to_string().parse().unwrap_or(f64::NAN))),
         Value::F64(float) if !float.is_finite() => hash(&Value::Text(float.to_string())),
         &Value::F64(float) => whole(float).map_or_else(|| pair(float.to_bits(), 0, 3), integer),
         Value::Text(text) => xxh3_64_with_seed(text.as_bytes(), 4),
         Value::List(items) => items.iter().fold(pair(0, 0, 5), |sum, item| pair(sum, hash(item), 5)),
-        Value::Map(entries) => {
+        Value::Map(entries) | Value::OrderedMap(entries) => {
             let entries = entries.iter().map(|(key, value)| xxh3_64_with_seed(key.as_bytes(), hash(value)));
             pair(entries.fold(0, u64::wrapping_add), 0, 6)
         }

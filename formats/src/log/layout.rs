@@ -109,7 +109,7 @@ impl Layout {
         }
         match (value, node.own.scalar) {
             (Value::Null, _) if chosen.is_some() => {}
-            (Value::Map(entries), _) => {
+            (Value::Map(entries) | Value::OrderedMap(entries), _) => {
                 for (key, value) in entries {
                     let unknown = || {
                         let hint = text::suggestion(key, node.keys.iter().map(|known| &*known.0));

@@ -23,7 +23,7 @@ impl Form {
     pub fn of(value: &Value) -> Self {
         match value {
             Value::Null => Self::Null,
-            Value::Map(_) => Self::Object,
+            Value::Map(_) | Value::OrderedMap(_) => Self::Object,
             Value::List(items) => Self::List(items.len()),
             _ => Self::Scalar,
         }

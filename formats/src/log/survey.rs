@@ -96,10 +96,11 @@ impl Seen {
             self.ints = Some(self.ints.map_or((int, int), |(low, high)| (low.min(int), high.max(int))));
         };
         match value {
-            Value::Map(_) => self.times_as_object += 1,
+            Value::Map(_) | Value::OrderedMap(_) => self.times_as_object += 1,
             Value::Bool(_) => self.bool = true,
             &Value::Int(int) => widen(int.into()),
             &Value::UInt(int) => widen(int.into()),
+            Value::BigInt(_) => return Err("has an integer that does not fit 64 bits".into()),
             Value::F32(_) | Value::F64(_) => self.float = true,
             Value::Text(text) if !self.texts.contains_key(text) => {
                 self.words |= path::spelt_float(text).is_none();

@@ -4,13 +4,15 @@ use std::borrow::Borrow;
 use std::fmt;
 
 use serde::de::{MapAccess, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, ser};
+use serde_json::value::RawValue;
 
 use super::Value;
 
 /// A [`Value`] in the plain form of JSON output, logs and scripts.
 ///
-/// Floats that are not finite are written as the strings `"NaN"`, `"inf"` and `"-inf"`.
+/// Floats that are not finite are written as the strings `"NaN"`, `"inf"` and `"-inf"`. An
+/// integer of any size is written as a bare number.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Plain<V = Value>(pub V);
 
@@ -21,12 +23,17 @@ impl<V: Borrow<Value>> Serialize for Plain<V> {
             &Value::Bool(held) => out.serialize_bool(held),
             &Value::Int(int) => out.serialize_i64(int),
             &Value::UInt(int) => out.serialize_u64(int),
+            Value::BigInt(digits) => {
+                RawValue::from_string(digits.to_string()).map_err(ser::Error::custom)?.serialize(out)
+            }
             &Value::F32(float) if float.is_finite() => out.serialize_f32(float),
             &Value::F64(float) if float.is_finite() => out.serialize_f64(float),
             float @ (Value::F32(_) | Value::F64(_)) => out.collect_str(float),
             Value::Text(words) => out.serialize_str(words),
             Value::List(items) => out.collect_seq(items.iter().map(Plain)),
-            Value::Map(entries) => out.collect_map(entries.iter().map(|(key, value)| (key, Plain(value)))),
+            Value::Map(entries) | Value::OrderedMap(entries) => {
+                out.collect_map(entries.iter().map(|(key, value)| (key, Plain(value))))
+            }
         }
     }
 }
@@ -55,6 +62,7 @@ impl<'de> Visitor<'de> for AnyValue {
     }
 
     visit_scalars!(visit_bool: bool, visit_i64: i64, visit_u64: u64, visit_f64: f64, visit_str: &str);
+    visit_scalars!(visit_i128: i128, visit_u128: u128);
 
     fn visit_unit<E>(self) -> Result<Value, E> {
         Ok(Value::Null)

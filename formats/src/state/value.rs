@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 use crate::text;
 
@@ -30,11 +30,40 @@ pub enum Value {
     Text(String),
     /// Items in order. Paths read `ships[0]`.
     List(Vec<Value>),
-    /// Named parts. Paths read `Body.position`.
+    /// Named parts whose order does not count: a struct, a JSON object or a hash table. Paths read
+    /// `Body.position`.
     Map(Vec<(Arc<str>, Value)>),
+    /// The decimal digits of an integer that does not fit 64 bits. [`Value::integer`] makes one.
+    BigInt(#[serde(deserialize_with = "big_digits")] Box<str>),
+    /// Named parts whose order counts, such as an `IndexMap`.
+    OrderedMap(Vec<(Arc<str>, Value)>),
+}
+
+fn big_digits<'de, D: Deserializer<'de>>(from: D) -> Result<Box<str>, D::Error> {
+    match Value::integer(&String::deserialize(from)?) {
+        Some(Value::BigInt(digits)) => Ok(digits),
+        _ => Err(de::Error::custom("a `BigInt` holds the digits of an integer that does not fit 64 bits")),
+    }
 }
 
 impl Value {
+    /// The integer of any size that `text` spells: decimal digits with no leading zero, after an
+    /// optional minus sign.
+    pub fn integer(text: &str) -> Option<Self> {
+        let digits = text.strip_prefix('-').unwrap_or(text);
+        let is_decimal = matches!(digits.as_bytes(), [b'0'] | [b'1'..=b'9', ..])
+            && digits.bytes().all(|byte| byte.is_ascii_digit());
+        is_decimal.then(|| {
+            let narrow = text.parse().map(Self::Int).or_else(|_| text.parse().map(Self::UInt));
+            narrow.unwrap_or_else(|_| Self::BigInt(text.into()))
+        })
+    }
+
+    /// Whether it is a map, ordered or not.
+    pub fn is_map(&self) -> bool {
+        matches!(self, Self::Map(_) | Self::OrderedMap(_))
+    }
+
     /// Whether it is `Null`.
     pub fn is_null(&self) -> bool {
         matches!(self, Self::Null)
@@ -48,7 +77,7 @@ impl Value {
     /// A map's entries. Anything else has none.
     pub fn entries(&self) -> &[(Arc<str>, Self)] {
         match self {
-            Self::Map(entries) => entries,
+            Self::Map(entries) | Self::OrderedMap(entries) => entries,
             _ => &[],
         }
     }
@@ -74,6 +103,7 @@ impl Value {
         match *self {
             Self::Int(int) => Some(int as f64),
             Self::UInt(int) => Some(int as f64),
+            Self::BigInt(ref digits) => digits.parse().ok(),
             Self::F32(float) => Some(float.into()),
             Self::F64(float) => Some(float),
             _ => None,
@@ -84,7 +114,9 @@ impl Value {
     pub fn depth(&self) -> usize {
         match self {
             Self::List(items) => 1 + items.iter().map(Self::depth).max().unwrap_or(0),
-            Self::Map(entries) => 1 + entries.iter().map(|entry| entry.1.depth()).max().unwrap_or(0),
+            Self::Map(entries) | Self::OrderedMap(entries) => {
+                1 + entries.iter().map(|entry| entry.1.depth()).max().unwrap_or(0)
+            }
             _ => 0,
         }
     }
@@ -97,7 +129,7 @@ impl Value {
     /// One flat map from each leaf's path to its value.
     pub fn flatten(&self) -> Self {
         let mut leaves = Vec::new();
-        if !matches!(self, Self::Map(entries) if entries.is_empty()) {
+        if !(self.is_map() && self.entries().is_empty()) {
             self.for_each_leaf(&mut |path, leaf| leaves.push((path.into(), leaf.clone())));
         }
         Self::Map(leaves)
@@ -113,7 +145,7 @@ impl Value {
                     path.truncate(parent);
                 }
             }
-            Self::Map(entries) if !entries.is_empty() => {
+            Self::Map(entries) | Self::OrderedMap(entries) if !entries.is_empty() => {
                 for (key, value) in entries {
                     path.extend([if parent == 0 { "" } else { "." }, key]);
                     value.walk(path, visit);
@@ -136,7 +168,8 @@ impl PartialEq for Value {
             (Self::F64(a), Self::F64(b)) => a.to_bits() == b.to_bits() || a.is_nan() && b.is_nan(),
             (Self::Text(a), Self::Text(b)) => a == b,
             (Self::List(a), Self::List(b)) => a == b,
-            (Self::Map(a), Self::Map(b)) => a == b,
+            (Self::Map(a), Self::Map(b)) | (Self::OrderedMap(a), Self::OrderedMap(b)) => a == b,
+            (Self::BigInt(a), Self::BigInt(b)) => a == b,
             _ => false,
         }
     }
@@ -151,6 +184,7 @@ impl fmt::Display for Value {
             Self::Bool(held) => write!(f, "{held}"),
             Self::Int(int) => write!(f, "{int}"),
             Self::UInt(int) => write!(f, "{int}"),
+            Self::BigInt(digits) => f.write_str(digits),
             Self::F32(float) => write!(f, "{float:?}"),
             Self::F64(float) => write!(f, "{float:?}"),
             Self::Text(words) => f.write_str(&text::printable(words)),
@@ -161,7 +195,7 @@ impl fmt::Display for Value {
                 }
                 f.write_char(']')
             }
-            Self::Map(entries) => {
+            Self::Map(entries) | Self::OrderedMap(entries) => {
                 f.write_char('{')?;
                 for (index, (key, value)) in entries.iter().enumerate() {
                     write!(f, "{}{}: {value}", comma(index), text::printable(key))?;
@@ -182,6 +216,19 @@ macro_rules! value_from {
     )*};
 }
 value_from!(bool => Bool, i32 => Int, i64 => Int, f32 => F32, f64 => F64, &str => Text, String => Text);
+
+impl From<i128> for Value {
+    fn from(int: i128) -> Self {
+        let narrow = i64::try_from(int).map(Self::Int).or_else(|_| u64::try_from(int).map(Self::UInt));
+        narrow.unwrap_or_else(|_| Self::BigInt(int.to_string().into()))
+    }
+}
+
+impl From<u128> for Value {
+    fn from(int: u128) -> Self {
+        u64::try_from(int).map_or_else(|_| Self::BigInt(int.to_string().into()), Self::from)
+    }
+}
 
 impl From<u64> for Value {
     fn from(int: u64) -> Self {

@@ -93,7 +93,8 @@ fn take_text(from: &mut BitReader<'_>) -> Result<String, WireError> {
     String::from_utf8(bytes.collect::<Result<_, _>>()?).or(Err(WireError::Malformed("text is not UTF-8")))
 }
 
-/// The kinds of a value's tags 0 to 4. Tags 5 to 8 are null, text, a list and a map.
+/// The kinds of a value's tags 0 to 4. Tags 5 to 10 are null, text, a list, a map, an ordered map and
+/// a big integer.
 const SCALARS: [Kind; 5] = [Kind::Bool, Kind::Int(64), Kind::UInt(64), Kind::F32, Kind::F64];
 
 fn put_value(out: &mut BitWriter, value: &Value, depth: usize) -> Result<(), WireError> {
@@ -120,8 +121,12 @@ fn put_value(out: &mut BitWriter, value: &Value, depth: usize) -> Result<(), Wir
             out.put_small(items.len());
             items.iter().try_for_each(|item| put_value(out, item, depth + 1))?;
         }
-        Value::Map(entries) => {
-            out.put(8, 4);
+        Value::BigInt(digits) => {
+            out.put(10, 4);
+            put_text(out, digits);
+        }
+        Value::Map(entries) | Value::OrderedMap(entries) => {
+            out.put(if matches!(value, Value::Map(_)) { 8 } else { 9 }, 4);
             out.put_small(entries.len());
             for (key, item) in entries {
                 put_text(out, key);
@@ -144,11 +149,13 @@ fn take_value(from: &mut BitReader<'_>, depth: usize) -> Result<Value, WireError
             let items = (0..from.take_small()?).map(|_| take_value(from, depth + 1));
             Value::List(items.collect::<Result<_, _>>()?)
         }
-        8 => {
+        tag @ (8 | 9) => {
             let count = from.take_small()?;
             let entry = |_| Ok((take_text(from)?.into(), take_value(from, depth + 1)?));
-            Value::Map((0..count).map(entry).collect::<Result<_, WireError>>()?)
+            let entries = (0..count).map(entry).collect::<Result<_, WireError>>()?;
+            if tag == 8 { Value::Map(entries) } else { Value::OrderedMap(entries) }
         }
+        10 => Value::integer(&take_text(from)?).ok_or(WireError::Malformed("an integer is not digits"))?,
         _ => return Err(WireError::Malformed("a value is of no known type")),
     })
 }

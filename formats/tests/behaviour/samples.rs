@@ -33,6 +33,7 @@ fn value() -> impl Strategy<Value = Value> {
         any::<bool>().prop_map(Value::from),
         any::<i64>().prop_map(Value::from),
         any::<u64>().prop_map(Value::from),
+        any::<i128>().prop_map(Value::from),
         any::<u32>().prop_map(|bits| f32::from_bits(bits).into()),
         any::<u64>().prop_map(|bits| f64::from_bits(bits).into()),
         r#"[\]\[()"'\\/*r#é\n\r a]{0,8}"#.prop_map(Value::from),
@@ -41,6 +42,7 @@ fn value() -> impl Strategy<Value = Value> {
         let entry = ("[a-z)\"]{1,3}".prop_map(Into::into), inner.clone());
         prop_oneof![
             prop::collection::vec(inner, 0..3).prop_map(Value::List),
+            prop::collection::vec(entry.clone(), 0..3).prop_map(Value::OrderedMap),
             prop::collection::vec(entry, 0..3).prop_map(Value::Map)
         ]
     })

@@ -101,6 +101,11 @@ impl<'a> Deserializer<'a> for Part<'a> {
             Node::Value(&Value::Bool(held)) => visitor.visit_bool(held),
             Node::Value(&Value::Int(int)) => visitor.visit_i64(int),
             Node::Value(&Value::UInt(int)) => visitor.visit_u64(int),
+            Node::Value(Value::BigInt(digits)) => match (digits.parse(), digits.parse()) {
+                (Ok(int), _) => visitor.visit_u128(int),
+                (_, Ok(int)) => visitor.visit_i128(int),
+                _ => Err(ValueError::new("it is an integer that does not fit 128 bits")),
+            },
             Node::Value(&Value::F32(float)) => visitor.visit_f32(float),
             Node::Value(&Value::F64(float)) => visitor.visit_f64(float),
             Node::Value(Value::Text(text)) => visitor.visit_str(text),
@@ -108,7 +113,7 @@ impl<'a> Deserializer<'a> for Part<'a> {
                 let items = items.iter().enumerate().map(|(index, item)| Part::new(item, Step::Index(index)));
                 SeqDeserializer::new(items).deserialize_any(visitor)
             }
-            Node::Value(map @ Value::Map(_)) => fields(map).deserialize_any(visitor),
+            Node::Value(map @ (Value::Map(_) | Value::OrderedMap(_))) => fields(map).deserialize_any(visitor),
         })
     }
 

@@ -140,6 +140,8 @@ fn order(a: &Value, b: &Value) -> Ordering {
         Value::Text(_) => 7,
         Value::List(_) => 8,
         Value::Map(_) => 9,
+        Value::BigInt(_) => 10,
+        Value::OrderedMap(_) => 11,
     };
     match (a, b) {
         (Value::Int(a), Value::Int(b)) => a.cmp(b),

@@ -34,7 +34,7 @@ pub enum DifferenceKind {
         /// How many.
         ulps: u64,
     },
-    /// It is a list of the same items in another order.
+    /// It is a list of the same items, or an ordered map of the same keys, in another order.
     Order,
     /// Only the actual side has it.
     Added,
@@ -57,8 +57,8 @@ impl DifferenceKind {
 
 /// Every difference between two states, in the order of the tree.
 ///
-/// Maps are matched by key, so their order does not count, and all NaNs are equal. A part that
-/// only one side has is one difference, however much it holds.
+/// Maps are matched by key, and their order counts only if both are ordered. All NaNs are equal.
+/// A part that only one side has is one difference, however much it holds.
 ///
 /// ```
 /// use netinput_formats::Value;
@@ -110,7 +110,11 @@ impl Walk {
             _ if expected == actual => return,
             (None, _) => DifferenceKind::Added,
             (_, None) => DifferenceKind::Removed,
-            (Some(Value::Map(a)), Some(Value::Map(b))) => return self.maps(a, b),
+            (Some(Value::OrderedMap(a)), Some(Value::OrderedMap(b))) if keys_reordered(a, b) => {
+                self.add(DifferenceKind::Order, expected, actual);
+                return self.maps(a, b);
+            }
+            (Some(a), Some(b)) if a.is_map() && b.is_map() => return self.maps(a.entries(), b.entries()),
             (Some(Value::List(a)), Some(Value::List(b))) if reordered(a, b) => DifferenceKind::Order,
             (Some(Value::List(a)), Some(Value::List(b))) => return self.lists(a, b),
             (Some(a), Some(b)) => match ulps(a, b) {
@@ -119,8 +123,12 @@ impl Walk {
                 _ => DifferenceKind::Value,
             },
         };
-        let (expected, actual) = (expected.cloned(), actual.cloned());
-        self.found.push(Difference { path: self.path.clone(), kind, expected, actual });
+        self.add(kind, expected, actual);
+    }
+
+    fn add(&mut self, kind: DifferenceKind, expected: Option<&Value>, actual: Option<&Value>) {
+        let path = self.path.clone();
+        self.found.push(Difference { path, kind, expected: expected.cloned(), actual: actual.cloned() });
     }
 
     fn maps(&mut self, expected: &[(Arc<str>, Value)], actual: &[(Arc<str>, Value)]) {
@@ -159,6 +167,15 @@ impl Walk {
     }
 }
 
+fn keys_reordered(a: &[(Arc<str>, Value)], b: &[(Arc<str>, Value)]) -> bool {
+    fn sorted_keys(entries: &[(Arc<str>, Value)]) -> Vec<&str> {
+        let mut keys: Vec<&str> = entries.iter().map(|entry| &*entry.0).collect();
+        keys.sort_unstable();
+        keys
+    }
+    a.len() == b.len() && a.iter().zip(b).any(|(a, b)| a.0 != b.0) && sorted_keys(a) == sorted_keys(b)
+}
+
 fn reordered(a: &[Value], b: &[Value]) -> bool {
     if a.len() != b.len() || a.len() < 2 {
         return false;
@@ -185,6 +202,15 @@ fn sort_key(value: &Value) -> Vec<String> {
 /// how a 32-bit float prints are counted as such.
 fn ulps(a: &Value, b: &Value) -> Option<u64> {
     match (a, b) {
+        // Format 1 stored a big integer as text if it came from Rust, and as a float if from JSON.
+        (Value::BigInt(digits), stored) | (stored, Value::BigInt(digits)) => {
+            let same = match stored {
+                Value::Text(text) => **text == **digits,
+                Value::F64(float) => float.is_finite() && digits.parse() == Ok(*float),
+                _ => false,
+            };
+            return same.then_some(0);
+        }
         (Value::Int(_) | Value::UInt(_), Value::Int(_) | Value::UInt(_)) => return None,
         (&Value::Int(int), float) | (float, &Value::Int(int)) if int.unsigned_abs() > 1 << 24 => {
             return float

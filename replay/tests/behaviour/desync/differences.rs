@@ -68,3 +68,23 @@ fn a_field_is_its_path_without_numbers() {
     assert_eq!((&*found.path, &*found.field()), ("#12.Gun2[1]", "#.Gun2[]"));
     assert!(found.covers("#12.Gun2[1].x") && !found.covers("#12.Gun2[10]"));
 }
+
+#[test]
+fn a_maps_order_counts_only_if_both_sides_are_ordered() {
+    let entries = |keys: [&str; 2]| keys.map(|key| (key.into(), Value::from(key))).to_vec();
+    let forward = Value::OrderedMap(entries(["a", "b"]));
+    assert_eq!(kind(forward.clone(), Value::OrderedMap(entries(["b", "a"]))), Some(DifferenceKind::Order));
+    assert_eq!(kind(forward.clone(), Value::Map(entries(["b", "a"]))), None);
+    assert_eq!(kind(forward, Value::OrderedMap(entries(["a", "c"]))), Some(DifferenceKind::Removed));
+}
+
+#[test]
+fn a_big_integer_is_exact_and_equals_what_format_1_stored_for_it() {
+    let big = 1_u128 << 100;
+    assert_eq!(kind(Value::from(big), Value::from(big + 1)), Some(DifferenceKind::Value));
+    assert_eq!(kind(Value::from(big.to_string()), Value::from(big)), None);
+    assert_eq!(kind(Value::from(big as f64), Value::from(big + 1)), None);
+    assert_eq!(kind(Value::from(big as f64), Value::from(big * 2)), Some(DifferenceKind::Value));
+    let json = serde_json::to_string(&differences(&big.into(), &Value::Null)[0]).unwrap();
+    assert!(json.contains(r#""expected":1267650600228229401496703205376,"#), "{json}");
+}

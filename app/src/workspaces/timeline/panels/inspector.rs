@@ -174,10 +174,10 @@ fn pin_button(ui: &Ui, session: &mut Session, path: &str, center: egui::Pos2, li
 
 /// What a folded branch holds: its values if they are few and plain, or else its parts' names.
 fn gist(value: &Value) -> String {
-    let is_leaf = |value: &Value| !matches!(value, Value::Map(_) | Value::List(_));
+    let is_leaf = |value: &Value| !value.is_map() && !matches!(value, Value::List(_));
     match value {
         Value::List(items) => format!("{} items", items.len()),
-        Value::Map(parts) if parts.iter().all(|part| is_leaf(&part.1)) => parts
+        Value::Map(parts) | Value::OrderedMap(parts) if parts.iter().all(|part| is_leaf(&part.1)) => parts
             .iter()
             .take(8)
             .map(|(name, part)| format!("{name} {}", brief(part)))
