@@ -51,8 +51,8 @@ struct Arguments {
     /// Start with this many bots [default: 2 when no file, game or recording is named, else 0]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(..=15))]
     bots: Option<u8>,
-    /// Ticks a second in live play, from 1 to 1000
-    #[arg(long, value_name = "N", default_value = "60", value_parser = tick_rate)]
+    /// Ticks a second in live play, from 1 to 1000, such as 60 or 59.94
+    #[arg(long, value_name = "N", default_value = "60")]
     tick_rate: TickRate,
     /// Switch to this theme
     #[arg(long)]
@@ -77,10 +77,6 @@ enum Theme {
     Light,
     Dark,
     System,
-}
-
-pub(crate) fn tick_rate(text: &str) -> anyhow::Result<TickRate> {
-    Ok(TickRate::new(text.parse()?)?)
 }
 
 /// Runs the command that the process was given. Any failure exits with 2.

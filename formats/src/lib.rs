@@ -12,6 +12,7 @@ pub mod input;
 pub mod limits;
 pub mod log;
 pub mod output;
+mod player_ids;
 mod players;
 #[cfg(feature = "report")]
 pub mod report;
@@ -22,7 +23,8 @@ pub mod trace;
 mod units;
 pub mod wire;
 
-pub use players::{BadPlayer, PlayerId, PlayerSet, Slot};
+pub use player_ids::{BadPlayerIds, PlayerIds};
+pub use players::{BadPlayer, PerPlayer, PlayerId, PlayerSet, Slot, SlotSet};
 pub use state::{Checksum, Value};
 pub use units::{BadTickRate, Micros, Tick, TickRate};
 

@@ -1,5 +1,7 @@
 //! The sizes past which a file is refused. Each is far above real use.
 
+/// Players in a match of a declared game, and in live play.
+pub const DECLARED_PLAYERS: usize = 16;
 /// Fields in one input or command.
 pub const FIELDS: usize = 4096;
 /// Ticks in one trace or script: nineteen days at 60 a second, or 27 hours at 1,000.

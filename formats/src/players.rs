@@ -1,22 +1,23 @@
 //! Players, and the input slots that they and the server fill.
 
 use std::fmt;
+use std::ops::{BitAnd, BitOr, BitOrAssign, Deref, DerefMut, Sub};
 
 use serde::{Deserialize, Serialize};
 
-/// One of the 16 players of a match.
+/// One of the 64 players of a match, by the number of their slot.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(try_from = "u64", into = "u64")]
 pub struct PlayerId(u8);
 
-/// A player number above 15.
+/// A player number above 63.
 #[derive(Debug, thiserror::Error)]
-#[error("there is no player {0}: players run from 0 to 15")]
+#[error("there is no player {0}: players run from 0 to 63")]
 pub struct BadPlayer(u64);
 
 impl PlayerId {
     /// How many players a match can have.
-    pub const COUNT: usize = 16;
+    pub const COUNT: usize = 64;
     /// Player 0, who hosts live play.
     pub const FIRST: Self = Self(0);
 
@@ -31,7 +32,7 @@ impl PlayerId {
         usize::from(self.0)
     }
 
-    /// Players 0 to 15.
+    /// Players 0 to 63.
     pub fn all() -> impl Iterator<Item = Self> + Clone {
         (0..Self::COUNT as u8).map(Self)
     }
@@ -69,7 +70,7 @@ impl Slot {
     /// The players' slots and the server's.
     pub const COUNT: usize = PlayerId::COUNT + 1;
 
-    /// The player's number, or 16 for the server.
+    /// The player's number, or 64 for the server.
     #[inline]
     pub fn index(self) -> usize {
         self.player().map_or(PlayerId::COUNT, PlayerId::index)
@@ -82,13 +83,6 @@ impl Slot {
             Self::Player(player) => Some(player),
             Self::Server => None,
         }
-    }
-
-    /// The slots that have their bit [`Slot::index`] set.
-    #[inline]
-    pub fn in_mask(mask: u32) -> impl Iterator<Item = Self> + Clone {
-        let server = (mask >> PlayerId::COUNT & 1 == 1).then_some(Self::Server);
-        PlayerSet(mask as u16).iter().map(Self::Player).chain(server)
     }
 
     /// Every slot, in the order of [`Slot::index`].
@@ -112,14 +106,28 @@ impl fmt::Display for Slot {
     }
 }
 
-/// Some of the 16 players.
+/// Some of the players, with a bit for each number.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(from = "Vec<PlayerId>", into = "Vec<PlayerId>")]
-pub struct PlayerSet(pub u16);
+pub struct PlayerSet(pub u64);
 
 impl PlayerSet {
     /// No players.
     pub const EMPTY: Self = Self(0);
+    /// Every player that a match can have.
+    pub const ALL: Self = Self(u64::MAX);
+
+    /// The players whose numbers are below `count`.
+    #[inline]
+    pub const fn first(count: usize) -> Self {
+        if count < PlayerId::COUNT { Self((1 << count) - 1) } else { Self::ALL }
+    }
+
+    /// How many slots it takes to reach the set's highest player: that player's number plus one.
+    #[inline]
+    pub fn extent(self) -> usize {
+        PlayerId::COUNT - self.0.leading_zeros() as usize
+    }
 
     /// Whether the player is in the set.
     #[inline]
@@ -130,15 +138,17 @@ impl PlayerSet {
     /// Adds or removes a player.
     #[inline]
     pub fn set(&mut self, player: PlayerId, member: bool) {
-        self.0 = self.0 & !(1 << player.0) | u16::from(member) << player.0;
+        self.0 = self.0 & !(1 << player.0) | u64::from(member) << player.0;
     }
 
     /// Whether the set has nobody in it.
+    #[inline]
     pub fn is_empty(self) -> bool {
         self.0 == 0
     }
 
     /// How many players the set holds.
+    #[inline]
     pub fn len(self) -> usize {
         self.0.count_ones() as usize
     }
@@ -170,5 +180,158 @@ impl From<Vec<PlayerId>> for PlayerSet {
 impl From<PlayerSet> for Vec<PlayerId> {
     fn from(players: PlayerSet) -> Self {
         players.iter().collect()
+    }
+}
+
+impl BitOr for PlayerSet {
+    type Output = Self;
+    #[inline]
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl BitAnd for PlayerSet {
+    type Output = Self;
+    #[inline]
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+}
+
+impl Sub for PlayerSet {
+    type Output = Self;
+    #[inline]
+    fn sub(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+}
+
+/// Some of the slots.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct SlotSet {
+    /// The players whose slots are in the set.
+    pub players: PlayerSet,
+    /// Whether the server's slot is in the set.
+    pub server: bool,
+}
+
+impl SlotSet {
+    /// No slots.
+    pub const EMPTY: Self = Self { players: PlayerSet::EMPTY, server: false };
+    /// Every player's slot, and the server's.
+    pub const ALL: Self = Self { players: PlayerSet::ALL, server: true };
+
+    /// Whether the slot is in the set.
+    #[inline]
+    pub fn contains(self, slot: Slot) -> bool {
+        slot.player().map_or(self.server, |player| self.players.contains(player))
+    }
+
+    /// Adds or removes a slot.
+    #[inline]
+    pub fn set(&mut self, slot: Slot, member: bool) {
+        match slot {
+            Slot::Player(player) => self.players.set(player, member),
+            Slot::Server => self.server = member,
+        }
+    }
+
+    /// Whether the set has no slot in it.
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.players.is_empty() && !self.server
+    }
+
+    /// How many slots the set holds.
+    #[inline]
+    pub fn len(self) -> usize {
+        self.players.len() + usize::from(self.server)
+    }
+
+    /// The slots, in the order of [`Slot::index`].
+    #[inline]
+    pub fn iter(self) -> impl Iterator<Item = Slot> + Clone {
+        let mut players = self.players.iter();
+        let mut server = self.server.then_some(Slot::Server);
+        std::iter::from_fn(move || players.next().map(Slot::Player).or_else(|| server.take()))
+    }
+}
+
+impl From<PlayerSet> for SlotSet {
+    #[inline]
+    fn from(players: PlayerSet) -> Self {
+        Self { players, server: false }
+    }
+}
+
+impl From<Slot> for SlotSet {
+    #[inline]
+    fn from(slot: Slot) -> Self {
+        let mut slots = Self::EMPTY;
+        slots.set(slot, true);
+        slots
+    }
+}
+
+impl FromIterator<Slot> for SlotSet {
+    fn from_iter<I: IntoIterator<Item = Slot>>(slots: I) -> Self {
+        slots.into_iter().fold(Self::EMPTY, |all, slot| all | slot.into())
+    }
+}
+
+impl BitOr for SlotSet {
+    type Output = Self;
+    #[inline]
+    fn bitor(self, other: Self) -> Self {
+        Self { players: self.players | other.players, server: self.server | other.server }
+    }
+}
+
+impl BitOrAssign for SlotSet {
+    #[inline]
+    fn bitor_assign(&mut self, other: Self) {
+        *self = *self | other;
+    }
+}
+
+impl BitAnd for SlotSet {
+    type Output = Self;
+    #[inline]
+    fn bitand(self, other: Self) -> Self {
+        Self { players: self.players & other.players, server: self.server & other.server }
+    }
+}
+
+impl Sub for SlotSet {
+    type Output = Self;
+    #[inline]
+    fn sub(self, other: Self) -> Self {
+        Self { players: self.players - other.players, server: self.server & !other.server }
+    }
+}
+
+/// An array with an item for every player, by [`PlayerId::index`]. A plain one this long has no default.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PerPlayer<T>(pub [T; PlayerId::COUNT]);
+
+impl<T: Default> Default for PerPlayer<T> {
+    fn default() -> Self {
+        Self(std::array::from_fn(|_| T::default()))
+    }
+}
+
+impl<T> Deref for PerPlayer<T> {
+    type Target = [T; PlayerId::COUNT];
+    #[inline]
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+impl<T> DerefMut for PerPlayer<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.0
     }
 }

@@ -2,10 +2,15 @@
 
 use std::fmt;
 use std::ops::{Add, AddAssign, Range, Sub};
+use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
-const MICROS_PER_SECOND: u128 = 1_000_000;
+use crate::text;
+
+const MILLION: u32 = 1_000_000;
+/// Microseconds times millionths of a tick a second make one tick when they reach this.
+const ONE_TICK: u128 = 1_000_000_000_000;
 
 /// One step of a match, counted from 0. State `n` and checksum `n` are those after tick `n`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -88,63 +93,95 @@ impl fmt::Display for Micros {
     }
 }
 
-/// Ticks a second, from 1 to 1,000.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(try_from = "u32", into = "u32")]
-pub struct TickRate(u32);
+/// Ticks a second, from 1 to 1,000, exact to a millionth. It is written as `60` or `59.94`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
+#[serde(try_from = "f64")]
+pub struct TickRate {
+    millionths: u32,
+}
 
-/// A tick rate outside 1 to 1,000.
+/// A tick rate that is not a number from 1 to 1,000.
 #[derive(Debug, thiserror::Error)]
 #[error("a tick rate of {0} is not from 1 to 1000")]
-pub struct BadTickRate(u32);
+pub struct BadTickRate(String);
 
 impl TickRate {
-    /// Checks a number of ticks a second.
+    /// Checks a whole number of ticks a second.
     pub fn new(per_second: u32) -> Result<Self, BadTickRate> {
-        match per_second {
-            1..=1000 => Ok(Self(per_second)),
-            _ => Err(BadTickRate(per_second)),
+        Self::from_per_second(per_second.into())
+    }
+
+    /// Checks a number of ticks a second, and rounds it to the nearest millionth.
+    pub fn from_per_second(per_second: f64) -> Result<Self, BadTickRate> {
+        let millionths = (per_second * f64::from(MILLION)).round();
+        if (1e6..=1e9).contains(&millionths) {
+            Ok(Self { millionths: millionths as u32 })
+        } else {
+            Err(BadTickRate(per_second.to_string()))
         }
     }
 
     /// Ticks a second.
-    pub fn get(self) -> u32 {
-        self.0
+    pub fn per_second(self) -> f64 {
+        f64::from(self.millionths) / f64::from(MILLION)
+    }
+
+    /// The whole number of ticks that is nearest to a second.
+    pub fn rounded(self) -> u32 {
+        (self.millionths + MILLION / 2) / MILLION
+    }
+
+    /// Ticks in a million seconds, for exact arithmetic.
+    pub fn millionths(self) -> u32 {
+        self.millionths
     }
 
     /// The tick whose window holds `time`: tick `n` takes `[n/r, (n+1)/r)` seconds.
     pub fn tick_at(self, time: Micros) -> Tick {
-        Tick((u128::from(time.0) * u128::from(self.0) / MICROS_PER_SECOND) as u64)
+        Tick((u128::from(time.0) * u128::from(self.millionths) / ONE_TICK) as u64)
     }
 
     /// The first whole microsecond of a tick's window.
     pub fn start_of(self, tick: Tick) -> Micros {
-        let time = (u128::from(tick.0) * MICROS_PER_SECOND).div_ceil(u128::from(self.0));
+        let time = (u128::from(tick.0) * ONE_TICK).div_ceil(u128::from(self.millionths));
         Micros(u64::try_from(time).unwrap_or(u64::MAX))
     }
 }
 
 impl Default for TickRate {
     fn default() -> Self {
-        Self(60)
+        Self { millionths: 60 * MILLION }
     }
 }
 
-impl TryFrom<u32> for TickRate {
+impl TryFrom<f64> for TickRate {
     type Error = BadTickRate;
-    fn try_from(per_second: u32) -> Result<Self, BadTickRate> {
-        Self::new(per_second)
+    fn try_from(per_second: f64) -> Result<Self, BadTickRate> {
+        Self::from_per_second(per_second)
     }
 }
 
-impl From<TickRate> for u32 {
-    fn from(rate: TickRate) -> u32 {
-        rate.0
+impl FromStr for TickRate {
+    type Err = BadTickRate;
+    fn from_str(written: &str) -> Result<Self, BadTickRate> {
+        let not_a_number = |_| BadTickRate(format!("`{}`", text::printable(written)));
+        Self::from_per_second(written.parse().map_err(not_a_number)?)
+    }
+}
+
+/// A whole rate is an integer, since a game may read it into one.
+impl Serialize for TickRate {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        if self.millionths.is_multiple_of(MILLION) {
+            out.serialize_u32(self.rounded())
+        } else {
+            out.serialize_f64(self.per_second())
+        }
     }
 }
 
 impl fmt::Display for TickRate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
+        self.per_second().fmt(f)
     }
 }

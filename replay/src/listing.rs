@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use netinput_formats::input::{Inputs, Lane, Word};
 use netinput_formats::state::Plain;
 use netinput_formats::trace::{InputCursor, Trace};
-use netinput_formats::{PlayerId, Slot, Tick, Value};
+use netinput_formats::{PerPlayer, PlayerId, Tick, Value};
 
 use crate::game::{Game, GameError};
 use crate::pipeline::{self, Stage};
@@ -59,18 +59,18 @@ pub fn write_inputs(
     let mut cursor = InputCursor::new(&body.inputs, &header.input.defaults());
     let mut map = InputMap::new(&header.input, &schema);
     // Most rows repeat the one before, so each player's is spelt again only around a change.
-    let mut rows: [Vec<u8>; PlayerId::COUNT] = Default::default();
-    let mut last_changed = u32::MAX;
+    let mut rows: PerPlayer<Vec<u8>> = Default::default();
+    let everyone = trace.players();
+    let mut last_changed = everyone;
     let (mut players, mut presence) = (header.start.players(), body.presence.iter().peekable());
     let mut foresight = Foresight::new(&body.inputs, &header.input, game);
     for tick in Tick::each(trace.ticks()) {
         if stage == Stage::Sanitized {
             foresight.reach(game, tick)?;
         }
-        let changed = cursor.seek(&body.inputs, tick) | if tick == body.ticks.start { u32::MAX } else { 0 };
-        for player in
-            Slot::in_mask(changed | std::mem::replace(&mut last_changed, changed)).filter_map(Slot::player)
-        {
+        let moved = cursor.seek(&body.inputs, tick).players;
+        let changed = if tick == body.ticks.start { everyone } else { moved };
+        for player in (changed | std::mem::replace(&mut last_changed, changed)).iter() {
             input.copy_from_slice(map.convert(&cursor.inputs()[player]));
             pipeline::run(game, &mut input, stage)?;
             rows[player.index()] = match format {

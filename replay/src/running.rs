@@ -3,7 +3,7 @@
 use netinput_formats::game::{Interface, SystemRun};
 use netinput_formats::input::{Command, Frame, Inputs, Presence, Word};
 use netinput_formats::trace::{Header, Resume};
-use netinput_formats::{Checksum, PlayerId, PlayerSet, Slot, Tick};
+use netinput_formats::{Checksum, PlayerId, PlayerSet, Slot, SlotSet, Tick};
 
 use crate::game::{Game, GameError, SaveId};
 use crate::pipeline::{self, Stage};
@@ -30,9 +30,9 @@ pub struct Match {
     now: Slots,
     saves: Vec<Option<Slots>>,
     /// Slots that have ever been set. The rest still hold what they started with, saved or not.
-    used: u32,
+    used: SlotSet,
     /// See [`Frame::stale`].
-    stale: u32,
+    stale: SlotSet,
     revisions: u64,
     commands: Vec<Command>,
     checksum_ticks: Vec<Tick>,
@@ -49,17 +49,16 @@ struct Slots {
     sanitized: Inputs,
     previous: Inputs,
     /// Slots whose `sanitized` may differ from `previous`.
-    changed: u32,
+    changed: SlotSet,
     /// Equal revisions mean equal inputs, which spares most saves and loads the copying.
     revision: u64,
 }
 
 const FEW_WORDS: usize = 48;
-const EVERY_SLOT: u32 = (1 << Slot::COUNT) - 1;
 
 impl Slots {
     #[inline]
-    fn copy_from(&mut self, other: &Self, used: u32) {
+    fn copy_from(&mut self, other: &Self, used: SlotSet) {
         (self.next_tick, self.players) = (other.next_tick, other.players);
         if std::mem::replace(&mut self.revision, other.revision) != other.revision {
             self.sent.copy_slots(&other.sent, used);
@@ -79,10 +78,11 @@ impl Match {
         let stage = if game.sanitizes_in_step() { Stage::Bounded } else { Stage::Sanitized };
         pipeline::run(&mut *game, &mut input, stage)?;
         let sanitized = Inputs::filled(&input);
-        let (mut previous, mut changed) = (sanitized.clone(), 0);
+        let mut previous = sanitized.clone();
+        let mut changed = SlotSet::EMPTY;
         for (slot, last) in header.start.resume.iter().flat_map(|resume| &resume.inputs) {
             previous[*slot].copy_from_slice(&game.interface().input.from_value(last));
-            changed |= 1 << slot.index();
+            changed.set(*slot, true);
         }
         let (next_tick, players) = (header.start.first_tick, header.start.players());
         let start = Slots { next_tick, players, sent, sanitized, previous, changed, revision: 0 };
@@ -93,7 +93,7 @@ impl Match {
             now: start.clone(),
             saves: Vec::new(),
             used: changed,
-            stale: EVERY_SLOT,
+            stale: SlotSet::ALL,
             revisions: 0,
             commands: Vec::new(),
             checksum_ticks: Vec::new(),
@@ -149,11 +149,11 @@ impl Match {
         held[slot].copy_from_slice(sent);
         sanitized[slot].copy_from_slice(sent);
         pipeline::run(&mut *self.game, &mut sanitized[slot], self.stage)?;
-        let mut changed = 1 << slot.index();
+        let mut changed = SlotSet::from(slot);
         if self.host.is_some() && slot.player() == self.host {
             held.copy_within(slot, Slot::Server);
             sanitized.copy_within(slot, Slot::Server);
-            changed |= 1 << Slot::Server.index();
+            changed.server = true;
         }
         self.now.changed |= changed;
         self.used |= changed;
@@ -227,7 +227,7 @@ impl Match {
     pub fn export(&mut self) -> Result<Resume, GameError> {
         let game = self.game.export()?;
         let mut inputs = Vec::new();
-        for slot in Slot::all().filter(|&slot| self.now.previous[slot] != self.start.sanitized[slot]) {
+        for slot in self.used.iter().filter(|&slot| self.now.previous[slot] != self.start.sanitized[slot]) {
             let mut last = self.now.previous[slot].to_vec();
             if self.stage < Stage::Sanitized {
                 self.game.sanitize(&mut last)?;
@@ -269,8 +269,8 @@ impl Match {
             self.commands.extend(pipeline::mend_command(&self.game.interface().commands, command));
         }
         // Which players changed is a coin toss, so for a small input it is quicker to refresh them all.
-        let few = self.used.count_ones() as usize * self.now.sent[Slot::Server].len() <= FEW_WORDS;
-        if few && self.now.changed != 0 {
+        let few = self.used.len() * self.now.sent[Slot::Server].len() <= FEW_WORDS;
+        if few && !self.now.changed.is_empty() {
             self.now.changed = self.used;
         }
         let frame = Frame {
@@ -287,7 +287,7 @@ impl Match {
         self.now.next_tick += 1;
         self.now.players = players;
         self.stale = std::mem::take(&mut self.now.changed);
-        if self.stale != 0 {
+        if !self.stale.is_empty() {
             self.now.previous.copy_slots(&self.now.sanitized, self.stale);
             self.revise();
         }

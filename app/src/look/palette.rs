@@ -4,7 +4,7 @@ use egui::{Color32, Ui};
 use netinput_formats::{PlayerId, Slot};
 
 /// The bundled game paints its players in the same colours.
-const PLAYERS: [u32; PlayerId::COUNT] = [
+const PLAYERS: [u32; 16] = [
     0x4FA3FF, 0xFF8A3D, 0x4CD080, 0xF2549B, 0xF2D13C, 0xA97BFF, 0x37D5D5, 0xF25555, 0x9BD43C, 0xFFB3D1,
     0x6F86FF, 0xC9925A, 0x7FE8B8, 0xD96BE8, 0xB8C4D6, 0xD9B98A,
 ];
@@ -98,7 +98,14 @@ impl Palette {
 
     /// A player's one colour.
     pub fn player(&self, player: PlayerId) -> Color32 {
-        let color = rgb(PLAYERS[player.index()]);
+        // Each further sixteen take the hues again: paler, deeper, then greyer.
+        let hue = rgb(PLAYERS[player.index() % PLAYERS.len()]);
+        let color = match player.index() / PLAYERS.len() {
+            0 => hue,
+            1 => hue.lerp_to_gamma(Color32::WHITE, 0.35),
+            2 => hue.lerp_to_gamma(Color32::BLACK, 0.2),
+            _ => hue.lerp_to_gamma(Color32::GRAY, 0.5),
+        };
         if self.dark { color } else { color.lerp_to_gamma(Color32::BLACK, 0.28) }
     }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Context, ensure};
 use netinput_formats::output::Existing;
-use netinput_formats::{Micros, PlayerId, TickRate};
+use netinput_formats::{Micros, PlayerId, TickRate, limits};
 use netinput_recorder::capture::Pairing;
 use netinput_recorder::capture::desktop::{Hotkeys, Key, Target};
 use netinput_replay::game;
@@ -40,8 +40,8 @@ pub struct Args {
     /// Store every control, and not only those that the game reads
     #[arg(long)]
     all_controls: bool,
-    /// Ticks a second
-    #[arg(long, value_name = "N", default_value_t, value_parser = crate::cli::tick_rate)]
+    /// Ticks a second, such as 60 or 59.94
+    #[arg(long, value_name = "N", default_value_t)]
     tick_rate: TickRate,
     /// The first gamepad's player. The keyboard and mouse are player 0's
     #[arg(long, value_name = "PLAYER", default_value_t, value_parser = player)]
@@ -92,5 +92,8 @@ fn title(text: &str) -> anyhow::Result<String> {
 }
 
 fn player(text: &str) -> anyhow::Result<PlayerId> {
-    Ok(PlayerId::new(text.parse()?)?)
+    let number = text.parse()?;
+    let last = limits::DECLARED_PLAYERS - 1;
+    anyhow::ensure!(number <= last, "there is no player {number}: players run from 0 to {last}");
+    Ok(PlayerId::new(number)?)
 }

@@ -68,7 +68,7 @@ fn bots_join_until_the_match_is_full_and_leave_again() {
     let mut window = playing(GAME);
     play_a_while(&mut window);
     (0..20).for_each(|_| window.press(Modifiers::NONE, Key::B));
-    assert_eq!(window.model().live.players().len(), PlayerId::COUNT);
+    assert_eq!(window.model().live.players().len(), 16);
     window.click("Remove a bot");
     assert_eq!(window.model().live.players().iter().last(), PlayerId::new(14).ok());
 }

@@ -7,7 +7,7 @@ use anyhow::{Context, ensure};
 use ggrs::{GgrsRequest, Message, NonBlockingSocket, PlayerType, SessionBuilder, SessionState};
 use netinput_formats::game::Interface;
 use netinput_formats::wire::Endpoint;
-use netinput_formats::{PlayerId, Slot, Tick};
+use netinput_formats::{PerPlayer, PlayerId, Slot, Tick};
 
 use crate::measure::{Row, Unit};
 use crate::workload::{Input, Scale, Workload};
@@ -97,7 +97,7 @@ impl ggrs::Config for Config {
 struct Network {
     tick: usize,
     /// For each receiver: when a message arrives, and from whom.
-    flying: [VecDeque<(usize, usize, Message)>; PlayerId::COUNT],
+    flying: PerPlayer<VecDeque<(usize, usize, Message)>>,
     input_packets: usize,
     input_bytes: usize,
     input_ticks: i64,

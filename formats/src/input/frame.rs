@@ -5,68 +5,124 @@ use std::ops::{Index, IndexMut};
 use serde::{Deserialize, Serialize};
 
 use super::{Lane, Word};
-use crate::{PlayerId, PlayerSet, Slot, Tick, Value};
+use crate::{PlayerId, PlayerSet, Slot, SlotSet, Tick, Value};
 
 /// An input for every slot. Index it with a [`Slot`] or a [`PlayerId`].
-#[derive(Debug, Default, PartialEq, Eq)]
+///
+/// It takes room, and time to copy or compare, only up to the highest slot that was written to.
+#[derive(Debug, Default)]
 pub struct Inputs {
     width: usize,
+    /// How many rows `words` has.
+    rows: usize,
+    /// The input of every slot that has no row yet, then the server's, then each player's.
     words: Vec<Word>,
+}
+
+const SERVER_ROW: usize = 1;
+const FIRST_PLAYER_ROW: usize = 2;
+
+#[inline]
+fn row_of(slot: Slot) -> usize {
+    slot.player().map_or(SERVER_ROW, |player| FIRST_PLAYER_ROW + player.index())
 }
 
 impl Inputs {
     /// The same input in every slot.
     pub fn filled(input: &[Word]) -> Self {
-        Self { width: input.len(), words: input.repeat(Slot::COUNT) }
+        Self { width: input.len(), rows: FIRST_PLAYER_ROW, words: input.repeat(FIRST_PLAYER_ROW) }
     }
 
-    /// Every slot's words, in the order of [`Slot::index`].
-    pub fn words(&self) -> &[Word] {
-        &self.words
-    }
-
-    /// Copies the slots that have their bit [`Slot::index`] set, from inputs of the same schema.
+    /// The slots that have room of their own. All others hold the input that it was filled with.
     #[inline]
-    pub fn copy_slots(&mut self, from: &Self, mut slots: u32) {
-        while slots != 0 {
-            let first = slots.trailing_zeros();
-            let end = first + (slots >> first).trailing_ones();
-            let words = first as usize * self.width..end as usize * self.width;
+    pub fn stored(&self) -> SlotSet {
+        SlotSet { players: PlayerSet::first(self.rows.saturating_sub(FIRST_PLAYER_ROW)), server: true }
+    }
+
+    /// Copies some slots from inputs of the same schema.
+    #[inline]
+    pub fn copy_slots(&mut self, from: &Self, slots: SlotSet) {
+        let rows = FIRST_PLAYER_ROW + slots.players.extent();
+        if rows > self.rows.min(from.rows) {
+            return slots.iter().for_each(|slot| self[slot].copy_from_slice(&from[slot]));
+        }
+        let mut copy_rows = |first: usize, count: usize| {
+            let words = first * self.width..(first + count) * self.width;
             self.words[words.clone()].copy_from_slice(&from.words[words]);
-            slots = slots >> end << end;
+        };
+        if slots.server {
+            copy_rows(SERVER_ROW, 1);
+        }
+        // Each run of neighbouring players is one copy.
+        let mut rest = slots.players;
+        while !rest.is_empty() {
+            let first = rest.0.trailing_zeros() as usize;
+            let count = (rest.0 >> first).trailing_ones() as usize;
+            copy_rows(FIRST_PLAYER_ROW + first, count);
+            rest = rest - PlayerSet::first(first + count);
         }
     }
 
     /// Copies one slot's input to another.
     pub fn copy_within(&mut self, from: Slot, to: Slot) {
-        let first = from.index() * self.width;
-        self.words.copy_within(first..first + self.width, to.index() * self.width);
+        self.grow_to(row_of(from).max(row_of(to)));
+        let first = row_of(from) * self.width;
+        self.words.copy_within(first..first + self.width, row_of(to) * self.width);
+    }
+
+    #[inline]
+    fn grow_to(&mut self, row: usize) {
+        #[cold]
+        fn grow(inputs: &mut Inputs, row: usize) {
+            (inputs.rows..=row).for_each(|_| inputs.words.extend_from_within(..inputs.width));
+            inputs.rows = row + 1;
+        }
+        if row >= self.rows {
+            grow(self, row);
+        }
     }
 }
 
 impl Clone for Inputs {
     fn clone(&self) -> Self {
-        Self { width: self.width, words: self.words.clone() }
+        Self { words: self.words.clone(), ..*self }
     }
 
     fn clone_from(&mut self, other: &Self) {
         self.width = other.width;
+        self.rows = other.rows;
         self.words.clone_from(&other.words);
     }
 }
+
+impl PartialEq for Inputs {
+    fn eq(&self, other: &Self) -> bool {
+        if self.rows == other.rows && self.rows < FIRST_PLAYER_ROW + PlayerId::COUNT {
+            return self.words == other.words;
+        }
+        // One slot beyond those that are stored stands for all the rest.
+        let players = PlayerSet::first((self.stored() | other.stored()).players.extent() + 1);
+        SlotSet { players, server: true }.iter().all(|slot| self[slot] == other[slot])
+    }
+}
+
+impl Eq for Inputs {}
 
 impl<S: Into<Slot>> Index<S> for Inputs {
     type Output = [Word];
     #[inline]
     fn index(&self, slot: S) -> &[Word] {
-        &self.words[slot.into().index() * self.width..][..self.width]
+        let row = Some(row_of(slot.into())).filter(|&row| row < self.rows).unwrap_or(0);
+        &self.words[row * self.width..][..self.width]
     }
 }
 
 impl<S: Into<Slot>> IndexMut<S> for Inputs {
     #[inline]
     fn index_mut(&mut self, slot: S) -> &mut [Word] {
-        &mut self.words[slot.into().index() * self.width..][..self.width]
+        let row = row_of(slot.into());
+        self.grow_to(row);
+        &mut self.words[row * self.width..][..self.width]
     }
 }
 
@@ -106,9 +162,9 @@ pub struct Frame<'a> {
     pub inputs: &'a Inputs,
     /// The last tick's, for edges.
     pub previous: &'a Inputs,
-    /// Bit [`Slot::index`] is set if that slot's `inputs` or `previous` may differ from those of
-    /// the last frame that this game was given. A game that keeps a copy need only refresh these.
-    pub stale: u32,
+    /// The slots whose `inputs` or `previous` may differ from those of the last frame that this game
+    /// was given. A game that keeps a copy need only refresh these.
+    pub stale: SlotSet,
     /// Who is in the match, this tick's joins and leaves counted.
     pub players: PlayerSet,
     /// Whose input is a guess. A deterministic game must not act on this.

@@ -8,7 +8,7 @@ use super::{Layout, state_checksum};
 use crate::input::{Command, Inputs, Presence, Schema, SchemaError};
 use crate::text::{self, printable};
 use crate::trace::{Header, StoredState, Trace};
-use crate::{PlayerId, PlayerSet, Slot, Tick, Value, limits};
+use crate::{PerPlayer, PlayerId, PlayerSet, Slot, Tick, Value, limits};
 
 /// Why a log makes no trace. Every message is safe to print.
 #[derive(Debug, thiserror::Error)]
@@ -98,7 +98,7 @@ fn json_fault(line: &str, error: &serde_json::Error) -> String {
 }
 
 fn header(line: HeaderLine) -> Result<Header, String> {
-    let mut header = Header::new(line.game, line.tick_rate.0, Schema::default());
+    let mut header = Header::new(line.game, line.tick_rate, Schema::default());
     header.game.build = match line.build.map(|build| build.0) {
         Some(Value::Text(build)) => build,
         build => build.map_or_else(String::new, |number| number.to_string()),
@@ -125,7 +125,7 @@ struct Import {
     /// Where in `inputs` each slot's last is.
     last: [Option<usize>; Slot::COUNT],
     /// The tick of each player's first input or command.
-    first_seen: [Option<Tick>; PlayerId::COUNT],
+    first_seen: PerPlayer<Option<Tick>>,
     /// Who the log has said is in the match, and who it has said anything of.
     joined: PlayerSet,
     named: PlayerSet,
@@ -139,7 +139,7 @@ impl Import {
             trace: Trace::new(header),
             survey: Survey::default(),
             inputs: Vec::new(),
-            last: Default::default(),
+            last: [None; Slot::COUNT],
             first_seen: Default::default(),
             joined: PlayerSet::EMPTY,
             named: PlayerSet::EMPTY,

@@ -7,13 +7,13 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{JsonChecksum, checksum};
 use crate::state::Plain;
-use crate::{PlayerId, Slot, Tick, TickRate};
+use crate::{PlayerId, PlayerIds, Slot, Tick, TickRate};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a header such as {\"game\":\"duel\",\"tick_rate\":60}")]
 pub(super) struct HeaderLine {
     pub game: String,
-    pub tick_rate: Whole<TickRate>,
+    pub tick_rate: TickRate,
     #[serde(default)]
     pub setup: Plain,
     pub build: Option<Plain>,
@@ -41,7 +41,7 @@ pub(super) struct CommandLine {
     pub value: Plain,
 }
 
-/// A tick, a rate or a player. Some engines write every number as a float, so `60.0` is `60`.
+/// A tick or a player. Some engines write every number as a float, so `60.0` is `60`.
 pub(super) struct Whole<T>(pub T);
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for Whole<T> {
@@ -54,12 +54,9 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Whole<T> {
     }
 }
 
-/// Something for each of some slots, as a JSON object with the keys `"0"` to `"15"` and `"server"`.
+/// Something for each of some slots, as a JSON object with the keys `"0"` to `"63"` and `"server"`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct BySlot<T>(pub Vec<(Slot, T)>);
-
-const KEYS: [&str; Slot::COUNT] =
-    ["0", "1", "2", "3", "4", "5", "6", "7", "8", "9", "10", "11", "12", "13", "14", "15", "server"];
 
 impl<T> BySlot<T> {
     /// Whether no slot has anything.
@@ -76,7 +73,14 @@ impl<T> Default for BySlot<T> {
 
 impl<T: Serialize> Serialize for BySlot<T> {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        out.collect_map(self.0.iter().map(|(slot, item)| (KEYS[slot.index()], item)))
+        #[derive(Serialize)]
+        #[serde(untagged)]
+        enum Key {
+            Player(PlayerId),
+            Server(&'static str),
+        }
+        let key = |slot: &Slot| slot.player().map_or(Key::Server("server"), Key::Player);
+        out.collect_map(self.0.iter().map(|(slot, item)| (key(slot), item)))
     }
 }
 
@@ -95,9 +99,11 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for BySlot<T> {
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
         while let Some(key) = map.next_key::<&str>()? {
-            let unknown = || A::Error::custom(format!("`{key}` is not a player from 0 to 15, or `server`"));
-            let slot = KEYS.iter().position(|known| *known == key).ok_or_else(unknown)?;
-            let slot = PlayerId::new(slot).map_or(Slot::Server, Slot::Player);
+            let unknown = || A::Error::custom(format!("`{key}` is not a player from 0 to 63, or `server`"));
+            let slot = match key {
+                "server" => Slot::Server,
+                number => PlayerIds::default().find(number).ok_or_else(unknown)?.into(),
+            };
             if self.0.iter().any(|entry| entry.0 == slot) {
                 return Err(A::Error::custom(format!("{slot} has two inputs")));
             }

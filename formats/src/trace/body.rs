@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Checksums, History, Incident, InputTracks};
 use crate::devices::LatchedEvent;
 use crate::input::{Command, Presence};
-use crate::{PlayerId, Slot, Tick, Value};
+use crate::{PerPlayer, PlayerId, Slot, Tick, Value};
 
 /// What happened in a run of ticks. Every list is in tick order.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -21,7 +21,7 @@ pub struct Body {
     /// Commands as they were sent, before repair.
     pub commands: Vec<Command>,
     /// Each player's device events.
-    pub events: [Vec<LatchedEvent>; PlayerId::COUNT],
+    pub events: PerPlayer<Vec<LatchedEvent>>,
     /// Where an input is what `Sample` made of the device events.
     pub sampled: Vec<Span>,
     /// Where an input was changed afterwards, so that `Sample` need not give it.
@@ -148,7 +148,7 @@ impl Body {
         self.inputs.append(&later.inputs);
         self.presence.extend(later.presence);
         self.commands.extend(later.commands);
-        self.events.iter_mut().zip(later.events).for_each(|(events, more)| events.extend(more));
+        self.events.iter_mut().zip(later.events.0).for_each(|(events, more)| events.extend(more));
         later.sampled.into_iter().for_each(|span| span.add_to(&mut self.sampled));
         later.edited.into_iter().for_each(|span| span.add_to(&mut self.edited));
         self.settings.extend(later.settings);
@@ -173,10 +173,9 @@ impl Body {
             inputs: self.inputs.slice(&ticks),
             presence: in_ticks(&self.presence, &ticks, |change| change.tick).to_vec(),
             commands: in_ticks(&self.commands, &ticks, |command| command.tick).to_vec(),
-            events: self
-                .events
-                .each_ref()
-                .map(|events| in_ticks(events, &ticks, |event| event.tick).to_vec()),
+            events: PerPlayer(
+                self.events.each_ref().map(|events| in_ticks(events, &ticks, |event| event.tick).to_vec()),
+            ),
             sampled: spans(&self.sampled),
             edited: spans(&self.edited),
             settings: in_ticks(&self.settings, &ticks, |setting| setting.tick).to_vec(),

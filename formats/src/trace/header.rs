@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::devices::ControlSet;
 use crate::game::{Interface, SourceFile};
 use crate::input::{CommandSchema, Schema};
-use crate::{Checksum, PlayerId, PlayerSet, Slot, Tick, TickRate, Value, is_default};
+use crate::{Checksum, PlayerId, PlayerIds, PlayerSet, Slot, Tick, TickRate, Value, is_default};
 
 /// The start of a trace. It holds no absolute path, user name or host name, and never a command.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -19,6 +19,9 @@ pub struct Header {
     pub arch: String,
     /// Ticks a second.
     pub tick_rate: TickRate,
+    /// The players' own ids, if the game knows them by anything but their slots.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub player_ids: PlayerIds,
     /// The player on the recording machine.
     #[serde(default, skip_serializing_if = "is_default")]
     pub local_player: Option<PlayerId>,
@@ -113,6 +116,7 @@ impl Header {
             os: std::env::consts::OS.into(),
             arch: std::env::consts::ARCH.into(),
             tick_rate,
+            player_ids: PlayerIds::default(),
             local_player: None,
             host: None,
             input,

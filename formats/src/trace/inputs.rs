@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::in_ticks;
 use crate::input::{Inputs, Word};
-use crate::{Slot, Tick};
+use crate::{Slot, SlotSet, Tick};
 
 /// A field taking a new value, which it keeps until the next change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,9 +16,15 @@ pub struct Change {
 }
 
 /// Columns of changes, in tick order. Before its first change a field has its default.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct InputTracks {
     slots: [Vec<Vec<Change>>; Slot::COUNT],
+}
+
+impl Default for InputTracks {
+    fn default() -> Self {
+        Self { slots: [const { Vec::new() }; Slot::COUNT] }
+    }
 }
 
 impl InputTracks {
@@ -126,10 +132,10 @@ impl InputCursor {
         }
     }
 
-    /// Moves to a tick, in either direction. Returns a bit for each slot whose input changed.
+    /// Moves to a tick, in either direction. Returns the slots whose input changed.
     #[inline]
-    pub fn seek(&mut self, tracks: &InputTracks, tick: Tick) -> u32 {
-        if self.steady.contains(&tick) { 0 } else { self.cross_changes(tracks, tick) }
+    pub fn seek(&mut self, tracks: &InputTracks, tick: Tick) -> SlotSet {
+        if self.steady.contains(&tick) { SlotSet::EMPTY } else { self.cross_changes(tracks, tick) }
     }
 
     /// Every slot's input on the tick.
@@ -143,14 +149,16 @@ impl InputCursor {
         self.steady.end
     }
 
-    fn cross_changes(&mut self, tracks: &InputTracks, tick: Tick) -> u32 {
-        let mut changed = 0;
+    fn cross_changes(&mut self, tracks: &InputTracks, tick: Tick) -> SlotSet {
+        let mut changed = SlotSet::EMPTY;
         self.steady = Tick(0)..Tick(u64::MAX);
         for place in &mut self.columns {
             if !place.steady.contains(&tick) {
                 let word = place.seek(tracks.column(place.slot, place.field), tick);
                 let held = std::mem::replace(&mut self.inputs[place.slot][place.field], word);
-                changed |= u32::from(held != word) << place.slot.index();
+                if held != word {
+                    changed.set(place.slot, true);
+                }
             }
             self.steady = self.steady.start.max(place.steady.start)..self.steady.end.min(place.steady.end);
         }

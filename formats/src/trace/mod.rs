@@ -37,7 +37,7 @@ pub use inputs::{Change, InputCursor, InputTracks};
 
 use crate::input::Word;
 use crate::output::{self, Existing, WriteError};
-use crate::{PlayerSet, Slot, Tick};
+use crate::{PlayerSet, Slot, SlotSet, Tick};
 
 /// A recording of one match, as one machine saw it.
 #[derive(Clone, Debug, PartialEq)]
@@ -103,6 +103,11 @@ impl Trace {
     pub fn players(&self) -> PlayerSet {
         let joins = self.body.presence.iter().filter(|change| change.joined).map(|change| change.player);
         self.header.start.players().iter().chain(joins).collect()
+    }
+
+    /// The slots in use: those of [`Trace::players`], and any other that is given an input.
+    pub fn slots(&self) -> SlotSet {
+        SlotSet::from(self.players()) | self.body.inputs.columns().map(|(slot, ..)| slot).collect()
     }
 
     /// Who is in the match on a tick, its own joins and leaves counted.

@@ -41,7 +41,7 @@ pub use outbox::Traffic;
 
 use crate::game::Interface;
 use crate::input::Word;
-use crate::{Slot, Tick};
+use crate::{Slot, SlotSet, Tick};
 
 /// Bytes in a packet, unless a single tick needs more.
 pub const PACKET_BYTES: usize = 1200;
@@ -169,5 +169,5 @@ impl Endpoint {
 }
 
 fn in_order(slots: impl IntoIterator<Item = Slot>) -> Vec<Slot> {
-    Slot::in_mask(slots.into_iter().fold(0, |mask, slot| mask | 1 << slot.index())).collect()
+    SlotSet::from_iter(slots).iter().collect()
 }

@@ -98,7 +98,7 @@ fn slips_in_editing_are_errors_with_a_line() {
     let slips = [
         ("  presence:", "  presense:", "presense"),
         ("field:\"jump\"", "field:\"jmup\"", "jmup"),
-        ("player:0", "player:16", "player 16"),
+        ("player:0", "player:64", "player 64"),
         ("Toggles(true)", "Floats([1.0])", "form"),
         ("gaps:[4,1", "gaps:[4,0", "twice"),
         ("field:\"jump\"", "field:\"jump", "not closed"),

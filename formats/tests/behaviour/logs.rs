@@ -61,7 +61,7 @@ fn the_header_and_the_first_tick_carry_over() {
     assert_eq!((trace.ticks(), trace.complete), (Tick(900)..Tick(902), true));
     let header = trace.header;
     assert_eq!(
-        (&*header.game.build, header.tick_rate.get(), header.local_player),
+        (&*header.game.build, header.tick_rate.rounded(), header.local_player),
         ("41", 30, PlayerId::new(1).ok())
     );
     assert_eq!(header.start.setup.get("seed"), Some(&Value::UInt(u64::MAX)));
@@ -71,7 +71,7 @@ fn the_header_and_the_first_tick_carry_over() {
 fn ticks_rates_and_players_can_be_written_as_floats() {
     let log = "{\"game\":\"a\",\"tick_rate\":60#}\n{\"tick\":5#,\"join\":[1#],\"commands\":[{\"player\":1#,\"value\":0}]}";
     assert_eq!(log::parse(&log.replace('#', ".0")).unwrap(), log::parse(&log.replace('#', "")).unwrap());
-    refused(&log.replace('#', ".5"), "60.5 is not a whole number");
+    refused(&log.replace('#', ".5"), "5.5 is not a whole number");
 }
 
 #[test]
@@ -219,7 +219,7 @@ fn a_bad_log_is_refused_by_line_and_cause() {
     refused(r#"{"game":"a","tick_rate":0}"#, "tick rate of 0");
     refused(&text_of(&["", r#""cheksum":1"#]), "line 3: unknown field `cheksum`");
     refused(&text_of(&[r#""checksum":[1]"#]), "a checksum is a number or a string");
-    refused(&text_of(&[r#""inputs":{"16":1}"#]), "`16` is not a player");
+    refused(&text_of(&[r#""inputs":{"64":1}"#]), "`64` is not a player");
     refused(&text_of(&[r#""inputs":{"0":1,"0":2}"#]), "player 0 has two inputs");
     refused(
         &text_of(&of_inputs(&[json!({"a": [true]}), json!({"a": [1]})])),

@@ -4,8 +4,10 @@ mod checksums;
 mod damage;
 mod logs;
 mod names;
+mod players;
 mod round_trip;
 mod samples;
+mod tick_rates;
 mod wire;
 
 /// A property test's settings: the same cases on every run.

@@ -29,7 +29,7 @@ proptest! {
             let changed = cursor.seek(&trace.body.inputs, tick);
             for slot in Slot::all() {
                 prop_assert_eq!(&cursor.inputs()[slot], &trace.sent(slot, tick)[..]);
-                prop_assert_eq!(changed >> slot.index() & 1 == 1, before[slot] != cursor.inputs()[slot]);
+                prop_assert_eq!(changed.contains(slot), before[slot] != cursor.inputs()[slot]);
             }
         }
     }

@@ -51,9 +51,10 @@ fn value() -> impl Strategy<Value = Value> {
 /// A trace with something of every kind in it, over one chunk or several.
 pub fn any_trace() -> impl Strategy<Value = Trace> {
     let happenings =
-        prop::collection::vec((1..200_u64, 0..12_usize, 0..17_usize, any::<u64>(), value()), 0..80);
-    (1..=1000_u32, prop_oneof![Just(0), 0..1_u64 << 40], happenings).prop_map(|(rate, first, happenings)| {
-        let mut header = Header::new("sample", TickRate::new(rate).unwrap(), schema());
+        prop::collection::vec((1..200_u64, 0..12_usize, 0..Slot::COUNT, any::<u64>(), value()), 0..80);
+    let rate = prop_oneof![(1..=1000_u32).prop_map(f64::from), 1.0..1000.0];
+    (rate, prop_oneof![Just(0), 0..1_u64 << 40], happenings).prop_map(|(rate, first, happenings)| {
+        let mut header = Header::new("sample", TickRate::from_per_second(rate).unwrap(), schema());
         header.controls = Control::all().collect();
         header.start.first_tick = Tick(first);
         let mut trace = Trace::new(header);
@@ -75,7 +76,7 @@ fn happen(trace: &mut Trace, length: u64, what: usize, slot: Slot, bits: u64, va
     for tick in Tick::each(tick..tick + length).step_by(what % 3 + 1) {
         body.checksums.push(tick, Checksum(bits ^ tick.0));
     }
-    let guessed = PlayerSet(bits as u16);
+    let guessed = PlayerSet(bits);
     for _ in 0..length {
         [Request::Save, Request::Step(guessed)].into_iter().for_each(|request| body.history.push(request));
     }

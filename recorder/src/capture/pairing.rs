@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Instant;
 
 use netinput_formats::devices::Control;
-use netinput_formats::{PlayerId, PlayerSet};
+use netinput_formats::{PlayerId, PlayerSet, limits};
 
 use super::event::CONNECTED;
 use super::state::ControlState;
@@ -161,7 +161,8 @@ impl Pairing {
 
     fn seat(&mut self, source: Source) -> &mut Seat {
         let free = |&player: &PlayerId| !self.reserved.contains(player) && self.pad_of(player).is_none();
-        let player = if self.seats.contains_key(&source) { None } else { PlayerId::all().find(free) };
+        let mut players = PlayerId::all().take(limits::DECLARED_PLAYERS);
+        let player = if self.seats.contains_key(&source) { None } else { players.find(free) };
         self.seats.entry(source).or_insert_with(|| Seat { player, ..Seat::default() })
     }
 

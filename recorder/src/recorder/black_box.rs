@@ -36,7 +36,7 @@ impl BlackBox {
             spare: Vec::new(),
             ticks: rate.tick_at(length.into()).0,
             interval,
-            minute: 60 * u64::from(rate.get()),
+            minute: 60 * u64::from(rate.rounded()),
             due: Tick(0),
         }
     }

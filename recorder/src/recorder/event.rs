@@ -53,7 +53,7 @@ impl Calls {
     }
 }
 
-/// Sixteen bytes each. What is rare is boxed.
+/// Twenty-four bytes each. What is rare is boxed.
 pub(super) enum Event {
     /// A command for the next step.
     Command(Box<Command>),

@@ -37,7 +37,9 @@ impl Given {
             true => false,
             false => declared.contains(player) || kept.has_events(player),
         };
-        PlayerId::all().filter(guessed).collect()
+        let seated = PlayerSet::first(self.words.len().max(kept.words.len()) / width.max(1));
+        let senders = kept.commands.iter().map(|command| command.player).collect();
+        (seated | declared | kept.moved | senders).iter().filter(guessed).collect()
     }
 }
 
@@ -114,7 +116,8 @@ impl HistoryLog {
                 Call::Step(tick, given, declared) => {
                     let guessed = latest(tick).map_or(declared, |kept| given.guesses(declared, kept, width));
                     // If the file ends here, a replay has nobody's input for a later tick.
-                    let unknown = if tick < end { guessed } else { PlayerSet(u16::MAX) };
+                    let unknown =
+                        if tick < end { guessed } else { PlayerSet::first(given.words.len() / width.max(1)) };
                     for player in unknown.iter() {
                         let assumed = &mut self.assumed[player.index()];
                         if let Some(input) = given.input(player, width).filter(|input| **input != **assumed) {

@@ -71,7 +71,7 @@ impl Ledger {
             position: first,
             confirmed: first,
             written: first,
-            margin: u64::from(header.tick_rate.get()).div_ceil(4),
+            margin: u64::from(header.tick_rate.rounded()).div_ceil(4),
             own_checksums,
             wrote_checksums: false,
             met_non_finite: false,

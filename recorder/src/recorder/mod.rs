@@ -145,7 +145,7 @@ impl<I> Recorder<I> {
             absent: PlayerSet::EMPTY,
             absences: VecDeque::new(),
             same_desync_until: Tick(0),
-            minute: 60 * u64::from(header.tick_rate.get()),
+            minute: 60 * u64::from(header.tick_rate.rounded()),
             input: PhantomData,
         }
     }

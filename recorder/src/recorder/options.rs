@@ -29,8 +29,9 @@ pub struct Recording {
 }
 
 impl Recording {
-    /// A recording of the game with this name, which runs this many ticks a second.
-    pub fn new(game: &str, tick_rate: u32) -> Self {
+    /// A recording of the game with this name, which runs this many ticks a second, such as
+    /// `60` or `59.94`.
+    pub fn new(game: &str, tick_rate: impl Into<f64>) -> Self {
         let recording = Self {
             header: Header::new(game, TickRate::default(), Schema::default()),
             rules: InputRules::new(),
@@ -40,7 +41,8 @@ impl Recording {
             state_interval: None,
             error: None,
         };
-        recording.set(TickRate::new(tick_rate).map_err(RecordError::range), |to, rate| to.tick_rate = rate)
+        let rate = TickRate::from_per_second(tick_rate.into()).map_err(RecordError::range);
+        recording.set(rate, |to, rate| to.tick_rate = rate)
     }
 
     /// The game's version or commit, which reports show.

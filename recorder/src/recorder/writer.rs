@@ -49,7 +49,7 @@ impl Writer {
             }
             theirs.inbox().take();
         })?;
-        Ok(Self { shared, thread: Some(thread), stride: rate.get() / 8, passed: 0 })
+        Ok(Self { shared, thread: Some(thread), stride: rate.rounded() / 8, passed: 0 })
     }
 
     /// Called once a tick. Memory that another core has read is slow to write, so it takes

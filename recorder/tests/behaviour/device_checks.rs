@@ -36,7 +36,7 @@ fn taps_merge_in_the_same_or_the_next_tick_and_not_after() {
 #[test]
 fn at_the_suggested_rate_no_tap_merges_wherever_the_ticks_fall() {
     let taps = |start| [(start, start + 30), (start + 55, start + 80)];
-    assert_eq!(tapped(30, &taps(0)).rate_that_keeps_taps().map(TickRate::get), Some(80));
+    assert_eq!(tapped(30, &taps(0)).rate_that_keeps_taps().map(TickRate::rounded), Some(80));
     assert!((0..100).all(|start| tapped(80, &taps(start)).merged == 0));
     assert!((0..100).any(|start| tapped(70, &taps(start)).merged == 1));
 }

@@ -239,7 +239,7 @@ fn bad_settings_are_refused_before_any_file_is_made() {
     let path = folder.path().join("match.ron.zst");
     let refusal = |recording: Recording| recording.create::<u8>(&path).err().unwrap().to_string();
     assert!(refusal(Recording::new("count", 0)).contains("tick rate of 0"));
-    assert!(refusal(game().local_player(16)).contains("no player 16"));
+    assert!(refusal(game().local_player(64)).contains("no player 64"));
     assert!(matches!(game().create::<String>(&path), Err(RecordError::Input(_))));
     assert!(!path.exists());
 }
@@ -250,7 +250,7 @@ fn a_wrong_call_is_an_error_to_read_and_keeps_the_ticks_before_it() {
     let calls: [(Call, &str); 4] = [
         (|recorder| recorder.loaded(Tick(1)), "`saved` had not told of"),
         (|recorder| recorder.loaded(Tick(9)), "went forward"),
-        (|recorder| recorder.tick(&[0; 17], &()), "no player 16"),
+        (|recorder| recorder.tick(&[0; 65], &()), "no player 64"),
         (|recorder| recorder.command(20, &()), "no player 20"),
     ];
     for (call, message) in calls {

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use netinput_formats::input::{Command, Frame, Inputs, Presence};
 use netinput_formats::trace::{History, Request, Trace};
-use netinput_formats::{Checksum, PlayerSet, Tick, limits};
+use netinput_formats::{Checksum, PlayerSet, SlotSet, Tick, limits};
 
 use super::hunt::inputs_alone;
 use super::lab::Lab;
@@ -140,7 +140,7 @@ fn run_again(
         let mut frame = kept.frame();
         if index == 0 {
             game.load(SAVED)?;
-            frame.stale = recent.iter().fold(0, |stale, kept| stale | kept.stale);
+            frame.stale = recent.iter().fold(SlotSet::EMPTY, |stale, kept| stale | kept.stale);
         }
         game.step(&frame)?;
         game.checksum(checksums)?;
@@ -157,7 +157,7 @@ struct KeptFrame {
     tick: Tick,
     inputs: Inputs,
     previous: Inputs,
-    stale: u32,
+    stale: SlotSet,
     players: PlayerSet,
     presence: Vec<Presence>,
     commands: Vec<Command>,

@@ -4,7 +4,7 @@ use netinput_formats::input::Inputs;
 use netinput_formats::trace::{
     Body, Checksums, Header, History, InputCursor, InputTracks, Request, Span, StoredState, Trace, in_ticks,
 };
-use netinput_formats::{PlayerSet, Slot, Tick};
+use netinput_formats::{PlayerSet, Slot, SlotSet, Tick};
 
 use super::editor::mark;
 use super::{EditError, Progress, STRIDE, report};
@@ -48,6 +48,7 @@ pub fn rerecord(
 fn by_name(trace: &Trace, source: &dyn GameSource, game: &dyn Game) -> Trace {
     let (recorded, interface) = (&trace.header, game.interface());
     let header = Header {
+        player_ids: recorded.player_ids.clone(),
         local_player: recorded.local_player,
         host: recorded.host,
         capture: recorded.capture,
@@ -60,10 +61,11 @@ fn by_name(trace: &Trace, source: &dyn GameSource, game: &dyn Game) -> Trace {
         let mut map = InputMap::new(&recorded.input, &interface.input);
         let mut held = Inputs::filled(&interface.input.defaults());
         let mut cursor = InputCursor::new(&trace.body.inputs, &recorded.input.defaults());
-        let (mut tick, mut due) = (body.ticks.start, u32::from(trace.players().0));
+        let mut tick = body.ticks.start;
+        let mut due = SlotSet::from(trace.players());
         body.inputs = InputTracks::default();
         while tick < body.ticks.end {
-            for slot in Slot::in_mask(cursor.seek(&trace.body.inputs, tick) | std::mem::take(&mut due)) {
+            for slot in (cursor.seek(&trace.body.inputs, tick) | std::mem::take(&mut due)).iter() {
                 let input = map.convert(&cursor.inputs()[slot]);
                 body.inputs.push(tick, slot, &held[slot], input);
                 held[slot].copy_from_slice(input);
@@ -112,8 +114,8 @@ fn sample_again(trace: &mut Trace, game: &mut dyn Game, progress: Progress<'_>) 
             hold(player.into(), input);
             commands.extend_from_slice(sent);
         })?;
-        let due = stored.seek(&body.inputs, tick) | u32::from(std::mem::replace(&mut was_sampled, sampled).0);
-        Slot::in_mask(due & !u32::from(sampled.0)).for_each(|slot| hold(slot, &stored.inputs()[slot]));
+        let due = stored.seek(&body.inputs, tick) | std::mem::replace(&mut was_sampled, sampled).into();
+        (due - sampled.into()).iter().for_each(|slot| hold(slot, &stored.inputs()[slot]));
         let kept = in_ticks(&body.commands, &(tick..tick + 1), |command| command.tick).iter();
         commands.extend(kept.filter(|command| !sampled.contains(command.player)).cloned());
         if !sampled.is_empty() {

@@ -3,7 +3,7 @@
 use netinput_formats::devices::LatchedEvent;
 use netinput_formats::input::{Inputs, Word};
 use netinput_formats::trace::{Body, InputCursor, InputTracks, Span, Trace};
-use netinput_formats::{Slot, Tick, TickRate, limits};
+use netinput_formats::{PerPlayer, Tick, TickRate, limits};
 
 use super::{EditError, InputsFrom, Progress, rerecord};
 use crate::game::GameSource;
@@ -22,7 +22,7 @@ pub fn retime(
     if rate == trace.header.tick_rate {
         return rerecord(trace, source, InputsFrom::Devices, progress);
     }
-    let scale = Scale { from: trace.header.tick_rate.get().into(), to: rate.get().into() };
+    let scale = Scale { from: trace.header.tick_rate.millionths().into(), to: rate.millionths().into() };
     let old = &trace.body;
     let ticks = scale.down(old.ticks.start)..scale.up(old.ticks.end);
     if ticks.end - ticks.start > limits::TICKS || ticks.start.0 > limits::FIRST_TICK {
@@ -39,7 +39,7 @@ pub fn retime(
         inputs: latch_inputs(trace, scale),
         presence: old.presence.clone(),
         commands: old.commands.clone(),
-        events: old.events.each_ref().map(latch),
+        events: PerPlayer(old.events.each_ref().map(latch)),
         sampled: old.sampled.iter().map(span).collect(),
         edited: old.edited.iter().map(span).collect(),
         settings: old.settings.clone(),
@@ -60,19 +60,19 @@ pub fn retime(
 
 #[derive(Clone, Copy)]
 struct Scale {
-    from: u64,
-    to: u64,
+    from: u128,
+    to: u128,
 }
 
 impl Scale {
     /// The new tick in which an old one begins.
     fn down(self, tick: Tick) -> Tick {
-        Tick(tick.0.saturating_mul(self.to) / self.from)
+        Tick((u128::from(tick.0) * self.to / self.from).try_into().unwrap_or(u64::MAX))
     }
 
     /// The first new tick that begins no earlier than an old one.
     fn up(self, tick: Tick) -> Tick {
-        Tick(tick.0.saturating_mul(self.to).div_ceil(self.from))
+        Tick((u128::from(tick.0) * self.to).div_ceil(self.from).try_into().unwrap_or(u64::MAX))
     }
 }
 
@@ -88,7 +88,7 @@ fn latch_inputs(trace: &Trace, scale: Scale) -> InputTracks {
         window.clone_from(cursor.inputs());
         next += 1;
         while next < old.ticks.end && scale.down(next) == tick {
-            for slot in Slot::in_mask(cursor.seek(&old.inputs, next)) {
+            for slot in cursor.seek(&old.inputs, next).iter() {
                 let mut input = cursor.inputs()[slot].to_vec();
                 for button in schema.buttons().filter(|button| button.get(&window[slot]).bool()) {
                     schema.put(&mut input, button, Word(1));
@@ -97,7 +97,7 @@ fn latch_inputs(trace: &Trace, scale: Scale) -> InputTracks {
             }
             next += 1;
         }
-        Slot::all().for_each(|slot| tracks.push(tick, slot, &held[slot], &window[slot]));
+        window.stored().iter().for_each(|slot| tracks.push(tick, slot, &held[slot], &window[slot]));
         std::mem::swap(&mut held, &mut window);
     }
     tracks

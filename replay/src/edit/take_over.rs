@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use netinput_formats::devices::DeviceEvent;
 use netinput_formats::trace::{Header, InputCursor, Resume, Start, Trace, in_ticks};
-use netinput_formats::{Micros, PlayerId, Slot, Tick};
+use netinput_formats::{Micros, PlayerId, Slot, SlotSet, Tick};
 
 use crate::Match;
 use crate::game::{GameError, GameSource};
@@ -18,6 +18,8 @@ pub struct TakeOver {
     session: Session,
     trace: Arc<Trace>,
     player: PlayerId,
+    /// The slots that go on taking their inputs from the trace.
+    others: SlotSet,
     first: Tick,
     cursor: InputCursor,
     map: InputMap,
@@ -47,6 +49,7 @@ impl TakeOver {
             ..Start::default()
         };
         let header = Header {
+            player_ids: recorded.player_ids.clone(),
             host: recorded.host,
             start,
             ..Header::for_game(source.identity(), game.interface(), recorded.tick_rate)
@@ -60,7 +63,8 @@ impl TakeOver {
             let _ = session.game().set_setting(&setting.path, &setting.value);
         }
         let cursor = InputCursor::new(&trace.body.inputs, &recorded.input.defaults());
-        Ok(Self { session, trace, player, first, cursor, map })
+        let others = trace.slots() - Slot::from(player).into();
+        Ok(Self { session, trace, player, others, first, cursor, map })
     }
 
     /// Who is being played.
@@ -85,11 +89,11 @@ impl TakeOver {
 
     /// Runs every tick whose window has closed by this time.
     pub fn advance_to(&mut self, now: Micros) -> Result<(), GameError> {
-        let Self { session, trace, player, cursor, map, .. } = self;
+        let Self { session, trace, player, others, cursor, map, .. } = self;
         while session.is_due(now) {
             let tick = session.next_tick()..session.next_tick() + 1;
             cursor.seek(&trace.body.inputs, tick.start);
-            for slot in Slot::all().filter(|slot| slot.player() != Some(*player)) {
+            for slot in others.iter() {
                 session.set_input(slot, map.convert(&cursor.inputs()[slot]));
             }
             for change in in_ticks(&trace.body.presence, &tick, |change| change.tick) {

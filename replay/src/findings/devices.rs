@@ -18,7 +18,7 @@ struct Run {
 
 /// A button reads as pressed on the tick of its release, so a press on that tick or the next has no edge.
 pub(super) fn merged_taps(trace: &Trace, found: &mut Vec<Finding>) {
-    for (player, events) in PlayerId::all().zip(&trace.body.events) {
+    for (player, events) in PlayerId::all().zip(trace.body.events.iter()) {
         let mut report = |control: Control, run: Option<Run>| {
             if let Some(Run { first, last, taps: taps @ 2.., .. }) = run {
                 let finding = Finding::new(FindingKind::MergedTaps, player, first..last + 1);

@@ -96,7 +96,7 @@ pub(super) fn incidents(trace: &Trace, found: &mut Vec<Finding>) {
 
 /// Rollbacks of a tenth of a second or more, which a player can see. Those that overlap are one finding.
 pub(super) fn deep_rollbacks(trace: &Trace, found: &mut Vec<Finding>) {
-    let deep = trace.header.tick_rate.get().div_ceil(10).max(2);
+    let deep = trace.header.tick_rate.rounded().div_ceil(10).max(2);
     let first = found.len();
     for (position, back) in trace.body.history.rollbacks(trace.body.ticks.start).filter(|it| it.1 >= deep) {
         let (ticks, back) = (position - u64::from(back)..position, u64::from(back));

@@ -87,7 +87,7 @@ pub fn findings(trace: &Trace) -> Vec<Finding> {
     devices::repaired(trace, &mut found);
     link::incidents(trace, &mut found);
     link::deep_rollbacks(trace, &mut found);
-    for player in PlayerId::all() {
+    for player in trace.slots().players.iter() {
         let late = link::late_inputs(trace, player, &mut found);
         link::wrong_guesses(trace, player, &late, &mut found);
         presses::changed(trace, player, &late, &mut found);

@@ -7,6 +7,7 @@ mod script;
 mod seat;
 mod sink;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -58,7 +59,7 @@ impl Options {
 pub struct Session {
     running: Match,
     header: Header,
-    seats: [Option<Box<Seat>>; PlayerId::COUNT],
+    seats: BTreeMap<PlayerId, Box<Seat>>,
     /// What each slot will send on the next tick, and what it sent on the last.
     sending: Inputs,
     sent: Inputs,
@@ -164,14 +165,13 @@ impl Session {
     /// Says where a player's input comes from. It does not make them join.
     pub fn seat(&mut self, player: PlayerId, driver: Driver) {
         let (rate, tick) = (self.header.tick_rate, self.next_tick());
-        let earlier = self.seats[player.index()].take();
-        self.seats[player.index()] =
-            Some(Seat::new(player, driver, earlier, self.running.interface(), rate, tick));
+        let earlier = self.seats.remove(&player);
+        self.seats.insert(player, Seat::new(player, driver, earlier, self.running.interface(), rate, tick));
     }
 
     /// Where a player's input comes from.
     pub fn driver(&self, player: PlayerId) -> Driver {
-        self.seats[player.index()].as_ref().map_or(Driver::Given, |seat| seat.driver)
+        self.seats.get(&player).map_or(Driver::Given, |seat| seat.driver)
     }
 
     /// Seats a player and has them join.
@@ -200,14 +200,14 @@ impl Session {
     /// Adds an event from the devices of a player who is driven by them. Controls that the game
     /// does not read can be seen in [`Session::devices`], and leave no sign in the trace.
     pub fn push_event(&mut self, player: PlayerId, event: DeviceEvent) {
-        if let Some(seat) = &mut self.seats[player.index()] {
+        if let Some(seat) = self.seats.get_mut(&player) {
             seat.push(event);
         }
     }
 
     /// Releases a player's buttons and centres their sticks.
     pub fn release_all(&mut self, player: PlayerId, time: Micros) {
-        if let Some(seat) = &mut self.seats[player.index()] {
+        if let Some(seat) = self.seats.get_mut(&player) {
             seat.latch.release_all(time);
         }
     }
@@ -216,7 +216,7 @@ impl Session {
     /// For a player who is sampled or a bot, it stands in for one tick, which is marked as edited.
     pub fn set_input(&mut self, slot: Slot, input: &[Word]) {
         self.sending[slot].copy_from_slice(input);
-        if let Some(seat) = slot.player().and_then(|player| self.seats[player.index()].as_mut()) {
+        if let Some(seat) = slot.player().and_then(|player| self.seats.get_mut(&player)) {
             seat.input_given = true;
         }
     }
@@ -224,7 +224,7 @@ impl Session {
     /// Sends a command as a player.
     pub fn send_command(&mut self, player: PlayerId, name: &str, value: Value) {
         self.body.commands.push(Command { tick: self.next_tick(), player, name: name.into(), value });
-        if let Some(seat) = &mut self.seats[player.index()] {
+        if let Some(seat) = self.seats.get_mut(&player) {
             seat.command_given = true;
         }
     }
@@ -266,7 +266,7 @@ impl Session {
     fn run_tick(&mut self) -> Result<(), GameError> {
         let (tick, players) = (self.next_tick(), self.players());
         self.body.ticks.end = tick + 1;
-        for seat in self.seats.iter_mut().flatten() {
+        for seat in self.seats.values_mut() {
             let (slot, joined) = (Slot::from(seat.player), players.contains(seat.player));
             let filled =
                 seat.fill(&mut self.running, joined, &mut self.sending[slot], &mut self.body.commands);
@@ -279,11 +279,12 @@ impl Session {
             }
         }
         if self.sending != self.sent {
-            for slot in Slot::all() {
+            let slots = self.sending.stored();
+            for slot in slots.iter() {
                 self.body.inputs.push(tick, slot, &self.sent[slot], &self.sending[slot]);
             }
             self.sent.clone_from(&self.sending);
-            Slot::all().try_for_each(|slot| self.running.set_input(slot, &self.sent[slot]))?;
+            slots.iter().try_for_each(|slot| self.running.set_input(slot, &self.sent[slot]))?;
         }
         in_ticks(&self.body.presence, &(tick..tick + 1), |change| change.tick)
             .clone_into(&mut self.last_presence);
@@ -344,12 +345,12 @@ impl Session {
 
     /// What the last tick latched of all of a player's controls, whether or not the game reads them.
     pub fn devices(&self, player: PlayerId) -> DeviceFrame {
-        self.seats[player.index()].as_ref().map(|seat| seat.frame).unwrap_or_default()
+        self.seats.get(&player).map(|seat| seat.frame).unwrap_or_default()
     }
 
     /// The events that the last tick latched for a player, whether or not the game reads them.
     pub fn latched(&self, player: PlayerId) -> &[LatchedEvent] {
-        self.seats[player.index()].as_ref().map_or(&[], |seat| &seat.latched)
+        self.seats.get(&player).map_or(&[], |seat| &seat.latched)
     }
 
     /// Takes the ticks that have run, leaving what waits for the next.

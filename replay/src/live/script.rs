@@ -4,7 +4,7 @@ use netinput_formats::devices::DeviceEvent;
 use netinput_formats::input::{Schema, Word};
 use netinput_formats::script::{Script, Step};
 use netinput_formats::trace::{Marker, Trace};
-use netinput_formats::{Micros, PlayerId, Slot, Tick, Value, text};
+use netinput_formats::{Micros, PerPlayer, PlayerId, Slot, Tick, Value, text};
 
 use super::{Driver, Options, Session};
 use crate::game::{GameError, GameSource};
@@ -53,7 +53,7 @@ pub fn play_script(script: &Script, game: &dyn GameSource) -> Result<Played, Pla
     };
     let mut session = Session::new(game, options)?;
     session.record_in_memory();
-    for (player, driver) in PlayerId::all().zip(cast.drivers) {
+    for (player, driver) in PlayerId::all().zip(cast.drivers.0) {
         driver.into_iter().for_each(|driver| session.seat(player, driver));
     }
     script.players.iter().for_each(|&player| session.set_present(player, true));
@@ -87,7 +87,7 @@ pub fn play_script(script: &Script, game: &dyn GameSource) -> Result<Played, Pla
 /// Who drives each slot.
 #[derive(Default)]
 struct Cast {
-    drivers: [Option<Driver>; PlayerId::COUNT],
+    drivers: PerPlayer<Option<Driver>>,
     host: Option<PlayerId>,
     server_given: bool,
 }

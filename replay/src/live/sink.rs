@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use netinput_formats::TickRate;
 use netinput_formats::output::WriteError;
 use netinput_formats::trace::{Body, TraceWriter};
+use netinput_formats::{Micros, TickRate};
 
 pub(super) enum Sink {
     Nowhere,
@@ -16,7 +16,7 @@ impl Sink {
     /// Ticks between flushes. A file's leave room for the write itself within the second that a kill may lose.
     pub fn interval(&self, rate: TickRate) -> u64 {
         match self {
-            Self::File(_) => u64::from(rate.get() * 3 / 4).max(1),
+            Self::File(_) => rate.tick_at(Micros(750_000)).0.max(1),
             Self::Nowhere | Self::Memory => 1024,
         }
     }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use netinput_formats::input::Word;
 use netinput_formats::wire::Envelope;
-use netinput_formats::{Slot, Tick};
+use netinput_formats::{PlayerSet, Slot, Tick};
 
 /// One slot's input on each tick that is known.
 #[derive(Clone)]
@@ -59,24 +59,30 @@ impl Track {
 
 /// Inputs by slot, and joins, leaves and commands in the order that the match handles them.
 pub(super) struct Ledger {
-    tracks: [Track; Slot::COUNT],
+    /// The server's track, then each player's up to the highest in the match.
+    tracks: Vec<Track>,
     messages: VecDeque<(Tick, Envelope)>,
 }
 
+#[inline]
+fn place_of(slot: Slot) -> usize {
+    slot.player().map_or(0, |player| 1 + player.index())
+}
+
 impl Ledger {
-    pub fn new(defaults: &[Word], first: Tick) -> Self {
+    pub fn new(defaults: &[Word], first: Tick, players: PlayerSet) -> Self {
         let track = Track { width: defaults.len(), words: defaults.to_vec(), first, end: first };
-        Self { tracks: std::array::from_fn(|_| track.clone()), messages: VecDeque::new() }
+        Self { tracks: vec![track; 1 + players.extent()], messages: VecDeque::new() }
     }
 
     #[inline]
     pub fn track(&self, slot: impl Into<Slot>) -> &Track {
-        &self.tracks[slot.into().index()]
+        &self.tracks[place_of(slot.into())]
     }
 
     #[inline]
     pub fn track_mut(&mut self, slot: impl Into<Slot>) -> &mut Track {
-        &mut self.tracks[slot.into().index()]
+        &mut self.tracks[place_of(slot.into())]
     }
 
     pub fn add(&mut self, tick: Tick, envelope: Envelope) {

@@ -46,7 +46,7 @@ impl Machine {
         };
         Ok(Self {
             running,
-            ledger: Ledger::new(&defaults, first),
+            ledger: Ledger::new(&defaults, first, players),
             checksums: VecDeque::new(),
             summed_from: first,
             presence: Vec::new(),

@@ -130,9 +130,8 @@ impl Outcome {
     /// One machine's traffic, over the time that the links were in use.
     pub fn rates(&self, sent: &Traffic) -> Rates<'_> {
         let header = &self.confirmed.header;
-        let rate = |bits: u64| {
-            bits as f64 / 8.0 * f64::from(header.tick_rate.get()) / self.counted_ticks.max(1) as f64
-        };
+        let rate =
+            |bits: u64| bits as f64 / 8.0 * header.tick_rate.per_second() / self.counted_ticks.max(1) as f64;
         let fields = header.input.fields().iter().zip(&sent.field_bits);
         Rates {
             total: rate(sent.packet_bytes * 8),

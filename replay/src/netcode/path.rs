@@ -9,7 +9,7 @@ use super::Link;
 
 /// Milliseconds as ticks, which need not be whole.
 pub(super) fn in_ticks(ms: f64, rate: TickRate) -> f64 {
-    ms * f64::from(rate.get()) / 1000.0
+    ms * rate.per_second() / 1000.0
 }
 
 /// A machine, and how it knows the one at the other end.

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use netinput_formats::input::{Inputs, Schema};
 use netinput_formats::trace::{Arrival, Body, Incident, Trouble};
-use netinput_formats::{PlayerId, PlayerSet, Slot, Tick, Value};
+use netinput_formats::{PerPlayer, PlayerId, PlayerSet, Slot, Tick, Value};
 
 use super::Outcome;
 use super::ledger::Ledger;
@@ -16,9 +16,9 @@ pub(super) struct Record {
     used: Inputs,
     sent: Inputs,
     /// The place in the trace's incidents of each player's latest unused input, while it lasts.
-    unused: [Option<usize>; PlayerId::COUNT],
+    unused: PerPlayer<Option<usize>>,
     /// The places in the trace's arrivals of each player's inputs that are still on their way.
-    awaited: [VecDeque<usize>; PlayerId::COUNT],
+    awaited: PerPlayer<VecDeque<usize>>,
 }
 
 impl Record {
@@ -69,7 +69,10 @@ impl Record {
     pub fn incident(&mut self, body: &mut Body, incident: Incident) -> usize {
         let place = body.incidents.partition_point(|earlier| earlier.tick <= incident.tick);
         body.incidents.insert(place, incident);
-        self.unused.iter_mut().flatten().for_each(|moved| *moved += usize::from(*moved >= place));
+        self.unused[..self.players.extent()]
+            .iter_mut()
+            .flatten()
+            .for_each(|moved| *moved += usize::from(*moved >= place));
         place
     }
 

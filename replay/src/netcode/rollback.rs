@@ -1,6 +1,6 @@
 //! The `rollback` model: peers send their inputs to each other, and all end in the same match.
 
-use netinput_formats::{PlayerId, Slot, Tick};
+use netinput_formats::{Slot, Tick};
 
 use super::machine::Machine;
 use super::script::Script;
@@ -15,7 +15,7 @@ impl Simulation {
         }
         let due = self.due_end(0);
         // Of each peer's ticks, the first that some other peer lacks.
-        let mut lacking = [self.clock_end(0); PlayerId::COUNT];
+        let mut lacking = vec![self.clock_end(0); self.peers.len()];
         for path in self.paths.iter().filter(|path| !path.closed) {
             lacking[path.from.node] = lacking[path.from.node].min(path.available);
         }

@@ -25,7 +25,7 @@ pub(super) struct Script {
 impl Script {
     pub fn new(header: &Header, players: PlayerSet, settings: &Settings) -> Self {
         let first = header.start.first_tick;
-        let mut ledger = Ledger::new(&header.input.defaults(), first);
+        let mut ledger = Ledger::new(&header.input.defaults(), first, players);
         for player in players.iter() {
             (0..settings.input_delay).for_each(|_| ledger.track_mut(player).repeat());
         }

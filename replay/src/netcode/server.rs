@@ -3,7 +3,7 @@
 
 use netinput_formats::trace::Trouble;
 use netinput_formats::wire::{Envelope, Message};
-use netinput_formats::{PlayerId, Slot, Tick};
+use netinput_formats::{Slot, Tick};
 
 use super::{NetcodeError, Simulation};
 
@@ -15,8 +15,7 @@ impl Simulation {
     pub(super) fn server_beat(&mut self) -> Result<(), NetcodeError> {
         let server = self.peers.len();
         self.carry(|path| path.to.node == server)?;
-        let mut lacking = [Tick(0); PlayerId::COUNT];
-        lacking.iter_mut().zip(&self.paths[server..]).for_each(|(end, path)| *end = path.available);
+        let lacking: Vec<Tick> = self.paths[server..].iter().map(|path| path.available).collect();
         self.note_arrivals(&lacking);
         if self.now >= 0 {
             self.run_server()?;

@@ -86,7 +86,7 @@ impl Settings {
         Self {
             mode,
             seed: 0,
-            links: Default::default(),
+            links: [Link::default(); PlayerId::COUNT],
             input_delay: 0,
             window: 8,
             margin: None,

@@ -7,7 +7,7 @@ use netinput_formats::game::Viewer;
 use netinput_formats::input::Inputs;
 use netinput_formats::trace::{Header, History, Incident, InputTracks, Trace, Trouble};
 use netinput_formats::wire::{Endpoint, Envelope, Message};
-use netinput_formats::{PlayerId, PlayerSet, Slot, Tick};
+use netinput_formats::{PlayerId, PlayerSet, Tick};
 
 use super::machine::Machine;
 use super::path::{End, Path, in_ticks};
@@ -217,7 +217,7 @@ impl Simulation {
         let (started, over) = (self.now >= 0, self.script.finished && now >= self.script.end);
         let player = |end: End| self.peers.get(end.node).map(|peer| peer.player);
         let is_out = |player: PlayerId| started && Stretch::any_holds(&self.settings.outages, player, now);
-        let mut sizes = [0; Slot::COUNT];
+        let mut sizes = vec![0; self.endpoints.len()];
         for path in self.paths.iter_mut().filter(|path| !path.closed && along(path)) {
             let down = [path.from, path.to].into_iter().filter_map(player).any(is_out);
             sizes[path.from.node] += path.send(&mut self.endpoints, down);

@@ -7,6 +7,14 @@ use netinput_formats::{PlayerSet, Slot};
 use super::path::{End, Path};
 use super::{Mode, Settings};
 
+/// What a machine adds to the seeds of its paths. People keep the seeds of runs that failed, so these
+/// numbers are fixed: the server is 16, and the players have the others in order.
+fn seed_byte(node: Slot) -> u8 {
+    const SERVER: u8 = 16;
+    let number = node.player().map(|player| player.index() as u8);
+    number.map_or(SERVER, |number| number + u8::from(number >= SERVER))
+}
+
 /// An endpoint for each peer and any server, and the paths between them, grouped by receiver.
 pub(super) fn connect(
     header: &Header,
@@ -31,7 +39,7 @@ pub(super) fn connect(
                 .map(|(node, to)| End { node, other: endpoints[node].connect(speaks_for(to)) });
             for ends in [[a, b], [b, a]] {
                 // Each path has its own dice, so changing one player's link leaves the others' luck alone.
-                let name = ends.map(|end| nodes[end.node].index() as u8);
+                let name = ends.map(|end| seed_byte(nodes[end.node]));
                 let seed = xxhash_rust::xxh3::xxh3_64_with_seed(&name, settings.seed);
                 paths.push(Path::new(
                     ends,

@@ -1,8 +1,8 @@
 //! Sanitizing a trace's inputs ahead of time, for a game that is slow to ask about each one.
 
+use netinput_formats::Tick;
 use netinput_formats::input::Schema;
 use netinput_formats::trace::{InputCursor, InputTracks};
-use netinput_formats::{Slot, Tick};
 
 use super::InputMap;
 use crate::game::{Game, GameError};
@@ -38,7 +38,7 @@ impl<'t> Foresight<'t> {
         let (schema, mut inputs) = (&game.interface().input, Vec::new());
         self.next = tick;
         while inputs.len() * schema.fields().len() < BATCH_WORDS && self.next < Tick(u64::MAX) {
-            for slot in Slot::in_mask(self.cursor.seek(self.tracks, self.next)) {
+            for slot in self.cursor.seek(self.tracks, self.next).iter() {
                 let mut input = self.map.convert(&self.cursor.inputs()[slot]).to_vec();
                 pipeline::mend(schema, &mut input, Stage::Bounded);
                 inputs.push(input);

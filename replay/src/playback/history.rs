@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use netinput_formats::input::Inputs;
 use netinput_formats::trace::{Checksums, History, Request, Trace};
-use netinput_formats::{Checksum, PlayerSet, Tick, limits};
+use netinput_formats::{Checksum, Tick, limits};
 
 use super::Playback;
 use crate::game::{GameError, SaveId};
@@ -46,13 +46,9 @@ impl<T: Borrow<Trace>> Playback<T> {
                     feed.unsure = feed.slots;
                 }
                 Request::Step(guessed) => {
-                    let unknown = if position < trace.body.ticks.end {
-                        guessed
-                    } else {
-                        PlayerSet(everyone.0 | guessed.0)
-                    };
-                    let events = feed.prepare(trace, running, unknown.0.into())?;
-                    feed.slots |= u32::from(unknown.0);
+                    let unknown = if position < trace.body.ticks.end { guessed } else { everyone | guessed };
+                    let events = feed.prepare(trace, running, unknown.into())?;
+                    feed.slots |= unknown.into();
                     for player in unknown.iter() {
                         running.set_input(player.into(), feed.map.convert(&assumed[player]))?;
                     }

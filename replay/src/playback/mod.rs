@@ -14,7 +14,7 @@ pub(crate) use foresight::Foresight;
 use netinput_formats::game::SystemRun;
 use netinput_formats::input::Frame;
 use netinput_formats::trace::{Checksums, Comparison, InputCursor, Trace, in_ticks};
-use netinput_formats::{Slot, Tick};
+use netinput_formats::{SlotSet, Tick};
 pub(crate) use resample::Sampler;
 pub use resample::{Resampled, SampleDifference, resample};
 
@@ -36,17 +36,16 @@ struct Feed {
     cursor: InputCursor,
     map: InputMap,
     /// The slots that the trace has an input for.
-    slots: u32,
+    slots: SlotSet,
     /// Those that the match may not be holding the cursor's input for.
-    unsure: u32,
+    unsure: SlotSet,
     /// Ticks that are known to have no join, leave or command.
     quiet: Range<Tick>,
 }
 
 impl Feed {
     fn new(trace: &Trace, running: &Match) -> Self {
-        let with_changes = trace.body.inputs.columns().map(|(slot, ..)| slot);
-        let slots = with_changes.fold(u32::from(trace.players().0), |slots, slot| slots | 1 << slot.index());
+        let slots = trace.slots();
         Self {
             cursor: InputCursor::new(&trace.body.inputs, &trace.header.input.defaults()),
             map: InputMap::new(&trace.header.input, &running.interface().input),
@@ -62,12 +61,12 @@ impl Feed {
         &mut self,
         trace: &'t Trace,
         running: &mut Match,
-        skipped: u32,
+        skipped: SlotSet,
     ) -> Result<TickEvents<'t>, GameError> {
         let tick = running.next_tick();
-        let due = (self.cursor.seek(&trace.body.inputs, tick) | self.unsure) & !skipped;
+        let due = (self.cursor.seek(&trace.body.inputs, tick) | self.unsure) - skipped;
         self.unsure = skipped;
-        for slot in Slot::in_mask(due) {
+        for slot in due.iter() {
             running.set_input(slot, self.map.convert(&self.cursor.inputs()[slot]))?;
         }
         Ok(if self.quiet.contains(&tick) { TickEvents::default() } else { self.events(trace, tick) })
@@ -135,7 +134,7 @@ impl<T: Borrow<Trace>> Playback<T> {
     /// Runs the next tick. Past the trace's end, every slot keeps its last input.
     #[inline]
     pub fn step(&mut self) -> Result<(), GameError> {
-        let events = self.feed.prepare(self.trace.borrow(), &mut self.running, 0)?;
+        let events = self.feed.prepare(self.trace.borrow(), &mut self.running, SlotSet::EMPTY)?;
         self.running.step(events)
     }
 
@@ -145,13 +144,13 @@ impl<T: Borrow<Trace>> Playback<T> {
         &mut self,
         step: impl FnOnce(&mut dyn Game, &Frame<'_>) -> Result<(), GameError>,
     ) -> Result<(), GameError> {
-        let events = self.feed.prepare(self.trace.borrow(), &mut self.running, 0)?;
+        let events = self.feed.prepare(self.trace.borrow(), &mut self.running, SlotSet::EMPTY)?;
         self.running.run(events, step)
     }
 
     /// Runs the next tick, and tells what each system did.
     pub fn step_by_system(&mut self) -> Result<Vec<SystemRun>, GameError> {
-        let events = self.feed.prepare(self.trace.borrow(), &mut self.running, 0)?;
+        let events = self.feed.prepare(self.trace.borrow(), &mut self.running, SlotSet::EMPTY)?;
         self.running.step_by_system(events)
     }
 

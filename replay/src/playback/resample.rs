@@ -3,7 +3,7 @@
 use netinput_formats::devices::ControlSet;
 use netinput_formats::input::{Command, Schema, Word};
 use netinput_formats::trace::{Body, InputCursor, Span, Trace, in_ticks};
-use netinput_formats::{PlayerId, Slot, Tick, Value};
+use netinput_formats::{PlayerId, PlayerSet, Slot, Tick, Value};
 use netinput_recorder::DeviceState;
 
 use crate::game::{Game, GameError, Sampled};
@@ -79,9 +79,10 @@ impl<'t> Sampler<'t> {
             sampled: Coverage::new(&body.sampled, player.into()),
             edited: Coverage::new(&body.edited, player.into()),
         };
+        let sampled: PlayerSet = body.sampled.iter().filter_map(|span| span.slot.player()).collect();
         Self {
             body,
-            seats: PlayerId::all().map(seat).filter(|seat| !seat.sampled.spans.is_empty()).collect(),
+            seats: sampled.iter().map(seat).filter(|seat| !seat.sampled.spans.is_empty()).collect(),
             reads: game.interface().controls,
             defaults: game.interface().input.defaults(),
             input: Vec::new(),

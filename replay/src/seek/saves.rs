@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
+use netinput_formats::Tick;
 use netinput_formats::input::Word;
-use netinput_formats::{Slot, Tick};
 
 use crate::Match;
 use crate::game::{GameError, SaveId};
@@ -126,7 +126,8 @@ impl Saves {
         let id = self.free.pop().unwrap_or(SaveId((self.even.len() + self.recent.len()) as u32));
         running.save(id)?;
         // The match keeps three stages of each slot's input beside the game's state.
-        let inputs = 3 * Slot::COUNT * size_of::<Word>() * running.interface().input.fields().len();
+        let inputs =
+            3 * running.sent().stored().len() * size_of::<Word>() * running.interface().input.fields().len();
         let bytes = match (running.game().saved_bytes(id), self.even.last()) {
             (Some(bytes), _) => inputs + bytes,
             (None, Some(last)) if !self.even.len().is_power_of_two() => last.bytes,

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 pub use history::Played;
 use netinput_formats::game::Shape;
-use netinput_formats::{PlayerId, PlayerSet, TickRate, Value};
+use netinput_formats::{PlayerId, PlayerSet, TickRate, Value, limits};
 use netinput_recorder::capture::PlayClock;
 use netinput_replay::game::{GameError, SharedGame};
 use netinput_replay::live::{Driver, Options, Session};
@@ -69,6 +69,9 @@ impl Default for Live {
 }
 
 impl Live {
+    /// The players that live play has room for.
+    pub const SEATS: PlayerSet = PlayerSet::first(limits::DECLARED_PLAYERS);
+
     /// The last version of the game that compiled.
     pub fn game(&self) -> Option<&SharedGame> {
         self.game.as_ref()
@@ -148,7 +151,7 @@ impl Live {
     pub fn add_bot(&mut self) {
         let taken = self.players();
         let free =
-            PlayerId::all().skip(1).find(|&player| !taken.contains(player) && !self.bots.contains(player));
+            Live::SEATS.iter().skip(1).find(|&player| !taken.contains(player) && !self.bots.contains(player));
         free.into_iter().for_each(|player| self.bots.set(player, true));
     }
 
@@ -218,7 +221,7 @@ impl Live {
             }
             if !wanted {
                 let time = self.clock.time_of(now);
-                PlayerId::all().for_each(|player| session.release_all(player, time));
+                Live::SEATS.iter().for_each(|player| session.release_all(player, time));
                 self.clock.set_paused(true, now);
                 session.flush()?;
             }
@@ -240,7 +243,7 @@ impl Live {
 /// Player 0 and everyone with a device is in the match, and so is each bot. A device displaces a bot.
 fn seat_players(session: &mut Session, bots: &mut PlayerSet, devices: &mut Devices) {
     let (people, present) = (devices.pairing.players(), session.players());
-    for player in PlayerId::all() {
+    for player in Live::SEATS.iter() {
         let driver = if player == PlayerId::FIRST || people.contains(player) {
             bots.set(player, false);
             Some(Driver::Devices)

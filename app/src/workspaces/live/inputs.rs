@@ -40,7 +40,7 @@ pub(super) fn pipeline(ui: &mut Ui, model: &Model) {
 pub(super) fn devices(ui: &mut Ui, model: &Model) {
     let live = &model.live;
     let Some(session) = live.session() else { return };
-    let ticks = if live.is_running() { (live.rate().get() / AFTERGLOW).max(1) } else { 1 };
+    let ticks = if live.is_running() { (live.rate().rounded() / AFTERGLOW).max(1) } else { 1 };
     let mut frame = session.devices(model.player);
     for played in live.history().iter().rev().take(ticks as usize).skip(1) {
         add_afterglow(&mut frame, &played.latched(model.player).0);

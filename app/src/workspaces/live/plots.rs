@@ -53,7 +53,7 @@ fn vectors(schema: &Schema) -> Vec<(&str, Vec<&Lane>)> {
 
 fn plot(ui: &mut Ui, model: &Model, name: &str, lanes: &[&Lane]) {
     let (palette, player, history) = (Palette::of(ui), model.player, model.live.history());
-    let span = (model.live.rate().get() * SECONDS).min(600) as usize;
+    let span = (model.live.rate().rounded() * SECONDS).min(600) as usize;
     let shown: Vec<&Played> = history.range(history.len().saturating_sub(span)..).collect();
     let inks = [palette.player(player), palette.weak, palette.accent, palette.good];
 

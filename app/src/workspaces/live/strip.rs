@@ -64,7 +64,7 @@ impl Strip {
 
         let (span, history) = (f64::from(area.width() / self.tick_width), live.history());
         let now = history.back().map_or(0.0, |played| played.tick.0 as f64 + 1.0);
-        let held_at = last_edge(history, player, HOLD_SECONDS * u64::from(live.rate().get()));
+        let held_at = last_edge(history, player, HOLD_SECONDS * u64::from(live.rate().rounded()));
         let resting = held_at.map_or(now, |tick| now.min(tick + (span * 0.3).ceil()));
         let end = (resting - self.dragged_back).clamp((now - history.len() as f64 + span).min(resting), now);
         self.dragged_back = resting - end;
@@ -164,7 +164,7 @@ impl View<'_> {
     }
 
     fn x_of(&self, time: Micros) -> f32 {
-        self.x(time.seconds() * f64::from(self.rate.get()))
+        self.x(time.seconds() * self.rate.per_second())
     }
 
     fn cell(&self, played: &Played, row: Rangef) -> Rect {
@@ -238,7 +238,7 @@ impl View<'_> {
             let room = presses.get(index + 1).map_or(f32::INFINITY, |next| self.x_of(next.0) - right);
             let lasted = up.map(|up| Micros(up.0.saturating_sub(down.0)).seconds());
             if let Some(lasted) =
-                lasted.filter(|&lasted| lasted * f64::from(self.rate.get()) < 1.0 && room > 70.0)
+                lasted.filter(|&lasted| lasted * self.rate.per_second() < 1.0 && room > 70.0)
             {
                 let (place, text) = (
                     pos2(right + self.tick_width.min(18.0), row.center()),

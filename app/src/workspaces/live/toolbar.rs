@@ -1,10 +1,10 @@
 //! Record, pause, restart, the players and the tick rate.
 
 use egui::{Align, ComboBox, Key, Layout, Modifiers, Ui};
-use netinput_formats::{PlayerId, Tick, TickRate};
+use netinput_formats::{Tick, TickRate};
 
 use crate::look::{Icon, Palette, caption, number};
-use crate::model::Model;
+use crate::model::{Live, Model};
 use crate::widgets::{self, Button};
 use crate::workspaces::{Cx, Shortcut};
 
@@ -71,7 +71,7 @@ fn players(ui: &mut Ui, cx: &mut Cx<'_>) {
     let live = &cx.model.live;
     // The buttons come first, so that they stay under the pointer as the row of players grows.
     let remove = REMOVE_BOT.pressed(ui);
-    let has_room = live.players().len().max(live.bots().len() + 1) < PlayerId::COUNT;
+    let has_room = live.players().len().max(live.bots().len() + 1) < Live::SEATS.len();
     if ADD_BOT.button(ui, has_room, Button::new("Add bot").icon(Icon::Plus)) {
         cx.act(|model| model.live.add_bot());
     }

@@ -68,7 +68,7 @@ impl Form {
                 Hostile::ALL.iter().filter_map(|way| Some((way, way.word(&fields[self.field])?)))
             {
                 if ui.add(Button::new(way.label())).clicked() {
-                    let ticks = here..here + header.tick_rate.get().into();
+                    let ticks = here..here + header.tick_rate.rounded().into();
                     forged.push(Forged { player, field: self.field, word, ticks });
                     self.job = forged.last().map(|forged| mend(cx.model, shown, forged));
                 }

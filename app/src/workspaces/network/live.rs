@@ -75,14 +75,14 @@ impl LiveRun {
         let live = &model.live;
         let stale = |run: &mut Run| {
             let next = run.simulation.next_tick();
-            let newcomers = || players_since(live, next).0 & !run.players.0 != 0;
+            let newcomers = || !(players_since(live, next) - run.players).is_empty();
             let long = run.simulation.outcome().confirmed.body.tick_count() > LONGEST_RUN;
             run.setup != *setup || next < oldest || long || newcomers()
         };
         self.run.take_if(stale);
         if let (None, Some(header), Some(game)) = (&self.run, self.starts.front(), live.game()) {
             let first = header.start.first_tick;
-            let players = PlayerSet(header.start.players().0 | players_since(live, first).0);
+            let players = header.start.players() | players_since(live, first);
             let settings = setup.settings_for(players, first..Tick(u64::MAX));
             self.run = Some(Run {
                 simulation: Simulation::new(Some(&**game), header, players, settings)?,
@@ -129,5 +129,5 @@ impl Run {
 
 fn players_since(live: &Live, tick: Tick) -> PlayerSet {
     let recent = live.history().iter().rev().take_while(|played| played.tick >= tick);
-    PlayerSet(recent.fold(0, |all, played| all | played.players.0))
+    recent.fold(PlayerSet::EMPTY, |all, played| all | played.players)
 }

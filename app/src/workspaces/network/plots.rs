@@ -14,7 +14,7 @@ use crate::workspaces::Cx;
 pub fn show(ui: &mut Ui, cx: &Cx<'_>, shown: &Shown<'_>) {
     let confirmed = &shown.outcome.confirmed;
     let (ticks, rate) =
-        (overlap(&shown.ticks, &confirmed.ticks()), confirmed.header.tick_rate.get() as usize);
+        (overlap(&shown.ticks, &confirmed.ticks()), confirmed.header.tick_rate.rounded() as usize);
     let beats =
         (ticks.start - confirmed.ticks().start) as usize..(ticks.end - confirmed.ticks().start) as usize;
     let lateness = |peer: &PeerReport| {

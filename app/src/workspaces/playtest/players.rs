@@ -7,6 +7,7 @@ use netinput_formats::PlayerId;
 use netinput_recorder::capture::Source;
 
 use crate::look::{Icon, Palette, caption, strong};
+use crate::model::Live;
 use crate::widgets::{self, Button};
 use crate::workspaces::Cx;
 
@@ -45,8 +46,9 @@ fn pair_by_pressing(ui: &mut Ui, cx: &mut Cx<'_>) {
         ui.spacing_mut().item_spacing.x = 3.0;
         // Those who have a device, and the next few who could.
         let people = model.devices.pairing.players();
-        let free =
-            PlayerId::all().filter(|&player| !people.contains(player) && !model.live.bots().contains(player));
+        let free = Live::SEATS
+            .iter()
+            .filter(|&player| !people.contains(player) && !model.live.bots().contains(player));
         let offered: netinput_formats::PlayerSet = people.iter().chain(free.take(3)).collect();
         for player in offered.iter() {
             let chip = widgets::player_chip(ui, player, false);
@@ -75,7 +77,7 @@ fn device_row(ui: &mut Ui, cx: &mut Cx<'_>, source: Source, player: Option<Playe
             |player: Option<PlayerId>| player.map_or("Nobody".into(), |player| format!("Player {player}"));
         let list = ComboBox::from_id_salt(source).width(96.0).selected_text(name(player));
         let list = list.show_ui(ui, |ui| {
-            for choice in [None].into_iter().chain(PlayerId::all().map(Some)) {
+            for choice in [None].into_iter().chain(Live::SEATS.iter().map(Some)) {
                 let is_bot = choice.is_some_and(|player| model.live.bots().contains(player));
                 let label = format!("{}{}", name(choice), if is_bot { ", in place of a bot" } else { "" });
                 if ui.selectable_label(choice == player, label).clicked() {

@@ -121,7 +121,7 @@ impl Chunk {
             let values = Values::encode(&field.kind, changes.iter().map(|change| change.word).collect());
             Some(Column { slot, field: field.name.clone(), gaps: gaps.collect(), values })
         };
-        let events = PlayerId::all().zip(&body.events).filter(|(_, events)| !events.is_empty());
+        let events = PlayerId::all().zip(body.events.iter()).filter(|(_, events)| !events.is_empty());
         let digests = body.checksums.runs.iter().map(|run| {
             let digests = &body.checksums.digests[run.digest..][..(run.ticks.end - run.ticks.start) as usize];
             let bytes: Vec<u8> = digests.iter().flat_map(|digest| digest.0.to_be_bytes()).collect();

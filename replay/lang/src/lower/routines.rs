@@ -2,8 +2,6 @@
 
 use std::collections::HashMap;
 
-use netinput_formats::Slot;
-
 use super::rows::Row;
 use super::{Body, Context, Lock, Place, Value};
 use crate::check::{Checked, Checker, Reported};
@@ -257,7 +255,7 @@ impl Body<'_, '_> {
 
     fn bind_parameters(&mut self, taken: &[Taken<'_>], time: &Value, row: Row) {
         let layout = self.checker.game.layout;
-        let joined = self.code.op(Op::LessUnsigned, row.owner, Slot::COUNT as u32);
+        let joined = self.code.op(Op::LessUnsigned, row.owner, memory::SLOTS.len() as u32);
         let owner = self.code.select(joined, row.owner, 0);
         let slot = Address::at(self.code.op(Op::Multiply, owner, layout.slot_size()), layout.slots);
         for &Taken { syntax, ty, source, lock } in taken {

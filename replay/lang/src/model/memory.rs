@@ -2,14 +2,18 @@
 //!
 //! Every value is a run of little-endian 32-bit words. Addresses are in bytes.
 
-use netinput_formats::Slot;
 use netinput_formats::devices::Control;
+use netinput_formats::{PlayerSet, Slot, SlotSet};
 
 use crate::limits;
 
 pub(crate) const PAGE: u32 = 1 << 16;
 /// Bytes of memory that a world may have.
 pub(crate) const LIMIT: u32 = 1 << 30;
+
+/// The slots that a game has. An `Owner` outside them is no valid owner, and reads the server's input.
+pub(crate) const SLOTS: SlotSet =
+    SlotSet { players: PlayerSet::first(netinput_formats::limits::DECLARED_PLAYERS), server: true };
 
 /// A word that is always zero: the owner of an entity that has no `Owner`.
 pub(crate) const NOBODY: u32 = 0;
@@ -73,7 +77,7 @@ pub(crate) struct Layout {
 impl Layout {
     pub fn new(locals: u32, slots: u32, input_size: u32, components: u32) -> Self {
         let layout = Self { locals, slots, input_size, components, heap: 0 };
-        Self { heap: slots + layout.slot_size() * Slot::COUNT as u32, ..layout }
+        Self { heap: slots + layout.slot_size() * SLOTS.len() as u32, ..layout }
     }
 
     pub fn slot_size(&self) -> u32 {

@@ -12,7 +12,7 @@ use super::host::Queued;
 use super::sandbox::Words;
 use super::world::Live;
 use super::{Fault, World};
-use crate::model::{Blueprint, Change, Detail, Type};
+use crate::model::{Blueprint, Change, Detail, Type, memory};
 use crate::syntax::ast::Keyword;
 
 /// A [`SystemRun`] whose routine is still a number.
@@ -28,7 +28,8 @@ pub(super) struct Telling {
 type Seen = BTreeMap<(Option<u32>, Option<usize>), Vec<u32>>;
 
 fn slot_of(owner: u32) -> Slot {
-    PlayerId::new(owner.wrapping_sub(1) as usize).map_or(Slot::Server, Slot::Player)
+    let player = PlayerId::new(owner.wrapping_sub(1) as usize).ok();
+    player.map(Slot::Player).filter(|&slot| memory::SLOTS.contains(slot)).unwrap_or(Slot::Server)
 }
 
 impl World {

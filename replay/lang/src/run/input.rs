@@ -2,9 +2,9 @@
 
 use netinput_formats::devices::{Control, ControlKind, DeviceFrame};
 use netinput_formats::input::{Field, Frame, Kind, Word};
-use netinput_formats::{PlayerId, Slot, Value, text};
+use netinput_formats::{PlayerId, Slot, SlotSet, Value, text};
 
-use super::fault::Ran;
+use super::fault::{Ran, Stop};
 use super::sandbox::{Sandbox, Words};
 use super::world::Live;
 use super::{Fault, World};
@@ -44,14 +44,23 @@ pub(super) fn put_devices(bytes: &mut [u8], controls: &[Control], devices: &Devi
     }
 }
 
-/// Copies the slots whose bits are set in `stale`.
+/// Copies those of the `stale` slots that a game has.
 #[inline]
-pub(super) fn put_slots(game: &Blueprint, bytes: &mut [u8], frame: &Frame<'_>, mut stale: u32) {
-    while stale != 0 {
-        let slot = PlayerId::new(stale.trailing_zeros() as usize).map_or(Slot::Server, Slot::Player);
+pub(super) fn put_slots(game: &Blueprint, bytes: &mut [u8], frame: &Frame<'_>, stale: SlotSet) {
+    for slot in (stale & memory::SLOTS).iter() {
         put_slot(game, bytes, slot, &frame.inputs[slot], &frame.previous[slot]);
-        stale &= stale - 1;
     }
+}
+
+/// Refuses a frame that has a player for whom a game has no slot.
+#[inline]
+pub(super) fn check_players(frame: &Frame<'_>) -> Ran {
+    let movers = frame.presence.iter().map(|change| change.player);
+    let senders = frame.commands.iter().map(|command| command.player);
+    let named = frame.players | movers.chain(senders).collect();
+    let Some(player) = (named - memory::SLOTS.players).iter().next() else { return Ok(()) };
+    let last = memory::SLOTS.players.len() - 1;
+    Err(Stop::new(format!("has no player {player}: a declared game's players run from 0 to {last}")))
 }
 
 fn put_slot(game: &Blueprint, bytes: &mut [u8], slot: Slot, now: &[Word], before: &[Word]) {
@@ -97,7 +106,7 @@ impl Live {
         let bounded = |field: &Field| field.bound(field.default);
         let mut input: Vec<_> = game.interface.input.fields().iter().map(bounded).collect();
         self.edit_input(game, game.sanitize, &mut input)?;
-        Slot::all().for_each(|slot| put_slot(game, self.sandbox.parts().0, slot, &input, &input));
+        memory::SLOTS.iter().for_each(|slot| put_slot(game, self.sandbox.parts().0, slot, &input, &input));
         Ok(())
     }
 }

@@ -1,12 +1,12 @@
 //! One running copy of a game: starting it, and running a tick.
 
 use netinput_formats::input::Frame;
-use netinput_formats::{Slot, TickRate};
+use netinput_formats::{SlotSet, TickRate};
 
 use super::by_system::Telling;
 use super::entities::{Entities, Id};
 use super::fault::{Fault, Ran};
-use super::input::{player_word, put_slots};
+use super::input::{check_players, player_word, put_slots};
 use super::sandbox::{Sandbox, Words};
 use super::tables::Tables;
 use crate::model::{Blueprint, builtin, memory};
@@ -27,7 +27,7 @@ pub(super) struct Live {
     pub sandbox: Sandbox,
     pub tables: Tables,
     /// Slots to copy from the next frame, whatever that frame says of them.
-    stale: u32,
+    stale: SlotSet,
     /// What each system has done so far, while a tick is stepped system by system.
     pub telling: Option<Vec<Telling>>,
 }
@@ -37,7 +37,7 @@ impl World {
     pub fn new(program: &Program) -> Result<Self, Fault> {
         let sandbox = Sandbox::new(&program.0)
             .map_err(|error| Fault::new(format!("the game could not start: {error:#}")))?;
-        let live = Live { sandbox, tables: Tables::default(), stale: 0, telling: None };
+        let live = Live { sandbox, tables: Tables::default(), stale: SlotSet::EMPTY, telling: None };
         let mut world = Self { program: program.clone(), live };
         world.drive(|live, game| live.reset(game, TickRate::default()))?;
         Ok(world)
@@ -85,11 +85,11 @@ impl Live {
     /// No entities, and every singleton at its defaults.
     pub fn reset(&mut self, game: &Blueprint, rate: TickRate) -> Ran {
         self.tables = Tables::new(game, &mut self.sandbox)?;
-        self.stale = (1 << Slot::COUNT) - 1;
+        self.stale = SlotSet::ALL;
         let (bytes, host) = self.sandbox.parts();
         host.entities = Entities::default();
         bytes.span_mut(memory::SINGLETONS, game.layout.heap - memory::SINGLETONS).fill(0);
-        bytes.set_words(memory::TIME, [(1.0 / rate.get() as f32).to_bits(), 0, rate.get()]);
+        bytes.set_words(memory::TIME, [(1.0 / rate.per_second() as f32).to_bits(), 0, rate.rounded()]);
         for (_, singleton) in
             game.singletons(Keyword::Singleton).chain(game.singletons(Keyword::LocalSingleton))
         {
@@ -115,6 +115,7 @@ impl Live {
         frame: &Frame<'_>,
         systems: impl FnOnce(&mut Self) -> Ran,
     ) -> Ran {
+        check_players(frame)?;
         let stale = frame.stale | std::mem::take(&mut self.stale);
         put_slots(game, self.begin(frame.tick.0 as u32), frame, stale);
         systems(self)?;

@@ -2,7 +2,7 @@
 
 use netinput_formats::game::{Shape, SourceFile, SystemRun, Viewer};
 use netinput_formats::input::{Command, Frame, Inputs, Presence};
-use netinput_formats::{PlayerId, PlayerSet, Slot, Tick, TickRate, Value};
+use netinput_formats::{PlayerId, PlayerSet, Slot, SlotSet, Tick, TickRate, Value};
 use netinput_lang::{Diagnostics, Fault, Program, World, compile};
 
 pub fn try_compile(texts: &[&str]) -> Result<Program, Diagnostics> {
@@ -77,7 +77,7 @@ impl Running {
             tick: self.tick,
             inputs: &self.inputs,
             previous: &self.previous,
-            stale: (1 << Slot::COUNT) - 1,
+            stale: SlotSet::ALL,
             players: PlayerSet::EMPTY,
             guessed: PlayerSet::EMPTY,
             presence: &std::mem::take(&mut self.presence),

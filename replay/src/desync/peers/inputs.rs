@@ -13,7 +13,7 @@ use crate::desync::difference::differences_under;
 pub(super) fn first_difference(traces: [&Trace; 2], ticks: &Range<Tick>) -> Option<(Tick, Vec<Difference>)> {
     let mut found = Vec::new();
     let [ours, theirs] = traces.map(|trace| &trace.header.input);
-    for slot in Slot::all() {
+    for slot in (traces[0].slots() | traces[1].slots()).iter() {
         let Some(from) = comparable_from(traces, slot, ticks) else { continue };
         for lane in ours.lanes() {
             let Some(other) = theirs.find(&lane.name) else { continue };

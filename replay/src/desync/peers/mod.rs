@@ -161,7 +161,10 @@ impl Peers<'_> {
 
     fn set_up_differences(&self) -> Vec<Difference> {
         let [a, b] = self.traces.map(|trace| &trace.header);
-        let rate = |rate: netinput_formats::TickRate| Value::Int(rate.get().into());
+        let rate = |rate: netinput_formats::TickRate| match rate.per_second() {
+            whole if whole.fract() == 0.0 => Value::Int(whole as i64),
+            fractional => Value::F64(fractional),
+        };
         let mut fields = differences_under("tick_rate", &rate(a.tick_rate), &rate(b.tick_rate));
         if a.start.first_tick == b.start.first_tick {
             fields.extend(differences_under("setup", &a.start.setup, &b.start.setup));

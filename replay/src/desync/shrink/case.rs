@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use netinput_formats::input::{Command, Field, Kind, Presence, Word};
 use netinput_formats::trace::{Body, Change, Header, Trace};
-use netinput_formats::{Slot, Tick};
+use netinput_formats::{Slot, SlotSet, Tick};
 
 use super::rounds::Rounds;
 use crate::desync::hunt::inputs_alone;
@@ -114,10 +114,7 @@ impl Case {
 
     fn slots(&self) -> Vec<Slot> {
         let joined = self.presence.iter().map(|change| change.player.into());
-        let mask = joined
-            .chain(self.presses.iter().map(|press| press.slot))
-            .fold(0, |mask, slot: Slot| mask | 1 << slot.index());
-        Slot::in_mask(mask).collect()
+        SlotSet::from_iter(joined.chain(self.presses.iter().map(|press| press.slot))).iter().collect()
     }
 
     pub fn count(&self, part: Part) -> usize {

@@ -7,7 +7,7 @@ use netinput_formats::game::{Interface, Shape, Viewer};
 use netinput_formats::input::{Command, Frame, Inputs, Word};
 use netinput_formats::log::BySlot;
 use netinput_formats::trace::Start;
-use netinput_formats::{Checksum, PlayerSet, Slot, TickRate, Value};
+use netinput_formats::{Checksum, PlayerSet, SlotSet, TickRate, Value};
 
 use super::Program;
 use super::dialect::{Dialect, Spelt};
@@ -19,6 +19,8 @@ use crate::game::{Game, GameError, Sampled, SaveId};
 
 /// Words of sanitized inputs that are remembered.
 const REMEMBERED_WORDS: usize = 1 << 18;
+/// A game need have no room for more players than these until a match has them.
+const USUAL_PLAYERS: PlayerSet = PlayerSet::first(16);
 
 pub(super) struct Driver {
     queue: Queue,
@@ -30,8 +32,8 @@ pub(super) struct Driver {
     held: Inputs,
     players: Option<PlayerSet>,
     /// The slots that it has ever been sent, and those that it may have rolled back since.
-    known: u32,
-    unsure: u32,
+    known: SlotSet,
+    unsure: SlotSet,
     has_saved: bool,
     sanitized: HashMap<Vec<Word>, Vec<Word>>,
 }
@@ -52,8 +54,8 @@ impl Driver {
             dialect,
             checksum_from: if hashed_states { Op::State } else { Op::Checksum },
             players: None,
-            known: 0,
-            unsure: 0,
+            known: SlotSet::EMPTY,
+            unsure: SlotSet::EMPTY,
             has_saved: false,
             sanitized: HashMap::new(),
         }
@@ -97,7 +99,7 @@ impl Game for Driver {
             );
         }
         self.held = Inputs::filled(&self.interface.input.defaults());
-        self.known = last_inputs.iter().fold(0, |slots, (slot, _)| slots | 1 << slot.index());
+        self.known = last_inputs.iter().map(|(slot, _)| *slot).collect();
         (self.unsure, self.players) = (self.known, None);
         self.queue.ask(request, |_| Ok(()))?;
         self.queue.take_checksums(&mut Vec::new());
@@ -107,14 +109,15 @@ impl Game for Driver {
     fn step(&mut self, frame: &Frame<'_>) -> Result<(), GameError> {
         let mut request =
             Request { tick: Some(frame.tick), guessed: frame.guessed, ..Request::new(Op::Step) };
-        let owed = std::mem::take(&mut self.unsure) | u32::from(frame.players.0) & !self.known;
-        let mut sent = 0;
-        for slot in Slot::in_mask(frame.stale | owed) {
-            let is_owed = owed >> slot.index() & 1 == 1;
+        let owed = std::mem::take(&mut self.unsure) | (SlotSet::from(frame.players) - self.known);
+        let in_use = frame.inputs.stored() | USUAL_PLAYERS.into();
+        let mut sent = SlotSet::EMPTY;
+        for slot in (frame.stale & in_use | owed).iter() {
+            let is_owed = owed.contains(slot);
             if is_owed || self.held[slot] != frame.inputs[slot] {
                 let before = if is_owed { &[] } else { &self.held[slot] };
                 request.inputs.0.push((slot, self.dialect.spell_change(&frame.inputs[slot], before)));
-                sent |= 1 << slot.index();
+                sent.set(slot, true);
             }
         }
         if self.players.replace(frame.players) != Some(frame.players) {

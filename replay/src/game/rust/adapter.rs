@@ -34,7 +34,7 @@ impl<G: RustGame> Adapter<G> {
             interface: Interface { input, commands: Vec::new(), controls: G::controls() },
             game: None,
             saves: Saves::none(),
-            inputs: Default::default(),
+            inputs: std::array::from_fn(|_| G::Input::default()),
             hasher: StateHasher::default(),
         })
     }
@@ -91,8 +91,8 @@ impl<G: RustGame> Game for Adapter<G> {
 
     fn step(&mut self, frame: &Frame<'_>) -> Result<(), GameError> {
         let tick = frame.tick;
-        if frame.stale != 0 {
-            for slot in Slot::in_mask(frame.stale) {
+        if !frame.stale.is_empty() {
+            for slot in frame.stale.iter() {
                 self.inputs[slot.index()] = from_words(&frame.inputs[slot])
                     .map_err(|error| misfit(format_args!("the input of {slot} on tick {tick}"), &error))?;
             }

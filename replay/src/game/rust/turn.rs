@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 
 /// One tick's inputs, joins, leaves and commands, in the game's own types.
 ///
-/// Players are numbered from 0 to 15, and a higher number panics. Each has an input, in the match
+/// Players are numbered from 0 to 63, and a higher number panics. Each has an input, in the match
 /// or not: the default at first, and after that the last that was recorded.
 pub struct Turn<'a, I> {
     pub(super) frame: &'a Frame<'a>,
@@ -65,7 +65,7 @@ impl<I: InputType> Turn<'_, I> {
 
     /// The players who are in the match, lowest first.
     pub fn players(&self) -> impl Iterator<Item = usize> {
-        (0..PlayerId::COUNT).filter(|&player| self.status(player) != Status::Absent)
+        (self.frame.players | self.frame.guessed).iter().map(PlayerId::index)
     }
 
     /// The players who join on this tick. Those who are there from the start join on the first.

@@ -94,7 +94,7 @@ fn a_script_that_makes_no_sense_is_refused_by_name_and_writes_nothing() {
     project.write("game.purr", HOP);
     let faults = [
         (r#"Bot(player: 0, seed: 1), Input(tick: 0, player: 0, set: {})"#, "two sources"),
-        ("Join(tick: 0, player: 16)", "player 16"),
+        ("Join(tick: 0, player: 64)", "player 64"),
         ("Join(tick: 1, player: 0)", "already"),
         ("Join(tick: 1, plyer: 2)", "plyer"),
         (r#"Input(tick: 0, player: 0, set: {"jupm": true})"#, "did you mean `jump`"),

@@ -48,7 +48,7 @@ fn a_load_that_broke_since_the_recording_fails_though_the_plain_run_matches() {
 /// Player 1 is guessed on one tick, with `a` held or not, and nothing is rolled back.
 fn guessing(ticks: u64, tick: u64, held: bool) -> History {
     let assumed = Request::Assume(player(1), [held, false, false, false].map(Into::into).into());
-    let steps = (0..ticks).map(|now| Request::Step(PlayerSet(u16::from(now == tick) << 1)));
+    let steps = (0..ticks).map(|now| Request::Step(PlayerSet(u64::from(now == tick) << 1)));
     [assumed].into_iter().chain(steps).collect()
 }
 

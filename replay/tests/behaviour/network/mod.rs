@@ -29,7 +29,7 @@ fn presses(player: usize, held: &[(u64, u64)]) -> String {
 }
 
 fn keeping_all(mode: Mode) -> Settings {
-    Settings { keep: PlayerSet(u16::MAX), ..Settings::new(mode) }
+    Settings { keep: PlayerSet::ALL, ..Settings::new(mode) }
 }
 
 fn late(mode: Mode, stretch: &str) -> Settings {

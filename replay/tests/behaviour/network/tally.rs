@@ -4,9 +4,9 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use netinput_formats::devices::Control;
 use netinput_formats::game::{Interface, Shape, Viewer};
-use netinput_formats::input::{Command, CommandSchema, Field, Frame, Kind, Schema, Word};
+use netinput_formats::input::{Command, CommandSchema, Field, Frame, Inputs, Kind, Schema, Word};
 use netinput_formats::trace::{GameIdentity, Start};
-use netinput_formats::{Checksum, TickRate, Value};
+use netinput_formats::{Checksum, Slot, TickRate, Value};
 use netinput_replay::game::{Game, GameError, GameSource, Sampled, SaveId};
 
 const SPACE: Control = Control::named("keyboard.space");
@@ -68,10 +68,13 @@ impl Game for Tally {
 
     fn step(&mut self, frame: &Frame<'_>) -> Result<(), GameError> {
         let mut hasher = DefaultHasher::new();
-        let bits =
-            |words: &[Word]| words.iter().fold(0_u64, |all, word| all.wrapping_mul(1_000_003) ^ word.0);
-        (self.now.hash, bits(frame.inputs.words()), bits(frame.previous.words()), frame.players)
-            .hash(&mut hasher);
+        let slots = || Slot::all().take(16).chain([Slot::Server]);
+        let bits = |inputs: &Inputs| {
+            slots()
+                .flat_map(|slot| &inputs[slot])
+                .fold(0_u64, |all, word| all.wrapping_mul(1_000_003) ^ word.0)
+        };
+        (self.now.hash, bits(frame.inputs), bits(frame.previous), frame.players).hash(&mut hasher);
         frame.presence.iter().for_each(|it| (it.player, it.joined).hash(&mut hasher));
         frame.commands.iter().for_each(|it| (it.player, it.value.to_string()).hash(&mut hasher));
         self.now = State { hash: hasher.finish(), ticks: self.now.ticks + 1 };

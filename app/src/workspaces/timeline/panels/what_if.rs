@@ -11,7 +11,7 @@ use crate::workspaces::Cx;
 #[derive(Default)]
 pub struct WhatIf {
     /// The tick rate to replay at, once it has been changed from the trace's.
-    rate: Option<u32>,
+    rate: Option<f64>,
 }
 
 impl WhatIf {
@@ -56,16 +56,16 @@ impl WhatIf {
                 },
             );
             ui.horizontal_wrapped(|ui| {
-                let mut rate = self.rate.unwrap_or(trace.header.tick_rate.get());
+                let mut rate = self.rate.unwrap_or(trace.header.tick_rate.per_second());
                 let field = ui
-                    .add(DragValue::new(&mut rate).range(1..=1000).suffix(" Hz"))
+                    .add(DragValue::new(&mut rate).range(1..=1000).speed(1).max_decimals(6).suffix(" Hz"))
                     .on_hover_text("Ticks a second");
                 self.rate = field.changed().then_some(rate).or(self.rate);
                 button(
                     ui,
                     at_hand,
                     Button::new("Replay"),
-                    TickRate::new(rate).ok().map(|rate| Order::Remake(Remake::Resample(rate))),
+                    TickRate::from_per_second(rate).ok().map(|rate| Order::Remake(Remake::Resample(rate))),
                 );
                 button(
                     ui,

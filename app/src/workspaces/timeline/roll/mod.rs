@@ -54,7 +54,7 @@ pub struct Roll {
 impl Roll {
     pub fn new(document: &Document, followed: PlayerId) -> Self {
         let (trace, cursor) = (document.trace(), document.cursor());
-        let span = OPENING_SECONDS * f64::from(trace.header.tick_rate.get());
+        let span = OPENING_SECONDS * trace.header.tick_rate.per_second();
         let ticks = trace.ticks();
         let view = if cursor == ticks.start { View::of(&ticks) } else { View::around(cursor.0 as f64, span) };
         Self {

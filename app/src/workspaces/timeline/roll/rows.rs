@@ -3,7 +3,7 @@
 use egui::Rangef;
 use netinput_formats::devices::{Control, ControlKind};
 use netinput_formats::trace::Trace;
-use netinput_formats::{PlayerId, PlayerSet, Slot};
+use netinput_formats::{PlayerId, PlayerSet, Slot, SlotSet};
 use netinput_replay::edit::Track;
 
 use super::super::session::{Marks, Session, Summaries};
@@ -25,8 +25,7 @@ pub enum Row {
 
 /// Which groups of rows are unfolded.
 pub struct Folds {
-    /// A bit for each [`Slot::index`].
-    slots: u32,
+    slots: SlotSet,
     devices: PlayerSet,
 }
 
@@ -55,30 +54,31 @@ impl Row {
 
 impl Folds {
     pub fn new(trace: &Trace, followed: PlayerId) -> Self {
-        let slots = if trace.players().len() > FEW_PLAYERS { 1 << followed.index() } else { u32::MAX };
+        let slots =
+            if trace.players().len() > FEW_PLAYERS { Slot::from(followed).into() } else { SlotSet::ALL };
         Self { slots, devices: PlayerSet::EMPTY }
     }
 
     /// Whether a row's group is unfolded, if it heads one.
     pub fn is_open(&self, row: Row) -> Option<bool> {
         match row {
-            Row::Slot(slot) => Some(self.slots >> slot.index() & 1 == 1),
+            Row::Slot(slot) => Some(self.slots.contains(slot)),
             Row::Devices(player) => Some(self.devices.contains(player)),
             _ => None,
         }
     }
 
     pub fn unfold(&mut self, slot: Slot) {
-        self.slots |= 1 << slot.index();
+        self.slots.set(slot, true);
     }
 
     pub fn toggle_all(&mut self) {
-        self.slots = if self.slots == u32::MAX { 0 } else { u32::MAX };
+        self.slots = if self.slots == SlotSet::ALL { SlotSet::EMPTY } else { SlotSet::ALL };
     }
 
     pub fn toggle(&mut self, row: Row) {
         match row {
-            Row::Slot(slot) => self.slots ^= 1 << slot.index(),
+            Row::Slot(slot) => self.slots.set(slot, !self.slots.contains(slot)),
             Row::Devices(player) => self.devices.set(player, !self.devices.contains(player)),
             _ => {}
         }

@@ -16,7 +16,7 @@ const ROUND_SECONDS: [u64; 13] = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1
 
 /// The ticks between the ruler's labels: round numbers of ticks close up, and of seconds further out.
 pub fn label_step(axis: Axis, rate: TickRate) -> u64 {
-    let (least, second) = (LABEL_ROOM / axis.width, u64::from(rate.get()));
+    let (least, second) = (LABEL_ROOM / axis.width, u64::from(rate.rounded()));
     let ticks = [1, 2, 5, 10, 20, 50, 100, 200].into_iter().filter(|&ticks| 2 * ticks <= second);
     let hours = (1..40).map(|power| 3600 << power);
     let mut steps = ticks.chain(ROUND_SECONDS.into_iter().chain(hours).map(|seconds| seconds * second));
@@ -124,13 +124,13 @@ pub fn ruler(ui: &Ui, session: &mut Session, rect: Rect, axis: Axis) {
             painter.galley(place.min, text, color);
         }
     };
-    let (step, second) = (label_step(axis, rate), u64::from(rate.get()));
+    let (step, second) = (label_step(axis, rate), u64::from(rate.rounded()));
     for tick in multiples(axis, step) {
         let time = rate.start_of(Tick(tick)).to_string();
         let text = if step < second { tick.to_string() } else { time.trim_end_matches(".000").into() };
         label(axis.x(tick as f64), text, palette.weak, 14.0);
     }
-    let per_milli = axis.width * second as f64 / 1000.0;
+    let per_milli = axis.width * rate.per_second() / 1000.0;
     if let Some(millis) =
         [1, 2, 5, 10, 50, 100].into_iter().find(|&millis| millis as f64 * per_milli >= LABEL_ROOM)
     {
@@ -138,7 +138,7 @@ pub fn ruler(ui: &Ui, session: &mut Session, rect: Rect, axis: Axis) {
             .flat_map(|tick| (1..1000 / second / millis).map(move |part| (tick, part * millis)))
         {
             label(
-                axis.x(tick as f64 + (part * second) as f64 / 1000.0),
+                axis.x(tick as f64 + part as f64 * rate.per_second() / 1000.0),
                 format!("+{part} ms"),
                 palette.faint,
                 5.0,

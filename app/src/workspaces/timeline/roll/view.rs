@@ -71,7 +71,7 @@ impl Axis {
 
     /// The same axis with time in microseconds.
     pub fn in_micros(self, rate: TickRate) -> Self {
-        let micros = 1e6 / f64::from(rate.get());
+        let micros = 1e6 / rate.per_second();
         Self::new(self.across, View { start: self.view.start * micros, span: self.view.span * micros })
     }
 

@@ -180,7 +180,7 @@ impl Session {
         };
         match landmark {
             Landmark::Tick => stride(1),
-            Landmark::Second => stride(trace.header.tick_rate.get().into()),
+            Landmark::Second => stride(trace.header.tick_rate.rounded().into()),
             Landmark::End => stride(u64::MAX),
             Landmark::Marker => nearest(&mut trace.body.markers.iter().map(|marker| marker.tick)),
             Landmark::Finding => nearest(&mut self.summaries.findings().iter().map(|finding| finding.tick)),

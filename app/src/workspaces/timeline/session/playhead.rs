@@ -45,7 +45,7 @@ impl Playhead {
         let (now, last) = (ctx.input(|input| input.time), self.last.take());
         let all = document.trace().ticks();
         if document.playing {
-            let per_second = self.speed * f64::from(document.trace().header.tick_rate.get());
+            let per_second = self.speed * document.trace().header.tick_rate.per_second();
             let due = last.map_or(0.0, |(then, part)| part + (now - then).min(LONGEST_FRAME) * per_second);
             let (ticks, next) = (
                 selected.filter(|ticks| ticks.end - ticks.start > 1).unwrap_or(&all),

@@ -87,9 +87,9 @@ impl Summaries {
 
     /// The slots that have lanes: each player's, and the server's if it has an input of its own.
     pub fn slots(trace: &Trace) -> impl Iterator<Item = Slot> {
-        let sent = trace.body.inputs.columns().fold(0, |slots, (slot, ..)| slots | 1 << slot.index());
-        let hosted = u32::from(trace.header.host.is_some()) << Slot::Server.index();
-        Slot::in_mask((sent | u32::from(trace.players().0)) & !hosted)
+        let mut slots = trace.slots();
+        slots.server &= trace.header.host.is_none();
+        slots.iter()
     }
 
     /// Whether this frame left something out, to be made by the next.
