@@ -46,6 +46,22 @@ pub enum WriteError {
         /// What the system said.
         cause: io::Error,
     },
+    /// Another file took a recording's name, and is left as it is. The recording is whole.
+    #[error("{} was replaced while it was being recorded. The recording is in {}", path.display(), kept.display())]
+    Replaced {
+        /// The name that was asked for.
+        path: PathBuf,
+        /// Where the recording is.
+        kept: PathBuf,
+    },
+    /// A recording's file was written over, or was deleted and could not be put back.
+    #[error("the recording to {} is lost: {cause}", path.display())]
+    Lost {
+        /// The file.
+        path: PathBuf,
+        /// What happened to it.
+        cause: io::Error,
+    },
 }
 
 impl WriteError {

@@ -44,8 +44,6 @@ impl Console {
         if whole {
             let _ = writeln!(std::io::stdout(), "Wrote {path}: {}.", progress.summary());
             self.say(format_args!("Look at it with: netinput {path}"));
-        } else {
-            self.say(format_args!("What was written to {path} before this can be read."));
         }
     }
 

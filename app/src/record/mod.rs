@@ -12,6 +12,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Context;
 use netinput_formats::game::SourceFile;
+use netinput_formats::output::WriteError;
 use netinput_formats::text;
 use netinput_recorder::capture::desktop;
 use netinput_replay::game::{self, SharedGame, bundled};
@@ -52,6 +53,18 @@ pub fn general_controls() -> anyhow::Result<SharedGame> {
     let text = bundled::source("controls").context("this build has no bundled games")?.into();
     let source = vec![SourceFile { path: "controls.purr".into(), text }];
     Ok(game::compile_declared(game::identify("controls", None, source))?)
+}
+
+/// Why a recording's file was not finished, and what is left of it.
+pub(crate) fn write_failure(error: Arc<WriteError>) -> anyhow::Error {
+    match *error {
+        WriteError::Replaced { .. } | WriteError::Lost { .. } => error.into(),
+        _ => stopped_early(error.into()),
+    }
+}
+
+fn stopped_early(cause: anyhow::Error) -> anyhow::Error {
+    anyhow::anyhow!("recording has stopped: {cause:#}. What was written before can be opened.")
 }
 
 fn list_windows() -> anyhow::Result<()> {

@@ -82,8 +82,8 @@ impl Playtest {
         self.desktop = None;
         let last = self.session.header().tick_rate.tick_at(self.clock.now());
         let caught_up = self.run_ticks(last + 1);
-        let finished = self.session.stop_recording().map(drop).map_err(Into::into);
-        finished.and(played).and(caught_up).context("the recording stopped early")
+        self.session.stop_recording().map_err(super::write_failure)?;
+        played.and(caught_up).map_err(super::stopped_early)
     }
 
     /// Does what the pause key does.

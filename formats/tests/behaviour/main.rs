@@ -3,6 +3,7 @@
 mod checksums;
 mod damage;
 mod logs;
+mod lost_files;
 mod names;
 mod round_trip;
 mod samples;

@@ -8,7 +8,8 @@ use netinput_formats::output::WriteError;
 
 use crate::bridge::{InputError, ValueError};
 
-/// Why a recording could not start, or has gone wrong. Whatever was written before can be read.
+/// Why a recording could not start, or has gone wrong. Whatever was written before can be read,
+/// unless the error says that it is lost.
 #[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum RecordError {
@@ -18,7 +19,7 @@ pub enum RecordError {
     /// The file is there already.
     #[error("{} already exists: choose another name, or call `replace_existing`", .0.display())]
     Exists(PathBuf),
-    /// The system refused, as when the disk is full.
+    /// The system refused, as when the disk is full, or another program replaced the file.
     #[error(transparent)]
     Write(Arc<WriteError>),
     /// One of the game's values could not be serialized.

@@ -292,3 +292,12 @@ fn an_input_that_a_replay_will_repair_is_marked_once() {
     let markers = Trace::open(&path).unwrap().body.markers;
     assert!(matches!(&markers[..], [only] if only.tick == Tick(1) && only.note.contains("not finite")));
 }
+
+#[test]
+fn a_match_whose_file_is_deleted_is_still_delivered() {
+    let (file, mut recorder) = File::start(Recording::new("hop", 60));
+    recorder.tick(&[1], &1);
+    std::fs::remove_file(&file.path).unwrap();
+    recorder.tick(&[2], &3);
+    assert_eq!(file.finish(recorder).ticks(), Tick(0)..Tick(2));
+}

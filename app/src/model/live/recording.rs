@@ -90,9 +90,7 @@ impl Live {
         }
         let finished = session.stop_recording().map(drop);
         self.note_recording(path.clone(), finished.is_ok());
-        let stopped =
-            |error| anyhow::anyhow!("recording has stopped: {error}. What was written before can be opened.");
-        Some((path, finished.map_err(stopped)))
+        Some((path, finished.map_err(crate::record::write_failure)))
     }
 
     pub(in crate::model) fn note_recording(&mut self, path: PathBuf, whole: bool) {

@@ -111,3 +111,21 @@ fn it_stops_on_time_uses_the_general_controls_and_replaces_nothing_unasked() {
     let trace = verified(&stage.desktop.path(TRACE));
     assert_eq!((trace.header.tick_rate, trace.body.tick_count()), (TickRate::new(100).unwrap(), 10));
 }
+
+#[test]
+fn a_take_outlives_its_file_and_spares_the_one_that_replaces_it() {
+    let stage = Stage::new();
+    let path = stage.desktop.path(TRACE);
+    let mut recorder = stage.record("--window Duel");
+    stage.desktop.xdotool("key w");
+    std::fs::remove_file(&path).unwrap();
+    stage.wait_for_trace("the file to come back", |trace| edges(trace) == "+w -w");
+
+    std::fs::write(stage.desktop.path("notes"), "notes").unwrap();
+    std::fs::rename(stage.desktop.path("notes"), &path).unwrap();
+    assert_eq!(recorder.end_with("INT").code(), Some(2));
+    let kept = format!("recovered-1-{TRACE}");
+    assert!(recorder.errors().contains(&kept), "{}", recorder.errors());
+    assert_eq!(edges(&verified(&stage.desktop.path(&kept))), "+w -w");
+    assert_eq!(std::fs::read(&path).unwrap(), b"notes");
+}

@@ -9,6 +9,7 @@
 mod chunk;
 mod column;
 mod frames;
+mod growing;
 mod reader;
 mod scanner;
 mod thread;

@@ -49,7 +49,7 @@ impl TraceWriter {
         }
     }
 
-    /// Why writing has stopped, if it has. What was written before that can be read.
+    /// Why writing has stopped, if it has.
     pub fn failure(&self) -> Option<Arc<WriteError>> {
         self.failure.get().cloned()
     }

@@ -1,14 +1,15 @@
 //! Writing a trace: all at once, or as play goes on.
 
 use std::fs::File;
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, BufReader, Write};
+use std::path::Path;
 
 use ron::ser::PrettyConfig;
 use serde::Serialize;
 use zstd::bulk::Compressor;
 
 use super::chunk::Chunk;
+use super::growing::GrowingFile;
 use super::{FORMAT, RON_LEVELS, TraceReader};
 use crate::output::{self, Existing, WriteError};
 use crate::trace::{Body, Checksums, Header, Trace};
@@ -138,8 +139,9 @@ pub(in crate::trace) fn write_trace(trace: &Trace, packing: Packing, out: &mut i
 ///
 /// Its calls wait for the disk. A game loop uses [`TraceWriter`](super::TraceWriter), which does not.
 pub struct TraceFile {
-    path: PathBuf,
-    file: File,
+    file: GrowingFile,
+    /// How the finished file is packed.
+    packing: Packing,
     encoder: Encoder,
 }
 
@@ -162,34 +164,37 @@ impl TraceFile {
             encoder.head(out)?;
             first.map_or(Ok(()), |body| encoder.body(body, out))
         })?;
-        // The game may change its working directory before the recording ends.
-        Ok(Self { path: std::path::absolute(path).map_err(failed)?, file, encoder })
+        Ok(Self {
+            file: GrowingFile::new(path, file).map_err(failed)?,
+            packing: Packing::for_path(path),
+            encoder,
+        })
     }
 
     /// Adds the next ticks. Once it returns, they outlive this process.
     pub fn append(&mut self, body: Body) -> Result<(), WriteError> {
-        self.encoder.body(body, &mut self.file).map_err(|cause| WriteError::io(&self.path, cause))
+        self.file.append(|out| self.encoder.body(body, out))
     }
 
-    /// Waits until what was added would outlive a power cut too.
+    /// Waits until what was added would outlive a power cut too. A file that was deleted is put back.
     pub fn sync(&mut self) -> Result<(), WriteError> {
-        self.file.sync_data().map_err(|cause| WriteError::io(&self.path, cause))
+        self.file.sync()
     }
 
     /// Marks the recording as complete, and repacks it into longer frames.
+    ///
+    /// # Errors
+    ///
+    /// It fails unless the whole recording is under its name. [`WriteError::Replaced`] says where else it is.
     pub fn finish(mut self) -> Result<(), WriteError> {
-        self.encoder.tail(&mut self.file).map_err(|cause| WriteError::io(&self.path, cause))?;
-        self.sync()?;
-        drop(self.file);
-        // The file is already whole, so a disk with no room for the smaller copy loses nothing.
-        let _ = output::write(&self.path, Existing::Replace, |out| repack(&self.path, out));
-        Ok(())
+        self.file.append(|out| self.encoder.tail(out))?;
+        self.file.finish(|file, mut out| repack(file, self.packing, &mut out))
     }
 }
 
-fn repack(path: &Path, out: &mut impl Write) -> io::Result<()> {
-    let mut reader = TraceReader::open(path).map_err(io::Error::other)?;
-    let mut encoder = Encoder::new(reader.header().clone(), Packing::for_path(path))?;
+fn repack(file: &File, packing: Packing, out: &mut impl Write) -> io::Result<()> {
+    let mut reader = TraceReader::new(BufReader::new(file)).map_err(io::Error::other)?;
+    let mut encoder = Encoder::new(reader.header().clone(), packing)?;
     encoder.head(out)?;
     let mut body = Body::starting_at(reader.header().start.first_tick);
     while let Some(chunk) = reader.next_chunk().map_err(io::Error::other)? {
