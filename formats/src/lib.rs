@@ -4,18 +4,19 @@
 //! raw events name the controls of [`devices`], and its states are trees of [`Value`]. A [`log`] is how
 //! another engine writes the same, and [`wire`] is how inputs cross a link. Nothing here runs a game.
 //!
-//! The `report` feature reads and writes `.zip` bug reports.
+//! A game that only records needs no feature. `read` adds traces, reports, logs and scripts from files.
 
 pub mod devices;
 pub mod game;
 pub mod input;
 pub mod limits;
+#[cfg(feature = "read")]
 pub mod log;
 pub mod output;
 mod player_ids;
 mod players;
-#[cfg(feature = "report")]
-pub mod report;
+pub mod ron_text;
+#[cfg(feature = "read")]
 pub mod script;
 pub mod state;
 pub mod text;
@@ -26,6 +27,8 @@ pub mod wire;
 pub use player_ids::{BadPlayerIds, PlayerIds};
 pub use players::{BadPlayer, PerPlayer, PlayerId, PlayerSet, Slot, SlotSet};
 pub use state::{Checksum, Value};
+#[cfg(feature = "read")]
+pub use trace::report;
 pub use units::{BadTickRate, Micros, Tick, TickRate};
 
 /// For serde's `skip_serializing_if`, in traces and in the process protocol.

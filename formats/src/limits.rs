@@ -1,5 +1,8 @@
 //! The sizes past which a file is refused. Each is far above real use.
 
+use std::num::NonZeroU32;
+use std::sync::atomic::{AtomicU32, Ordering};
+
 /// Players in a match of a declared game, and in live play.
 pub const DECLARED_PLAYERS: usize = 16;
 /// Fields in one input or command.
@@ -9,19 +12,26 @@ pub const TICKS: u64 = 100_000_000;
 /// The highest number that a trace's first tick can have.
 pub const FIRST_TICK: u64 = 1 << 42;
 /// Bytes of a trace file as it is stored.
-pub const TRACE_BYTES: u64 = 2 << 30;
+pub const TRACE_BYTES: u64 = 8 << 30;
 /// Bytes of text in a trace's header or in one of its chunks.
 pub const CHUNK_BYTES: usize = 64 << 20;
 /// Bytes of text that a trace may expand to for each stored byte, after the first [`CHUNK_BYTES`].
 pub const EXPANSION: u64 = 400;
 /// Bytes of text that a trace may expand to in all.
-pub const TEXT_BYTES: u64 = 4 << 30;
+pub const TEXT_BYTES: u64 = 32 << 30;
 /// Chunks that a trace may have for each stored byte, after the first [`FIRST_CHUNKS`].
 pub const CHUNKS_PER_BYTE: u64 = 8;
 /// Chunks that a trace of any size may have.
 pub const FIRST_CHUNKS: u64 = 100_000;
-/// Input changes, device events, checksums and rollback requests in one trace, together.
-pub const ENTRIES: usize = 250_000_000;
+/// Bytes of memory that a trace of up to a mebibyte may take.
+pub const FIRST_MEMORY: u64 = 256 << 20;
+/// Bytes of memory that a trace may take for each stored byte after those. Two bytes of text can
+/// spell a change of input, which takes sixteen.
+pub const MEMORY_PER_BYTE: u64 = 8 * EXPANSION;
+/// Bytes of text in the changes that follow one whole state.
+pub const STATE_CHANGES_BYTES: usize = 4 << 20;
+/// The text of a whole state and the changes that follow it, times the number of those.
+pub const STATE_CHANGES_WORK: u64 = 1 << 30;
 /// Bytes of a declared game's source, in all its files.
 pub const SOURCE_BYTES: u64 = 4 << 20;
 /// Bytes of a script.
@@ -48,7 +58,32 @@ pub const LOG_STRINGS: usize = 4096;
 /// Bytes of one line that a game's process prints.
 pub const PROCESS_LINE_BYTES: usize = 64 << 20;
 
+/// How a message about a [`scaled`] limit ends.
+pub const HOW_TO_RAISE: &str = "if you trust the file, --limits N multiplies the limit by N";
+
+static FACTOR: AtomicU32 = AtomicU32::new(1);
+
+/// Multiplies the limits on a stranger's file for the whole process, as `--limits` does.
+pub fn set_factor(factor: NonZeroU32) {
+    FACTOR.store(factor.get(), Ordering::Relaxed);
+}
+
+/// What [`set_factor`] was given, or 1.
+pub fn factor() -> u32 {
+    FACTOR.load(Ordering::Relaxed)
+}
+
+/// A limit on a stranger's file, times the [`factor`].
+pub fn scaled(limit: u64) -> u64 {
+    limit.saturating_mul(factor().into())
+}
+
 /// Bytes that so many stored bytes may expand to, through however many layers of compression.
-pub(crate) fn expanded(stored: u64) -> u64 {
-    stored.saturating_mul(EXPANSION).saturating_add(CHUNK_BYTES as u64).min(TEXT_BYTES)
+pub fn expanded(stored: u64) -> u64 {
+    scaled(stored.saturating_mul(EXPANSION).saturating_add(CHUNK_BYTES as u64).min(TEXT_BYTES))
+}
+
+/// Bytes of memory that a trace of so many stored bytes may take.
+pub fn trace_memory(stored: u64) -> u64 {
+    scaled(FIRST_MEMORY + stored.saturating_sub(1 << 20) * MEMORY_PER_BYTE)
 }

@@ -80,7 +80,7 @@ pub enum ScriptError {
     #[error(transparent)]
     Io(#[from] std::io::Error),
     /// It is not a script.
-    #[error("line {}, column {}: {}", .0.span.start.line, .0.span.start.col, text::printable(&text::ron_fault(&.0.code)))]
+    #[error("line {}, column {}: {}", .0.span.start.line, .0.span.start.col, text::printable(&crate::ron_text::fault(&.0.code)))]
     Syntax(Box<ron::error::SpannedError>),
     /// It has no ticks, or too many.
     #[error("`ticks` is {0}, and must be from 1 to {limit}", limit = limits::TICKS)]

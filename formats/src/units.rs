@@ -64,6 +64,12 @@ impl fmt::Display for Tick {
     }
 }
 
+/// The items of a list in tick order that fall in some ticks.
+pub fn in_ticks<'a, T>(items: &'a [T], ticks: &Range<Tick>, tick: impl Fn(&T) -> Tick) -> &'a [T] {
+    let rest = &items[items.partition_point(|item| tick(item) < ticks.start)..];
+    &rest[..rest.partition_point(|item| tick(item) < ticks.end)]
+}
+
 /// Microseconds since tick 0 began.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]

@@ -53,8 +53,12 @@ impl BugReport {
     pub fn add_trace(&mut self, path: &Path, mut trace: Trace) {
         let Trace { header, body, .. } = &mut trace;
         let states = body.states.len() + usize::from(header.start.state.is_some());
-        let parts =
-            [header.game.source.len(), body.events.iter().map(Vec::len).sum(), states, body.markers.len()];
+        let parts = [
+            header.game.source.len(),
+            body.events.iter().map(|events| events.len()).sum(),
+            states,
+            body.markers.len(),
+        ];
         self.parts.iter_mut().zip(parts).for_each(|(all, more)| *all += more);
         if self.leave_out.source {
             (header.game.source, header.game.path) = Default::default();

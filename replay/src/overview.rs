@@ -33,7 +33,7 @@ pub fn facts(trace: &Trace) -> Vec<(&'static str, String)> {
     add("Players", Some(if players.is_empty() { "none".into() } else { players.join(", ") }));
     add("Input", Some(counted(header.input.fields().len() as u64, "field")));
     add("Commands", any(body.commands.len(), "command"));
-    let events = any(body.events.iter().map(Vec::len).sum(), "event");
+    let events = any(body.events.iter().map(|events| events.len()).sum(), "event");
     add(
         "Devices",
         events.map(|events| {

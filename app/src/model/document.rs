@@ -66,16 +66,15 @@ impl Document {
         let read = || {
             let mut begun = Some(begun);
             let mut reader = TraceReader::open(path)?;
-            let mut trace = Trace::new(reader.header().clone());
-            while let Some(chunk) = reader.next_chunk()? {
-                if let Some(begun) = begun.take_if(|_| trace.body.tick_count() > 0) {
-                    begun(&trace);
+            while reader.read_some()? {
+                if let Some(begun) =
+                    begun.take_if(|_| reader.so_far().body.tick_count() > 0 && reader.fraction_read() < 1.0)
+                {
+                    begun(reader.so_far());
                 }
-                trace.body.append(chunk);
                 progress.report(reader.fraction_read())?;
             }
-            trace.complete = reader.is_complete();
-            anyhow::Ok(trace)
+            anyhow::Ok(reader.read_all()?)
         };
         let trace = read().with_context(|| format!("cannot open {}", path.display()))?;
         Ok(Self::new(path.into(), Arc::new(trace), Err(NOT_IN_TRACE.into())))

@@ -8,7 +8,7 @@ use netinput::model::Document;
 use netinput::workspaces::Timeline;
 use netinput_formats::devices::Control;
 use netinput_formats::output::Existing;
-use netinput_formats::trace::{StoredState, Trace};
+use netinput_formats::trace::Trace;
 use netinput_formats::{PlayerId, Tick, Value};
 use netinput_recorder::capture::{Captured, Source};
 use netinput_replay::desync::{Outcome, verify};
@@ -376,10 +376,7 @@ fn a_take_over_keeps_what_was_played_while_the_game_had_the_keys() {
 fn a_trace_without_its_game_shows_its_inputs_findings_and_stored_states() {
     let mut window = Window::open_changed(|trace| {
         trace.header.game = Default::default();
-        trace
-            .body
-            .states
-            .push(StoredState { tick: Tick(0), value: Value::Map(vec![("lives".into(), 3.into())]) });
+        trace.body.states.push(Tick(0), Value::Map(vec![("lives".into(), 3.into())])).unwrap();
     });
     window.expect("lives = 3");
     window.drag(JUMP, &[21.5]);

@@ -310,7 +310,7 @@ fn headless_exits_1_and_names_the_unsaved_field_from_one_peers_file() {
 fn ggrs_reporting_a_desync_leaves_both_files_with_the_states_where_they_part() {
     let [a, b] = Bout::new(FORGETFUL, |_| Settings::new()).play(400).finish();
     let tick = a.body.checksums.compare(&b.body.checksums).first_bad.unwrap();
-    let [a, b] = [a, b].map(|trace| trace.body.states.into_iter().find(|state| state.tick == tick).unwrap());
+    let [a, b] = [a, b].map(|trace| trace.body.states.between(&(tick..tick + 1)).next().unwrap().unwrap());
     let fields = desync::differences(&a.value, &b.value);
     assert!(
         !fields.is_empty() && fields.iter().all(|field| field.path.starts_with("stamina[")),

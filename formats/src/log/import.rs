@@ -7,7 +7,7 @@ use super::survey::Survey;
 use super::{Layout, state_checksum};
 use crate::input::{Command, Inputs, Presence, Schema, SchemaError};
 use crate::text::{self, printable};
-use crate::trace::{Header, StoredState, Trace};
+use crate::trace::{Header, Trace};
 use crate::{PerPlayer, PlayerId, PlayerSet, Slot, Tick, Value, limits};
 
 /// Why a log makes no trace. Every message is safe to print.
@@ -174,7 +174,7 @@ impl Import {
             body.checksums.push(tick, checksum.0);
         }
         if let Some(state) = line.state {
-            body.states.push(StoredState { tick, value: shallow(state.0)? });
+            body.states.push(tick, shallow(state.0)?).map_err(|error| error.to_string())?;
         }
         Ok(())
     }
@@ -241,8 +241,12 @@ impl Import {
         body.presence.sort_by_key(|change| change.tick);
         if body.checksums.is_empty() && !body.states.is_empty() {
             header.game.hashed_states = true;
-            body.checksums =
-                body.states.iter().map(|state| (state.tick, state_checksum(&state.value))).collect();
+            body.checksums = body
+                .states
+                .iter()
+                .flatten()
+                .map(|state| (state.tick, state_checksum(&state.value)))
+                .collect();
         }
         Ok(trace)
     }

@@ -1,10 +1,12 @@
 //! A match's state as a named tree, and its checksum.
 
+#[cfg(feature = "read")]
 mod json;
 mod value;
 
 use serde::{Deserialize, Serialize};
 
+#[cfg(feature = "read")]
 pub use json::Plain;
 pub use value::Value;
 

@@ -121,6 +121,24 @@ impl Value {
         }
     }
 
+    /// About how many bytes of memory its parts take.
+    pub fn memory(&self) -> usize {
+        // An allocation takes about this much more than was asked for, and a key has two counts.
+        const OVERHEAD: usize = 32;
+        match self {
+            Self::Text(text) => OVERHEAD + text.len(),
+            Self::BigInt(digits) => OVERHEAD + digits.len(),
+            Self::List(items) => {
+                items.capacity() * size_of::<Self>() + items.iter().map(Self::memory).sum::<usize>()
+            }
+            Self::Map(entries) | Self::OrderedMap(entries) => {
+                let parts = entries.iter().map(|(key, value)| OVERHEAD + key.len() + value.memory());
+                entries.capacity() * size_of::<(Arc<str>, Self)>() + parts.sum::<usize>()
+            }
+            _ => 0,
+        }
+    }
+
     /// Visits every leaf with its path. An empty map or list is a leaf.
     pub fn for_each_leaf<'a>(&'a self, visit: &mut impl FnMut(&str, &'a Self)) {
         self.walk(&mut String::new(), visit);

@@ -4,10 +4,17 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Checksums, History, Incident, InputTracks};
-use crate::devices::LatchedEvent;
+use super::checksums::Checksums;
+use super::history::History;
+use super::incident::Incident;
+use super::inputs::InputTracks;
+use super::page::Pager;
+use super::series::{Packed, Series};
+use super::states::States;
+use crate::devices::{Control, DeviceEvent, LatchedEvent};
 use crate::input::{Command, Presence};
-use crate::{PerPlayer, PlayerId, Slot, Tick, Value};
+use crate::units::in_ticks;
+use crate::{Micros, PerPlayer, PlayerId, Slot, Tick, Value};
 
 /// What happened in a run of ticks. Every list is in tick order.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -21,7 +28,7 @@ pub struct Body {
     /// Commands as they were sent, before repair.
     pub commands: Vec<Command>,
     /// Each player's device events.
-    pub events: PerPlayer<Vec<LatchedEvent>>,
+    pub events: PerPlayer<Series<LatchedEvent>>,
     /// Where an input is what `Sample` made of the device events.
     pub sampled: Vec<Span>,
     /// Where an input was changed afterwards, so that `Sample` need not give it.
@@ -36,8 +43,8 @@ pub struct Body {
     pub arrivals: Vec<Arrival>,
     /// What else the link did to the match.
     pub incidents: Vec<Incident>,
-    /// Whole states, now and then.
-    pub states: Vec<StoredState>,
+    /// The states after some ticks.
+    pub states: States,
     /// Places that someone marked.
     pub markers: Vec<Marker>,
 }
@@ -78,16 +85,6 @@ pub struct Arrival {
     pub late_by: Option<u32>,
 }
 
-/// The state after a tick.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct StoredState {
-    /// The tick.
-    pub tick: Tick,
-    /// The state.
-    pub value: Value,
-}
-
 /// A place in a trace, with a note.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -98,10 +95,23 @@ pub struct Marker {
     pub note: String,
 }
 
-/// The items of a list in tick order that fall in some ticks.
-pub fn in_ticks<'a, T>(items: &'a [T], ticks: &Range<Tick>, tick: impl Fn(&T) -> Tick) -> &'a [T] {
-    let rest = &items[items.partition_point(|item| tick(item) < ticks.start)..];
-    &rest[..rest.partition_point(|item| tick(item) < ticks.end)]
+impl Packed for LatchedEvent {
+    fn pack(items: &[Self], numbers: &mut Vec<u64>) {
+        for Self { tick, event } in items {
+            let what = (event.control.index() as u64) << 32 | u64::from(event.value.to_bits());
+            numbers.extend([tick.0, event.time.0, what]);
+        }
+    }
+
+    fn unpack(numbers: &[u64]) -> Vec<Self> {
+        let controls: Vec<Control> = Control::all().collect();
+        let event = |&[tick, time, what]: &[u64; 3]| {
+            let control = controls[(what >> 32) as usize];
+            let event = DeviceEvent { time: Micros(time), control, value: f32::from_bits(what as u32) };
+            Self { tick: Tick(tick), event }
+        };
+        numbers.as_chunks().0.iter().map(event).collect()
+    }
 }
 
 impl Span {
@@ -148,33 +158,68 @@ impl Body {
         self.inputs.append(&later.inputs);
         self.presence.extend(later.presence);
         self.commands.extend(later.commands);
-        self.events.iter_mut().zip(later.events.0).for_each(|(events, more)| events.extend(more));
+        self.events.iter_mut().zip(later.events.0).for_each(|(events, more)| events.extend(more.stream()));
         later.sampled.into_iter().for_each(|span| span.add_to(&mut self.sampled));
         later.edited.into_iter().for_each(|span| span.add_to(&mut self.edited));
         self.settings.extend(later.settings);
         self.checksums.append(&later.checksums);
-        self.history.entries.extend(later.history.entries);
+        self.history.entries.extend(later.history.entries.stream());
         // These can be written long after their tick, as the states around a desync are.
         merge(&mut self.arrivals, later.arrivals, |arrival| arrival.tick);
         merge(&mut self.incidents, later.incidents, |incident| incident.tick);
-        merge(&mut self.states, later.states, |state| state.tick);
+        self.states.append(later.states);
         merge(&mut self.markers, later.markers, |marker| marker.tick);
+    }
+
+    /// Moves the inputs, device events, history and states of a long body to the pager's file, but
+    /// for the newest. Everything reads as before, and what is [streamed](Series::stream) stays there.
+    ///
+    /// It does nothing to a short body. Call it every few thousand ticks as a body grows.
+    pub fn page_out(&mut self, pager: &mut Pager) {
+        if pager.is_needed(|| self.pageable_memory()) {
+            self.inputs.page_out(pager);
+            self.events.iter_mut().for_each(|events| events.page_out(pager));
+            self.history.entries.page_out(pager);
+            self.states.page_out(pager);
+        }
+    }
+
+    fn pageable_memory(&self) -> usize {
+        let inputs: usize = self.inputs.columns().map(|(_, _, column)| column.memory()).sum();
+        let events: usize = self.events.iter().map(Series::memory).sum();
+        inputs + events + self.history.entries.memory() + self.states.memory()
+    }
+
+    /// Puts the items that a file may have in any chunk in tick order.
+    #[cfg(feature = "read")]
+    pub(super) fn sort_loose_items(&mut self) {
+        self.arrivals.sort_by_key(|arrival| arrival.tick);
+        self.incidents.sort_by_key(|incident| incident.tick);
+        self.markers.sort_by_key(|marker| marker.tick);
     }
 
     /// What happened in some of its ticks, without the history, which does not divide by tick.
     ///
     /// It holds only the changes made in those ticks, not what was held when they began.
     pub fn slice(&self, ticks: Range<Tick>) -> Self {
+        Self { states: self.states.slice(&self.with_loose_ends(&ticks)), ..self.slice_but_for_states(ticks) }
+    }
+
+    /// Whatever is marked outside the body belongs to the slice at that end of it.
+    fn with_loose_ends(&self, ticks: &Range<Tick>) -> Range<Tick> {
+        let start = if ticks.start <= self.ticks.start { Tick(0) } else { ticks.start };
+        start..if ticks.end >= self.ticks.end { Tick(u64::MAX) } else { ticks.end }
+    }
+
+    pub(super) fn slice_but_for_states(&self, ticks: Range<Tick>) -> Self {
         let spans = |spans: &[Span]| spans.iter().filter_map(|span| span.clipped(&ticks)).collect();
-        // Whatever is marked outside the trace belongs to the slice at that end of it.
-        let loose = if ticks.start <= self.ticks.start { Tick(0) } else { ticks.start }
-            ..if ticks.end >= self.ticks.end { Tick(u64::MAX) } else { ticks.end };
+        let loose = self.with_loose_ends(&ticks);
         Self {
             inputs: self.inputs.slice(&ticks),
             presence: in_ticks(&self.presence, &ticks, |change| change.tick).to_vec(),
             commands: in_ticks(&self.commands, &ticks, |command| command.tick).to_vec(),
             events: PerPlayer(
-                self.events.each_ref().map(|events| in_ticks(events, &ticks, |event| event.tick).to_vec()),
+                self.events.each_ref().map(|events| events.between(&ticks, |event| event.tick).collect()),
             ),
             sampled: spans(&self.sampled),
             edited: spans(&self.edited),
@@ -183,7 +228,7 @@ impl Body {
             history: History::default(),
             arrivals: in_ticks(&self.arrivals, &loose, |arrival| arrival.tick).to_vec(),
             incidents: in_ticks(&self.incidents, &loose, |incident| incident.tick).to_vec(),
-            states: in_ticks(&self.states, &loose, |state| state.tick).to_vec(),
+            states: States::default(),
             markers: in_ticks(&self.markers, &loose, |marker| marker.tick).to_vec(),
             ticks,
         }

@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use crate::units::in_ticks;
 use crate::{Checksum, Tick};
 
 /// Sixteen bits of one tick's checksum.
@@ -195,9 +196,7 @@ impl Checksums {
     }
 
     fn windows_in(&self, ticks: &Range<Tick>) -> &[Window] {
-        super::in_ticks(&self.windows, &(Self::window_of(ticks.start).start..ticks.end), |window| {
-            window.first
-        })
+        in_ticks(&self.windows, &(Self::window_of(ticks.start).start..ticks.end), |window| window.first)
     }
 }
 

@@ -59,6 +59,9 @@ pub struct GameIdentity {
     /// A declared game's source.
     #[serde(skip_serializing_if = "is_default")]
     pub source: Vec<SourceFile>,
+    /// The version of the game language that gives the source its meaning.
+    #[serde(skip_serializing_if = "is_default")]
+    pub language: u32,
     /// The game gave no checksums, so they are [worked out](crate::log::state_checksum) from its
     /// states as JSON. A process that replays it is asked for states too.
     #[serde(skip_serializing_if = "is_default")]

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::series::{Packed, Series};
 use crate::input::Word;
 use crate::{PlayerId, PlayerSet, Tick};
 
@@ -26,7 +27,7 @@ pub enum Request {
 /// A list of requests. It is empty where a match never saved or guessed.
 #[derive(Clone, Debug, Default)]
 pub struct History {
-    pub(super) entries: Vec<Entry>,
+    pub(super) entries: Series<Entry>,
 }
 
 /// A request, or the commonest run of them, as memory and the file both keep it.
@@ -56,6 +57,53 @@ impl Entry {
             _ => 0,
         }
     }
+
+    /// About how many numbers it holds.
+    pub fn numbers(&self) -> usize {
+        match self {
+            Self::Save | Self::Load(_) => 1,
+            Self::Step(guessed) | Self::Play(_, guessed) => 1 + guessed.len() / 4,
+            Self::Assume(_, input) => 1 + input.len(),
+        }
+    }
+}
+
+impl Packed for Entry {
+    fn pack(items: &[Self], numbers: &mut Vec<u64>) {
+        for entry in items {
+            numbers.extend(match *entry {
+                Self::Save => [0, 0, 0],
+                Self::Load(back) => [1, back.into(), 0],
+                Self::Step(guessed) => [2, 0, guessed.0],
+                Self::Play(times, guessed) => [3, times.into(), guessed.0],
+                Self::Assume(player, ref input) => [4, input.len() as u64, PlayerSet::from_iter([player]).0],
+            });
+            if let Self::Assume(_, input) = entry {
+                numbers.extend(input.iter().map(|word| word.0));
+            }
+        }
+    }
+
+    fn unpack(mut numbers: &[u64]) -> Vec<Self> {
+        let mut entries = Vec::new();
+        while let Some(&[kind, count, players]) = numbers.split_off(..3) {
+            let players = PlayerSet(players);
+            entries.push(match kind {
+                0 => Self::Save,
+                1 => Self::Load(count as u32),
+                2 => Self::Step(players),
+                3 => Self::Play(count as u16, players),
+                _ => {
+                    let input = numbers.split_off(..count as usize).unwrap_or_default();
+                    Self::Assume(
+                        players.iter().next().unwrap_or_default(),
+                        input.iter().copied().map(Word).collect(),
+                    )
+                }
+            });
+        }
+        entries
+    }
 }
 
 impl History {
@@ -67,12 +115,13 @@ impl History {
     /// Adds a request.
     #[inline]
     pub fn push(&mut self, request: Request) {
-        let entry = match (request, &mut self.entries[..]) {
+        let entries = self.entries.recent_mut();
+        let entry = match (request, &mut entries[..]) {
             (Request::Step(guessed), [.., Entry::Play(times, same), Entry::Save])
                 if *same == guessed && *times < u16::MAX =>
             {
                 *times += 1;
-                self.entries.pop();
+                entries.pop();
                 return;
             }
             (Request::Step(guessed), [.., last @ Entry::Save]) => return *last = Entry::Play(1, guessed),
@@ -81,20 +130,20 @@ impl History {
             (Request::Load(back), _) => Entry::Load(back),
             (Request::Assume(player, input), _) => Entry::Assume(player, input),
         };
-        self.entries.push(entry);
+        entries.push(entry);
     }
 
     /// The requests in order, each with the position before it.
     pub fn requests(&self, first_tick: Tick) -> impl Iterator<Item = (Tick, Request)> {
-        self.positioned(first_tick).flat_map(|(position, entry)| {
-            let count = if let Entry::Play(times, _) = entry { 2 * u64::from(*times) } else { 1 };
+        self.positioned(first_tick).flat_map(|(position, mut entry)| {
+            let count = if let Entry::Play(times, _) = entry { 2 * u64::from(times) } else { 1 };
             (0..count).map(move |index| {
-                let request = match entry {
+                let request = match &mut entry {
                     Entry::Save => Request::Save,
                     Entry::Play(..) if index % 2 == 0 => Request::Save,
                     Entry::Step(guessed) | Entry::Play(_, guessed) => Request::Step(*guessed),
                     Entry::Load(back) => Request::Load(*back),
-                    Entry::Assume(player, input) => Request::Assume(*player, input.clone()),
+                    Entry::Assume(player, input) => Request::Assume(*player, std::mem::take(input)),
                 };
                 (position + index / 2, request)
             })
@@ -103,7 +152,7 @@ impl History {
 
     /// Each rollback: the position that it left, and how many ticks it went back.
     pub fn rollbacks(&self, first_tick: Tick) -> impl Iterator<Item = (Tick, u32)> {
-        self.positioned(first_tick).filter_map(|(position, entry)| match *entry {
+        self.positioned(first_tick).filter_map(|(position, entry)| match entry {
             Entry::Load(back) => Some((position, back)),
             _ => None,
         })
@@ -114,30 +163,9 @@ impl History {
         self.rollbacks(Tick(0)).map(|(_, back)| back).max().unwrap_or(0)
     }
 
-    /// Splits it into parts that each finish running the ticks before one of `ends`.
-    /// The last part takes whatever is left.
-    pub(super) fn split(&self, first_tick: Tick, ends: &[Tick]) -> Vec<Self> {
-        let mut cuts = vec![0; ends.len()];
-        for (index, (position, entry)) in self.positioned(first_tick).enumerate() {
-            let part = ends.partition_point(|&end| end <= position);
-            if let Some(cut) = cuts.get_mut(part).filter(|_| entry.steps() > 0) {
-                *cut = index + 1;
-            }
-        }
-        if let Some(last) = cuts.last_mut() {
-            *last = self.entries.len();
-        }
-        let mut taken = 0;
-        let part = |cut: usize| {
-            let entries = self.entries[taken..cut.max(taken)].to_vec();
-            taken += entries.len();
-            Self { entries }
-        };
-        cuts.into_iter().map(part).collect()
-    }
-
-    fn positioned(&self, first_tick: Tick) -> impl Iterator<Item = (Tick, &Entry)> {
-        self.entries.iter().scan(first_tick, |position, entry| {
+    /// The entries in order, each with the position before it.
+    pub(super) fn positioned(&self, first_tick: Tick) -> impl Iterator<Item = (Tick, Entry)> {
+        self.entries.stream().scan(first_tick, |position, entry| {
             Some((std::mem::replace(position, entry.moved(*position)), entry))
         })
     }

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::in_ticks;
+use super::page::Pager;
+use super::series::{Packed, Series, SeriesReader};
 use crate::input::{Inputs, Word};
 use crate::{Slot, SlotSet, Tick};
 
@@ -15,10 +16,32 @@ pub struct Change {
     pub word: Word,
 }
 
+impl Packed for Change {
+    fn pack(items: &[Self], numbers: &mut Vec<u64>) {
+        let mut last = 0;
+        numbers.extend(
+            items
+                .iter()
+                .map(|change| change.tick.0.wrapping_sub(std::mem::replace(&mut last, change.tick.0))),
+        );
+        numbers.extend(items.iter().map(|change| change.word.0));
+    }
+
+    fn unpack(numbers: &[u64]) -> Vec<Self> {
+        let (gaps, words) = numbers.split_at(numbers.len() / 2);
+        let mut tick = 0_u64;
+        let change = |(&gap, &word)| {
+            tick = tick.wrapping_add(gap);
+            Self { tick: Tick(tick), word: Word(word) }
+        };
+        gaps.iter().zip(words).map(change).collect()
+    }
+}
+
 /// Columns of changes, in tick order. Before its first change a field has its default.
 #[derive(Clone, Debug)]
 pub struct InputTracks {
-    slots: [Vec<Vec<Change>>; Slot::COUNT],
+    slots: [Vec<Series<Change>>; Slot::COUNT],
 }
 
 impl Default for InputTracks {
@@ -29,24 +52,30 @@ impl Default for InputTracks {
 
 impl InputTracks {
     /// One field's changes.
-    pub fn column(&self, slot: Slot, field: usize) -> &[Change] {
-        self.slots[slot.index()].get(field).map_or(&[], Vec::as_slice)
+    pub fn column(&self, slot: Slot, field: usize) -> &Series<Change> {
+        static UNCHANGED: Series<Change> = Series::new();
+        self.slots[slot.index()].get(field).unwrap_or(&UNCHANGED)
     }
 
     /// One field's changes, to edit. They must stay in tick order, with at most one a tick.
     pub fn column_mut(&mut self, slot: Slot, field: usize) -> &mut Vec<Change> {
+        self.series_mut(slot, field).to_mut()
+    }
+
+    #[inline]
+    pub(super) fn series_mut(&mut self, slot: Slot, field: usize) -> &mut Series<Change> {
         let columns = &mut self.slots[slot.index()];
         if columns.len() <= field {
-            columns.resize_with(field + 1, Vec::new);
+            columns.resize_with(field + 1, Series::new);
         }
         &mut columns[field]
     }
 
     /// Every column that has a change, with its slot and its field's index.
-    pub fn columns(&self) -> impl Iterator<Item = (Slot, usize, &[Change])> {
+    pub fn columns(&self) -> impl Iterator<Item = (Slot, usize, &Series<Change>)> {
         let of_slot = |slot: Slot| {
             let columns = self.slots[slot.index()].iter().enumerate();
-            columns.map(move |(field, column)| (slot, field, column.as_slice()))
+            columns.map(move |(field, column)| (slot, field, column))
         };
         Slot::all().flat_map(of_slot).filter(|(_, _, column)| !column.is_empty())
     }
@@ -56,7 +85,7 @@ impl InputTracks {
     pub fn push(&mut self, tick: Tick, slot: Slot, before: &[Word], input: &[Word]) {
         for (field, (&old, &word)) in before.iter().zip(input).enumerate() {
             if old != word {
-                self.column_mut(slot, field).push(Change { tick, word });
+                self.series_mut(slot, field).push(Change { tick, word });
             }
         }
     }
@@ -64,7 +93,8 @@ impl InputTracks {
     /// The value that a field was last changed to, on or before a tick.
     pub fn word(&self, slot: Slot, field: usize, tick: Tick) -> Option<Word> {
         let column = self.column(slot, field);
-        column[..column.partition_point(|change| change.tick <= tick)].last().map(|change| change.word)
+        let last = column.partition_point(|change| change.tick <= tick).checked_sub(1)?;
+        SeriesReader::default().get(column, last).map(|change| change.word)
     }
 
     /// Turns `input` from the defaults into a slot's input on a tick.
@@ -78,15 +108,19 @@ impl InputTracks {
     pub(super) fn slice(&self, ticks: &Range<Tick>) -> Self {
         let mut slice = Self::default();
         for (slot, field, column) in self.columns() {
-            slice.column_mut(slot, field).extend_from_slice(in_ticks(column, ticks, |change| change.tick));
+            slice.series_mut(slot, field).extend(column.between(ticks, |change| change.tick));
         }
         slice
     }
 
     pub(super) fn append(&mut self, later: &Self) {
         for (slot, field, column) in later.columns() {
-            self.column_mut(slot, field).extend_from_slice(column);
+            self.series_mut(slot, field).extend(column.stream());
         }
+    }
+
+    pub(super) fn page_out(&mut self, pager: &mut Pager) {
+        self.slots.iter_mut().flatten().for_each(|column| column.page_out(pager));
     }
 }
 
@@ -116,6 +150,7 @@ struct Place {
     applied: usize,
     /// The ticks for which that holds.
     steady: Range<Tick>,
+    reader: SeriesReader<Change>,
 }
 
 impl InputCursor {
@@ -123,7 +158,15 @@ impl InputCursor {
     pub fn new(tracks: &InputTracks, defaults: &[Word]) -> Self {
         let steady = Tick(0)..Tick(0);
         let place = |(slot, field, _)| {
-            Some(Place { slot, field, default: *defaults.get(field)?, applied: 0, steady: steady.clone() })
+            let default = *defaults.get(field)?;
+            Some(Place {
+                slot,
+                field,
+                default,
+                applied: 0,
+                steady: steady.clone(),
+                reader: SeriesReader::default(),
+            })
         };
         Self {
             inputs: Inputs::filled(defaults),
@@ -167,22 +210,23 @@ impl InputCursor {
 }
 
 impl Place {
-    fn seek(&mut self, column: &[Change], tick: Tick) -> Word {
+    fn seek(&mut self, column: &Series<Change>, tick: Tick) -> Word {
         // Replays and rollbacks move a few changes at a time; only a far seek is worth a search.
-        const NEAR: usize = 16;
-        let reached = |index: usize| column.get(index).is_some_and(|change| change.tick <= tick);
-        if reached(self.applied + NEAR) || self.applied > NEAR && !reached(self.applied - NEAR) {
-            self.applied = column.partition_point(|change| change.tick <= tick);
+        const NEAR: usize = 8;
+        let mut moves = 0;
+        loop {
+            let last = self.applied.checked_sub(1).and_then(|index| self.reader.get(column, index).copied());
+            let next = self.reader.get(column, self.applied).map_or(Tick(u64::MAX), |change| change.tick);
+            self.steady = last.map_or(Tick(0), |change| change.tick)..next;
+            if self.steady.contains(&tick) || moves > NEAR {
+                return last.map_or(self.default, |change| change.word);
+            }
+            self.applied = match tick < next {
+                _ if moves == NEAR => column.partition_point(|change| change.tick <= tick),
+                true => self.applied - 1,
+                false => self.applied + 1,
+            };
+            moves += 1;
         }
-        while reached(self.applied) {
-            self.applied += 1;
-        }
-        while self.applied > 0 && !reached(self.applied - 1) {
-            self.applied -= 1;
-        }
-        let last = self.applied.checked_sub(1).map(|index| column[index]);
-        let next = column.get(self.applied).map_or(Tick(u64::MAX), |change| change.tick);
-        self.steady = last.map_or(Tick(0), |change| change.tick)..next;
-        last.map_or(self.default, |change| change.word)
     }
 }

@@ -90,7 +90,7 @@ fn other_files_are_named_for_what_they_are() {
     for foreign in ["hello", "(ticks: 5, players: [0])", "{\"a\": [1]}", "\u{89}PNG\r\n"] {
         assert_eq!(refusal(foreign), "this is not a netinput trace");
     }
-    assert!(refusal(&text().replace("format: 1", "format: 2, novelty: Yes(3)")).contains("upgrade"));
+    assert!(refusal(&text().replace("format: 2", "format: 3, novelty: Yes(3)")).contains("upgrade"));
 }
 
 #[test]
@@ -167,7 +167,7 @@ fn the_longest_trace_opens_though_nothing_happens_in_it() {
 #[test]
 fn a_state_that_nests_without_end_is_refused_in_plain_words() {
     let state = "List([".repeat(10_000) + &"])".repeat(10_000);
-    let text = format!("{}(states:[(tick:0,value:{state})])], ticks: 0)", head());
+    let text = format!("{}(commands:[(tick:0,player:0,value:{state})])], ticks: 0)", head());
     let reader = std::thread::Builder::new().stack_size(8 << 20).spawn(move || refusal(&text));
     assert!(reader.unwrap().join().unwrap().ends_with("nested deeper than the limit"));
 }
@@ -179,7 +179,6 @@ fn text_that_is_cut_early_or_has_a_misspelt_key_is_still_known_for_a_trace() {
     }
 }
 
-#[cfg(feature = "report")]
 #[test]
 fn an_archive_does_not_multiply_what_a_trace_may_expand_to() {
     use std::io::{Read, Write};
@@ -193,4 +192,48 @@ fn an_archive_does_not_multiply_what_a_trace_may_expand_to() {
     archive.write_all(&[frame, vec![0; 1 << 20]].concat()).unwrap();
     archive.finish().unwrap();
     assert!(Trace::open(file.path()).unwrap_err().to_string().contains("expand"));
+}
+
+#[test]
+fn a_finished_trace_that_lost_its_end_is_damaged_wherever_it_is_cut() {
+    let trace = tapping(5000);
+    for bytes in [trace.to_bytes().unwrap(), text_of(&tapping(20)).trim_end().into()] {
+        for cut in (1..bytes.len()).rev().step_by(7) {
+            assert!(Trace::from_bytes(&bytes[..cut]).is_err(), "cut at {cut}");
+        }
+    }
+    let bytes = trace.to_bytes().unwrap();
+    let refusal = Trace::from_bytes(&bytes[..bytes.len() - 100]).unwrap_err().to_string();
+    assert!(refusal.ends_with("has lost all that came after 4096 ticks"), "{refusal}");
+}
+
+#[test]
+fn a_frame_too_long_to_hold_is_still_checked_before_it_is_used() {
+    let padded = text().replace("chunks: [", &format!("chunks: [{}", " ".repeat(20 << 20)));
+    let mut encoder = zstd::bulk::Compressor::new(1).unwrap();
+    encoder.include_checksum(true).unwrap();
+    let mut bytes = encoder.compress(padded.as_bytes()).unwrap();
+    assert_eq!(Trace::from_bytes(&bytes).unwrap(), tapping(100));
+    *bytes.last_mut().unwrap() ^= 1;
+    assert!(matches!(
+        netinput_formats::trace::TraceReader::new(std::io::Cursor::new(bytes)),
+        Err(TraceError::Damaged(_))
+    ));
+}
+
+#[test]
+fn a_small_file_that_would_fill_the_memory_is_refused_before_it_is_parsed() {
+    let nested = format!("{}Null{},", "Map([(\"\",".repeat(30), ")])".repeat(30));
+    let large = format!("List([{}])", nested.repeat(40_000));
+    let format_1 = head().replace("format: 2, finished: true", "format: 1");
+    for text in [
+        format!("{}(tick:0,state:{large})], ticks: 0)", head()),
+        format!("{}(first:0,ticks:1,commands:[(tick:0,player:0,value:{large})])], ticks: 1)", head()),
+        format!("{format_1}(states:[(tick:0,value:{large})])], ticks: 0)"),
+        format!("{}], ticks: 0)", head().replace("  input:", &format!("start: (setup: {large}), input:"))),
+    ] {
+        let refusal =
+            Trace::from_bytes(&zstd::encode_all(text.as_bytes(), 1).unwrap()).unwrap_err().to_string();
+        assert!(refusal.contains("MiB of memory") && refusal.contains("--limits"), "{refusal}");
+    }
 }

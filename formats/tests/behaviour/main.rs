@@ -5,9 +5,11 @@ mod damage;
 mod logs;
 mod lost_files;
 mod names;
+mod paging;
 mod players;
 mod round_trip;
 mod samples;
+mod states;
 mod tick_rates;
 mod wire;
 

@@ -1,7 +1,7 @@
 //! A trace comes back as it was written, by every route.
 
 use netinput_formats::output::Existing;
-use netinput_formats::trace::{InputCursor, StoredState, Trace, TraceFile, TraceWriter};
+use netinput_formats::trace::{InputCursor, Trace, TraceFile, TraceWriter};
 use netinput_formats::{Slot, Tick, Value, limits};
 use proptest::prelude::*;
 
@@ -99,6 +99,26 @@ fn text_that_an_editor_has_saved_reads_the_same() {
 fn a_state_nested_to_the_limit_comes_back() {
     let mut trace = tapping(1);
     let value = (0..limits::NESTING).fold(Value::Null, |inner, _| Value::Map(vec![("a".into(), inner)]));
-    trace.body.states.push(StoredState { tick: Tick(0), value });
+    trace.body.states.push(Tick(0), value).unwrap();
     assert_eq!(Trace::from_bytes(&trace.to_bytes().unwrap()).unwrap(), trace);
+}
+
+#[test]
+fn two_peers_spell_the_same_ticks_inputs_with_the_same_bytes() {
+    let (whole, folder) = (tapping(9000), tempfile::tempdir().unwrap());
+    let path = folder.path().join("late.ron.zst");
+    // This peer joined late, flushed as it played, and has other checksums.
+    let mut header = whole.header.clone();
+    header.start.first_tick = Tick(1000);
+    let mut file = TraceFile::create(&path, header, Existing::Refuse).unwrap();
+    for first in (1000..9000).step_by(50) {
+        let body = whole.body.slice(Tick(first)..Tick(first + 50));
+        file.append(netinput_formats::trace::Body { checksums: Default::default(), ..body }).unwrap();
+    }
+    file.finish().unwrap();
+    let late = String::from_utf8(zstd::decode_all(std::fs::File::open(path).unwrap()).unwrap()).unwrap();
+    let text = text_of(&whole);
+    let second_chunk = &text[text.find("first:4096").unwrap()..];
+    let inputs = &second_chunk[..second_chunk.find("digests:").unwrap()];
+    assert!(inputs.contains("ticks:4096") && inputs.contains("Toggles") && late.contains(inputs.trim_end()));
 }

@@ -2,7 +2,7 @@
 
 use netinput_formats::devices::{Control, DeviceEvent, LatchedEvent};
 use netinput_formats::input::{Command, Field, Kind, Presence, Schema, Word};
-use netinput_formats::trace::{Arrival, Header, Marker, Request, Setting, Span, StoredState, Trace};
+use netinput_formats::trace::{Arrival, Header, Marker, Request, Setting, Span, Trace};
 use netinput_formats::{Checksum, Micros, PlayerId, PlayerSet, Slot, Tick, TickRate, Value};
 use proptest::prelude::*;
 
@@ -27,7 +27,7 @@ fn word(field: usize, bits: u64) -> Word {
     }
 }
 
-fn value() -> impl Strategy<Value = Value> {
+pub fn value() -> impl Strategy<Value = Value> {
     let leaf = prop_oneof![
         Just(Value::Null),
         any::<bool>().prop_map(Value::from),
@@ -84,7 +84,7 @@ fn happen(trace: &mut Trace, length: u64, what: usize, slot: Slot, bits: u64, va
         0 => body.presence.push(Presence { tick, player, joined: bits & 1 == 1 }),
         1 => body.commands.push(Command { tick, player, name: "Buy".into(), value }),
         2 => body.settings.push(Setting { tick, path: "Settings.speed".into(), value }),
-        3 => body.states.push(StoredState { tick, value }),
+        3 => body.states.push(tick, value).unwrap(),
         4 => body.markers.push(Marker { tick, note: format!("{value:?}") }),
         5 => body.arrivals.push(Arrival { tick, player, late_by: (bits & 1 == 1).then_some(3) }),
         6 => Span { slot, first: tick, end: tick + 1 }.add_to(&mut body.edited),

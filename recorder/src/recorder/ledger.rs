@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use netinput_formats::input::{Command, Presence, Schema, Word};
-use netinput_formats::trace::{Body, Header, Marker, StoredState};
+use netinput_formats::trace::{Body, Header, Marker};
 use netinput_formats::{Checksum, PlayerId, PlayerSet, Tick, limits};
 
 use super::RecordError;
@@ -146,9 +146,10 @@ impl Ledger {
                 ..=LARGEST_STATE => snapshot.to_value().map_err(|error| error.to_string()),
                 _ => Err("it is too large".into()),
             };
-            match value {
-                Ok(value) => body.states.push(StoredState { tick, value }),
-                Err(why) => self.markers.push(Marker { tick, note: format!("no state is stored: {why}") }),
+            if let Err(why) =
+                value.and_then(|value| body.states.push(tick, value).map_err(|error| error.fault))
+            {
+                self.markers.push(Marker { tick, note: format!("no state is stored: {why}") });
             }
         }
         body.markers = std::mem::take(&mut self.markers);

@@ -63,7 +63,7 @@ fn checksums_of<T: Serialize>(states: impl IntoIterator<Item = T>) -> Checksums 
 }
 
 fn stored_ticks(trace: &Trace) -> Vec<u64> {
-    trace.body.states.iter().map(|state| state.tick.0).collect()
+    trace.body.states.ticks().map(|tick| tick.0).collect()
 }
 
 #[test]
@@ -164,7 +164,14 @@ fn the_black_box_writes_each_of_the_last_seconds_states_once_as_their_shape_chan
     }
     let trace = file.finish(recorder);
     assert_eq!(stored_ticks(&trace), (680..800).collect::<Vec<_>>());
-    assert!(trace.body.states.iter().all(|stored| stored.value == to_value(&state(stored.tick.0)).unwrap()));
+    assert!(
+        trace
+            .body
+            .states
+            .iter()
+            .map(Result::unwrap)
+            .all(|stored| *stored.value == to_value(&state(stored.tick.0)).unwrap())
+    );
     assert_eq!(trace.body.markers.iter().map(|marker| marker.tick).collect::<Vec<_>>(), [Tick(779)]);
 }
 
@@ -178,7 +185,7 @@ fn a_state_from_a_wrong_guess_is_never_stored() {
     recorder.loaded(Tick(0));
     recorder.tick(&[1], &"real");
     let states = file.finish(recorder).body.states;
-    assert_eq!(states.iter().map(|state| state.value.to_string()).collect::<Vec<_>>(), ["real"]);
+    assert_eq!(states.iter().map(|state| state.unwrap().value.to_string()).collect::<Vec<_>>(), ["real"]);
 }
 
 #[test]

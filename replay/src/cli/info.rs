@@ -43,7 +43,7 @@ fn as_json(trace: &Trace) -> serde_json::Value {
         "arch": header.arch,
         "local_player": header.local_player,
         "checksums": body.checksums.len(),
-        "device_events": body.events.iter().map(Vec::len).sum::<usize>(),
+        "device_events": body.events.iter().map(|events| events.len()).sum::<usize>(),
         "commands": body.commands.len(),
         "rollbacks": body.history.rollbacks(body.ticks.start).count(),
         "states": body.states.len(),

@@ -49,7 +49,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
         true => Some(context.game_for(&args.game, &trace.header)?),
         false => context.game_if_at_hand(&args.game, &trace.header)?,
     };
-    let Some(chosen) = chosen else { return print_state(stored_state(&trace, tick)?, args.json) };
+    let Some(chosen) = chosen else { return print_state(&*stored_state(&trace, tick)?, args.json) };
 
     let mut playback = Playback::new(chosen.game.open()?, &trace)?;
     playback.run_until(tick)?;
@@ -72,13 +72,14 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
     Ok(Exit::Ok)
 }
 
-fn stored_state(trace: &Trace, tick: Tick) -> anyhow::Result<&Value> {
+fn stored_state(trace: &Trace, tick: Tick) -> anyhow::Result<std::sync::Arc<Value>> {
     let advice = "name the game with --game or --exec, or list it in netinput.ron";
-    match trace.body.states.iter().min_by_key(|state| state.tick.0.abs_diff(tick.0)) {
-        Some(state) if state.tick == tick => Ok(&state.value),
-        Some(state) => Err(anyhow!(
-            "the game is not at hand, and the nearest stored state is of tick {}: {advice}",
-            state.tick
+    if let Some(state) = trace.body.states.get(tick)? {
+        return Ok(state);
+    }
+    match trace.body.states.ticks().min_by_key(|stored| stored.0.abs_diff(tick.0)) {
+        Some(nearest) => Err(anyhow!(
+            "the game is not at hand, and the nearest stored state is of tick {nearest}: {advice}"
         )),
         None => Err(anyhow!("the game is not at hand, and the trace stores no states: {advice}")),
     }

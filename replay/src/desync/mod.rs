@@ -71,6 +71,9 @@ pub enum SearchError {
     /// The game stopped, or lacks a part that the search needs.
     #[error(transparent)]
     Game(#[from] GameError),
+    /// A stored state cannot be read.
+    #[error(transparent)]
+    State(#[from] netinput_formats::trace::StateError),
     /// The inputs cannot be sent over a link.
     #[error(transparent)]
     Netcode(#[from] crate::netcode::NetcodeError),

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use netinput_formats::game::{Shape, Viewer};
-use netinput_formats::trace::{Trace, in_ticks};
+use netinput_formats::trace::Trace;
 use netinput_formats::{Tick, Value};
 
 use super::lab::Lab;
@@ -97,8 +97,12 @@ impl<'a> Side<'a> {
         if self.game.is_some() {
             return self.replay(ticks, watcher, |running| Ok(part(&running.game().state()?)));
         }
-        let stored = in_ticks(&self.trace.body.states, &ticks, |state| state.tick);
-        Ok(stored.iter().filter_map(|state| Some((state.tick, part(&state.value)?))).collect())
+        let mut parts = Vec::new();
+        for stored in self.trace.body.states.between(&ticks) {
+            let stored = stored?;
+            parts.extend(part(&stored.value).map(|part| (stored.tick, part)));
+        }
+        Ok(parts)
     }
 
     fn replay<T>(

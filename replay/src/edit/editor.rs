@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use netinput_formats::input::Command;
-use netinput_formats::trace::{Change, Checksums, History, Marker, Span, StoredState, Trace};
+use netinput_formats::trace::{Change, Checksums, History, Marker, Span, States, Trace};
 use netinput_formats::{Slot, Tick};
 
 use super::track::Splice;
@@ -62,7 +62,7 @@ enum Patch {
 /// What a trace says of the match that its inputs led to.
 struct Evidence {
     checksums: Checksums,
-    states: Vec<StoredState>,
+    states: States,
     history: History,
 }
 
@@ -71,7 +71,7 @@ impl Evidence {
     fn void(trace: &mut Trace, from: Tick) -> Self {
         let mut kept = Self {
             checksums: trace.body.checksums.slice(&(Tick(0)..from)),
-            states: trace.body.states.iter().take_while(|state| state.tick < from).cloned().collect(),
+            states: trace.body.states.slice(&(Tick(0)..from)),
             // A guess that was right for the old inputs would never be rolled back for the new.
             history: History::default(),
         };

@@ -2,7 +2,7 @@
 
 use netinput_formats::input::Inputs;
 use netinput_formats::trace::{
-    Body, Checksums, Header, History, InputCursor, InputTracks, Request, Span, StoredState, Trace, in_ticks,
+    Body, Checksums, Header, History, InputCursor, InputTracks, Request, Span, States, Trace, in_ticks,
 };
 use netinput_formats::{PlayerSet, Slot, SlotSet, Tick};
 
@@ -138,14 +138,15 @@ fn record_match(trace: &mut Trace, game: Box<dyn Game>, progress: Progress<'_>) 
     let start = &trace.header.start;
     let checksum = start.checksum.map(|_| playback.running().checksum()).transpose()?;
     let state = start.state.as_ref().and_then(|_| playback.running().game().state().ok());
-    let (mut checksums, mut states) = (Checksums::default(), Vec::new());
+    let (mut checksums, mut states) = (Checksums::default(), States::default());
     while playback.next_tick() < ticks.end {
         let stride = playback.next_tick()..ticks.end.min(playback.next_tick() + STRIDE);
-        let stored =
-            in_ticks(&trace.body.states, &stride, |state| state.tick).first().map(|state| state.tick);
+        let stored = trace.body.states.ticks_in(&stride).next();
         playback.checksums_until(stored.map_or(stride.end, |tick| tick + 1), |_| true, &mut checksums)?;
-        if let Some(tick) = stored {
-            states.extend(playback.running().game().state().ok().map(|value| StoredState { tick, value }));
+        if let Some(tick) = stored
+            && let Ok(state) = playback.running().game().state()
+        {
+            states.push(tick, state).map_err(|error| GameError::Failed(error.to_string()))?;
         }
         report(progress, playback.next_tick(), &ticks)?;
     }

@@ -2,7 +2,7 @@
 
 use netinput_formats::devices::LatchedEvent;
 use netinput_formats::input::{Inputs, Word};
-use netinput_formats::trace::{Body, InputCursor, InputTracks, Span, Trace};
+use netinput_formats::trace::{Body, InputCursor, InputTracks, Series, Span, Trace};
 use netinput_formats::{PerPlayer, Tick, TickRate, limits};
 
 use super::{EditError, InputsFrom, Progress, rerecord};
@@ -29,11 +29,11 @@ pub fn retime(
         return Err(EditError::TooLong);
     }
     let span = |span: &Span| Span { first: scale.down(span.first), end: scale.up(span.end), ..*span };
-    let latch = |events: &Vec<LatchedEvent>| {
+    let latch = |events: &Series<LatchedEvent>| {
         let tick = |latched: &LatchedEvent| rate.tick_at(latched.event.time).max(ticks.start);
         let mut events: Vec<_> = events.iter().map(|e| LatchedEvent { tick: tick(e), ..*e }).collect();
         events.sort_by_key(|latched| latched.tick);
-        events
+        events.into()
     };
     let mut body = Body {
         inputs: latch_inputs(trace, scale),

@@ -83,7 +83,7 @@ pub fn cut(trace: &Trace, start: Start, end: Tick) -> Trace {
         }
         let event =
             |(control, value)| LatchedEvent { tick: first, event: DeviceEvent { time, control, value } };
-        body.events[player.index()].splice(..0, held.into_iter().map(event));
+        body.events[player.index()].to_mut().splice(..0, held.into_iter().map(event));
     }
     let mut header = trace.header.clone();
     header.start = start;

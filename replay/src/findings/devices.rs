@@ -26,7 +26,7 @@ pub(super) fn merged_taps(trace: &Trace, found: &mut Vec<Finding>) {
             }
         };
         let mut runs = [None::<Run>; Control::COUNT];
-        for latched in events.iter().filter(|latched| latched.event.control.kind() == ControlKind::Button) {
+        for latched in events.stream().filter(|latched| latched.event.control.kind() == ControlKind::Button) {
             let (control, tick, held) = (latched.event.control, latched.tick, latched.event.value >= 0.5);
             match &mut runs[control.index()] {
                 Some(run) if run.held == held => {}
@@ -46,7 +46,7 @@ pub(super) fn repaired(trace: &Trace, found: &mut Vec<Finding>) {
         let Some(field) = trace.header.input.fields().get(field) else { continue };
         let name = field.name.as_str().into();
         let mut bad_since = None;
-        let ticks = changes.iter().map(|change| (change.tick, repair(field, change.word) != change.word));
+        let ticks = changes.stream().map(|change| (change.tick, repair(field, change.word) != change.word));
         for (tick, bad) in ticks.chain([(trace.body.ticks.end, false)]) {
             if bad {
                 bad_since.get_or_insert(tick);

@@ -45,7 +45,7 @@ pub(super) fn wrong_guesses(trace: &Trace, player: PlayerId, late: &[Range<Tick>
     let names: Vec<Arc<str>> = trace.header.input.fields().iter().map(|it| it.name.as_str().into()).collect();
     for (field, name) in names.iter().enumerate() {
         let mut runs = late.iter().peekable();
-        for change in trace.body.inputs.column(player.into(), field) {
+        for change in trace.body.inputs.column(player.into(), field).stream() {
             while runs.next_if(|run| run.end <= change.tick).is_some() {}
             if runs.peek().is_some_and(|run| run.contains(&change.tick)) {
                 wrong.push((change.tick..change.tick + 1, name));

@@ -24,7 +24,10 @@ pub(super) fn changed(trace: &Trace, player: PlayerId, late: &[Range<Tick>], fou
     for lane in schema.buttons() {
         let Some(unused) = unused.get(&lane.field) else { continue };
         let initial = Change { tick: ticks.start, word: schema.fields()[lane.field].default };
-        let used = [&[initial], trace.body.inputs.column(player.into(), lane.field)].concat();
+        let used: Vec<_> = [initial]
+            .into_iter()
+            .chain(trace.body.inputs.column(player.into(), lane.field).stream())
+            .collect();
         let [sent, used] = [overlaid(&used, unused), used].map(|changes| {
             held(changes.iter().map(|change| (change.tick, lane.of(change.word).bool())), ticks.end)
         });

@@ -100,7 +100,14 @@ pub(crate) fn read_declared(path: &Path) -> Result<GameIdentity, LoadError> {
 pub fn identify(name: &str, path: Option<String>, source: Vec<SourceFile>) -> GameIdentity {
     let hash =
         source.iter().fold(0, |hash, file| xxhash_rust::xxh3::xxh3_64_with_seed(file.text.as_bytes(), hash));
-    GameIdentity { name: name.into(), build: format!("{hash:016x}"), path, source, ..GameIdentity::default() }
+    GameIdentity {
+        name: name.into(),
+        build: format!("{hash:016x}"),
+        path,
+        source,
+        language: 1,
+        ..GameIdentity::default()
+    }
 }
 
 /// Whether a file's name is that of a game's source, in any letter case.

@@ -3,6 +3,7 @@
 use netinput_formats::devices::{ControlKind, ControlSet, DeviceEvent, DeviceFrame, LatchedEvent};
 use netinput_formats::game::Interface;
 use netinput_formats::input::{Command, Word};
+use netinput_formats::trace::Series;
 use netinput_formats::{PlayerId, Tick, TickRate};
 use netinput_recorder::Latch;
 
@@ -121,7 +122,7 @@ impl Seat {
     }
 
     /// Adds the last tick's events to a trace's, for the controls that it stores.
-    pub fn store_events(&self, stored: &ControlSet, events: &mut Vec<LatchedEvent>) {
+    pub fn store_events(&self, stored: &ControlSet, events: &mut Series<LatchedEvent>) {
         for (index, latched) in self.latched.iter().enumerate() {
             let DeviceEvent { control, time, .. } = latched.event;
             let superseded = || {

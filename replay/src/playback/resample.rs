@@ -1,8 +1,8 @@
 //! Running `Sample` again on a trace's device events, to see that it still gives the stored inputs.
 
-use netinput_formats::devices::ControlSet;
+use netinput_formats::devices::{ControlSet, LatchedEvent};
 use netinput_formats::input::{Command, Schema, Word};
-use netinput_formats::trace::{Body, InputCursor, Span, Trace, in_ticks};
+use netinput_formats::trace::{Body, InputCursor, SeriesReader, Span, Trace, in_ticks};
 use netinput_formats::{PlayerId, PlayerSet, Slot, Tick, Value};
 use netinput_recorder::DeviceState;
 
@@ -55,6 +55,7 @@ impl Coverage {
 struct Seat {
     player: PlayerId,
     devices: DeviceState,
+    events: SeriesReader<LatchedEvent>,
     next_event: usize,
     sampled: Coverage,
     edited: Coverage,
@@ -75,6 +76,7 @@ impl<'t> Sampler<'t> {
         let seat = |player: PlayerId| Seat {
             player,
             devices: DeviceState::default(),
+            events: SeriesReader::default(),
             next_event: 0,
             sampled: Coverage::new(&body.sampled, player.into()),
             edited: Coverage::new(&body.edited, player.into()),
@@ -102,8 +104,9 @@ impl<'t> Sampler<'t> {
             // A setting that the game has lost cannot matter to it, and what `Sample` gives is compared.
             let _ = game.set_setting(&setting.path, &setting.value);
         }
-        for Seat { player, devices, next_event, sampled, edited } in seats {
-            while let Some(latched) = body.events[player.index()].get(*next_event).filter(|e| e.tick <= tick)
+        for Seat { player, devices, events, next_event, sampled, edited } in seats {
+            while let Some(latched) =
+                events.get(&body.events[player.index()], *next_event).filter(|e| e.tick <= tick)
             {
                 devices.apply(latched.event.control, latched.event.value);
                 *next_event += 1;

@@ -88,7 +88,8 @@ impl Series {
         let Range { start, end } = trace.ticks();
         let slice = (end - start).div_ceil(ACTIVITY_SLICES).max(1);
         let mut counts = vec![0; (end - start).div_ceil(slice) as usize];
-        for (_, _, mut column) in trace.body.inputs.columns() {
+        for (_, _, column) in trace.body.inputs.columns() {
+            let mut column = &column[..];
             for (count, index) in counts.iter_mut().zip(1..) {
                 let inside = column.partition_point(|change| change.tick < start + index * slice);
                 (*count, column) = (*count + inside, &column[inside..]);

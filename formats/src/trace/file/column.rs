@@ -41,6 +41,7 @@ impl Values {
     }
 
     /// The words, if they are `count` values of this kind.
+    #[cfg(feature = "read")]
     pub fn decode(self, kind: &Kind, count: usize) -> Result<Vec<Word>, String> {
         let words: Vec<Word> = match (self, kind) {
             (Self::Toggles(first), Kind::Bool) => {

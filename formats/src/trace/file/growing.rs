@@ -42,11 +42,8 @@ impl GrowingFile {
         self.file.sync_data().map_err(|cause| WriteError::io(&self.path, cause))
     }
 
-    /// Puts what `repack` makes of the file in its place. Success means that it is under the wanted name.
-    pub fn finish(
-        mut self,
-        repack: impl FnOnce(&File, &mut dyn Write) -> io::Result<()>,
-    ) -> Result<(), WriteError> {
+    /// Puts what `repack` writes in the file's place. Success means that it is under the wanted name.
+    pub fn finish(mut self, repack: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), WriteError> {
         self.sync()?;
         self.keep_named()?;
         let path = self.path.clone();
@@ -54,10 +51,7 @@ impl GrowingFile {
         let mut open = Some(self);
         // The file is already whole, so a disk with no room for the smaller copy loses nothing.
         let _ = output::write(&path, Existing::Replace, |out| {
-            if let Some(growing) = &mut open {
-                growing.file.rewind()?;
-                repack(&growing.file, out)?;
-            }
+            repack(out)?;
             // Windows cannot replace a file that is open.
             let closed = open.take_if(|growing| growing.is_named() && growing.check_length().is_ok());
             closed.map(drop).ok_or_else(|| io::Error::other("the file was taken away meanwhile"))

@@ -1,77 +1,25 @@
-//! The file: one RON document, in checksummed zstd frames that each end on a chunk.
+//! The file: one RON document, in checksummed zstd frames.
 //!
 //! ```text
-//! (format: 1, header: (...), chunks: [
-//! (first: 0, ticks: 3840, ...),
-//! ], ticks: 3840)
+//! (format: 2, finished: true, header: (...), chunks: [
+//! (first: 0, ticks: 4096, ...),
+//! (tick: 0, state: ...),
+//! (tick: 1, changes: ...),
+//! ], ticks: 4096)
 //! ```
 
 mod chunk;
 mod column;
-mod frames;
+mod encoder;
 mod growing;
-mod reader;
-mod scanner;
+mod packer;
+#[cfg(feature = "read")]
+mod read;
+mod recording;
 mod thread;
-mod writer;
 
-use std::io;
-
-pub use reader::TraceReader;
+pub use encoder::FORMAT;
+#[cfg(feature = "read")]
+pub use read::{TraceError, TraceReader, is_trace_name, report};
+pub use recording::TraceFile;
 pub use thread::TraceWriter;
-pub use writer::TraceFile;
-pub(super) use writer::{Packing, write_trace};
-
-use crate::{limits, text};
-
-/// The version of the format that this release writes.
-pub const FORMAT: u32 = 1;
-
-/// Why a trace cannot be read. The messages leave the file's name to the caller.
-#[derive(Debug, thiserror::Error)]
-pub enum TraceError {
-    /// The system refused.
-    #[error(transparent)]
-    Io(#[from] io::Error),
-    /// The file has nothing in it.
-    #[error("the file is empty")]
-    Empty,
-    /// The file stands in for one that Git LFS has not fetched.
-    #[error("this is a Git LFS pointer, not the trace itself: run `git lfs pull`")]
-    LfsPointer,
-    /// The file is something else.
-    #[error("this is not a netinput trace")]
-    Foreign,
-    /// The file ends before its header does.
-    #[error("the file is cut short before the end of its header")]
-    NoHeader,
-    /// Stored bytes have changed.
-    #[error("the file is damaged: {0}")]
-    Damaged(String),
-    /// The text is not that of a trace, as after a slip in editing it.
-    #[error("the trace is not valid at line {line}: {}", text::printable(fault))]
-    Invalid {
-        /// The line of the uncompressed text.
-        line: usize,
-        /// What is wrong.
-        fault: String,
-    },
-    /// A `.zip` is broken, or lacks the trace.
-    #[error("{}", text::printable(.0))]
-    Archive(String),
-    /// A later release wrote it.
-    #[error("the trace is in format {0}, and this release reads up to format {FORMAT}: upgrade netinput")]
-    Newer(u32),
-    /// It is past one of the [`limits`].
-    #[error("the trace is too large: {0}")]
-    TooLarge(String),
-}
-
-impl TraceError {
-    pub(crate) fn expands(stored: u64) -> Self {
-        Self::TooLarge(format!("its {stored} bytes expand to far more than any recording does"))
-    }
-}
-
-/// ron's limit on nesting when writing. It counts up to four levels for each level of a `Value`.
-const RON_LEVELS: usize = 4 * limits::NESTING + 32;

@@ -5,9 +5,10 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, OnceLock};
 use std::thread::JoinHandle;
 
-use super::TraceFile;
+use super::recording::TraceFile;
 use crate::output::{Existing, WriteError};
-use crate::trace::{Body, Header};
+use crate::trace::body::Body;
+use crate::trace::header::Header;
 
 /// Writes a trace in the background. Dropping it finishes the file, unless the thread is panicking.
 pub struct TraceWriter {

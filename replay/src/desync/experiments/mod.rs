@@ -6,7 +6,7 @@ mod start;
 use std::time::{Duration, Instant};
 
 use netinput_formats::Tick;
-use netinput_formats::trace::{Checksums, Digest, in_ticks};
+use netinput_formats::trace::{Checksums, Digest};
 
 use super::lab::Lab;
 use super::look::{Seen, read_fields};
@@ -213,8 +213,8 @@ impl Trial<'_> {
     fn against_recording(&self, notes: &mut Vec<String>) -> Result<Desync, SearchError> {
         let body = &self.lab.trace.body;
         let mut desync = self.failure.desync(Finding::Unexplained, [Run::Recorded, Run::Plain]);
-        let stored = in_ticks(&body.states, &(self.failure.tick..body.ticks.end), |state| state.tick);
-        let mut stored: Vec<_> = stored.iter().take(4).collect();
+        let stored = body.states.between(&(self.failure.tick..body.ticks.end));
+        let mut stored: Vec<_> = stored.take(4).collect::<Result<_, _>>()?;
         stored.dedup_by_key(|state| state.tick);
         let ticks: Vec<Tick> = stored.iter().map(|state| state.tick).collect();
         let replayed = if ticks.is_empty() { Vec::new() } else { self.lab.snapshots(Run::Plain, &ticks)? };

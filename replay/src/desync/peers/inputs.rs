@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use netinput_formats::input::{Lane, Word};
-use netinput_formats::trace::{Change, Trace, in_ticks};
+use netinput_formats::trace::{Change, Series, SeriesReader, Trace, in_ticks};
 use netinput_formats::{Slot, Tick, Value};
 
 use crate::desync::Difference;
@@ -67,24 +67,34 @@ fn comparable_from(traces: [&Trace; 2], slot: Slot, ticks: &Range<Tick>) -> Opti
 struct Track<'a> {
     lane: &'a Lane,
     word: Word,
-    ahead: &'a [Change],
+    column: &'a Series<Change>,
+    reader: SeriesReader<Change>,
+    /// How many of the column's changes have been read.
+    applied: usize,
 }
 
 impl<'a> Track<'a> {
     fn of(trace: &'a Trace, slot: Slot, lane: &'a Lane) -> Self {
         let word = trace.header.input.fields()[lane.field].default;
-        Self { lane, word, ahead: trace.body.inputs.column(slot, lane.field) }
+        Self {
+            lane,
+            word,
+            column: trace.body.inputs.column(slot, lane.field),
+            reader: SeriesReader::default(),
+            applied: 0,
+        }
     }
 
     fn word_on(&mut self, tick: Tick) -> Word {
-        while let Some((next, rest)) = self.ahead.split_first().filter(|(next, _)| next.tick <= tick) {
-            (self.word, self.ahead) = (next.word, rest);
+        while let Some(next) = self.reader.get(self.column, self.applied).filter(|next| next.tick <= tick) {
+            self.word = next.word;
+            self.applied += 1;
         }
         self.lane.of(self.word)
     }
 
-    fn next_change(&self) -> Tick {
-        self.ahead.first().map_or(Tick(u64::MAX), |change| change.tick)
+    fn next_change(&mut self) -> Tick {
+        self.reader.get(self.column, self.applied).map_or(Tick(u64::MAX), |change| change.tick)
     }
 }
 

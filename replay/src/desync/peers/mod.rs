@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use netinput_formats::log::state_checksum;
 use netinput_formats::text::counted;
-use netinput_formats::trace::{Comparison, Digest, Trace, in_ticks};
+use netinput_formats::trace::{Comparison, Digest, Trace};
 use netinput_formats::{Tick, Value};
 
 use super::difference::differences_under;
@@ -74,8 +74,9 @@ fn by_states(trace: &Trace) -> Cow<'_, Trace> {
     if !trace.header.game.hashed_states {
         let Trace { header, body, .. } = hashed.to_mut();
         (header.game.hashed_states, header.start.checksum) = (true, None);
-        body.states.dedup_by_key(|state| state.tick);
-        let states = in_ticks(&body.states, &body.ticks, |state| state.tick).iter();
+        let mut last = None;
+        let states = body.states.between(&body.ticks).flatten();
+        let states = states.filter(|state| last.replace(state.tick) != Some(state.tick));
         body.checksums = states.map(|state| (state.tick, state_checksum(&state.value))).collect();
     }
     hashed
@@ -173,17 +174,20 @@ impl Peers<'_> {
     }
 
     /// The states of the ticks from `first` on that both traces stored.
-    fn stored_states(&self, first: Tick) -> impl Iterator<Item = (Tick, &Value, &Value)> {
+    fn stored_states(
+        &self,
+        first: Tick,
+    ) -> impl Iterator<Item = (Tick, std::sync::Arc<Value>, std::sync::Arc<Value>)> {
         let [a, b] = self.traces.map(|trace| &trace.body.states);
-        in_ticks(a, &(first..self.ticks.end), |state| state.tick).iter().filter_map(|ours| {
-            let theirs = in_ticks(b, &(ours.tick..ours.tick + 1), |state| state.tick).first()?;
-            Some((ours.tick, &ours.value, &theirs.value))
-        })
+        let mut theirs = b.reader();
+        a.between(&(first..self.ticks.end))
+            .flatten()
+            .filter_map(move |ours| Some((ours.tick, ours.value, theirs.get(ours.tick).ok()??)))
     }
 
     /// Says what differs between two traces whose checksums agree.
     fn note_unchecked(&mut self, set_up: &[Difference]) {
-        let mut states = self.stored_states(self.ticks.start).map(|(tick, a, b)| (tick, differences(a, b)));
+        let mut states = self.stored_states(self.ticks.start).map(|(tick, a, b)| (tick, differences(&a, &b)));
         let differing = states.find(|(_, fields)| !fields.is_empty());
         drop(states);
         if let Some((tick, fields)) = differing {
@@ -205,7 +209,7 @@ impl Peers<'_> {
         let mut desync = self.desync(bad, finding, Vec::new());
         let mut checksum_alone = false;
         for (tick, ours, theirs) in self.stored_states(bad) {
-            desync.fields = differences(ours, theirs);
+            desync.fields = differences(&ours, &theirs);
             if !desync.fields.is_empty() {
                 desync.fields_tick = Some(tick);
                 return desync;

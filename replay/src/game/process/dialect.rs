@@ -117,7 +117,7 @@ pub(super) fn whole_input(list: &[Word], schema: &Schema) -> Result<Vec<Word>, S
 
 /// RON counts several levels for each of a [`Value`]'s.
 fn ron_options() -> ron::Options {
-    ron::Options::default().with_recursion_limit(9 * limits::NESTING)
+    netinput_formats::ron_text::reading()
 }
 
 pub(super) fn to_ron(value: &impl Serialize) -> Result<String, String> {

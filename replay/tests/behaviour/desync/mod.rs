@@ -11,7 +11,7 @@ mod verdicts;
 use std::ops::{ControlFlow, Range};
 
 use netinput_formats::input::Presence;
-use netinput_formats::trace::{Change, Header, History, Request, StoredState, Trace};
+use netinput_formats::trace::{Change, Header, History, Request, Trace};
 use netinput_formats::{PlayerSet, Tick, TickRate};
 use netinput_replay::desync::{Desync, Verdict};
 use netinput_replay::edit::{InputsFrom, rerecord};
@@ -142,7 +142,7 @@ fn with_state(game: &dyn GameSource, mut trace: Trace, tick: u64) -> Trace {
     let mut playback = Playback::new(game.open().unwrap(), &trace).unwrap();
     playback.run_until(Tick(tick + 1)).unwrap();
     let value = playback.running().game().state().unwrap();
-    trace.body.states.push(StoredState { tick: Tick(tick), value });
+    trace.body.states.push(Tick(tick), value).unwrap();
     trace
 }
 

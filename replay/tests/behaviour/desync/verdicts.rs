@@ -33,7 +33,12 @@ fn text_from_a_trace_cannot_drive_the_terminal() {
     let mut trace = with_state(&*coins::<SOUND>(), recorded(&*coins::<SOUND>(), 50, &[(1, "a", 18..19)]), 18);
     trace.header.game.build = "\x1b[2J".into();
     trace.header.os = "\x1b[2J".into();
-    trace.body.states[0].value = netinput_formats::Value::Map(vec![("\x1b[2J".into(), "\x1b[2J".into())]);
+    let tick = std::mem::take(&mut trace.body.states).ticks().next().unwrap();
+    trace
+        .body
+        .states
+        .push(tick, netinput_formats::Value::Map(vec![("\x1b[2J".into(), "\x1b[2J".into())]))
+        .unwrap();
     let text =
         Verdict { trace: "\x1b[2J".into(), ..verify(&trace, &*coins::<CHANGED>()).unwrap() }.to_string();
     assert!(!text.contains('\x1b') && text.matches("[2J").count() == 6, "{text:?}");

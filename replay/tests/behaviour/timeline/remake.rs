@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use netinput_formats::devices::{Control, DeviceEvent};
 use netinput_formats::input::{Field, Kind};
-use netinput_formats::trace::{Request, StoredState, Trace};
+use netinput_formats::trace::{Request, Trace};
 use netinput_formats::{Micros, PlayerId, PlayerSet, Tick, TickRate, Value};
 use netinput_replay::edit::{EditError, Editor, InputsFrom, TakeOver, rerecord, retime, trim, unwatched};
 use netinput_replay::seek::{DEFAULT_BUDGET, Seeker};
@@ -41,11 +41,11 @@ fn a_changed_sample_reads_the_stored_device_events() {
 #[test]
 fn a_new_field_takes_its_default_and_stored_states_are_taken_again() {
     let mut trace = Walker::new().play(40, &hold("space", 100, 105));
-    trace.body.states.push(StoredState { tick: Tick(10), value: Value::Null });
+    trace.body.states.push(Tick(10), Value::Null).unwrap();
     let game = Walker::new().with_field(Field { default: true.into(), ..Field::new("run", Kind::Bool) });
     let remade = rerecord(&trace, &game, InputsFrom::Stored, &mut unwatched).unwrap();
     assert_eq!((held(&remade, "jump"), held(&remade, "run").len()), (vec![10], 40));
-    assert_eq!(remade.body.states[0].value.get("jumps"), Some(&Value::Int(1)));
+    assert_eq!(remade.body.states.get(Tick(10)).unwrap().unwrap().get("jumps"), Some(&Value::Int(1)));
     assert!(game.verifies(&remade));
 }
 

@@ -31,12 +31,11 @@ impl Inspector {
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session) {
         let trace = session.trace().clone();
         let states = &trace.body.states;
-        let stored =
-            states[..states.partition_point(|state| state.tick <= session.cursor)].last().or(states.first());
+        let stored = states.ticks_in(&(Tick(0)..session.cursor + 1)).next_back().or(states.ticks().next());
         let source = match (session.replay.moment().filter(|_| session.take.is_none()), stored) {
             (Some(moment), _) => Source::Replayed(moment.clone()),
             _ if session.replay.game().is_ok() => return no_moment(ui, session),
-            (None, Some(stored)) => Source::Stored(stored.tick),
+            (None, Some(stored)) => Source::Stored(stored),
             (None, None) => {
                 return no_game(
                     ui,
@@ -68,16 +67,18 @@ impl Inspector {
                 }
         });
         if !fresh {
-            self.lines = match (&source, stored) {
-                (Source::Replayed(moment), _) => tree::lines(
+            self.lines = match &source {
+                Source::Replayed(moment) => tree::lines(
                     Some(&moment.before),
                     &moment.after,
                     moment.systems.as_deref().unwrap_or_default(),
                     &self.sieve,
                 ),
-                (_, stored) => stored
-                    .map(|stored| tree::lines(None, &stored.value, &[], &self.sieve))
-                    .unwrap_or_default(),
+                &Source::Stored(tick) => {
+                    let state =
+                        states.get(tick).unwrap_or_else(|error| Some(Arc::new(error.to_string().into())));
+                    tree::lines(None, &state.unwrap_or_default(), &[], &self.sieve)
+                }
             };
             self.made_from = Some((source, self.sieve.clone()));
         }

@@ -4,7 +4,7 @@
 
 use std::collections::VecDeque;
 
-use super::TraceError;
+use super::error::TraceError;
 use crate::limits;
 
 /// A part of the document, and the line that it starts on.
@@ -15,7 +15,7 @@ pub(super) struct Piece {
 
 #[derive(Default)]
 pub(super) struct Scanner {
-    /// The document with `()` in place of each chunk, and as many line breaks as the chunk had.
+    /// The document without its chunks or the commas between them, but with their line breaks.
     pub outline: Vec<u8>,
     /// The length of the outline up to the `[` that opens the chunks.
     pub head: Option<usize>,
@@ -90,6 +90,7 @@ impl Scanner {
             // Most of a trace is numbers, and digests in quotes.
             if matches!(byte, b'0'..=b'9' | b',' | b'a'..=b'f')
                 && matches!(self.lexeme, Lexeme::Code | Lexeme::Text)
+                && self.depth > 2
             {
                 continue;
             }
@@ -115,6 +116,9 @@ impl Scanner {
                         self.end_chunk();
                     }
                 }
+                (Lexeme::Code, b',') if self.depth == 2 && self.in_list => {
+                    self.keep(&text[std::mem::replace(&mut copied, index + 1)..index])?;
+                }
                 _ => {}
             }
         }
@@ -128,7 +132,6 @@ impl Scanner {
 
     fn end_chunk(&mut self) {
         if let Some(chunk) = self.chunk.take() {
-            self.outline.extend(b"()");
             self.outline.extend(std::iter::repeat_n(b'\n', self.lines + 1 - chunk.line));
             self.chunks.push_back(chunk);
         }

@@ -9,8 +9,9 @@ use std::path::{Path, PathBuf};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
+use super::error::TraceError;
+use super::name::is_trace_name;
 use crate::limits;
-use crate::trace::{TraceError, is_trace_name};
 
 /// The name of the summary inside a report.
 const SUMMARY: &str = "summary.md";

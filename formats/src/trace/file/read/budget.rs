@@ -1,0 +1,77 @@
+//! What a trace of a given size may cost to read and to hold.
+
+use super::error::TraceError;
+use crate::limits;
+
+/// What has been spent on one file so far.
+#[derive(Default)]
+pub(super) struct Budget {
+    /// The bytes that the file takes on disk.
+    stored: u64,
+    /// Whether inputs, device events and history leave memory as they are read.
+    pub is_paged: bool,
+    chunks: u64,
+    /// Ticks, and steps of the history.
+    pub steps: u64,
+    /// Bytes of inputs, device events and history.
+    pub pageable: usize,
+    /// Bytes of everything else, but for the states.
+    pub held: usize,
+    /// Bytes of the states as they are kept, and of the largest one when it is looked at.
+    pub states: usize,
+    largest_state: usize,
+}
+
+impl Budget {
+    pub fn new(stored: u64) -> Self {
+        Self { stored, ..Self::default() }
+    }
+
+    /// Allows for a header, which is held and copied for as long as the trace is open.
+    pub fn admit_header(&mut self, text: &str) -> Result<(), TraceError> {
+        self.held += 2 * parsed_size(text);
+        self.check(0)
+    }
+
+    /// Allows for a chunk, before it is parsed.
+    pub fn admit_chunk(&mut self, text: &str) -> Result<(), TraceError> {
+        self.chunks += 1;
+        self.check(parsed_size(text))
+    }
+
+    /// Allows for a whole state, which is parsed when it is looked at.
+    pub fn admit_state(&mut self, text: &str) -> Result<(), TraceError> {
+        self.largest_state = self.largest_state.max(parsed_size(text));
+        self.check(0)
+    }
+
+    /// Fails if what is held, with `passing` bytes more, or what is claimed is past a limit.
+    pub fn check(&self, passing: usize) -> Result<(), TraceError> {
+        let stored = self.stored;
+        let pageable = if self.is_paged { 0 } else { self.pageable };
+        let memory = (self.held + pageable + self.states + self.largest_state.max(passing)) as u64;
+        let fault = if memory > limits::trace_memory(stored) {
+            format!("its {stored} bytes would take over {} MiB of memory", limits::trace_memory(stored) >> 20)
+        } else if self.chunks > limits::scaled(limits::FIRST_CHUNKS + stored * limits::CHUNKS_PER_BYTE) {
+            return Err(TraceError::expands(stored));
+        } else if self.steps > limits::scaled(limits::FIRST_STEPS + stored * limits::STEPS_PER_BYTE) {
+            let steps = self.steps;
+            format!(
+                "its {stored} bytes claim {steps} ticks and rollback steps, far more than any recording's"
+            )
+        } else {
+            return Ok(());
+        };
+        Err(TraceError::TooLarge(format!("{fault}: {}", limits::HOW_TO_RAISE)))
+    }
+}
+
+/// About the most memory that parsing some RON can take. Each item of a list has a comma, each
+/// string has two quotes, and each list starts with room for a few items.
+fn parsed_size(text: &str) -> usize {
+    let cost = |byte: u8| {
+        u32::from(byte == b',') * 32 + u32::from(byte == b'"') * 16 + u32::from(byte == b'[') * 160
+    };
+    let of_block = |block: &[u8]| block.iter().copied().map(cost).sum::<u32>() as usize;
+    text.len() + text.as_bytes().chunks(1 << 16).map(of_block).sum::<usize>()
+}

@@ -1,0 +1,16 @@
+//! Reading a trace of any released format, from anyone.
+
+mod budget;
+mod decoder;
+mod error;
+mod format_1;
+mod format_2;
+mod frames;
+mod name;
+mod reader;
+pub mod report;
+mod scanner;
+
+pub use error::TraceError;
+pub use name::is_trace_name;
+pub use reader::TraceReader;
