@@ -63,13 +63,13 @@ class Log:
         line = {
             "tick": tick,
             "inputs": dict(inputs),
-            "join": list(join),
-            "leave": list(leave),
-            "commands": [{"player": player, "value": value} for player, value in commands],
+            "join": list(join) or None,
+            "leave": list(leave) or None,
+            "commands": [{"player": player, "value": value} for player, value in commands] or None,
             "checksum": checksum,
             "state": state,
         }
-        self._file.write(_line({key: value for key, value in line.items() if value not in (None, [])}))
+        self._file.write(_line({key: value for key, value in line.items() if value is not None}))
 
     def close(self) -> None:
         self._file.close()

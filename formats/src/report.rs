@@ -10,7 +10,7 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
 use crate::limits;
-use crate::trace::{TraceError, is_trace_name};
+use crate::trace::{TraceError, is_trace_name, starts_like_a_trace};
 
 /// The name of the summary inside a report.
 const SUMMARY: &str = "summary.md";
@@ -33,7 +33,7 @@ pub fn write(out: impl Write + Seek, summary: &str, traces: &[(String, Vec<u8>)]
 /// The paths of the traces in a report, or just `path` if it is not one.
 pub fn traces_in(path: &Path) -> Result<Vec<PathBuf>, TraceError> {
     Ok(match open(path)? {
-        Some(archive) => trace_names(&archive)?.iter().map(|name| path.join(name)).collect(),
+        Some(mut archive) => trace_names(&mut archive)?.iter().map(|name| path.join(name)).collect(),
         None => vec![path.into()],
     })
 }
@@ -43,7 +43,7 @@ pub fn traces_in(path: &Path) -> Result<Vec<PathBuf>, TraceError> {
 pub(crate) fn extract(path: &Path) -> Result<Option<(Vec<u8>, u64)>, TraceError> {
     let Some(file) = path.ancestors().find(|file| file.is_file()) else { return Ok(None) };
     let Some(mut archive) = open(file)? else { return Ok(None) };
-    let names = trace_names(&archive)?;
+    let names = trace_names(&mut archive)?;
     let name = names.iter().find(|name| file == path || file.join(name) == path);
     let name =
         name.ok_or_else(|| TraceError::Archive(format!("the report has only {}", names.join(", "))))?;
@@ -77,11 +77,13 @@ fn open(path: &Path) -> Result<Option<Archive>, TraceError> {
     Ok(Some(archive))
 }
 
-fn trace_names(archive: &Archive) -> Result<Vec<String>, TraceError> {
+fn trace_names(archive: &mut Archive) -> Result<Vec<String>, TraceError> {
     // A name that climbs out of the archive would, joined to its path, mean a file on this machine.
     let inside = |name: &Path| name.components().all(|part| matches!(part, std::path::Component::Normal(_)));
-    let names = archive.file_names().flatten().map(String::from);
-    let names: Vec<_> = names.filter(|name| inside(name.as_ref()) && is_trace_name(name.as_ref())).collect();
+    let mut names: Vec<_> = archive.file_names().flatten().map(String::from).collect();
+    let mut holds_a_trace =
+        |name: &str| archive.by_name(name).is_ok_and(|file| starts_like_a_trace(file).unwrap_or(true));
+    names.retain(|name| inside(name.as_ref()) && (is_trace_name(name.as_ref()) || holds_a_trace(name)));
     if names.is_empty() {
         Err(TraceError::Archive("the archive has no trace in it".into()))
     } else {

@@ -47,8 +47,10 @@ fn compile(text: &str) -> Option<SharedGame> {
 fn language(bytes: &[u8]) -> Option<()> {
     let game = compile(str::from_utf8(bytes).ok()?)?;
     let trace = play_script(&SCRIPT, &*game).ok()?.trace;
-    let verdict = desync::verify(&trace, &*game).expect("what was played can be replayed");
-    assert!(verdict.is_ok(), "{verdict}");
+    match desync::verify(&trace, &*game) {
+        Ok(verdict) => assert!(verdict.is_ok(), "{verdict}"),
+        Err(error) => assert!(matches!(error, desync::SearchError::NeverChanges), "{error}"),
+    }
     let mut playback = Playback::new(game.open().ok()?, &trace).ok()?;
     playback.step_by_system().ok()?;
     let game = playback.running().game();

@@ -1,32 +1,40 @@
-//! Walking a folder of the user's files.
+//! Walking a folder of the user's files, in an order that is the same on every machine.
 
 use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-/// Whether a walk goes into the folders that symbolic links lead to.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Links {
-    Follow,
-    Leave,
+/// What marks the root of a repository, in Git, Jujutsu, Mercurial, Subversion, Plastic and Perforce.
+pub(crate) const ROOT_MARKS: [&str; 6] = [".git", ".jj", ".hg", ".svn", ".plastic", ".p4config"];
+
+/// The files under a game's folder. Hidden ones are left out, as editors and macOS leave hidden
+/// copies beside the real ones.
+pub(crate) fn source_candidates(folder: &Path) -> walkdir::Result<Vec<PathBuf>> {
+    files(WalkDir::new(folder), |entry| is_hidden(entry.path()))
 }
 
-/// The wanted files under a folder, in an order that is the same on every machine.
-///
-/// Hidden files and folders are left out, as editors and macOS leave hidden copies beside the real ones.
-pub(crate) fn files_under(
-    folder: &Path,
-    links: Links,
-    wanted: impl Fn(&Path) -> bool,
-) -> walkdir::Result<Vec<PathBuf>> {
-    let shown =
-        |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
-    let walk = WalkDir::new(folder).follow_links(links == Links::Follow).sort_by_file_name();
+/// The files under a folder of traces, with links followed. Only a repository's own store is left
+/// out, which holds the traces of other commits.
+pub(crate) fn trace_candidates(folder: &Path) -> walkdir::Result<Vec<PathBuf>> {
+    files(WalkDir::new(folder).follow_links(true), |entry| {
+        ROOT_MARKS.iter().any(|mark| entry.file_name() == *mark)
+    })
+}
+
+/// Whether a file's name begins with a dot.
+pub(crate) fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
+fn files(walk: WalkDir, left_out: impl Fn(&DirEntry) -> bool) -> walkdir::Result<Vec<PathBuf>> {
     let mut files = Vec::new();
-    for entry in walk.into_iter().filter_entry(shown) {
-        let path = entry?.into_path();
-        if path.is_file() && wanted(&path) {
-            files.push(path);
+    for entry in
+        walk.sort_by_file_name().into_iter().filter_entry(|entry| entry.depth() == 0 || !left_out(entry))
+    {
+        match entry {
+            // An editor's lock is a hidden link that leads nowhere.
+            Err(error) if error.path().is_some_and(|path| is_hidden(path) && !path.exists()) => {}
+            entry => files.extend(Some(entry?.into_path()).filter(|path| path.is_file())),
         }
     }
     Ok(files)

@@ -18,6 +18,7 @@ pub mod edit;
 pub mod findings;
 mod folder;
 pub mod game;
+mod ignored;
 pub mod listing;
 pub mod live;
 pub mod netcode;
@@ -31,5 +32,6 @@ pub mod story;
 pub mod summary;
 
 pub use game::rust::{RustGame, Saves, Turn, main, verify_traces};
+pub use ignored::IgnoredPaths;
 pub use playback::Playback;
 pub use running::{Match, TickEvents};

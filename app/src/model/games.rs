@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use netinput_formats::text::printable;
 use netinput_formats::trace::Header;
+use netinput_replay::IgnoredPaths;
 use netinput_replay::choice::{ChoiceError, Chooser, Chosen, GameFlags, ProjectCommand};
 
 use super::{Choice, Model, Question};
@@ -24,6 +25,15 @@ pub struct Games {
 impl Games {
     /// The game for a trace. It is slow: call it in a job.
     pub fn choose(&self, header: &Header) -> Result<Chosen, ChoiceError> {
+        self.chooser(header).for_trace(header)
+    }
+
+    /// What is left out of comparisons of a trace's states. It reads a file: call it in a job.
+    pub fn ignored(&self, header: &Header) -> Result<IgnoredPaths, ChoiceError> {
+        self.chooser(header).ignored(header)
+    }
+
+    fn chooser(&self, header: &Header) -> Chooser {
         let mut flags = self.flags.clone();
         if self.flagged.as_ref() != Some(&header.game.name) {
             (flags.game, flags.exec, flags.embedded) = (None, None, false);
@@ -31,7 +41,7 @@ impl Games {
         // A new chooser each time sees the files as they are now.
         let chooser = Chooser::new(flags, None).in_folder(&self.folder).asking_first();
         self.approved.iter().for_each(|command| chooser.approve(command.clone()));
-        chooser.for_trace(header)
+        chooser
     }
 }
 

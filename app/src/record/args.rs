@@ -68,7 +68,7 @@ impl Args {
             path: self.output.context("name the trace to write with -o")?,
             existing: Existing::forced(self.force),
             game: match self.game {
-                Some(path) => game::load_declared(&path)?,
+                Some(path) => game::load_declared(&game::prefer_file(".".as_ref(), &path))?,
                 None => super::general_controls()?,
             },
             tick_rate: self.tick_rate,

@@ -11,11 +11,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Context;
-use netinput_formats::game::SourceFile;
 use netinput_formats::output::WriteError;
 use netinput_formats::text;
 use netinput_recorder::capture::desktop;
-use netinput_replay::game::{self, SharedGame, bundled};
+use netinput_replay::game::{self, SharedGame};
 
 pub use args::Args;
 use console::Console;
@@ -49,10 +48,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 
 /// The bundled game for a program that has no declaration: the usual controls, and no match.
 pub fn general_controls() -> anyhow::Result<SharedGame> {
-    // By its source, since a file or folder called `controls` is likely in a game's project.
-    let text = bundled::source("controls").context("this build has no bundled games")?.into();
-    let source = vec![SourceFile { path: "controls.purr".into(), text }];
-    Ok(game::compile_declared(game::identify("controls", None, source))?)
+    Ok(game::load_bundled("controls")?)
 }
 
 /// Why a recording's file was not finished, and what is left of it.

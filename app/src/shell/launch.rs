@@ -61,7 +61,8 @@ impl Launch {
     pub(crate) fn game_path(&self) -> PathBuf {
         self.flags
             .game
-            .clone()
+            .as_deref()
+            .map(|named| netinput_replay::game::prefer_file(".".as_ref(), named))
             .unwrap_or_else(|| bundled::GAMES.first().map_or("arena", |game| game.0).into())
     }
 

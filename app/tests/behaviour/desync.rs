@@ -72,11 +72,43 @@ fn next_and_previous_go_through_a_ticks_differences_and_then_to_the_next_tick() 
 }
 
 #[test]
+fn the_copy_in_a_trace_gives_no_verdict_of_ok() {
+    let mut window = Simulated::start(|launch, folder| {
+        record(folder, "a.ron.zst", 140);
+        launch.file = Some(folder.join("a.ron.zst"));
+    });
+    window.run_until("the trace", |model| model.document.is_some());
+    window.click("Desync");
+    window.wait_to_show("the copy in the trace would always pass");
+}
+
+#[test]
+fn stored_states_are_compared_without_what_the_project_ignores() {
+    let mut window = Simulated::start(|launch, folder| {
+        for (name, camera, hp) in [("a.ron.zst", 1, 9), ("b.ron.zst", 2, 8)] {
+            let line = |tick, hp| {
+                format!(r#"{{"tick":{tick},"checksum":{tick},"state":{{"camera":{camera},"hp":{hp}}}}}"#)
+            };
+            let log = [r#"{"game":"duel","tick_rate":60}"#.into(), line(0, 10), line(1, hp)].join("\n");
+            netinput_formats::log::parse(&log).unwrap().save(&folder.join(name), Existing::Refuse).unwrap();
+        }
+        std::fs::write(folder.join("netinput.ron"), r#"(ignore: ["camera"])"#).unwrap();
+        launch.project = folder.into();
+        launch.file = Some(folder.join("a.ron.zst"));
+        launch.other = Some(folder.join("b.ron.zst"));
+    });
+    window.wait_to_show("hp: 9 | 8");
+    assert!(window.shows("Desync at tick 1") && window.shows("ignoring `camera`"));
+    assert!(!window.shows("camera: 1 | 2"));
+}
+
+#[test]
 fn two_peers_traces_are_compared() {
     let mut window = Simulated::start(|launch, folder| {
         record(folder, "a.ron.zst", 140);
         record(folder, "b.ron.zst", 90);
         launch.file = Some(folder.join("a.ron.zst"));
+        launch.flags.embedded = true;
     });
     window.run_until("the trace", |model| model.document.is_some());
     window.click("Desync");

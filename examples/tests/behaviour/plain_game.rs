@@ -67,6 +67,20 @@ fn one_line_in_a_test_verifies_a_folder_and_can_fail() {
 }
 
 #[test]
+fn a_stored_state_that_differs_fails_the_test_and_the_program_unless_it_is_ignored() {
+    let folder = record();
+    let path = folder.path().join(TRACE);
+    let mut trace = Trace::open(&path).unwrap();
+    let last = trace.body.states.last_mut().unwrap();
+    let camera = ("camera".into(), 1.into());
+    last.value = netinput_formats::Value::Map([last.value.entries(), &[camera]].concat());
+    trace.save(&path, Existing::Replace).unwrap();
+    assert!(failure::<Coins>(folder.path()).contains("desync at tick 599\n  camera: removed"));
+    // Each of several traces is verified by a process of its own, which must be told what to ignore.
+    assert_eq!(replay(&folder, &[TRACE, TRACE, "--headless", "--ignore", "camera"]).status.code(), Some(0));
+}
+
+#[test]
 fn a_folder_that_is_empty_or_missing_fails_its_test() {
     let folder = tempfile::tempdir().unwrap();
     assert!(failure::<Coins>(folder.path()).contains("no trace"));

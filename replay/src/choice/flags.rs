@@ -3,6 +3,8 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+use clap::builder::NonEmptyStringValueParser;
+
 use crate::game::process::Timeout;
 
 const HEADING: &str = "Choosing the game";
@@ -20,6 +22,9 @@ pub struct GameFlags {
     /// Run the copy of the game inside the trace
     #[arg(help_heading = HEADING, long)]
     pub embedded: bool,
+    /// Leave this part of the state, such as `camera` or `ships[*].shake`, out of every comparison of states
+    #[arg(help_heading = HEADING, long, value_name = "PATH", value_parser = NonEmptyStringValueParser::new())]
+    pub ignore: Vec<String>,
     /// How long a game's process may go without answering [default: 30]
     #[arg(help_heading = HEADING, long, value_name = "SECONDS")]
     pub timeout: Option<Timeout>,
@@ -35,6 +40,11 @@ pub struct GameFlags {
 }
 
 impl GameFlags {
+    /// Whether any of them is about running a game.
+    pub(crate) fn ask_for_a_game(&self) -> bool {
+        *self != Self { ignore: self.ignore.clone(), ..Self::default() }
+    }
+
     /// The same flags as arguments, to hand to the window or to a parallel job.
     pub(crate) fn to_args(&self) -> Vec<OsString> {
         let seconds = |timeout: Option<Timeout>| timeout.map(|timeout| timeout.seconds().to_string().into());
@@ -51,6 +61,10 @@ impl GameFlags {
         ];
         let valued =
             valued.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?].join("".as_ref())));
-        valued.chain(switches.into_iter().filter(|switch| switch.1).map(|switch| switch.0.into())).collect()
+        let ignored = self.ignore.iter().map(|path| format!("--ignore={path}").into());
+        valued
+            .chain(ignored)
+            .chain(switches.into_iter().filter(|switch| switch.1).map(|switch| switch.0.into()))
+            .collect()
     }
 }

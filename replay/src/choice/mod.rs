@@ -2,7 +2,7 @@
 //!
 //! The copy inside a trace says nothing about today's game, so it comes last. In order: a flag;
 //! the game built into this program; `netinput.ron`; the declared game at the trace's path, under
-//! the working directory; the copy.
+//! the working directory; the bundled game that it was recorded with; the copy, which gives no pass.
 //!
 //! ```no_run
 //! use netinput_formats::trace::Trace;
@@ -19,6 +19,7 @@
 mod error;
 mod flags;
 mod project;
+mod qualified;
 
 use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
@@ -32,7 +33,10 @@ use netinput_formats::game::SourceFile;
 use netinput_formats::text::printable;
 use netinput_formats::trace::{GameIdentity, Header};
 use project::{Entry, PROJECT_FILE, Project};
+use qualified::Qualified;
+pub use qualified::ignoring;
 
+use crate::IgnoredPaths;
 use crate::game::process::{Launch, Program};
 use crate::game::{self, LoadError, SharedGame};
 
@@ -58,6 +62,8 @@ pub enum Origin {
     Project,
     /// It is at the trace's path, under the working directory.
     TracePath,
+    /// The trace was recorded with a bundled game.
+    Bundled,
     /// Nothing else was found, so it is the copy in the trace.
     Fallback,
 }
@@ -68,10 +74,21 @@ impl Chosen {
         self.origin == Origin::Fallback
     }
 
+    fn qualified(self, ignored: IgnoredPaths) -> Self {
+        let is_fallback = self.fell_back();
+        if ignored.is_empty() && !is_fallback {
+            return self;
+        }
+        Self { game: Arc::new(Qualified { game: self.game, ignored, is_fallback }), ..self }
+    }
+
     fn new(game: SharedGame, origin: Origin, description: impl std::fmt::Display) -> Self {
         Self { game, origin, description: printable(&description.to_string()).into() }
     }
 }
+
+/// A declared game's name, build id, path and source.
+type SourceKey = (String, String, Option<String>, Vec<SourceFile>);
 
 /// Chooses the game for each trace of a run, on any thread.
 ///
@@ -84,7 +101,7 @@ pub struct Chooser {
     approved: Option<Mutex<HashSet<ProjectCommand>>>,
     project: OnceLock<Result<Option<Project>, ChoiceError>>,
     files: Once<(PathBuf, Option<String>), SharedGame>,
-    copies: Once<(String, Option<String>, Vec<SourceFile>), SharedGame>,
+    copies: Once<SourceKey, SharedGame>,
     programs: Once<Launch, Program>,
 }
 
@@ -127,6 +144,17 @@ impl Chooser {
 
     /// The game to replay a trace with. This may compile a game or start a process.
     pub fn for_trace(&self, header: &Header) -> Result<Chosen, ChoiceError> {
+        let ignored = self.ignored(header)?;
+        Ok(self.find(header)?.qualified(ignored))
+    }
+
+    /// What the flags and `netinput.ron` leave out of comparisons of a trace's states.
+    pub fn ignored(&self, header: &Header) -> Result<IgnoredPaths, ChoiceError> {
+        let listed = self.project()?.into_iter().flat_map(|project| project.ignored(&header.game.name));
+        Ok(listed.chain(&self.flags.ignore).collect())
+    }
+
+    fn find(&self, header: &Header) -> Result<Chosen, ChoiceError> {
         let name = &header.game.name;
         if let Some(chosen) = self.flagged(Some(header)) {
             return chosen;
@@ -134,8 +162,14 @@ impl Chooser {
         if let Some(game) = self.built_in.as_ref().filter(|game| game.identity().name == *name) {
             return Ok(built_in(game));
         }
-        if let Some(project) = self.project()? {
+        let bundled = game::bundled_version_of(&header.game);
+        if let Some(project) = self.project()?.filter(|project| !project.games.is_empty())
+            && (bundled.is_none() || project.games.contains_key(name))
+        {
             return self.listed(project, name, Some(header));
+        }
+        if let Some(today) = bundled {
+            return Ok(Chosen::new(self.compiled(&today)?, Origin::Bundled, bundled_description(name)));
         }
         if header.game.source.is_empty() {
             let built_in = self.built_in.as_ref().map(|game| game.identity().name.clone());
@@ -166,18 +200,29 @@ impl Chooser {
         if game.source.is_empty() {
             return Err(ChoiceError::NoCopy(game.name.clone()));
         }
-        self.copies.get((game.name.clone(), game.path.clone(), game.source.clone()), |_| {
-            game::compile_declared(game.clone()).map_err(|error| ChoiceError::Load(error.into()))
-        })
+        self.compiled(game)
+    }
+
+    fn compiled(&self, game: &GameIdentity) -> Result<SharedGame, ChoiceError> {
+        self.copies
+            .get((game.name.clone(), game.build.clone(), game.path.clone(), game.source.clone()), |_| {
+                game::compile_declared(game.clone()).map_err(|error| ChoiceError::Load(error.into()))
+            })
     }
 
     fn flagged(&self, header: Option<&Header>) -> Option<Result<Chosen, ChoiceError>> {
         Some(match &self.flags {
             GameFlags { game: Some(path), .. } => {
-                // A name that is no file may be a bundled game's.
-                let whole = Some(self.here.join(path)).filter(|whole| whole.exists());
-                let game = self.declared(whole.as_ref().unwrap_or(path), None);
-                game.map(|game| Chosen::new(game, Origin::Flag, path.display()))
+                let path = game::prefer_file(&self.here, path);
+                let whole = self.here.join(&path);
+                match whole.exists() {
+                    true => self
+                        .declared(&whole, None)
+                        .map(|game| Chosen::new(game, Origin::Flag, path.display())),
+                    false => self
+                        .declared(&path, None)
+                        .map(|game| Chosen::new(game, Origin::Flag, bundled_description(path.display()))),
+                }
             }
             GameFlags { exec: Some(command), .. } => {
                 let game = self.process(Launch::shell(command, &self.here), "--exec", header);
@@ -196,7 +241,7 @@ impl Chooser {
                 let game = self.declared(&project.folder.join(path), Some(name))?;
                 Ok(Chosen::new(game, Origin::Project, format_args!("{} (from {file})", path.display())))
             }
-            Entry::Exec { command, timeout, start_timeout, reuse_process } => {
+            Entry::Exec { command, timeout, start_timeout, reuse_process, .. } => {
                 self.check_approved(ProjectCommand {
                     file: project.folder.join(PROJECT_FILE),
                     command: command.clone(),
@@ -272,6 +317,10 @@ impl Chooser {
                 })
             })
     }
+}
+
+fn bundled_description(name: impl std::fmt::Display) -> String {
+    format!("{name}, bundled with netinput")
 }
 
 fn built_in(game: &SharedGame) -> Chosen {

@@ -9,13 +9,11 @@ use serde::de::{Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use super::ChoiceError;
+use crate::folder::ROOT_MARKS;
 use crate::game::process::Timeout;
 
 /// The name of the file in which a project lists its games.
 pub const PROJECT_FILE: &str = "netinput.ron";
-
-/// What marks the root of a repository, in Git, Jujutsu, Mercurial, Subversion, Plastic and Perforce.
-const ROOT_MARKS: [&str; 6] = [".git", ".jj", ".hg", ".svn", ".plastic", ".p4config"];
 
 #[derive(Debug)]
 pub(super) struct Project {
@@ -23,14 +21,19 @@ pub(super) struct Project {
     pub file: PathBuf,
     /// Where its paths and commands start from.
     pub folder: PathBuf,
+    /// Empty in a file that only lists what to ignore.
     pub games: BTreeMap<String, Entry>,
+    /// The parts of every game's state that are not compared.
+    ignore: Vec<String>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename = "Project", deny_unknown_fields)]
 struct ProjectText {
-    #[serde(deserialize_with = "each_once")]
+    #[serde(default, deserialize_with = "each_once")]
     games: BTreeMap<String, Entry>,
+    #[serde(default)]
+    ignore: Vec<String>,
 }
 
 /// How one game is run. Each is named for the flag that does the same.
@@ -46,6 +49,8 @@ pub(super) enum Entry {
         start_timeout: Option<Timeout>,
         #[serde(default)]
         reuse_process: bool,
+        #[serde(default)]
+        ignore: Vec<String>,
     },
     Embedded,
 }
@@ -64,8 +69,18 @@ impl Project {
         let source = text::read(&folder.join(PROJECT_FILE), limits::SOURCE_BYTES)
             .map_err(|cause| bad(cause.to_string()))?;
         let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
-        let ProjectText { games } = options.from_str(&source).map_err(|cause| bad(cause.to_string()))?;
-        Ok(Some(Self { file, folder: folder.into(), games }))
+        let ProjectText { games, ignore } =
+            options.from_str(&source).map_err(|cause| bad(cause.to_string()))?;
+        Ok(Some(Self { file, folder: folder.into(), games, ignore }))
+    }
+
+    /// The paths to ignore in a game's state: the project's, and then the game's own.
+    pub fn ignored(&self, game: &str) -> impl Iterator<Item = &String> {
+        let own = match self.games.get(game) {
+            Some(Entry::Exec { ignore, .. }) => ignore.as_slice(),
+            _ => &[],
+        };
+        self.ignore.iter().chain(own)
     }
 
     pub fn entry(&self, game: &str) -> Result<&Entry, ChoiceError> {

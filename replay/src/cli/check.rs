@@ -7,7 +7,7 @@ use netinput_formats::input::{Field, Schema};
 use netinput_formats::text::printable;
 
 use super::{Exit, console};
-use crate::game::load_declared;
+use crate::game::{load_declared, prefer_file};
 
 /// Compiles a game and prints its input
 #[derive(clap::Args)]
@@ -18,7 +18,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
-    let source = load_declared(&args.game)?;
+    let source = load_declared(&prefer_file(".".as_ref(), &args.game))?;
     source.warnings().iter().for_each(console::aside);
     let mut game = source.open()?;
     game.start(Default::default(), &Default::default())?;

@@ -45,10 +45,12 @@ fn compare(args: &Args, context: &Context) -> anyhow::Result<Verdict> {
     let [a, b] = Trace::open_both([first, second]);
     let (a, b) = (a.with_context(|| shown(first))?, b.with_context(|| shown(second))?);
     let built_in = context.built_in.as_ref().is_some_and(|game| game.identity().name == a.header.game.name);
-    let at_hand = built_in || args.game != GameFlags::default();
-    let chosen = at_hand.then(|| context.game_for(&args.game, &a.header)).transpose()?;
+    let at_hand = built_in || args.game.ask_for_a_game();
+    let chooser = context.chooser(&args.game);
+    let ignored = chooser.ignored(&a.header)?;
+    let chosen = at_hand.then(|| chooser.for_trace(&a.header)).transpose()?;
     let game = chosen.as_ref().map(|chosen| &*chosen.game);
-    let verdict = watched(|| false, |watcher| diff_watched(&a, &b, game, watcher))?;
+    let verdict = watched(|| false, |watcher| diff_watched(&a, &b, game, &ignored, watcher))?;
     let check = Check::Diff { other: second.to_string_lossy().into() };
     let game_source = chosen.map(|chosen| chosen.description);
     Ok(context.named(Verdict { check, game_source, ..verdict }, first, &args.game))

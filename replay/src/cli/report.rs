@@ -45,7 +45,13 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
         }
     }
     if let [(a, a_path), (b, b_path)] = &traces[..]
-        && let Ok(verdict) = desync::diff(a, b)
+        && let Ok(verdict) = desync::diff_watched(
+            a,
+            b,
+            None,
+            &context.chooser(&args.game).ignored(&a.header)?,
+            desync::UNWATCHED,
+        )
     {
         let check = desync::Check::Diff { other: b_path.to_string_lossy().into() };
         verdicts.insert(0, desync::Verdict { check, ..context.named(verdict, a_path, &args.game) });

@@ -25,7 +25,7 @@ pub fn is_implied() -> bool {
 
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
     let game = match &args.game {
-        Some(path) => game::load_declared(path)?,
+        Some(path) => game::load_declared(&game::prefer_file(".".as_ref(), path))?,
         None => context.built_in.clone().context("this program has no game of its own: give --game FILE")?,
     };
     match process::serve(&*game) {

@@ -7,10 +7,11 @@ use netinput_formats::trace::{Checksums, GameIdentity, Trace};
 use netinput_formats::{Tick, Value};
 
 use super::lab::Lab;
+use super::stored::state_differences;
 use super::wording::listed;
 use super::{Desync, Difference, DifferenceKind, Finding, Run, SearchError, blame, differences};
-use crate::Match;
 use crate::game::{GameError, GameSource, SharedGame, compile_declared};
+use crate::{IgnoredPaths, Match};
 
 /// Compiles the declared game that a trace carries.
 pub(super) fn copy_of(trace: &Trace) -> Result<SharedGame, SearchError> {
@@ -44,7 +45,7 @@ pub(super) fn compare(
     let outline = was.running().game().outline();
     notes.extend(gained(&outline, &now.running().game().outline()));
     let sides = [Run::Copy, Run::Plain];
-    let fields = by_name(was.running(), now.running(), &outline)?;
+    let fields = by_name(was.running(), now.running(), &outline, lab.ignored)?;
     if !fields.is_empty() {
         return Ok(Some(Desync { fields, ..Desync::at_start(lab.trace, Finding::SourceChanged, sides) }));
     }
@@ -58,7 +59,7 @@ pub(super) fn compare(
         if now.running().game().checksum_as(&outline) == Some(checksum) {
             continue;
         }
-        let fields = by_name(was.running(), now.running(), &outline)?;
+        let fields = by_name(was.running(), now.running(), &outline, lab.ignored)?;
         if !fields.is_empty() {
             let mut desync = Desync { fields, ..Desync::new(tick, Finding::SourceChanged, sides) };
             blame::name_system(recorded, lab, &mut desync)?;
@@ -82,8 +83,13 @@ fn gained(was: &[StatePart], now: &[StatePart]) -> Option<String> {
 }
 
 /// What differs between two versions' states, newly declared fields aside.
-fn by_name(was: &mut Match, now: &mut Match, outline: &[StatePart]) -> Result<Vec<Difference>, GameError> {
-    let mut fields = differences(&was.game().state()?, &now.game().state()?);
+fn by_name(
+    was: &mut Match,
+    now: &mut Match,
+    outline: &[StatePart],
+    ignored: &IgnoredPaths,
+) -> Result<Vec<Difference>, GameError> {
+    let mut fields = state_differences(&was.game().state()?, &now.game().state()?, ignored);
     fields.retain(|field| !is_new_field(field, outline));
     if fields.is_empty() {
         fields = differences(&roster(was)?, &roster(now)?);

@@ -192,7 +192,7 @@ impl fmt::Display for Finding {
                 "The peers ran the same inputs. Finding the cause takes the game, to replay each trace."
             }
             Self::Untested => {
-                "The replay does not give the recorded checksums, and the search for why was cut short."
+                "The replay does not give what was recorded, and the search for why was cut short."
             }
             Self::SeenOnce => "Two runs in this process differed, and fresh processes did not show it again.",
         };

@@ -3,8 +3,11 @@
 use netinput_formats::Tick;
 use netinput_formats::trace::{Body, Start, Trace};
 
-use super::lab::Lab;
-use super::{Check, Desync, Finding, Outcome, Run, SearchError, Verdict, verify_watched};
+use super::inert::{checksum_changes, inputs_change, state_changes};
+use super::lab::{Lab, Measure};
+use super::verify::find_desync;
+use super::{Check, Desync, Finding, Outcome, Run, SearchError, Verdict};
+use crate::IgnoredPaths;
 use crate::edit::cut;
 
 /// How many ticks past a failure its trace goes on, for a hidden difference to come to light.
@@ -20,8 +23,18 @@ pub struct Hunt {
 }
 
 impl Hunt {
-    pub(super) fn passed(check: Check, trace: &Trace) -> Self {
-        Self { verdict: Verdict::new(check, trace, trace.body.tick_count(), None), reproducer: None }
+    /// The result of a hunt that found nothing, unless it could not have. `saw_change` says whether
+    /// the checksums that it compared are already known to differ from tick to tick.
+    pub(super) fn passed(check: Check, lab: Lab<'_>, saw_change: bool) -> Result<Self, SearchError> {
+        SearchError::unless_todays(lab.game)?;
+        let changes = if lab.measure == Measure::Checksums { checksum_changes } else { state_changes };
+        // A declared game's checksum covers all that it has, even if that is nothing.
+        if !saw_change && !lab.is_sandboxed() && inputs_change(lab.trace) && !changes(lab)? {
+            return Err(SearchError::NeverChanges);
+        }
+        let verdict = Verdict::new(check, lab.trace, lab.trace.body.tick_count(), None);
+        let ignored = if lab.measure == Measure::Checksums { IgnoredPaths::NONE } else { lab.ignored };
+        Ok(Self { verdict: verdict.ignoring(ignored), reproducer: None })
     }
 
     /// Records what a fresh process makes of the lab's trace and history in `run`, up to a little
@@ -30,10 +43,11 @@ impl Hunt {
         let mut whole = inputs_alone(lab.trace, lab.trace.ticks().end);
         (whole.header.game, whole.body.history) = (lab.game.identity().clone(), lab.history.clone());
         let end = whole.ticks().end.min(seen + AFTERMATH + u64::from(lab.history.deepest()));
-        let mut trace = cut(&whole, whole.header.start.clone(), end);
-        trace.body.checksums = Lab::new(&trace, lab.game, lab.watcher).isolated().checksums(run, end)?;
+        let inputs = cut(&whole, whole.header.start.clone(), end);
+        let recorder = Lab::new(&inputs, lab.game, lab.watcher).isolated().measuring(lab.measure);
+        let trace = recorder.record(run, seen - 1..end)?;
         let mut verdict =
-            Verdict { check, complete: lab.trace.complete, ..verify_watched(&trace, lab.game, lab.watcher)? };
+            Verdict { check, complete: lab.trace.complete, ..find_desync(&trace, lab.game, lab.watcher)? };
         if let Outcome::Desync(desync) = &mut verdict.outcome
             && let Finding::LoadIncomplete { reproduced } = &mut desync.finding
         {

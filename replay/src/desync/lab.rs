@@ -1,16 +1,18 @@
 //! Running one trace in the different ways that experiments compare.
 
-use std::ops::ControlFlow;
+use std::borrow::Cow;
+use std::ops::{ControlFlow, Range};
 use std::time::Duration;
 
 use netinput_formats::game::Viewer;
-use netinput_formats::trace::{Checksums, History, Request, Trace};
+use netinput_formats::trace::{Checksums, History, Request, StoredState, Trace};
 use netinput_formats::{Checksum, Tick, Value};
 
 use super::changed::source_differs;
+use super::stored::{checksums_cover_ignored, state_hash, state_hashes};
 use super::{SearchError, Watcher, tell};
 use crate::game::{GameError, GameSource};
-use crate::{Match, Playback};
+use crate::{IgnoredPaths, Match, Playback};
 
 /// Ticks between two words with the watcher, and between two looks at a process's checksums.
 pub(super) const STRIDE: u64 = 2048;
@@ -47,20 +49,31 @@ pub enum Run {
     Rollbacks,
 }
 
+/// What tells two runs apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Measure {
+    /// The game's checksums.
+    Checksums,
+    /// Hashes of its states without the ignored parts, for a difference that its checksums do not show.
+    States {
+        /// The first tick to measure, as asking for a state is slow.
+        from: Tick,
+    },
+}
+
 /// A match as it stood at one moment.
 pub(super) struct Snapshot {
+    /// Its checksum, by the lab's measure.
     pub checksum: Checksum,
-    /// None for a game that cannot show its state.
+    /// Its state without the ignored parts. None for a game that cannot show its state.
     pub state: Option<Value>,
 }
 
-impl Snapshot {
-    pub fn of(running: &mut Match) -> Result<Self, GameError> {
-        let state = match running.game().state() {
-            Err(GameError::Unsupported(_)) => None,
-            state => Some(state?),
-        };
-        Ok(Self { checksum: running.checksum()?, state })
+/// A match's state, or None for a game that cannot show it.
+pub(super) fn state_if_shown(running: &mut Match) -> Result<Option<Value>, GameError> {
+    match running.game().state() {
+        Err(GameError::Unsupported(_)) => Ok(None),
+        state => state.map(Some),
     }
 }
 
@@ -73,11 +86,62 @@ pub(super) struct Lab<'a> {
     /// Whether each run gets a process of its own.
     pub isolated: bool,
     pub watcher: Watcher<'a>,
+    pub ignored: &'a IgnoredPaths,
+    pub measure: Measure,
 }
 
 impl<'a> Lab<'a> {
     pub fn new(trace: &'a Trace, game: &'a dyn GameSource, watcher: Watcher<'a>) -> Self {
-        Self { trace, history: &trace.body.history, game, isolated: false, watcher }
+        let history = &trace.body.history;
+        Self {
+            trace,
+            history,
+            game,
+            isolated: false,
+            watcher,
+            ignored: game.ignored(),
+            measure: Measure::Checksums,
+        }
+    }
+
+    /// A lab for a hunt, which compares live runs. It goes by states where checksums cover ignored parts.
+    pub fn for_hunt(trace: &'a Trace, game: &'a dyn GameSource, watcher: Watcher<'a>) -> Self {
+        let lab = Self::new(trace, game, watcher);
+        match checksums_cover_ignored(trace, lab.ignored) {
+            true => lab.measuring(Measure::States { from: Tick(0) }),
+            false => lab,
+        }
+    }
+
+    pub fn measuring(self, measure: Measure) -> Self {
+        Self { measure, ..self }
+    }
+
+    /// What the recording has before `end`, by the lab's measure.
+    pub fn recorded(&self, end: Tick) -> Cow<'a, Checksums> {
+        match self.measure {
+            Measure::Checksums => Cow::Borrowed(&self.trace.body.checksums),
+            Measure::States { from } => Cow::Owned(state_hashes(self.trace, from..end, self.ignored)),
+        }
+    }
+
+    /// What the recording has before its first tick, by the lab's measure.
+    pub fn recorded_start(&self) -> Option<Checksum> {
+        let start = &self.trace.header.start;
+        match self.measure {
+            Measure::Checksums => start.checksum,
+            Measure::States { .. } => start.state.as_ref().map(|state| state_hash(state, self.ignored)),
+        }
+    }
+
+    /// A match as it stands.
+    pub fn snapshot(&self, running: &mut Match) -> Result<Snapshot, GameError> {
+        let state = state_if_shown(running)?;
+        let checksum = match (self.measure, &state) {
+            (Measure::States { .. }, Some(state)) => state_hash(state, self.ignored),
+            _ => running.checksum()?,
+        };
+        Ok(Snapshot { checksum, state: state.map(|state| self.ignored.remove_from(&state).into_owned()) })
     }
 
     pub fn isolated(self) -> Self {
@@ -179,7 +243,7 @@ impl<'a> Lab<'a> {
         told.map(|()| playback.into_match())
     }
 
-    /// The checksums of the `wanted` ticks before `end`.
+    /// The checksums of the `wanted` ticks before `end`, by the lab's measure.
     pub fn checksums_of<C: Default + Extend<(Tick, Checksum)>>(
         &self,
         run: Run,
@@ -188,8 +252,12 @@ impl<'a> Lab<'a> {
     ) -> Result<C, SearchError> {
         let mut all = C::default();
         let mut ended = self.play(run, end, |running, tick| {
-            if wanted(tick) {
-                running.request_checksum()?;
+            match self.measure {
+                Measure::Checksums if wanted(tick) => running.request_checksum()?,
+                Measure::States { from } if tick >= from && wanted(tick) => {
+                    all.extend([(tick, state_hash(&running.game().state()?, self.ignored))]);
+                }
+                _ => {}
             }
             if (tick.0 + 1).is_multiple_of(STRIDE) {
                 all.extend(running.take_checksums()?);
@@ -205,12 +273,30 @@ impl<'a> Lab<'a> {
         self.checksums_of(run, end, |_| true)
     }
 
+    /// The lab's trace with what a run gives by the lab's measure: every checksum, or the states of the `shown` ticks.
+    pub fn record(&self, run: Run, shown: Range<Tick>) -> Result<Trace, SearchError> {
+        let mut trace = self.trace.clone();
+        let end = trace.ticks().end;
+        match self.measure {
+            Measure::Checksums => trace.body.checksums = self.checksums(run, end)?,
+            Measure::States { .. } => {
+                self.play(run, end.min(shown.end), |running, tick| {
+                    if shown.contains(&tick) {
+                        trace.body.states.push(StoredState { tick, value: running.game().state()? });
+                    }
+                    Ok(())
+                })?;
+            }
+        }
+        Ok(trace)
+    }
+
     /// The match after each of some ticks, which are in order.
     pub fn snapshots(&self, run: Run, ticks: &[Tick]) -> Result<Vec<Snapshot>, SearchError> {
         let mut taken = Vec::new();
         self.play(run, ticks.last().map_or(Tick(0), |&last| last + 1), |running, tick| {
             if ticks.get(taken.len()) == Some(&tick) {
-                taken.push(Snapshot::of(running)?);
+                taken.push(self.snapshot(running)?);
             }
             Ok(())
         })?;

@@ -12,11 +12,14 @@ mod difference;
 mod experiments;
 mod finding;
 mod hunt;
+mod inert;
 mod lab;
 mod look;
 mod peers;
+mod reproduce;
 mod shrink;
 mod side;
+mod stored;
 mod sweep;
 mod synctest;
 mod verdict;
@@ -29,6 +32,8 @@ pub use difference::{Difference, DifferenceKind, differences};
 pub use finding::{Cause, Finding};
 pub use hunt::Hunt;
 pub use lab::Run;
+use netinput_formats::text::printable;
+use netinput_formats::trace::Trace;
 use netinput_formats::{Tick, limits};
 pub use peers::{diff, diff_watched};
 pub use shrink::{Extent, Shrunk, Size, shrink};
@@ -39,27 +44,49 @@ pub use verdict::{Check, Desync, Invocation, Outcome, Verdict};
 pub(crate) use verify::INPUT_LOST;
 pub use verify::{verify, verify_watched};
 
-use crate::game::GameError;
+use crate::game::{GameError, GameSource};
 
 /// Why a search gave no verdict.
 #[derive(Debug, thiserror::Error)]
 pub enum SearchError {
-    /// The trace has no checksum to reproduce.
+    /// The trace has no checksum or state to reproduce.
     #[error("the trace has no checksum, so there is nothing to verify: record checksums or states with it")]
     NoChecksums,
     /// The recording ends before it has anything to check.
     #[error("the recording was cut short before its first checksum, so there is nothing to verify")]
     CutBeforeChecksums,
+    /// Only a trace's own copy of this game ran, and it agreed.
+    #[error(
+        "today's version of `{}` was not found, and the copy in the trace would always pass: \
+         name the game with --game or in netinput.ron, or ask for the copy with --embedded",
+        printable(.0)
+    )]
+    OnlyTheCopy(String),
+    /// All that was compared is the same on every tick, though the inputs are not.
+    #[error(
+        "the inputs change, and the checksums and states that were compared never do, so nothing was \
+         verified: make the game's checksum or state cover its match"
+    )]
+    NeverChanges,
+    /// A stored state is all that this tick has, and the game has none to compare it with.
+    #[error(
+        "tick {0} has a stored state and no checksum, and the game cannot show its state: let it answer \
+         `state`, or verify the checksums alone with --ignore '*'"
+    )]
+    StateNotShown(Tick),
+    /// Every state is left out, and there is nothing else to compare.
+    #[error("--ignore leaves out all that the trace can be compared by, so nothing was verified")]
+    AllIgnored,
     /// The trace has no tick to run, or a sweep no link to try.
     #[error("there are no ticks to run, so nothing was tested")]
     NoTicks,
     /// Two traces cover these ticks, which do not meet.
     #[error("the traces have no tick in common: one has {}, and the other {}", span(&.0[0]), span(&.0[1]))]
     NoCommonTicks([Range<Tick>; 2]),
-    /// Two traces' inputs agree, and they have no checksums to compare.
+    /// Two traces' inputs agree, and they have no checksums or states to compare.
     #[error(
-        "the inputs agree, but no tick has a checksum in both traces, so the matches cannot be compared: \
-         have the peers record checksums on the same ticks"
+        "the inputs agree, but no tick has a checksum in both traces, or a state, so the matches cannot be \
+         compared: have the peers record checksums on the same ticks"
     )]
     NoCommonChecksums,
     /// A sync test's distance is out of range.
@@ -108,8 +135,19 @@ fn tell(watcher: Watcher<'_>, stage: &str, done: u64, total: u64) -> Result<(), 
 }
 
 impl SearchError {
-    /// Why a trace with no checksum cannot be verified.
-    pub(crate) fn no_checksums(trace: &netinput_formats::trace::Trace) -> Self {
-        if !trace.complete && trace.ticks().is_empty() { Self::CutBeforeChecksums } else { Self::NoChecksums }
+    /// Fails for a trace that has no checksum or state to verify.
+    pub(crate) fn unless_verifiable(trace: &Trace) -> Result<(), Self> {
+        if !trace.body.checksums.is_empty() || stored::stored_states(trace, trace.ticks()).next().is_some() {
+            Ok(())
+        } else if !trace.complete && trace.ticks().is_empty() {
+            Err(Self::CutBeforeChecksums)
+        } else {
+            Err(Self::NoChecksums)
+        }
+    }
+
+    /// Fails for a game that can give no pass.
+    fn unless_todays(game: &dyn GameSource) -> Result<(), Self> {
+        if game.is_fallback() { Err(Self::OnlyTheCopy(game.identity().name.clone())) } else { Ok(()) }
     }
 }

@@ -31,8 +31,9 @@ pub fn sweep(
     }
     let mut confirmed = inputs_alone(trace, trace.ticks().end);
     let inputs = confirmed.clone();
-    let no_lag =
-        |trace: &Trace| Lab::new(trace, game, watcher).isolated().checksums(Run::Plain, trace.ticks().end);
+    let no_lag = |trace: &Trace| {
+        Lab::for_hunt(trace, game, watcher).isolated().checksums(Run::Plain, trace.ticks().end)
+    };
     let mut plain: Checksums = no_lag(&inputs)?;
     let hunted = |hunt: Hunt, note: String| {
         let mut verdict = super::Verdict { complete: trace.complete, ..hunt.verdict };
@@ -54,7 +55,7 @@ pub fn sweep(
         }
         for peer in outcome.peers.iter().filter(|peer| peer.disconnected.is_none()) {
             let Some(history) = &peer.history else { continue };
-            let lab = Lab { history, ..Lab::new(&confirmed, game, &overall) };
+            let lab = Lab { history, ..Lab::for_hunt(&confirmed, game, &overall) };
             if let Some(tick) =
                 plain.compare(&lab.checksums(Run::Rollbacks, confirmed.ticks().end)?).first_bad
             {
@@ -72,7 +73,7 @@ pub fn sweep(
         }
     }
     let (check, first) = (Check::Sweep { links: seeds }, confirmed.ticks().start);
-    let lab = Lab { history: &History::default(), ..Lab::new(&confirmed, game, watcher) };
+    let lab = Lab { history: &History::default(), ..Lab::for_hunt(&confirmed, game, watcher) };
     let drawn = Run::Drawn { from: first };
     if !lab.is_sandboxed()
         && let Some(tick) =
@@ -83,7 +84,7 @@ pub fn sweep(
             "no link showed it; drawing the match did.".into(),
         ));
     }
-    Ok(Hunt::passed(check, trace))
+    Hunt::passed(check, Lab::for_hunt(trace, game, watcher), false)
 }
 
 /// What two of the peers save, load and guess on a seed's links. That depends on the inputs alone,

@@ -8,7 +8,8 @@ use netinput_formats::trace::{History, Request, Trace};
 use netinput_formats::{Checksum, PlayerSet, Tick, limits};
 
 use super::hunt::inputs_alone;
-use super::lab::Lab;
+use super::lab::{Lab, Measure};
+use super::stored::state_hash;
 use super::{Check, Hunt, Run, SearchError, Watcher};
 use crate::game::{Game, GameError, GameSource, SaveId};
 
@@ -32,12 +33,18 @@ pub fn synctest(
     if !(1..=limits::ROLLBACK).contains(&distance) {
         return Err(SearchError::Distance(distance));
     }
-    let (lab, check, ticks) = (Lab::new(trace, game, watcher), Check::Synctest { distance }, trace.ticks());
+    let lab = Lab::for_hunt(trace, game, watcher);
+    let check = Check::Synctest { distance };
+    let ticks = trace.ticks();
     if ticks.is_empty() {
         return Err(SearchError::NoTicks);
     }
     let schedule = Schedule { ticks: ticks.clone(), distance: distance.into() };
-    let Some((round, tick)) = first_failure(lab, &schedule)? else { return Ok(Hunt::passed(check, trace)) };
+    // One run after the other, since a game that keeps its state in globals has room for only one.
+    let EveryChecksum(plain) = lab.checksums_of(Run::Plain, ticks.end, |_| true)?;
+    let Some((round, tick)) = first_failure(lab, &schedule, &plain)? else {
+        return Hunt::passed(check, lab, plain.iter().any(|checksum| *checksum != plain[0]));
+    };
     let trace = Trace { complete: trace.complete, ..inputs_alone(trace, ticks.end.min(round + 1)) };
     Hunt::failed(check, Lab { trace: &trace, history: &schedule.history(round), ..lab }, Run::Rollbacks, tick)
 }
@@ -87,10 +94,12 @@ impl Extend<(Tick, Checksum)> for EveryChecksum {
 }
 
 /// The first round in which a tick comes out wrong, and that tick.
-fn first_failure(lab: Lab<'_>, schedule: &Schedule) -> Result<Option<(Tick, Tick)>, SearchError> {
+fn first_failure(
+    lab: Lab<'_>,
+    schedule: &Schedule,
+    plain: &[Checksum],
+) -> Result<Option<(Tick, Tick)>, SearchError> {
     let Range { start, end } = schedule.ticks;
-    // One run after the other, since a game that keeps its state in globals has room for only one.
-    let EveryChecksum(plain) = lab.checksums_of(Run::Plain, end, |_| true)?;
     let mut playback = lab.start()?;
     playback.running().game().save(SAVED)?;
     let (mut recent, mut checksums) = (VecDeque::new(), Vec::new());
@@ -101,11 +110,11 @@ fn first_failure(lab: Lab<'_>, schedule: &Schedule) -> Result<Option<(Tick, Tick
         for round in Tick::each(rounds.clone()) {
             let moves_on = schedule.moves_on(round);
             if round == end {
-                run_again(playback.running().game(), &recent, moves_on, &mut checksums)?;
+                run_again(&lab, playback.running().game(), &recent, moves_on, &mut checksums)?;
                 break;
             }
             playback.step_with(|game, frame| {
-                run_again(game, &recent, moves_on, &mut checksums)?;
+                run_again(&lab, game, &recent, moves_on, &mut checksums)?;
                 let mut kept: KeptFrame = recent.pop_front_if(|_| moves_on).unwrap_or_default();
                 kept.copy(frame);
                 recent.push_back(kept);
@@ -131,6 +140,7 @@ fn first_failure(lab: Lab<'_>, schedule: &Schedule) -> Result<Option<(Tick, Tick
 /// Goes back to before the `recent` ticks and runs them again, asking for each one's checksum.
 #[inline]
 fn run_again(
+    lab: &Lab<'_>,
     game: &mut dyn Game,
     recent: &VecDeque<KeptFrame>,
     save_first: bool,
@@ -143,7 +153,10 @@ fn run_again(
             frame.stale = recent.iter().fold(0, |stale, kept| stale | kept.stale);
         }
         game.step(&frame)?;
-        game.checksum(checksums)?;
+        match lab.measure {
+            Measure::Checksums => game.checksum(checksums)?,
+            Measure::States { .. } => checksums.push(state_hash(&game.state()?, lab.ignored)),
+        }
         if index == 0 && save_first {
             game.save(SAVED)?;
         }

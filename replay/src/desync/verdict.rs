@@ -2,10 +2,13 @@
 
 use netinput_formats::Tick;
 use netinput_formats::game::Place;
+use netinput_formats::text::printable;
 use netinput_formats::trace::Trace;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
+use super::lab::Measure;
 use super::{Cause, Difference, Finding, Run};
+use crate::IgnoredPaths;
 
 /// The most fields that a verdict's JSON lists.
 const LISTED_FIELDS: usize = 100;
@@ -29,6 +32,8 @@ pub struct Verdict {
     pub ticks: u64,
     /// Which game ran.
     pub game_source: Option<String>,
+    /// The parts of the state that were not compared.
+    pub ignored: IgnoredPaths,
     /// What a reader should know besides. Each is a sentence that is safe to print.
     pub notes: Vec<String>,
     /// Where a trace that reproduces the desync was written.
@@ -40,7 +45,7 @@ pub struct Verdict {
 /// A kind of search.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Check {
-    /// A replay against the recorded checksums.
+    /// A replay against the recorded checksums and states.
     Verify,
     /// A comparison with another peer's trace.
     Diff {
@@ -94,6 +99,8 @@ pub struct Desync {
     pub system: Option<String>,
     /// Where it is declared.
     pub place: Option<Place>,
+    /// Whether checksums show it, or only states.
+    pub(super) measure: Measure,
 }
 
 /// The parts of a command line that a suggested command must repeat.
@@ -125,6 +132,7 @@ impl Desync {
             fields_tick,
             system: None,
             place: None,
+            measure: Measure::Checksums,
         }
     }
 
@@ -167,6 +175,7 @@ impl Verdict {
             complete: false,
             ticks: 0,
             game_source: None,
+            ignored: IgnoredPaths::default(),
             notes: Vec::new(),
             reproducer: None,
             invocation: Invocation::default(),
@@ -176,6 +185,15 @@ impl Verdict {
     pub(super) fn new(check: Check, trace: &Trace, ticks: u64, desync: Option<Desync>) -> Self {
         let outcome = desync.map_or(Outcome::Ok, |desync| Outcome::Desync(desync.into()));
         Self { check, outcome, complete: trace.complete, ticks, ..Self::error("TRACE", "") }
+    }
+
+    /// Says which parts of the state were not compared.
+    pub(super) fn ignoring(mut self, ignored: &IgnoredPaths) -> Self {
+        if !ignored.is_empty() {
+            let paths: Vec<_> = ignored.paths().iter().map(|path| format!("`{}`", printable(path))).collect();
+            self.notes.push(format!("states were compared ignoring {}.", paths.join(", ")));
+        }
+        Self { ignored: ignored.clone(), ..self }
     }
 
     /// Whether nothing differed.
@@ -238,6 +256,7 @@ impl Serialize for Verdict {
             Check::Sweep { links } => map.serialize_entry("seeds", links)?,
         }
         optional(&mut map, "game_source", self.game_source.as_ref())?;
+        optional(&mut map, "ignored", Some(self.ignored.paths()).filter(|paths| !paths.is_empty()))?;
         optional(&mut map, "reproducer", self.reproducer.as_ref())?;
         optional(&mut map, "notes", Some(&self.notes).filter(|notes| !notes.is_empty()))?;
         optional(&mut map, "next", self.next_step().map(|(_, command)| command))?;

@@ -8,7 +8,10 @@ use netinput_formats::trace::GameIdentity;
 use netinput_formats::{limits, text};
 
 use super::{SharedGame, bundled};
-use crate::folder::{Links, files_under};
+use crate::folder::source_candidates;
+
+/// How a bundled game's build id begins, by which its traces find it again.
+const BUNDLED_BUILD: &str = "bundled-";
 
 /// Why a declared game cannot run.
 #[derive(Debug, thiserror::Error)]
@@ -52,17 +55,11 @@ pub fn compile_declared(identity: GameIdentity) -> Result<SharedGame, LoadError>
 
 /// Reads a game's source as [`load_declared`] does, without compiling it.
 pub(crate) fn read_declared(path: &Path) -> Result<GameIdentity, LoadError> {
-    let whole = match (path.canonicalize(), path.to_str().and_then(bundled::source)) {
-        (Ok(whole), _) => whole,
-        (Err(_), Some(text)) => {
-            let name = path.to_string_lossy();
-            return Ok(identify(
-                &name,
-                None,
-                vec![SourceFile { path: format!("{name}.purr"), text: text.into() }],
-            ));
+    let whole = match path.canonicalize() {
+        Ok(whole) => whole,
+        Err(cause) => {
+            return path.to_str().and_then(read_bundled).ok_or(LoadError::Io { path: path.into(), cause });
         }
-        (Err(cause), None) => return Err(LoadError::Io { path: path.into(), cause }),
     };
     // A trace is shared, so it only learns where the game is below the working directory.
     let here = std::env::current_dir().and_then(|here| here.canonicalize()).ok();
@@ -89,11 +86,45 @@ pub(crate) fn read_declared(path: &Path) -> Result<GameIdentity, LoadError> {
         return Err(LoadError::NoFiles(path.into()));
     }
     let name = if whole.is_dir() { whole.file_name() } else { whole.file_stem() };
-    Ok(identify(
-        &name.unwrap_or_default().to_string_lossy(),
-        here.is_some().then(|| relative(&whole)),
-        source,
-    ))
+    let name = name.unwrap_or_default().to_string_lossy();
+    let mut identity = identify(&name, here.is_some().then(|| relative(&whole)), source);
+    if bundled_version_of(&identity).is_some() {
+        // A user's unchanged copy of a bundled game is still the user's, and may change tomorrow.
+        identity.source[0].path.insert_str(0, "./");
+    }
+    Ok(identity)
+}
+
+/// Compiles the bundled game with this name, whatever files there are.
+pub fn load_bundled(name: &str) -> Result<SharedGame, LoadError> {
+    let absent = || LoadError::Io { path: name.into(), cause: io::ErrorKind::NotFound.into() };
+    compile_declared(read_bundled(name).ok_or_else(absent)?)
+}
+
+fn read_bundled(name: &str) -> Option<GameIdentity> {
+    let file = SourceFile { path: format!("{name}.purr"), text: bundled::source(name)?.into() };
+    let mut identity = identify(name, None, vec![file]);
+    identity.build.insert_str(0, BUNDLED_BUILD);
+    Some(identity)
+}
+
+/// Today's version of the bundled game that a trace was recorded with, if it was with one.
+pub(crate) fn bundled_version_of(recorded: &GameIdentity) -> Option<GameIdentity> {
+    let today = read_bundled(&recorded.name).filter(|_| recorded.path.is_none())?;
+    // The first release's traces have no mark in their build id, and are known by their source.
+    (recorded.build.starts_with(BUNDLED_BUILD) || recorded.source == today.source).then_some(today)
+}
+
+/// The game that a user means by `named`. A bundled game's name means the source file of that name,
+/// such as `arena.purr`, if `folder` has one.
+pub fn prefer_file(folder: &Path, named: &Path) -> PathBuf {
+    if named.to_str().and_then(bundled::source).is_none() || folder.join(named).exists() {
+        return named.into();
+    }
+    let files =
+        folder.read_dir().into_iter().flatten().flatten().map(|entry| PathBuf::from(entry.file_name()));
+    let is_named = |file: &PathBuf| file.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(named));
+    files.filter(|file| is_source_file(file) && is_named(file)).min().unwrap_or_else(|| named.into())
 }
 
 /// The identity of a declared game. Its build id is a hash of its text.
@@ -118,6 +149,7 @@ fn source_files(path: &Path) -> Result<Vec<PathBuf>, LoadError> {
     if !path.is_dir() {
         return Ok(vec![path.into()]);
     }
-    files_under(path, Links::Leave, is_source_file)
-        .map_err(|cause| LoadError::Io { path: path.into(), cause: cause.into() })
+    let files =
+        source_candidates(path).map_err(|cause| LoadError::Io { path: path.into(), cause: cause.into() })?;
+    Ok(files.into_iter().filter(|file| is_source_file(file)).collect())
 }

@@ -11,13 +11,17 @@ pub mod rust;
 use std::sync::Arc;
 
 pub use inputs_only::InputsOnly;
-pub(crate) use load::read_declared;
-pub use load::{LoadError, compile_declared, identify, is_source_file, load_declared};
+pub use load::{
+    LoadError, compile_declared, identify, is_source_file, load_bundled, load_declared, prefer_file,
+};
+pub(crate) use load::{bundled_version_of, read_declared};
 use netinput_formats::devices::DeviceFrame;
 use netinput_formats::game::{Interface, Shape, StatePart, SystemRun, Viewer};
 use netinput_formats::input::{Command, Frame, Word};
 use netinput_formats::trace::{GameIdentity, Start};
 use netinput_formats::{Checksum, PlayerId, Tick, TickRate, Value};
+
+use crate::IgnoredPaths;
 
 /// Where a game keeps one saved state. Ids are small, and are used again once forgotten.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -174,6 +178,17 @@ pub trait GameSource: Send + Sync {
     /// What its compiler warned of, ready to print.
     fn warnings(&self) -> Vec<String> {
         Vec::new()
+    }
+
+    /// The parts of its state that every comparison of states leaves out.
+    fn ignored(&self) -> &IgnoredPaths {
+        IgnoredPaths::NONE
+    }
+
+    /// Whether it is a trace's own copy, standing in for a game that was not found. Such a game can
+    /// show a desync, but gives no pass.
+    fn is_fallback(&self) -> bool {
+        false
     }
 }
 

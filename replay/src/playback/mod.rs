@@ -188,18 +188,9 @@ impl<T: Borrow<Trace>> Playback<T> {
 
     /// Runs to the trace's last checksum, or to a little past the first that is not reproduced.
     pub fn compare(&mut self) -> Result<Comparison, GameError> {
-        self.compare_watched(|_| Ok(()))
-    }
-
-    /// [`Playback::compare`], which tells `reached` of each batch's first tick and stops at its error.
-    pub(crate) fn compare_watched<E: From<GameError>>(
-        &mut self,
-        mut reached: impl FnMut(Tick) -> Result<(), E>,
-    ) -> Result<Comparison, E> {
         let mut all = Comparison::default();
         let end = self.trace().body.checksums.last().map_or(Tick(0), |last| last + 1);
         while self.next_tick() < end && all.first_bad.is_none() {
-            reached(self.next_tick())?;
             let ticks = self.next_tick()..end.min(Tick((self.next_tick().0 / BATCH + 1) * BATCH));
             let (recorded, mut replayed) = (self.trace().body.checksums.slice(&ticks), Checksums::default());
             let ran = self.checksums_until(ticks.end, |tick| recorded.get(tick).is_some(), &mut replayed);

@@ -4,6 +4,7 @@ mod command_line;
 mod desync;
 mod format_1;
 mod network;
+mod passes;
 mod patterns;
 mod pipeline;
 mod process;

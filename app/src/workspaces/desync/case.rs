@@ -3,16 +3,19 @@
 use std::ops::ControlFlow;
 
 use netinput_formats::trace::Trace;
+use netinput_replay::choice::ignoring;
 use netinput_replay::desync::{self, Check, Desync, SearchError, Side, Verdict, Watcher};
 use netinput_replay::game::SharedGame;
 
-use crate::model::{Document, Progress};
+use crate::model::{Document, Games, Progress};
 
 /// One trace or two, and the verdict on them.
 #[derive(Clone)]
 pub(super) struct Case {
     pub documents: Vec<Document>,
     pub verdict: Verdict,
+    /// The first trace's game, with the parts of its state that are ignored.
+    game: Option<SharedGame>,
 }
 
 /// Runs a search that shows its progress in a job, and stops when that is cancelled.
@@ -29,23 +32,26 @@ pub(super) fn watched<T>(
 }
 
 impl Case {
-    pub fn search(documents: Vec<Document>, progress: &Progress) -> anyhow::Result<Self> {
+    pub fn search(documents: Vec<Document>, games: &Games, progress: &Progress) -> anyhow::Result<Self> {
         let (first, name) =
             (&documents[0], |document: &Document| document.path.to_string_lossy().into_owned());
+        let ignored = games.ignored(&first.trace().header)?;
+        // A game that was attached by hand has not been told what to ignore.
+        let game = first.game().map(|game| ignoring(game.clone(), ignored.clone()));
         let verdict = match documents.get(1) {
             Some(second) => {
-                let game = first.game().ok().map(|game| &**game);
+                let game = game.as_deref().ok();
                 let verdict = watched(progress, |watcher| {
-                    desync::diff_watched(first.trace(), second.trace(), game, watcher)
+                    desync::diff_watched(first.trace(), second.trace(), game, &ignored, watcher)
                 })?;
                 Verdict { check: Check::Diff { other: name(second) }, ..verdict }
             }
             None => {
-                let game = first.game().map_err(|absent| anyhow::anyhow!("{absent}"))?;
-                watched(progress, |watcher| desync::verify_watched(first.trace(), &**game, watcher))?
+                let game = game.as_deref().map_err(|absent| anyhow::anyhow!("{absent}"))?;
+                watched(progress, |watcher| desync::verify_watched(first.trace(), game, watcher))?
             }
         };
-        Ok(Self { verdict: Verdict { trace: name(first), ..verdict }, documents })
+        Ok(Self { verdict: Verdict { trace: name(first), ..verdict }, game: game.ok(), documents })
     }
 
     pub fn desync(&self) -> Option<&Desync> {
@@ -53,7 +59,7 @@ impl Case {
     }
 
     pub fn game(&self) -> Option<&SharedGame> {
-        self.documents[0].game().ok()
+        self.game.as_ref()
     }
 
     /// What to call the expected side and the actual one.

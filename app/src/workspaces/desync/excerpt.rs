@@ -1,6 +1,7 @@
 //! Both sides' states and pictures for the ticks around the cursor. Each look at a side replays it
 //! from the start, so they are fetched a stretch at a time.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -95,9 +96,14 @@ impl States {
         starts.iter().flatten().take(1).for_each(|state| state.for_each_leaf(&mut |_, _| values += 1));
         let length = (MOST_VALUES / values).clamp(3, MOST_TICKS);
         let ticks = cursor - length / 3..cursor + length * 2 / 3;
-        let sides = watched(progress, |watcher| {
+        let mut sides = watched(progress, |watcher| {
             case.on_both_sides(|side| side.states(ticks.clone(), watcher).map(BTreeMap::from_iter))
         })?;
+        for state in sides.iter_mut().flat_map(BTreeMap::values_mut) {
+            if let Cow::Owned(compared) = case.verdict.ignored.remove_from(state) {
+                *state = compared;
+            }
+        }
         let compared =
             |(&tick, expected): (&Tick, &Value)| Some((tick, differences(expected, sides[1].get(&tick)?)));
         Ok(Self { ticks, differences: sides[0].iter().filter_map(compared).collect(), sides })

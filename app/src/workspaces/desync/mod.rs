@@ -126,8 +126,12 @@ impl DesyncView {
             return;
         };
         let documents: Vec<_> = [document].into_iter().chain(&model.compared).cloned().collect();
-        self.searching =
-            Some(model.jobs.spawn("Looking for a desync", |progress| Case::search(documents, progress)));
+        let games = model.games.clone();
+        self.searching = Some(
+            model
+                .jobs
+                .spawn("Looking for a desync", move |progress| Case::search(documents, &games, progress)),
+        );
     }
 
     /// Goes to the first bad tick, unless the user has gone somewhere else in the meantime.

@@ -12,6 +12,8 @@ use crate::cli::Exit;
 pub fn write(results: &[Checked], path: &Path, existing: Existing) -> Result<(), WriteError> {
     let mut suite = TestSuite::new("traces");
     suite.add_test_cases(results.iter().map(case));
+    let cut_short = results.iter().filter(|checked| checked.cut_short).count();
+    suite.add_property(("cut_short", cut_short.to_string().as_str()));
     let mut report = Report::new("netinput-replay");
     report.add_test_suite(suite);
     output::write(path, existing, |out| report.serialize(out).map_err(io::Error::other)).map(drop)
@@ -27,6 +29,9 @@ fn case(checked: &Checked) -> TestCase {
     status.set_type(checked.fault.as_deref().unwrap_or("error"));
     let mut case = TestCase::new(&checked.trace, status);
     case.set_classname("traces").set_time(checked.time);
+    if checked.cut_short {
+        case.add_property(("cut_short", "true"));
+    }
     if checked.exit == Exit::Ok {
         case.set_system_out(&checked.brief);
     }

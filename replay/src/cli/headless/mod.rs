@@ -57,17 +57,8 @@ pub struct Args {
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
     let existing = Existing::forced(args.force);
     args.junit.iter().try_for_each(|path| existing.check(path))?;
-    let in_suite = args.traces.iter().any(|path| path.is_dir())
-        || args.junit.is_some()
-        || args.shard.is_some()
-        || args.update;
-    let checker = Checker {
-        context,
-        flags: &args.game,
-        chooser: context.chooser(&args.game),
-        in_suite,
-        update: args.update,
-    };
+    let checker =
+        Checker { context, flags: &args.game, chooser: context.chooser(&args.game), update: args.update };
     if args.worker {
         console::say(format_args!(
             "\n{}{}",
@@ -170,6 +161,10 @@ fn summary(results: &[Checked]) -> String {
     let [all, desyncs, errors] =
         [(results.len() as u64, "trace"), (count(Exit::Desync), "desync"), (count(Exit::Error), "error")]
             .map(|(count, noun)| counted(count, noun));
-    lines.push(format!("{all}: {} ok{updated}, {desyncs}, {errors}", count(Exit::Ok)));
+    let cut_short = match results.iter().filter(|checked| checked.cut_short).count() {
+        0 => String::new(),
+        count => format!("; {count} cut short"),
+    };
+    lines.push(format!("{all}: {} ok{updated}, {desyncs}, {errors}{cut_short}", count(Exit::Ok)));
     lines.join("\n")
 }

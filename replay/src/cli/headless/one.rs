@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context as _, ensure};
+use anyhow::Context as _;
 use netinput_formats::game::Place;
 use netinput_formats::text::printable;
 use netinput_formats::trace::Trace;
@@ -25,6 +25,8 @@ pub struct Checked {
     pub trace: String,
     pub exit: Exit,
     pub updated: bool,
+    /// Whether the recording never finished, and was checked as far as it goes.
+    pub cut_short: bool,
     pub json: String,
     /// The whole verdict, in words.
     pub text: String,
@@ -42,8 +44,6 @@ pub struct Checker<'a> {
     pub context: &'a Context,
     pub flags: &'a GameFlags,
     pub chooser: Chooser,
-    /// A suite is there to check today's game, and the copy in a trace would pass for ever.
-    pub in_suite: bool,
     pub update: bool,
 }
 
@@ -72,7 +72,7 @@ impl Checker<'_> {
         worker
             .args(["--headless", "--worker"])
             .args(self.update.then_some("--update"))
-            .args(self.in_suite.then_some("--shard=1/1"))
+            .args(self.flags.to_args())
             .arg("--")
             .arg(path);
         let output =
@@ -84,14 +84,8 @@ impl Checker<'_> {
 
     fn verify(&self, path: &Path) -> anyhow::Result<(Verdict, bool)> {
         let trace = Trace::open(path)?;
-        ensure!(!trace.body.checksums.is_empty(), desync::SearchError::no_checksums(&trace));
+        desync::SearchError::unless_verifiable(&trace)?;
         let chosen = self.chooser.for_trace(&trace.header)?;
-        ensure!(
-            !(self.in_suite && chosen.fell_back()),
-            "today's version of `{}` was not found, and the copy in the trace would always pass: \
-             name the game with --game or in netinput.ron, or ask for the copy with --embedded",
-            printable(&trace.header.game.name)
-        );
         let verdict = desync::verify(&trace, &*chosen.game)?;
         let (verdict, updated) = match self.update {
             true => update::accept(path, &trace, &chosen, verdict)?,
@@ -127,8 +121,22 @@ impl Checked {
         let cut = if verdict.complete { "" } else { ", cut short" };
         let mut brief = printable(&format!("{}: {headline}{cut} ({game})", verdict.trace)).into_owned();
         verdict.notes.iter().for_each(|note| brief.extend(["\n  Note: ", note]));
-        let (exit, text, place) =
-            ((&verdict).into(), verdict.to_string(), desync.and_then(|desync| desync.place.clone()));
-        Self { trace: verdict.trace, exit, updated, json, text, brief, headline, fault, place, time }
+        let exit = Exit::from(&verdict);
+        let cut_short = !verdict.complete && exit != Exit::Error;
+        let text = verdict.to_string();
+        let place = desync.and_then(|desync| desync.place.clone());
+        Self {
+            trace: verdict.trace,
+            exit,
+            updated,
+            cut_short,
+            json,
+            text,
+            brief,
+            headline,
+            fault,
+            place,
+            time,
+        }
     }
 }

@@ -1,16 +1,17 @@
 //! Which traces a run verifies.
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use anyhow::{Context, ensure};
-use netinput_formats::report;
-use netinput_formats::text::counted;
-use netinput_formats::trace::{TraceError, TraceReader, is_trace_name};
+use netinput_formats::text::{self, counted};
+use netinput_formats::trace::{TraceError, TraceReader, is_trace_name, starts_like_a_trace};
+use netinput_formats::{limits, report};
 
 use crate::cli::console;
 use crate::cli::context::shown;
-use crate::folder::{Links, files_under};
+use crate::folder::{is_hidden, trace_candidates};
 
 /// One machine's share of a suite.
 #[derive(Clone, Copy)]
@@ -36,8 +37,9 @@ pub fn select(paths: &[PathBuf], shard: Option<Shard>) -> anyhow::Result<Vec<Pat
     let mut traces = Vec::new();
     for path in paths {
         if path.is_dir() {
-            let found = files_under(path, Links::Follow, belongs_to_a_suite)
-                .with_context(|| format!("cannot read the folder {}", shown(path)))?;
+            let mut found =
+                trace_candidates(path).with_context(|| format!("cannot read the folder {}", shown(path)))?;
+            found.retain(|file| belongs_to_a_suite(file));
             ensure!(!found.is_empty(), "there is no trace under {}, so nothing was verified", shown(path));
             traces.extend(found.iter().flat_map(|file| opened_out(file)));
         } else {
@@ -58,12 +60,28 @@ fn opened_out(path: &Path) -> Vec<PathBuf> {
     report::traces_in(path).unwrap_or_else(|_| vec![path.into()])
 }
 
+/// Whether a file is a trace or a report by its content, or a damaged one by its name.
 fn belongs_to_a_suite(path: &Path) -> bool {
-    let ends_in = |wanted: &str| path.extension().is_some_and(|end| end.eq_ignore_ascii_case(wanted));
-    // Scripts and netinput.ron are RON too, and often lie beside the traces.
-    if ends_in("ron") && is_trace_name(path) && matches!(TraceReader::open(path), Err(TraceError::Foreign)) {
+    let has_extension = |wanted: &str| path.extension().is_some_and(|end| end.eq_ignore_ascii_case(wanted));
+    // Hidden files that are named as traces and are not are editors' and macOS's.
+    let is_named = !is_hidden(path) && ["ron", "zst", "trace", "zip"].into_iter().any(has_extension);
+    let is_foreign = || matches!(TraceReader::open(path), Err(TraceError::Foreign));
+    let is_something_else = match File::open(path).and_then(starts_like_a_trace) {
+        // A file that cannot be read may be a trace, and gets its error in its turn.
+        Err(_) => false,
+        // Not everything in zstd is a trace.
+        Ok(true) => !is_trace_name(path) && is_foreign(),
+        // Scripts and netinput.ron are RON too, and often lie beside the traces.
+        Ok(false) if is_named => has_extension("ron") && is_foreign() && is_ron(path),
+        Ok(false) => return report::traces_in(path).is_ok_and(|inside| inside != [path]),
+    };
+    if is_something_else {
         console::aside(format_args!("Passing over {}, which is not a trace.", shown(path)));
-        return false;
     }
-    is_trace_name(path) || ends_in("zip")
+    !is_something_else
+}
+
+fn is_ron(path: &Path) -> bool {
+    text::read(path, limits::TRACE_BYTES)
+        .is_ok_and(|text| ron::from_str::<serde::de::IgnoredAny>(&text).is_ok())
 }

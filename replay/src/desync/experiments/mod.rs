@@ -6,12 +6,13 @@ mod start;
 use std::time::{Duration, Instant};
 
 use netinput_formats::Tick;
-use netinput_formats::trace::{Checksums, Digest, in_ticks};
+use netinput_formats::trace::{Checksums, Digest};
 
 use super::lab::Lab;
 use super::look::{Seen, read_fields};
-use super::verify::Failure;
-use super::{Desync, Finding, Run, SearchError, differences};
+use super::reproduce::Failure;
+use super::stored::{one_state_a_tick, state_differences};
+use super::{Desync, Finding, Run, SearchError};
 
 /// How far past a failure the experiments run, for a hidden difference to come to light.
 const LOOKAHEAD: u64 = 1024;
@@ -66,7 +67,7 @@ fn experiment(
     if let Some(desync) = trial.rollback(notes)? {
         return trial.leak_behind(desync);
     }
-    let recorded = lab.trace.body.checksums.compare(&trial.plain).first_bad;
+    let recorded = lab.recorded(end).compare(&trial.plain).first_bad;
     if failure.run.is_some() && recorded.is_none_or(|tick| tick > failure.tick) {
         let finding = if failure.run == Some(Run::Plain) { Finding::RunsDiffer } else { Finding::SeenOnce };
         return Ok(trial.leak()?.unwrap_or_else(|| {
@@ -211,16 +212,15 @@ impl Trial<'_> {
 
     /// Compares the plain run with the first stored state that can show the failure.
     fn against_recording(&self, notes: &mut Vec<String>) -> Result<Desync, SearchError> {
-        let body = &self.lab.trace.body;
         let mut desync = self.failure.desync(Finding::Unexplained, [Run::Recorded, Run::Plain]);
-        let stored = in_ticks(&body.states, &(self.failure.tick..body.ticks.end), |state| state.tick);
-        let mut stored: Vec<_> = stored.iter().take(4).collect();
-        stored.dedup_by_key(|state| state.tick);
+        // A trial that stops at the failure is of a game that crashes soon after it.
+        let end = if self.end == self.failure.tick + 1 { self.end } else { self.lab.trace.ticks().end };
+        let stored: Vec<_> = one_state_a_tick(self.lab.trace, self.failure.tick..end).take(4).collect();
         let ticks: Vec<Tick> = stored.iter().map(|state| state.tick).collect();
         let replayed = if ticks.is_empty() { Vec::new() } else { self.lab.snapshots(Run::Plain, &ticks)? };
         for (stored, replayed) in stored.iter().zip(replayed) {
             let Some(state) = replayed.state else { break };
-            desync.fields = differences(&stored.value, &state);
+            desync.fields = state_differences(&stored.value, &state, self.lab.ignored);
             if !desync.fields.is_empty() {
                 return Ok(Desync {
                     finding: Finding::Unexplained,
@@ -229,7 +229,11 @@ impl Trial<'_> {
                 });
             }
             let digest = Digest::of(stored.tick, replayed.checksum);
-            let differs = body.checksums.get(stored.tick).is_some_and(|recorded| recorded != digest);
+            let differs = self
+                .lab
+                .recorded(stored.tick + 1)
+                .get(stored.tick)
+                .is_some_and(|recorded| recorded != digest);
             if differs && desync.finding != Finding::ChecksumAlone {
                 (desync.finding, desync.fields_tick) = (Finding::ChecksumAlone, Some(stored.tick));
             }

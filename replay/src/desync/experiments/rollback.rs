@@ -20,7 +20,7 @@ impl Trial<'_> {
         else {
             return Ok(None);
         };
-        let reproduced = self.lab.trace.body.checksums.compare(&replayed).first_bad.is_none();
+        let reproduced = self.lab.recorded(self.end).compare(&replayed).first_bad.is_none();
         let mut finding = Finding::LoadIncomplete { reproduced };
         let (wrong, unguessed) = without_lasting_guesses(self.lab, tick);
         if unguessed != *self.lab.history {

@@ -2,17 +2,18 @@
 
 use super::other_build;
 use crate::Playback;
-use crate::desync::lab::{Lab, Snapshot};
+use crate::desync::lab::Lab;
+use crate::desync::stored::state_differences;
 use crate::desync::{Desync, Finding, Run, SearchError, differences};
 
-/// Explains a wrong checksum before the first tick, unless a fresh process gets it right.
+/// Explains a wrong checksum or state before the first tick, unless a fresh process gets it right.
 pub(super) fn explain(lab: Lab<'_>, notes: &mut Vec<String>) -> Result<Option<Desync>, SearchError> {
-    let started = || Snapshot::of(lab.start()?.running());
+    let started = || lab.snapshot(lab.start()?.running());
     let (start, first, second) = (&lab.trace.header.start, started()?, started()?);
     let steady = first.checksum == second.checksum;
-    if steady && Some(first.checksum) == start.checksum {
+    if steady && Some(first.checksum) == lab.recorded_start() {
         let mut again = Playback::new(lab.start()?.into_match().into_game(), lab.trace)?;
-        let again = Snapshot::of(again.running())?;
+        let again = lab.snapshot(again.running())?;
         let sides = [Run::Plain, Run::Second { after: start.first_tick }];
         let fields = first.state.zip(again.state).map(|(a, b)| differences(&a, &b)).unwrap_or_default();
         let desync = Desync { fields, ..Desync::at_start(lab.trace, Finding::OutlivesMatch, sides) };
@@ -22,7 +23,7 @@ pub(super) fn explain(lab: Lab<'_>, notes: &mut Vec<String>) -> Result<Option<De
         true => ([Run::Recorded, Run::Plain], start.state.as_ref().zip(first.state.as_ref())),
         false => ([Run::Plain, Run::Fresh], first.state.as_ref().zip(second.state.as_ref())),
     };
-    let fields = states.map(|(expected, actual)| differences(expected, actual));
+    let fields = states.map(|(expected, actual)| state_differences(expected, actual, lab.ignored));
     let finding = match &fields {
         Some(fields) if fields.is_empty() => Finding::ChecksumAlone,
         _ => other_build(lab).filter(|_| steady).unwrap_or(Finding::StartsDiffer),

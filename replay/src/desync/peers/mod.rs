@@ -1,91 +1,78 @@
 //! Where two peers' traces part. It needs no game.
 
+mod agreement;
 mod inputs;
 
-use std::borrow::Cow;
 use std::ops::Range;
 
-use netinput_formats::log::state_checksum;
+use agreement::{Evidence, Parting};
 use netinput_formats::text::counted;
-use netinput_formats::trace::{Comparison, Digest, Trace, in_ticks};
+use netinput_formats::trace::{Digest, Trace};
 use netinput_formats::{Tick, Value};
 
 use super::difference::differences_under;
 use super::experiments::RECORD_STATES;
+use super::inert::inputs_change;
 use super::lab::Lab;
+use super::stored::{
+    HASH_COVERS_IGNORED, ONLY_STATES_DIFFER, start_checksum, state_differences, states_agree,
+};
+use super::verify::find_desync;
 use super::wording::listed;
 use super::{
     Cause, Check, Desync, Difference, Finding, Run, SearchError, UNWATCHED, Verdict, Watcher, blame, changed,
-    differences, verify_watched,
 };
+use crate::IgnoredPaths;
 use crate::game::GameSource;
 use crate::playback::InputMap;
 
 /// Compares two traces of one match on the ticks that both hold. `a` is the expected side.
 ///
-/// Fields come from the states that both stored, or from running the declared games that they carry.
-/// Having no tick in common is an error, and so is having no checksummed tick in common.
+/// Their inputs, checksums and stored states must all agree. Fields come from the states that both
+/// stored, or from running the declared games that they carry. Having no tick in common is an error,
+/// and so is having no checksum or state in common.
 pub fn diff(a: &Trace, b: &Trace) -> Result<Verdict, SearchError> {
-    diff_watched(a, b, None, UNWATCHED)
+    diff_watched(a, b, None, IgnoredPaths::NONE, UNWATCHED)
 }
 
-/// [`diff`], with progress and a way to cancel. Given the game, it goes on to replay both traces
-/// where they alone show no cause.
+/// [`diff`], with parts of the state left out, progress and a way to cancel. Given the game, it goes
+/// on to replay both traces where they alone show no cause.
 pub fn diff_watched(
     a: &Trace,
     b: &Trace,
     game: Option<&dyn GameSource>,
+    ignored: &IgnoredPaths,
     watcher: Watcher<'_>,
 ) -> Result<Verdict, SearchError> {
     let ticks = a.ticks().start.max(b.ticks().start)..a.ticks().end.min(b.ticks().end);
     if ticks.is_empty() {
         return Err(SearchError::NoCommonTicks([a.ticks(), b.ticks()]));
     }
-    if a.header.game.hashed_states != b.header.game.hashed_states {
-        let mut verdict = diff_watched(&by_states(a), &by_states(b), None, watcher)?;
-        verdict
-            .notes
-            .push("only one trace has the game's own checksums, so their states were compared.".into());
-        return Ok(verdict);
-    }
-    let checksums = a.body.checksums.compare(&b.body.checksums);
-    let mut peers = Peers { traces: [a, b], ticks, checksums, watcher, notes: Vec::new() };
+    let evidence = Evidence::new([a, b], ticks.clone(), ignored);
+    let mut peers = Peers { traces: [a, b], ticks, evidence, ignored, watcher, notes: Vec::new() };
     peers.note_headers();
-    let mut desync = peers.part()?;
-    if let Some((desync, game)) = desync.as_mut().zip(game) {
+    let parting = peers.start_parting().or_else(|| peers.evidence.parting());
+    let mut desync = peers.explain(parting)?;
+    if let Some((desync, game)) = desync.as_mut().zip(game.filter(|_| peers.checksum_alike())) {
         peers.replay_both(desync, game)?;
     }
     let agreed = match &mut desync {
-        None if checksums.agreed == 0 => return Err(SearchError::NoCommonChecksums),
-        None => checksums.agreed,
+        None => peers.vouch_for_pass()?,
         Some(desync) => {
             desync.last_good = desync.last_good.filter(|good| peers.ticks.contains(good));
-            let before = a.body.checksums.slice(&(Tick(0)..desync.tick));
-            before.compare(&b.body.checksums).agreed.min(checksums.agreed)
+            peers.evidence.ticks_before(desync.last_good.map_or(peers.ticks.start, |good| good + 1))
         }
     };
     let verdict = Verdict::new(Check::Diff { other: "OTHER".into() }, a, agreed, desync);
-    Ok(Verdict { notes: peers.notes, complete: a.complete && b.complete, ..verdict })
-}
-
-/// The trace with checksums that are worked out from its states, as a log's are when it has none.
-fn by_states(trace: &Trace) -> Cow<'_, Trace> {
-    let mut hashed = Cow::Borrowed(trace);
-    if !trace.header.game.hashed_states {
-        let Trace { header, body, .. } = hashed.to_mut();
-        (header.game.hashed_states, header.start.checksum) = (true, None);
-        body.states.dedup_by_key(|state| state.tick);
-        let states = in_ticks(&body.states, &body.ticks, |state| state.tick).iter();
-        body.checksums = states.map(|state| (state.tick, state_checksum(&state.value))).collect();
-    }
-    hashed
+    Ok(Verdict { notes: peers.notes, complete: a.complete && b.complete, ..verdict }.ignoring(ignored))
 }
 
 struct Peers<'a> {
     traces: [&'a Trace; 2],
     /// The ticks that both hold.
     ticks: Range<Tick>,
-    checksums: Comparison,
+    evidence: Evidence<'a>,
+    ignored: &'a IgnoredPaths,
     watcher: Watcher<'a>,
     notes: Vec<String>,
 }
@@ -102,9 +89,29 @@ impl Peers<'_> {
             let names = listed([&a.header.game.name, &b.header.game.name]);
             self.notes.push(format!("the traces name different games: {names}."));
         }
+        if !self.checksum_alike() {
+            self.notes
+                .push("only one trace has the game's own checksums, so their states were compared.".into());
+        }
         let InputMap { added, removed, .. } = InputMap::new(&a.header.input, &b.header.input);
         if !added.is_empty() || !removed.is_empty() {
             self.notes.push(format!("only one trace's input has {}.", listed(added.iter().chain(&removed))));
+        }
+    }
+
+    /// Whether both have the game's own checksums, or both have hashes of its states.
+    fn checksum_alike(&self) -> bool {
+        self.traces[0].header.game.hashed_states == self.traces[1].header.game.hashed_states
+    }
+
+    /// How many ticks agreed, unless the comparison could not have failed.
+    fn vouch_for_pass(&self) -> Result<u64, SearchError> {
+        // Two declared games with no match still have their inputs to compare.
+        let may_be_inert = !self.are_declared() && inputs_change(self.traces[0]);
+        match self.evidence.ticks_before(self.ticks.end) {
+            0 => Err(SearchError::NoCommonChecksums),
+            2.. if may_be_inert && self.evidence.never_changes() => Err(SearchError::NeverChanges),
+            agreed => Ok(agreed),
         }
     }
 
@@ -118,45 +125,75 @@ impl Peers<'_> {
         Desync { fields, traces: [0, 1], ..Desync::new(tick, finding, [run; 2]) }
     }
 
-    fn part(&mut self) -> Result<Option<Desync>, SearchError> {
+    /// Both states before the first tick, where the traces start together and store them.
+    fn start_states(&self) -> Option<(&Value, &Value)> {
         let [a, b] = self.traces.map(|trace| &trace.header.start);
-        let same_start = a.first_tick == b.first_tick;
-        let starts_differ = same_start && a.checksum.zip(b.checksum).is_some_and(|(a, b)| a != b);
-        let bad = if starts_differ { Some(self.ticks.start) } else { self.checksums.first_bad };
-        let until = self.ticks.start..bad.map_or(self.ticks.end, |bad| bad + 1);
+        a.state.as_ref().zip(b.state.as_ref()).filter(|_| a.first_tick == b.first_tick)
+    }
+
+    /// A difference in the checksums or the states before the first tick.
+    fn start_parting(&self) -> Option<Parting> {
+        let comparable =
+            self.checksum_alike() && self.traces[0].ticks().start == self.traces[1].ticks().start;
+        let [a, b] = self.traces.map(|trace| start_checksum(trace, self.ignored));
+        let in_checksums = comparable && a.zip(b).is_some_and(|(a, b)| a != b);
+        let in_states = self.start_states().is_some_and(|(a, b)| !states_agree(a, b, self.ignored));
+        (in_checksums || in_states).then_some(Parting {
+            tick: self.ticks.start,
+            last_good: None,
+            in_states: !in_checksums,
+        })
+    }
+
+    /// The desync, if the inputs differ or the matches part.
+    fn explain(&mut self, parting: Option<Parting>) -> Result<Option<Desync>, SearchError> {
+        let until = self.ticks.start..parting.map_or(self.ticks.end, |parting| parting.tick + 1);
         if let Some((tick, fields)) = inputs::first_difference(self.traces, &until) {
-            match bad {
-                Some(bad) if bad == tick => {}
-                Some(bad) => self.notes.push(format!("the checksums first differ at tick {bad}.")),
-                None if self.checksums.agreed == 0 => {}
+            match parting {
+                Some(parting) if parting.tick == tick => {}
+                Some(Parting { tick: bad, in_states, .. }) => {
+                    let evidence = if in_states { "states" } else { "checksums" };
+                    self.notes.push(format!("the {evidence} first differ at tick {bad}."));
+                }
+                None if self.evidence.ticks_before(self.ticks.end) == 0 => {}
                 None => self.notes.push("the checksums that both traces have agree all the same.".into()),
             }
             return Ok(Some(self.desync(tick, Finding::InputsDiffer, fields)));
         }
         let set_up = self.set_up_differences();
-        let Some(bad) = bad else {
-            self.note_unchecked(&set_up);
+        let Some(Parting { tick: bad, last_good, in_states }) = parting else {
+            if !set_up.is_empty() {
+                let paths = listed(set_up.iter().map(|field| &field.path));
+                self.notes.push(format!("the traces differ in {paths}, and no checksum shows it."));
+            }
             return Ok(None);
         };
-        let states = a.state.as_ref().zip(b.state.as_ref()).filter(|_| same_start);
-        let states = states.map(|(a, b)| differences(a, b));
         let same_source = !changed::source_differs(&self.traces[0].header.game, &self.traces[1].header.game);
-        let mut desync = if !set_up.is_empty() || starts_differ && same_source {
-            let alike = set_up.is_empty() && states.as_ref().is_some_and(Vec::is_empty);
-            let finding = if alike { Finding::ChecksumAlone } else { Finding::StartsDiffer };
-            let fields: Vec<_> = states.into_iter().flatten().chain(set_up).collect();
-            if fields.is_empty() && !alike {
-                self.notes
-                    .push("the state before the first tick was not stored, so no field can be named.".into());
-            }
-            Desync { fields_tick: None, ..self.desync(bad, finding, fields) }
-        } else if self.are_declared() {
+        let desync = if !set_up.is_empty() || same_source && self.start_parting().is_some() {
+            self.by_start(bad, set_up)
+        } else if self.are_declared() && !in_states {
             self.by_copies(bad, same_source)?
         } else {
             self.by_stored_states(bad)
         };
-        desync.last_good = self.checksums.last_good.filter(|&good| good < bad);
-        Ok(Some(desync))
+        if in_states {
+            self.notes.push(ONLY_STATES_DIFFER.into());
+        } else if self.evidence.checksums_cover_ignored() {
+            self.notes.push(HASH_COVERS_IGNORED.into());
+        }
+        Ok(Some(Desync { last_good, ..desync }))
+    }
+
+    fn by_start(&mut self, bad: Tick, set_up: Vec<Difference>) -> Desync {
+        let states = self.start_states().map(|(a, b)| state_differences(a, b, self.ignored));
+        let alike = set_up.is_empty() && states.as_ref().is_some_and(Vec::is_empty);
+        let finding = if alike { Finding::ChecksumAlone } else { Finding::StartsDiffer };
+        let fields: Vec<_> = states.into_iter().flatten().chain(set_up).collect();
+        if fields.is_empty() && !alike {
+            self.notes
+                .push("the state before the first tick was not stored, so no field can be named.".into());
+        }
+        Desync { fields_tick: None, ..self.desync(bad, finding, fields) }
     }
 
     fn set_up_differences(&self) -> Vec<Difference> {
@@ -169,46 +206,20 @@ impl Peers<'_> {
         fields
     }
 
-    /// The states of the ticks from `first` on that both traces stored.
-    fn stored_states(&self, first: Tick) -> impl Iterator<Item = (Tick, &Value, &Value)> {
-        let [a, b] = self.traces.map(|trace| &trace.body.states);
-        in_ticks(a, &(first..self.ticks.end), |state| state.tick).iter().filter_map(|ours| {
-            let theirs = in_ticks(b, &(ours.tick..ours.tick + 1), |state| state.tick).first()?;
-            Some((ours.tick, &ours.value, &theirs.value))
-        })
-    }
-
-    /// Says what differs between two traces whose checksums agree.
-    fn note_unchecked(&mut self, set_up: &[Difference]) {
-        let mut states = self.stored_states(self.ticks.start).map(|(tick, a, b)| (tick, differences(a, b)));
-        let differing = states.find(|(_, fields)| !fields.is_empty());
-        drop(states);
-        if let Some((tick, fields)) = differing {
-            let paths = listed(fields.iter().map(|field| &field.path));
-            self.notes
-                .push(format!("the states after tick {tick} differ in {paths}, and no checksum shows it."));
-        }
-        if !set_up.is_empty() {
-            let paths = listed(set_up.iter().map(|field| &field.path));
-            self.notes.push(format!("the traces differ in {paths}, and no checksum shows it."));
-        }
-    }
-
     fn by_stored_states(&mut self, bad: Tick) -> Desync {
         let [a, b] = self.traces;
         let (expected, actual) = (a.header.game.build.clone(), b.header.game.build.clone());
         let finding =
             if expected == actual { Finding::PeersPart } else { Finding::BuildChanged { expected, actual } };
-        let mut desync = self.desync(bad, finding, Vec::new());
+        let mut desync = Desync { sides: [Run::Recorded; 2], ..self.desync(bad, finding, Vec::new()) };
         let mut checksum_alone = false;
-        for (tick, ours, theirs) in self.stored_states(bad) {
-            desync.fields = differences(ours, theirs);
+        for (tick, [ours, theirs]) in self.evidence.states_from(bad) {
+            desync.fields = state_differences(ours, theirs, self.ignored);
             if !desync.fields.is_empty() {
                 desync.fields_tick = Some(tick);
                 return desync;
             }
-            checksum_alone |=
-                a.body.checksums.get(tick).zip(b.body.checksums.get(tick)).is_some_and(|(a, b)| a != b);
+            checksum_alone |= self.evidence.digests(tick).is_some_and(|(a, b)| a != b);
         }
         match checksum_alone {
             true => desync.finding = Finding::ChecksumAlone,
@@ -235,7 +246,7 @@ impl Peers<'_> {
         }
         let mut desync = self.desync(bad, Finding::CopyDiffers, Vec::new());
         if let [ours, theirs] = &states[..] {
-            desync.fields = differences(ours, theirs);
+            desync.fields = state_differences(ours, theirs, self.ignored);
             desync.finding = match (desync.fields.is_empty(), same_source) {
                 (_, false) => Finding::SourceChanged,
                 (true, _) => Finding::ChecksumAlone,
@@ -253,7 +264,7 @@ impl Peers<'_> {
         }
         let mut departed = Vec::new();
         for (side, which) in ["first", "second"].into_iter().enumerate() {
-            let verdict = verify_watched(self.traces[side], game, self.watcher)?;
+            let verdict = find_desync(self.traces[side], game, self.watcher)?;
             let Some(own) = verdict.desync().filter(|own| own.tick <= desync.tick) else { continue };
             if !matches!(own.cause(), Cause::Unknown | Cause::GameChanged) {
                 self.notes.retain(|note| note != RECORD_STATES);

@@ -11,7 +11,8 @@ use netinput_formats::text::counted;
 use netinput_formats::trace::Trace;
 use search::Search;
 
-use super::{Check, SearchError, UNWATCHED, Verdict, Watcher, verify_watched};
+use super::verify::find_desync;
+use super::{Check, SearchError, UNWATCHED, Verdict, Watcher};
 use crate::edit::cut;
 use crate::game::GameSource;
 
@@ -89,11 +90,11 @@ impl fmt::Display for Size {
 /// Other inputs void the recorded checksums, so each candidate is judged by running the two sides
 /// that showed the cause. The result is recorded from one of them, and is verified to fail.
 pub fn shrink(trace: &Trace, game: &dyn GameSource, watcher: Watcher<'_>) -> Result<Shrunk, SearchError> {
-    let verdict = verify_watched(trace, game, watcher)?;
+    let verdict = find_desync(trace, game, watcher)?;
     let fault = verdict.desync().ok_or(SearchError::NothingFails)?;
     let before = Size::of(trace);
     let finished = |small: Trace, extent| {
-        let verdict = Verdict { check: Check::Shrink, ..verify_watched(&small, game, UNWATCHED)? };
+        let verdict = Verdict { check: Check::Shrink, ..find_desync(&small, game, UNWATCHED)? };
         let same = verdict.desync().is_some_and(|desync| desync.cause() == fault.cause());
         Ok::<_, SearchError>(same.then(|| Shrunk {
             after: Size::of(&small),

@@ -9,7 +9,7 @@ use netinput_formats::trace::Trace;
 use super::Extent;
 use super::case::{Case, Part};
 use crate::desync::experiments::DRAWN;
-use crate::desync::lab::Lab;
+use crate::desync::lab::{Lab, Measure};
 use crate::desync::look::read_fields;
 use crate::desync::{Desync, Run, SearchError, UNWATCHED, Watcher, changed, tell};
 use crate::game::{GameSource, SharedGame};
@@ -144,7 +144,12 @@ impl<'a> Search<'a> {
     }
 
     fn lab<'t>(&'t self, trace: &'t Trace) -> (Lab<'t>, [Run; 2]) {
-        let lab = Lab::new(trace, self.game, UNWATCHED);
+        let measure = match self.fault.measure {
+            Measure::Checksums => Measure::Checksums,
+            // With other inputs the fault may come sooner.
+            Measure::States { .. } => Measure::States { from: Tick(0) },
+        };
+        let lab = Lab::new(trace, self.game, UNWATCHED).measuring(measure);
         match self.fault.sides {
             sides @ ([Run::Copy, _] | [_, Run::Rollbacks]) => (lab, sides),
             [plain, Run::Second { .. }] => {
@@ -187,17 +192,16 @@ impl<'a> Search<'a> {
         }))
     }
 
-    /// The best case, with the checksums of the side that a plain run of today's game departs from.
+    /// The best case, with the checksums or states of the side that a plain run of today's game departs from.
     /// None if no case has been seen to fail.
     pub fn record(&self) -> Result<Option<Trace>, SearchError> {
-        if self.shown.is_none() {
-            return Ok(None);
-        }
-        let mut trace = self.best.trace();
-        let ((lab, sides), end) = (self.lab(&trace), trace.ticks().end);
-        trace.body.checksums = match &self.copy {
-            Some(copy) => Lab { game: &**copy, ..lab }.checksums(Run::Plain, end)?,
-            None => lab.isolated().checksums(sides[1], end)?,
+        let Some(shown) = self.shown else { return Ok(None) };
+        let inputs = self.best.trace();
+        let (lab, sides) = self.lab(&inputs);
+        let around = shown - 1..shown + 1;
+        let mut trace = match &self.copy {
+            Some(copy) => Lab { game: &**copy, ..lab }.record(Run::Plain, around)?,
+            None => lab.isolated().record(sides[1], around)?,
         };
         if self.copy.is_none() {
             trace.header.game = self.game.identity().clone();

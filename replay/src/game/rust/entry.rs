@@ -8,6 +8,7 @@ use netinput_formats::text::{counted, printable};
 use netinput_formats::trace::Trace;
 
 use super::{RustGame, source};
+use crate::choice::{Chooser, GameFlags};
 use crate::{cli, desync};
 
 /// Fields that a failed test names for each trace.
@@ -22,6 +23,7 @@ pub fn main<G: RustGame>() -> ExitCode {
 }
 
 /// Verifies every trace under a folder, for a `#[test]`. Cargo runs those in the package's folder.
+/// It leaves out the parts of the state that `ignore` in `netinput.ron` lists.
 ///
 /// # Panics
 ///
@@ -34,8 +36,9 @@ pub fn verify_traces<G: RustGame>(folder: impl AsRef<Path>) {
         Ok(traces) => traces,
         Err(error) => panic!("{error:#}"),
     };
+    let chooser = Chooser::new(GameFlags::default(), Some(source::<G>()));
     let failure = |path: &Path| {
-        let fault = fault::<G>(path).unwrap_or_else(|error| Some(format!("{error:#}")))?;
+        let fault = fault::<G>(path, &chooser).unwrap_or_else(|error| Some(format!("{error:#}")))?;
         Some(format!("{}: {fault}", printable(&path.to_string_lossy())))
     };
     let failures: Vec<String> = traces.iter().filter_map(|path| failure(path)).collect();
@@ -43,11 +46,11 @@ pub fn verify_traces<G: RustGame>(folder: impl AsRef<Path>) {
     assert!(failures.is_empty(), "{} of {all} failed\n{}", failures.len(), failures.join("\n"));
 }
 
-fn fault<G: RustGame>(path: &Path) -> anyhow::Result<Option<String>> {
+fn fault<G: RustGame>(path: &Path, chooser: &Chooser) -> anyhow::Result<Option<String>> {
     let trace = Trace::open(path)?;
     let name = &trace.header.game.name;
     anyhow::ensure!(name == G::NAME, "it is a trace of `{}`, not of `{}`", printable(name), G::NAME);
-    let verdict = desync::verify(&trace, &*source::<G>())?;
+    let verdict = desync::verify(&trace, &*chooser.for_trace(&trace.header)?.game)?;
     let Some(desync) = verdict.desync() else { return Ok(None) };
     let mut text = format!("desync at tick {}\n", desync.tick);
     desync.fields.iter().take(FIELDS).try_for_each(|field| writeln!(text, "  {field}"))?;

@@ -65,7 +65,6 @@ fn a_folder_with_no_trace_fails() {
 fn a_suite_does_not_fall_back_to_the_copy_unless_asked() {
     let project = suite();
     std::fs::remove_file(project.path("game.purr")).unwrap();
-    project.run("traces/a.ron.zst --headless").exits(0);
     for suite in [
         "traces",
         "traces/a.ron.zst --junit r.xml",

@@ -1,6 +1,7 @@
 use netinput_formats::input::Command;
 use netinput_formats::trace::{Checksums, Start};
 use netinput_formats::{Checksum, Value};
+use netinput_replay::IgnoredPaths;
 use netinput_replay::desync::{SearchError, UNWATCHED, diff, diff_watched};
 use netinput_replay::edit::cut;
 
@@ -92,16 +93,13 @@ fn without_the_game_a_rollback_fault_is_unknown_and_with_it_the_peer_is_named() 
     assert_eq!(told(&alone), "16 unknown []");
     assert_eq!(alone.next_step().unwrap().1, "netinput-replay TRACE OTHER --headless");
 
-    let replayed = diff_watched(&sound(50), &faulty, Some(&*game), UNWATCHED).unwrap();
+    let replayed = diff_watched(&sound(50), &faulty, Some(&*game), IgnoredPaths::NONE, UNWATCHED).unwrap();
     assert_eq!(told(&replayed), "16 rollback [coins: expected 0, actual 1]");
     assert_eq!(replayed.next_step().unwrap().1, "netinput-replay shrink OTHER -o OTHER-small.ron.zst");
 }
 
 #[test]
-fn states_that_differ_under_equal_checksums_are_pointed_out() {
+fn states_that_differ_under_equal_checksums_are_a_desync() {
     let [a, b] = [coins::<SOUND>(), coins::<CHANGED>()].map(|game| with_state(&*game, sound(50), 20));
-    assert_eq!(
-        diff(&a, &b).unwrap().notes,
-        ["the states after tick 20 differ in `coins`, and no checksum shows it."]
-    );
+    assert_eq!(told(&diff(&a, &b).unwrap()), "20 unknown [coins: expected 1, actual 2]");
 }

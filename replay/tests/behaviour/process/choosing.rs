@@ -35,7 +35,7 @@ fn a_flag_comes_before_the_project_then_the_traces_path_then_the_copy() {
     assert_eq!(ran("", 1), "other.purr (from netinput.ron)");
     assert_eq!([ran("--game game.purr", 0), ran("--embedded", 0)], ["game.purr", "the copy in the trace"]);
     ["netinput.ron", "game.purr"].iter().for_each(|file| std::fs::remove_file(project.path(file)).unwrap());
-    assert_eq!(ran("", 0), "the copy in the trace");
+    project.run("t.ron.zst --headless").refuses("the copy in the trace would always pass");
 }
 
 #[test]
@@ -70,6 +70,7 @@ fn a_project_file_that_is_wrong_or_lacks_the_game_is_an_error() {
         (r#"(games: {"game": Exec(command: "x", timeout: 0)})"#, "a time-out is a number of seconds"),
         (r#"(games: {"game": Embedded, "game": Game("a")})"#, "listed twice"),
         (r#"(games: {"game": Game("gone.purr")})"#, "cannot read the game"),
+        (r#"(ignore: "camera")"#, "cannot read netinput.ron"),
         ("", "cannot read netinput.ron"),
     ] {
         project.write("netinput.ron", text);
@@ -99,10 +100,8 @@ fn a_traces_path_leads_only_to_a_game_under_the_working_directory() {
     }
     for path in paths {
         project.rewrite(|trace| trace.header.game.path = Some(path));
-        assert_eq!(
-            source(run_from(&project, "work", "../t.ron.zst --headless --json"), 0),
-            "the copy in the trace"
-        );
+        run_from(&project, "work", "../t.ron.zst --headless")
+            .refuses("the copy in the trace would always pass");
     }
 }
 

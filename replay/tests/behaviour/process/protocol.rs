@@ -29,8 +29,8 @@ fn a_step_carries_nested_inputs_when_they_change_with_joins_leaves_and_commands(
     let project = sum(1, KEEP_REQUESTS);
     let lines = [
         r#"{"tick":7,"inputs":{"0":{"n":0,"aim":[{"x":0.1}],"mode":"Run"}}}"#,
-        r#"{"tick":8,"commands":[{"player":0,"value":{"id":18446744073709551615}}]}"#,
-        r#"{"tick":9,"inputs":{"0":{"n":0,"aim":[],"mode":"Walk"}},"leave":[0],"checksum":0}"#,
+        r#"{"tick":8,"commands":[{"player":0,"value":{"id":18446744073709551615}}],"checksum":0}"#,
+        r#"{"tick":9,"inputs":{"0":{"n":1,"aim":[],"mode":"Walk"}},"leave":[0],"checksum":1}"#,
     ];
     import(&project, "sum", &lines.join("\n"));
     project.run(VERIFY).exits(0);
@@ -41,8 +41,9 @@ fn a_step_carries_nested_inputs_when_they_change_with_joins_leaves_and_commands(
     let steps = [
         json!({"id": 2, "op": "step", "tick": 7, "inputs": {"0": {"n": 0, "aim": [{"x": 0.1}], "mode": "Run"}},
             "players": [0], "presence": [{"player": 0, "joined": true}]}),
-        json!({"id": 3, "op": "step", "tick": 8, "commands": [{"player": 0, "value": {"id": u64::MAX}}]}),
-        json!({"id": 4, "op": "step", "tick": 9, "inputs": {"0": {"n": 0, "aim": [], "mode": "Walk"}},
+        json!({"id": 3, "op": "step", "tick": 8, "commands": [{"player": 0, "value": {"id": u64::MAX}}],
+            "then": "checksum"}),
+        json!({"id": 4, "op": "step", "tick": 9, "inputs": {"0": {"n": 1, "aim": [], "mode": "Walk"}},
             "players": [], "presence": [{"player": 0, "joined": false}], "then": "checksum"}),
     ];
     assert_eq!(requests(&project, "step"), steps);

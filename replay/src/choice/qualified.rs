@@ -1,0 +1,46 @@
+//! A chosen game, with what the choice means for a verdict.
+
+use std::sync::Arc;
+
+use netinput_formats::trace::GameIdentity;
+
+use crate::IgnoredPaths;
+use crate::game::{Game, GameError, GameSource, SharedGame};
+
+/// A game that carries its ignored paths, and its being a fallback, to every search that runs it.
+pub(super) struct Qualified {
+    pub game: SharedGame,
+    pub ignored: IgnoredPaths,
+    pub is_fallback: bool,
+}
+
+/// The same game, with these parts of its state left out of every comparison.
+pub fn ignoring(game: SharedGame, ignored: IgnoredPaths) -> SharedGame {
+    Arc::new(Qualified { is_fallback: game.is_fallback(), game, ignored })
+}
+
+impl GameSource for Qualified {
+    fn identity(&self) -> &GameIdentity {
+        self.game.identity()
+    }
+
+    fn open(&self) -> Result<Box<dyn Game>, GameError> {
+        self.game.open()
+    }
+
+    fn open_isolated(&self) -> Result<Box<dyn Game>, GameError> {
+        self.game.open_isolated()
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.game.warnings()
+    }
+
+    fn ignored(&self) -> &IgnoredPaths {
+        &self.ignored
+    }
+
+    fn is_fallback(&self) -> bool {
+        self.is_fallback
+    }
+}
