@@ -38,7 +38,7 @@ pub use builder::TraceBuilder;
 pub use checksums::{Checksums, Comparison, Digest};
 pub use file::{FORMAT, TraceFile, TraceWriter};
 #[cfg(feature = "read")]
-pub use file::{TraceError, TraceReader, is_trace_name, report};
+pub use file::{TraceError, TraceReader, is_trace_name, report, starts_like_a_trace};
 pub use header::{Capture, GameIdentity, Header, Resume, Start};
 pub use history::{History, Request};
 pub use incident::{Incident, Trouble};

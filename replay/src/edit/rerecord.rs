@@ -146,7 +146,7 @@ fn record_match(trace: &mut Trace, game: Box<dyn Game>, progress: Progress<'_>) 
         if let Some(tick) = stored
             && let Ok(state) = playback.running().game().state()
         {
-            states.push(tick, state).map_err(|error| GameError::Failed(error.to_string()))?;
+            states.push(tick, state).map_err(GameError::from)?;
         }
         report(progress, playback.next_tick(), &ticks)?;
     }

@@ -80,7 +80,7 @@ impl<T: Borrow<Trace>> Playback<T> {
                 while last_runs.pop_if(|run| run.0 >= tick).is_some() {}
                 last_runs.push((tick, checksum));
             }
-            Ok(())
+            Ok::<(), GameError>(())
         };
         let mut asked = 0_u64;
         self.run_history(history, |running, tick| {

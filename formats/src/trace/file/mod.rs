@@ -20,6 +20,6 @@ mod thread;
 
 pub use encoder::FORMAT;
 #[cfg(feature = "read")]
-pub use read::{TraceError, TraceReader, is_trace_name, report};
+pub use read::{TraceError, TraceReader, is_trace_name, report, starts_like_a_trace};
 pub use recording::TraceFile;
 pub use thread::TraceWriter;

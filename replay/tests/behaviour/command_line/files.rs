@@ -86,10 +86,14 @@ fn a_game_with_errors_is_shown_with_its_place() {
 #[test]
 fn a_cut_recording_passes_as_far_as_it_goes_and_says_so() {
     let project = Project::recorded(HOP, "(ticks: 5000, players: [0])");
+    let finished = project.read("t.ron.zst");
+    project.write("cut.ron.zst", &finished[..finished.len() - 200]);
+    project.run("cut.ron.zst --headless").refuses("it was a finished trace");
+    project.rewrite(|trace| trace.complete = false);
     let bytes = project.read("t.ron.zst");
     project.write("cut.ron.zst", &bytes[..bytes.len() - 200]);
     let verdict = project.run("cut.ron.zst --headless --json").exits(0).json().remove(0);
-    assert_eq!((&verdict["complete"], &verdict["ticks"]), (&json!(false), &json!(3840)));
+    assert_eq!((&verdict["complete"], &verdict["ticks"]), (&json!(false), &json!(4096)));
     assert!(project.run("cut.ron.zst --headless").out.contains("cut short"));
 }
 
@@ -133,8 +137,9 @@ fn a_closed_pipe_ends_the_output_quietly() {
 #[test]
 fn a_recording_cut_before_its_first_tick_says_so() {
     let project = Project::recorded(HOP, TAP);
+    project.rewrite(|trace| trace.complete = false);
     let bytes = project.read("t.ron.zst");
-    project.write("t.ron.zst", &bytes[..bytes.len() - 100]);
+    project.write("t.ron.zst", &bytes[..bytes.len() - 50]);
     project.run("t.ron.zst --headless").refuses("cut short before its first checksum");
 }
 

@@ -12,5 +12,5 @@ pub mod report;
 mod scanner;
 
 pub use error::TraceError;
-pub use name::is_trace_name;
+pub use name::{is_trace_name, starts_like_a_trace};
 pub use reader::TraceReader;
