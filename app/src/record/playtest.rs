@@ -127,6 +127,14 @@ impl Playtest {
                 DesktopNews::Event(event) => events.push(event),
                 DesktopNews::Ready => self.note(Instant::now(), "Listening again".into()),
                 DesktopNews::Focus(window) => self.focus(window),
+                DesktopNews::WindowGone(at) => {
+                    self.progress.window_gone = true;
+                    self.note(at, "The game's window has gone. No keys are stored from here".into());
+                }
+                DesktopNews::WindowBack(at) => {
+                    self.progress.window_gone = false;
+                    self.note(at, "The game's window is back".into());
+                }
                 DesktopNews::Paused(at, paused) => {
                     self.play(events.extract_if(.., |event| event.at <= at).collect());
                     self.pause(paused, at);

@@ -20,6 +20,8 @@ pub struct Progress {
     pub window: Option<String>,
     /// Whether the game's window has ever had the focus.
     pub ever_focused: bool,
+    /// Whether the picked window has gone, and its game has yet to open another.
+    pub window_gone: bool,
     /// Gamepads that are plugged in.
     pub pads: usize,
     /// Whether the user has paused it.
@@ -52,6 +54,7 @@ impl Progress {
         match &self.window {
             _ if self.paused => "Paused, storing nothing".into(),
             Some(title) => format!("Recording {}", text::printable(title)),
+            None if self.window_gone => "Recording gamepads only, until the game's window is back".into(),
             None if has_target => "Recording gamepads only, until the game has the focus".into(),
             None => "Recording gamepads".into(),
         }

@@ -43,8 +43,7 @@ impl Recorder {
         let is_ours = |window: &OpenWindow| window.title.split(" - ").next() == Some("netinput");
         listed.iter_mut().for_each(|windows| windows.retain(|window| !is_ours(window)));
         if let Some(Pick::Window(picked)) = &self.picked {
-            self.picked =
-                listed.iter().flatten().find(|window| window.id == picked.id).cloned().map(Pick::Window);
+            self.picked = listed.iter().flatten().find(|window| window.is(picked)).cloned().map(Pick::Window);
         }
         self.windows = Some(listed);
     }
@@ -151,7 +150,11 @@ fn pick_key(ui: &mut Ui, action: &str, key: &mut Key) {
 fn in_progress(ui: &mut Ui, cx: &mut Cx<'_>, running: &RunningPlaytest) {
     let palette = Palette::of(ui);
     let paused = running.progress.as_ref().is_some_and(|progress| progress.paused);
-    let (icon, color) = if paused { (Icon::Pause, palette.warning) } else { (Icon::Record, palette.danger) };
+    let (icon, color) = match &running.progress {
+        _ if paused => (Icon::Pause, palette.warning),
+        Some(progress) if progress.window_gone => (Icon::Warning, palette.warning),
+        _ => (Icon::Record, palette.danger),
+    };
     widgets::notice(ui, icon, color, |ui| ui.add(Label::new(strong(running.status())).wrap()));
     if let Some(progress) = &running.progress {
         ui.label(progress.summary());

@@ -1,7 +1,8 @@
 //! What must never reach a trace.
 
 use netinput_formats::trace::Capture;
-use x11rb::protocol::xproto::{ConnectionExt as _, GrabMode};
+use x11rb::connection::Connection as _;
+use x11rb::protocol::xproto::{ConnectionExt as _, GrabMode, ModMask};
 use x11rb::wrapper::ConnectionExt as _;
 
 use super::stage::{GAME, Stage, TRACE, children, edges, events, taps};
@@ -58,6 +59,39 @@ fn a_prompt_that_grabs_the_keyboard_is_not_the_game() {
     stage.server.ungrab_keyboard(now).unwrap();
     stage.server.sync().unwrap();
     assert_eq!(edges(&stage.finish(recorder)), taps(["end"]));
+}
+
+#[test]
+fn a_shortcut_that_another_program_has_registered_is_not_the_games() {
+    const KEY_CODE_OF_D: u8 = 40;
+    let stage = Stage::new();
+    let root = stage.server.setup().roots[0].root;
+    let grab =
+        stage.server.grab_key(false, root, ModMask::M4, KEY_CODE_OF_D, GrabMode::ASYNC, GrabMode::ASYNC);
+    grab.unwrap().check().unwrap();
+    let recorder = stage.record("--window Duel");
+    let listener = children(recorder.pid())[0].to_string();
+    let keys = "key --delay 0 w super+d d ".repeat(20);
+    stage.desktop.xdotool(&keys);
+    stage.desktop.tool("sh", &["-c", &format!("kill -STOP {listener}")]);
+    stage.desktop.xdotool(&keys);
+    stage.desktop.tool("sh", &["-c", &format!("kill -CONT {listener}")]);
+    assert_eq!(edges(&stage.finish(recorder)), taps(["w", "d"].repeat(40).into_iter().chain(["end"])));
+}
+
+#[test]
+fn alt_tab_under_a_window_manager_stores_no_tab() {
+    let stage = Stage::new();
+    let _manager = stage.desktop.start_window_manager();
+    let activate_game = format!("windowactivate --sync {}", stage.game);
+    stage.desktop.xdotool(&activate_game);
+    let recorder = stage.record("--window Duel --all-controls");
+    stage.desktop.xdotool("key Tab keydown alt key Tab sleep 0.2 keyup alt");
+    wait_for("the switch", || {
+        (stage.desktop.xdotool("getactivewindow") == stage.other.to_string()).then_some(())
+    });
+    stage.desktop.xdotool(&activate_game);
+    assert_eq!(edges(&stage.finish(recorder)), taps(["tab", "leftAlt", "end"]));
 }
 
 #[test]

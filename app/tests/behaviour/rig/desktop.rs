@@ -104,6 +104,14 @@ impl Desktop {
         self.tool("xdotool", &words.split_whitespace().collect::<Vec<_>>())
     }
 
+    /// Starts Openbox with its stock shortcuts, and waits until it manages the windows that are open.
+    pub fn start_window_manager(&self) -> impl Drop + use<> {
+        let mut openbox = self.command("openbox");
+        let manager = Owned::spawn(openbox.args(["--startup", "touch managed"]).stderr(Stdio::null()));
+        wait_for("the window manager", || self.path("managed").exists().then_some(()));
+        manager
+    }
+
     /// Starts `netinput`, waits for its window and gives it the focus.
     #[track_caller]
     pub fn launch(&self, arguments: &[&str]) -> Window<'_> {

@@ -10,7 +10,7 @@ use super::DesktopError;
 use super::gate::{Focus, Gate};
 use super::listen::{Heard, listen};
 use super::protocol::{Order, Report, send};
-use super::system::SystemFocus;
+use super::system::watch_focus;
 
 /// The longest that a change of focus or an order waits while no device is in use.
 const IDLE: Duration = Duration::from_millis(10);
@@ -30,7 +30,7 @@ pub fn serve() -> ! {
         exit(0)
     });
     let Ok(Order::Start { options, paused }) = orders.recv() else { exit(2) };
-    let focus = SystemFocus::new(options.target.clone()).unwrap_or_else(|error| fail(born, error));
+    let focus = watch_focus(options.target.clone()).unwrap_or_else(|error| fail(born, error));
 
     let (to_filter, heard) = mpsc::channel();
     thread::spawn(move || {
@@ -47,7 +47,7 @@ fn filter<F: Focus>(
     born: Instant,
 ) -> Result<std::convert::Infallible, DesktopError> {
     let mut batch = Vec::from_iter(prove_listener(&mut gate.focus, heard)?);
-    gate.focus.begin()?;
+    gate.begin()?;
     gate.reports.push((Instant::now(), Report::Ready));
     loop {
         batch.extend(heard.try_iter());

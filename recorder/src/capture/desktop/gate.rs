@@ -1,16 +1,20 @@
 //! The filter between the desktop and the trace.
 
 use std::collections::HashSet;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use netinput_formats::devices::Control;
 
+use super::follower::{Change, Follower};
 use super::listen::Heard;
 use super::protocol::Report;
-use super::{DesktopError, DesktopOptions, Key};
+use super::{DesktopError, DesktopOptions, Key, OpenWindow, Target};
 use crate::capture::Viewport;
 use crate::capture::names::{DELTA, POSITION, SCREEN, SCROLL};
 use crate::capture::state::ControlState;
+
+/// How often the open windows are listed, while a picked one does not have the focus.
+const LIST_EVERY: Duration = Duration::from_millis(100);
 
 /// The game's window, while it has the focus.
 #[derive(Clone, Debug, PartialEq)]
@@ -43,6 +47,20 @@ pub(super) trait Focus {
 
     /// Whether a press went to the game, however late it is heard. Each press is asked about once, in order.
     fn went_to_game(&mut self, key: Key, heard: Instant) -> Result<bool, DesktopError>;
+
+    /// Is told of each click, in any window.
+    fn clicked(&mut self, _pointer: [f32; 2]) {}
+
+    /// The windows that are open.
+    fn windows(&self) -> Vec<OpenWindow>;
+
+    /// Whether the picked window is known to have been destroyed.
+    fn lost_target(&self) -> bool {
+        false
+    }
+
+    /// Makes this window the game's.
+    fn retarget(&mut self, window: OpenWindow);
 }
 
 /// Lets through the wanted controls of the game's window, and turns hotkeys into reports.
@@ -56,12 +74,33 @@ pub(super) struct Gate<F> {
     /// Every key that is down, in any window: a repeat looks like a press.
     down: HashSet<Key>,
     passed: ControlState,
+    /// Only a picked window needs following. A title matches whatever opens.
+    follower: Option<Follower>,
+    listed: Instant,
 }
 
 impl<F: Focus> Gate<F> {
     pub fn new(focus: F, options: DesktopOptions, paused: bool) -> Self {
-        let (reports, down, passed) = Default::default();
-        Self { focus, reports, options, paused, focused: None, pointer: None, down, passed }
+        Self {
+            focus,
+            reports: Vec::new(),
+            options,
+            paused,
+            focused: None,
+            pointer: None,
+            down: HashSet::new(),
+            passed: ControlState::default(),
+            follower: None,
+            listed: Instant::now(),
+        }
+    }
+
+    /// Called once, when the listener is known to work.
+    pub fn begin(&mut self) -> Result<(), DesktopError> {
+        if let Target::Window(picked) = &self.options.target {
+            self.follower = Some(Follower::new(picked.clone(), self.focus.windows()));
+        }
+        self.focus.begin()
     }
 
     /// Filters what was heard since the last call, which may be nothing.
@@ -75,6 +114,7 @@ impl<F: Focus> Gate<F> {
         }
         if self.focused.is_none() && self.focus.focused().is_none() {
             self.release(batch.last().map_or(first, |&(at, _)| at));
+            self.follow_game();
         }
         Ok(())
     }
@@ -83,6 +123,21 @@ impl<F: Focus> Gate<F> {
         self.release(at);
         self.paused = paused;
         self.reports.push((at, Report::Paused(paused)));
+    }
+
+    fn follow_game(&mut self) {
+        let Some(follower) = self.follower.as_mut().filter(|_| self.listed.elapsed() >= LIST_EVERY) else {
+            return;
+        };
+        self.listed = Instant::now();
+        match follower.update(&self.focus.windows(), self.focus.lost_target()) {
+            Some(Change::Gone) => self.reports.push((self.listed, Report::WindowGone)),
+            Some(Change::Back(window)) => {
+                self.focus.retarget(window.clone());
+                self.reports.push((self.listed, Report::WindowBack(window)));
+            }
+            None => {}
+        }
     }
 
     fn follow_focus(&mut self, at: Instant) {
@@ -98,6 +153,9 @@ impl<F: Focus> Gate<F> {
     }
 
     fn hear(&mut self, heard: Heard, at: Instant) -> Result<(), DesktopError> {
+        if let (Heard::Button(_, true), Some(pointer)) = (heard, self.pointer) {
+            self.focus.clicked(pointer);
+        }
         match heard {
             Heard::Key(key, true) => {
                 if self.down.insert(key) && self.focus.went_to_game(key, at)? {

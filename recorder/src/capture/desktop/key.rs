@@ -40,7 +40,7 @@ impl Key {
         keys.map(Self::Control).chain([Self::Pause, Self::ScrollLock])
     }
 
-    fn name(self) -> &'static str {
+    pub(super) fn name(self) -> &'static str {
         match self {
             Self::Control(control) => control.name().trim_start_matches("keyboard."),
             Self::Pause => "pause",

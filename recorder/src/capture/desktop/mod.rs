@@ -6,11 +6,12 @@
 
 mod child;
 mod error;
+mod follower;
 mod gate;
 mod key;
 mod listen;
 mod parent;
-#[cfg(not(target_os = "linux"))]
+#[cfg(any(test, not(target_os = "linux")))]
 mod polled;
 mod protocol;
 #[cfg(target_os = "linux")]

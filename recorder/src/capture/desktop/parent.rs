@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use super::protocol::{Order, Report, Timed, send};
-use super::{DesktopError, DesktopOptions};
+use super::{DesktopError, DesktopOptions, Target};
 use crate::capture::state::ControlState;
 use crate::capture::{Captured, Source, lock};
 
@@ -24,6 +24,10 @@ pub enum DesktopNews {
     Event(Captured),
     /// The window with this title got the focus, or the game lost it.
     Focus(Option<String>),
+    /// The picked window has gone, as when its game restarts.
+    WindowGone(Instant),
+    /// The game has a window again, which is captured from now on.
+    WindowBack(Instant),
     /// Capture was paused or carried on. What was held has been released.
     Paused(Instant, bool),
     /// The marker key was pressed.
@@ -148,7 +152,7 @@ impl<W: Fn()> Keeper<W> {
     }
 
     /// Passes on the child's reports until it ends, and gives the reason if it gave one.
-    fn read(&self, child: &mut Child) -> Option<DesktopError> {
+    fn read(&mut self, child: &mut Child) -> Option<DesktopError> {
         let (mut state, mut failure) = (ControlState::default(), None);
         let mut clock = ChildClock::default();
         let event = |control, value, at| Captured { at, source: Source::of_desk(control), control, value };
@@ -156,13 +160,19 @@ impl<W: Fn()> Keeper<W> {
             // rdev prints its complaints to the same pipe.
             let Ok((age, report)) = serde_json::from_str::<Timed>(&line) else { continue };
             let at = clock.instant_of(Duration::from_micros(age.0));
-            self.tell(match report {
+            let news = match report {
                 Report::Ready => DesktopNews::Ready,
                 Report::Event(control, value) => {
                     state.change(control, value);
                     DesktopNews::Event(event(control, value, at))
                 }
                 Report::Focus(title) => DesktopNews::Focus(title),
+                Report::WindowGone => DesktopNews::WindowGone(at),
+                Report::WindowBack(window) => {
+                    // A child that is started again must look for this window, and not the first.
+                    self.options.target = Target::Window(window);
+                    DesktopNews::WindowBack(at)
+                }
                 Report::Paused(paused) => {
                     lock(&self.link).paused = paused;
                     DesktopNews::Paused(at, paused)
@@ -172,7 +182,8 @@ impl<W: Fn()> Keeper<W> {
                     failure = Some(error);
                     break;
                 }
-            });
+            };
+            self.tell(news);
         }
         for control in state.held() {
             self.tell(DesktopNews::Event(event(control, 0.0, Instant::now())));

@@ -15,6 +15,17 @@ pub struct OpenWindow {
     pub id: u32,
     /// Its title.
     pub title: String,
+    /// The process that it belongs to, where the system says.
+    pub process: Option<u32>,
+    /// What is known of its program's name. It is the same after a restart.
+    pub program: String,
+}
+
+impl OpenWindow {
+    /// Whether the two are one window, whatever their titles. A number alone can be given out again.
+    pub fn is(&self, other: &Self) -> bool {
+        self.id == other.id && self.process == other.process
+    }
 }
 
 /// Whose keys and mouse to capture.
@@ -22,7 +33,7 @@ pub struct OpenWindow {
 pub enum Target {
     /// Any window whose title contains this, also one that opens later.
     Title(String),
-    /// One window, whatever its title becomes.
+    /// One window, whatever its title becomes, and then the one that its game opens in its place.
     Window(OpenWindow),
     /// Every window, password prompts included.
     Anywhere,
@@ -37,7 +48,7 @@ impl Target {
                 let is_our_terminal = window.title.contains("netinput") && window.title.contains(" record ");
                 window.title.contains(part) && !is_our_terminal
             }
-            Self::Window(picked) => picked.id == window.id,
+            Self::Window(picked) => picked.is(window),
             Self::Anywhere => true,
         }
     }
@@ -80,6 +91,8 @@ pub(super) enum Report {
     Ready,
     Event(Control, f32),
     Focus(Option<String>),
+    WindowGone,
+    WindowBack(OpenWindow),
     Paused(bool),
     Marker,
     Failed(DesktopError),

@@ -12,7 +12,7 @@ use crate::capture::desktop::{DesktopError, OpenWindow};
 const POINTER_ROOT: Window = 1;
 
 x11rb::atom_manager! {
-    Atoms: AtomsCookie { _NET_WM_NAME, _NET_CLIENT_LIST, }
+    Atoms: AtomsCookie { _NET_WM_NAME, _NET_CLIENT_LIST, _NET_WM_PID, }
 }
 
 pub(super) struct Display {
@@ -37,6 +37,12 @@ pub(super) fn lost(error: impl std::fmt::Display) -> DesktopError {
 
 pub(super) fn keys_and_motion() -> XIEventMask {
     XIEventMask::RAW_KEY_PRESS | XIEventMask::RAW_KEY_RELEASE | XIEventMask::RAW_MOTION
+}
+
+/// The name of a process's executable. The kernel marks one that a new build has replaced.
+fn program_file(process: u32) -> Option<String> {
+    let path = std::fs::read_link(format!("/proc/{process}/exe")).ok()?;
+    Some(path.file_name()?.to_string_lossy().trim_end_matches(" (deleted)").into())
 }
 
 impl Display {
@@ -75,7 +81,14 @@ impl Display {
     pub fn describe(&self, id: Window) -> Option<OpenWindow> {
         let names = [self.atoms._NET_WM_NAME, AtomEnum::WM_NAME.into()];
         let title = names.into_iter().find_map(|name| self.property(id, name))?;
-        Some(OpenWindow { id, title: String::from_utf8_lossy(&title.value).into() })
+        let process = self.property(id, self.atoms._NET_WM_PID).and_then(|pid| pid.value32()?.next());
+        let class = self.property(id, AtomEnum::WM_CLASS.into()).map(|class| class.value).unwrap_or_default();
+        let program = format!(
+            "{} {}",
+            process.and_then(program_file).unwrap_or_default(),
+            String::from_utf8_lossy(&class)
+        );
+        Some(OpenWindow { id, title: String::from_utf8_lossy(&title.value).into(), process, program })
     }
 
     pub fn is_title(&self, property: Atom) -> bool {

@@ -3,6 +3,9 @@
 //! rdev's events carry neither a window nor the server's time, and can be read well after a change of
 //! focus. So a second connection gets the game's focus events and every raw press in one stream, which
 //! the server keeps in order, and each of rdev's presses is looked up there.
+//!
+//! A window manager's shortcut is a grab that the press itself sets off. The game's loss of the focus
+//! then follows the raw press at once, and the press is not the game's.
 
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::time::{Duration, Instant};
@@ -12,7 +15,7 @@ use winit::platform::scancode::PhysicalKeyExtScancode;
 use x11rb::connection::{Connection, SequenceNumber};
 use x11rb::protocol::Event;
 use x11rb::protocol::xinput::RawMotionEvent;
-use x11rb::protocol::xproto::{ChangeWindowAttributesAux, ConnectionExt as _, EventMask, Window};
+use x11rb::protocol::xproto::{ChangeWindowAttributesAux, ConnectionExt as _, EventMask, NotifyMode, Window};
 use x11rb::wrapper::ConnectionExt as _;
 
 use super::display::{Display, keys_and_motion, lost};
@@ -33,9 +36,18 @@ pub struct SystemFocus {
     watched: HashMap<Window, Watched>,
     searched: Instant,
     down: HashSet<Key>,
-    /// Presses that rdev has yet to report, and whether each went to the game.
-    presses: VecDeque<(Key, bool)>,
+    /// Presses that rdev has yet to report.
+    presses: VecDeque<Press>,
+    /// Whether the newest raw event is the last of `presses`, so that a grab now is that press's doing.
+    press_is_newest: bool,
     deltas: Vec<[f32; 2]>,
+}
+
+struct Press {
+    key: Key,
+    game_had_keys: bool,
+    /// Whether it set off a grab that took the keys from the game.
+    grabbed: bool,
 }
 
 struct Watched {
@@ -50,8 +62,16 @@ struct Watched {
 impl SystemFocus {
     pub fn new(target: Target) -> Result<Self, DesktopError> {
         let display = Display::open()?;
-        let (watched, down, presses, deltas) = Default::default();
-        Ok(Self { display, target, watched, searched: Instant::now(), down, presses, deltas })
+        Ok(Self {
+            display,
+            target,
+            watched: HashMap::new(),
+            searched: Instant::now(),
+            down: HashSet::new(),
+            presses: VecDeque::new(),
+            press_is_newest: false,
+            deltas: Vec::new(),
+        })
     }
 
     fn watch(&mut self, window: OpenWindow) {
@@ -77,7 +97,11 @@ impl SystemFocus {
         }
     }
 
+    /// A picked window is never searched for: once it has gone, its number can be another program's.
     fn search(&mut self) {
+        if matches!(self.target, Target::Window(_)) {
+            return;
+        }
         let route = self.display.key_route().map(|route| route.windows).unwrap_or_default();
         for id in route {
             self.display.describe(id).into_iter().for_each(|window| self.watch(window));
@@ -86,10 +110,20 @@ impl SystemFocus {
 
     fn read_events(&mut self) -> Result<(), DesktopError> {
         while let Some((event, number)) = self.display.server.poll_for_event_with_sequence().map_err(lost)? {
+            if let Event::XinputRawKeyPress(_) | Event::XinputRawKeyRelease(_) | Event::XinputRawMotion(_) =
+                event
+            {
+                self.press_is_newest = false;
+            }
             match event {
                 Event::XinputRawKeyPress(press) => {
                     if let Some(key) = key_of(press.detail).filter(|&key| self.down.insert(key)) {
-                        self.presses.push_back((key, self.game_has_keys(number)));
+                        self.presses.push_back(Press {
+                            key,
+                            game_had_keys: self.game_has_keys(number),
+                            grabbed: false,
+                        });
+                        self.press_is_newest = true;
                     }
                 }
                 Event::XinputRawKeyRelease(release) => {
@@ -99,6 +133,13 @@ impl SystemFocus {
                     self.deltas.push(delta_of(&motion));
                 }
                 Event::DestroyNotify(gone) => drop(self.watched.remove(&gone.window)),
+                Event::FocusIn(focus) | Event::FocusOut(focus) if focus.mode == NotifyMode::GRAB => {
+                    self.follow(&event, number);
+                    let grabbed = !self.game_has_keys(number);
+                    if let Some(press) = self.presses.back_mut().filter(|_| self.press_is_newest) {
+                        press.grabbed = grabbed;
+                    }
+                }
                 event => drop(self.follow(&event, number)),
             }
         }
@@ -138,8 +179,8 @@ impl SystemFocus {
     }
 
     fn claim(&mut self, key: Key) -> Option<bool> {
-        let place = self.presses.iter().position(|&(pressed, _)| pressed == key)?;
-        self.presses.drain(..=place).next_back().map(|(_, went_to_game)| went_to_game)
+        let place = self.presses.iter().position(|press| press.key == key)?;
+        self.presses.drain(..=place).next_back().map(|press| press.game_had_keys && !press.grabbed)
     }
 }
 
@@ -160,7 +201,12 @@ impl Focus for SystemFocus {
 
         if self.target == Target::Anywhere {
             let root = self.display.root;
-            let game = Some(OpenWindow { id: root, title: "any window".into() });
+            let game = Some(OpenWindow {
+                id: root,
+                title: "any window".into(),
+                process: None,
+                program: String::new(),
+            });
             let (area, focus) = (self.display.area(root), KeyboardFocus::held(false));
             self.watched.insert(root, Watched { game, area, focus, since: 0 });
         } else {
@@ -176,10 +222,9 @@ impl Focus for SystemFocus {
             self.searched = Instant::now();
             if self.with_keys(SequenceNumber::MAX).is_none() {
                 self.search();
-            } else {
-                // A pointer that a program moved makes no raw event, so the flusher does not see it.
-                self.display.server.sync().map_err(lost)?;
             }
+            // A pointer that a program moved makes no raw event, so the flusher does not see it.
+            self.display.server.sync().map_err(lost)?;
         }
         Ok(std::mem::take(&mut self.deltas))
     }
@@ -190,12 +235,26 @@ impl Focus for SystemFocus {
     }
 
     fn went_to_game(&mut self, key: Key, _: Instant) -> Result<bool, DesktopError> {
-        if let Some(verdict) = self.claim(key) {
-            return Ok(verdict);
+        // The press, or the grab that it set off, may still be on its way.
+        if !self.presses.iter().rev().skip(1).any(|press| press.key == key) {
+            self.display.server.sync().map_err(lost)?;
+            self.read_events()?;
         }
-        self.display.server.sync().map_err(lost)?;
-        self.read_events()?;
         Ok(self.claim(key).unwrap_or(false))
+    }
+
+    fn windows(&self) -> Vec<OpenWindow> {
+        self.display.windows()
+    }
+
+    fn lost_target(&self) -> bool {
+        self.watched.is_empty()
+    }
+
+    fn retarget(&mut self, window: OpenWindow) {
+        self.target = Target::Window(window.clone());
+        self.watched.clear();
+        self.watch(window);
     }
 }
 
