@@ -26,12 +26,18 @@ const NO_WINDOW: &str = "To check a trace without a window, run: netinput-replay
 struct Running {
     app: Rc<RefCell<App>>,
     pace: Pace,
+    /// What came of finishing the files, once that has been done.
+    finished: Option<anyhow::Result<()>>,
 }
 
 /// Opens the window and returns when it has closed, with every file finished.
 pub(crate) fn run(launch: Launch, preferences: PathBuf) -> anyhow::Result<()> {
     terminal::install();
-    let event_loop = EventLoop::<UserEvent>::with_user_event().build().map_err(|cause| {
+    let mut builder = EventLoop::<UserEvent>::with_user_event();
+    // That menu's Quit takes Command+Q, and ends the process without a question.
+    #[cfg(target_os = "macos")]
+    winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
+    let event_loop = builder.build().map_err(|cause| {
         anyhow!(
             "cannot open a window, as there is no display to open it on: {}\n{NO_WINDOW}",
             without_place(&cause)
@@ -53,7 +59,11 @@ pub(crate) fn run(launch: Launch, preferences: PathBuf) -> anyhow::Result<()> {
             Rc::new(RefCell::new(app))
         });
         let shared = app.as_ref().map(Rc::clone).map_err(ToString::to_string);
-        started.replace(Some(app.map(|app| Running { app, pace: Pace::new(creation.winit_window()) })));
+        started.replace(Some(app.map(|app| Running {
+            app,
+            pace: Pace::new(creation.winit_window()),
+            finished: None,
+        })));
         Ok(Box::new(Shared(shared?)))
     });
     let eframe = eframe::create_native("netinput", options(preferences)?, create, &event_loop);
@@ -67,7 +77,7 @@ pub(crate) fn run(launch: Launch, preferences: PathBuf) -> anyhow::Result<()> {
     let running = started
         .take()
         .ok_or_else(|| no_renderer(terminal::fatal_error().unwrap_or("no cause was given")))??;
-    running.app.borrow_mut().finish()?;
+    running.finished.unwrap_or_else(|| running.app.borrow_mut().finish())?;
     ran.context("the window was lost")?;
     terminal::fatal_error().map_or(Ok(()), |cause| Err(no_renderer(cause)))
 }
@@ -196,6 +206,8 @@ impl ApplicationHandler<UserEvent> for Host<'_> {
 
     fn exiting(&mut self, event_loop: &ActiveEventLoop) {
         self.eframe.exiting(event_loop);
+        // After the Dock's Quit or a log-out on macOS, the event loop never returns.
+        self.with(|running| running.finished = Some(running.app.borrow_mut().finish()));
     }
 
     fn memory_warning(&mut self, event_loop: &ActiveEventLoop) {

@@ -47,12 +47,14 @@ pub struct FilePrompt {
     /// Where to save, unless the user says otherwise. None when opening.
     pub(crate) suggested: Option<PathBuf>,
     pub(crate) protected: Option<PathBuf>,
+    /// Whether it may replace the file that the document was last saved to.
+    pub(crate) saves_document: bool,
 }
 
 impl FilePrompt {
     /// Asks for a file to read.
     pub fn open(title: impl Into<String>, kind: FileKind) -> Self {
-        Self { title: title.into(), kind, suggested: None, protected: None }
+        Self { title: title.into(), kind, suggested: None, protected: None, saves_document: false }
     }
 
     /// Asks for a file to write. Replacing one takes a second yes.
@@ -60,9 +62,9 @@ impl FilePrompt {
         Self { suggested: Some(suggested.into()), ..Self::open(title, kind) }
     }
 
-    /// Refuses to replace this file.
+    /// Refuses to replace this file, besides those that the window has open.
     pub fn protecting(self, original: &Path) -> Self {
-        Self { protected: original.canonicalize().ok(), ..self }
+        Self { protected: Some(original.into()), ..self }
     }
 }
 

@@ -91,6 +91,11 @@ impl Document {
         self.draft.trace()
     }
 
+    /// The trace, and where its edits begin.
+    pub fn draft(&self) -> &Draft {
+        &self.draft
+    }
+
     /// Puts an edited trace in its place, as unsaved work.
     pub fn edit(&mut self, trace: Arc<Trace>) {
         self.show_draft(trace.into(), true);

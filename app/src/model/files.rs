@@ -6,12 +6,16 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::{Arc, OnceLock};
 
+use anyhow::Context as _;
 use netinput_formats::trace::{Header, is_trace_name};
 use netinput_formats::{Tick, output, report};
+use netinput_replay::edit::Draft;
 use netinput_replay::listing::{self, Format};
 use netinput_replay::pipeline::Stage;
 use netinput_replay::{choice, game};
 
+use super::backup::Edits;
+use super::recordings::{self, Claim};
 use super::{
     Action, Choice, Chosen, Document, FileKind, FilePrompt, Job, Model, Preview, Progress, Question,
     Revision, Tab,
@@ -28,6 +32,8 @@ pub(super) struct Opening {
 /// A trace that has been read, and what came of looking for its game.
 struct Opened {
     document: Document,
+    /// The backup that the document was restored from, and goes on being kept in.
+    backup: Option<(PathBuf, Claim)>,
     compared: Option<Document>,
     game: Result<choice::Chosen, choice::ChoiceError>,
     flagged: Option<String>,
@@ -40,6 +46,16 @@ struct Opened {
 /// The last part of a path, to show.
 pub fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into()
+}
+
+/// Turns a backup that has been read into the unsaved document that it was made from.
+fn restore(document: &mut Document) -> anyhow::Result<(PathBuf, Claim)> {
+    let claim = Claim::take(&document.path).context("another window may have these edits open")?;
+    let Edits { original, edited_from, cursor } = Edits::read(&document.path)?;
+    document.show_draft(Draft::restored(Arc::clone(document.trace()), edited_from), true);
+    document.seek(cursor);
+    document.original.clone_from(&original);
+    Ok((std::mem::replace(&mut document.path, original), claim))
 }
 
 impl Model {
@@ -71,6 +87,7 @@ impl Model {
                 (model.games.clone(), model.document.as_ref().map(Document::revision));
             let (preview, asked_in) = (Arc::new(OnceLock::new()), model.tab);
             let (to_preview, ctx) = (Arc::clone(&preview), model.ctx.clone());
+            let is_backup = model.recordings.holds(&path) && recordings::edits_file(&path).exists();
             let job = model.jobs.spawn(format!("Opening {}", file_name(&path)), move |progress| {
                 let mut choose = |header: &Header| {
                     if flagged {
@@ -88,10 +105,11 @@ impl Model {
                     }
                 })?;
                 document.seek(tick.unwrap_or_default());
+                let backup = is_backup.then(|| restore(&mut document)).transpose()?;
                 let other = other.or(report::traces_in(&path)?.into_iter().nth(1));
                 let compared = other.map(|other| Document::load(&other, progress)).transpose()?;
                 let game = game.unwrap_or_else(|| choose(&document.trace().header));
-                Ok(Opened { game, flagged: games.flagged, document, compared, replaces, asked_in })
+                Ok(Opened { game, flagged: games.flagged, document, backup, compared, replaces, asked_in })
             });
             model.opening = Some(Opening { job, preview });
         });
@@ -119,12 +137,16 @@ impl Model {
         }
     }
 
-    fn show_opened(&mut self, Opened { document, compared, game, flagged, asked_in, .. }: Opened) {
+    fn show_opened(&mut self, Opened { document, backup, compared, game, flagged, asked_in, .. }: Opened) {
         if !document.trace().complete {
             let name = document.name();
             self.messages.warn(format!("The recording {name} was cut short. It is shown as far as it goes."));
         }
         self.remember(&document.path);
+        if let Some((path, claim)) = backup {
+            self.backups.start(&document, path, claim);
+            self.recordings.refresh();
+        }
         // Whoever went to another tab while it loaded stays there.
         let moved_to = Some(self.tab).filter(|&tab| tab != asked_in);
         self.show_document(document);
@@ -168,14 +190,6 @@ impl Model {
     /// Whether closing the window would lose something. Recordings are never lost.
     pub fn has_unsaved_work(&self) -> bool {
         self.document.as_ref().is_some_and(|document| document.unsaved)
-    }
-
-    /// Closes the window.
-    pub fn quit(&mut self) {
-        self.unless_unsaved(|model| {
-            model.document = None;
-            model.ctx.send_viewport_cmd(egui::ViewportCommand::Close);
-        });
     }
 
     /// Whether [`Model::save`] has anything to save.
@@ -232,14 +246,14 @@ impl Model {
             false => document.path.clone(),
         };
         let prompt = FilePrompt::save("Save as a new trace", FileKind::TRACE, suggested);
-        self.ask_path(prompt.protecting(&document.original), |model, Chosen { path, existing }| {
+        self.ask_path(FilePrompt { saves_document: true, ..prompt }, |model, Chosen { path, existing }| {
             let Some(document) = model.document.clone() else { return };
             let (saved, id) = (Arc::clone(document.trace()), document.id());
             let save = move |progress: &_| {
                 let (trace, warning) = document.finished(progress)?;
                 Ok(trace.save(&path, existing).map(|()| (path, warning))?)
             };
-            model.run("Saving", save, move |model, (path, warning): (_, Option<String>)| {
+            model.write("Saving", save, move |model, (path, warning): (_, Option<String>)| {
                 model.saved(&path);
                 warning.into_iter().for_each(|warning| model.messages.warn(warning));
                 if let Some(document) = model.document.as_mut().filter(|document| document.id() == id) {
@@ -255,7 +269,7 @@ impl Model {
         let Some(document) = self.document.clone() else { return };
         let prompt =
             FilePrompt::save("Export the inputs", FileKind::CSV, self.beside(&document.path, ".csv"));
-        self.ask_path(prompt.protecting(&document.original), move |model, Chosen { path, existing }| {
+        self.ask_path(prompt, move |model, Chosen { path, existing }| {
             let export = move |progress: &Progress| {
                 let mut game = document.open_game()?;
                 let written = output::write(&path, existing, |out| {
@@ -267,7 +281,7 @@ impl Model {
                 written?;
                 Ok(path)
             };
-            model.run("Exporting", export, |model, path| {
+            model.write("Exporting", export, |model, path| {
                 model.messages.info(format!("Exported {}", path.display()))
             });
         });

@@ -1,5 +1,6 @@
 //! What the workspaces share, and everything that can be done to it. Nothing here draws.
 
+mod backup;
 mod devices;
 mod dialog;
 mod document;
@@ -12,6 +13,7 @@ mod playtest;
 mod preview;
 mod recordings;
 mod takes;
+mod writing;
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
@@ -96,6 +98,8 @@ pub struct Model {
     pub(crate) dialogs: VecDeque<Dialog>,
     opening: Option<files::Opening>,
     pending: Vec<Pending>,
+    writes: writing::Writes,
+    backups: backup::Backups,
 }
 
 impl Model {
@@ -118,6 +122,8 @@ impl Model {
             dialogs: VecDeque::new(),
             opening: None,
             pending: Vec::new(),
+            writes: writing::Writes::default(),
+            backups: backup::Backups::default(),
         }
     }
 
@@ -128,15 +134,27 @@ impl Model {
         work: impl FnOnce(&Progress) -> anyhow::Result<T> + Send + 'static,
         then: impl FnOnce(&mut Self, T) + 'static,
     ) {
-        let (mut job, mut then) = (self.jobs.spawn(label, work), Some(then));
-        self.pending.push(Box::new(move || {
-            let (result, then) = (job.poll()?, then.take()?);
-            Some(Box::new(|model| {
-                if let Some(made) = model.messages.or_report(result) {
-                    then(model, made);
-                }
-            }))
-        }));
+        let pending = self.spawn_pending(label, work, |model, result| {
+            if let Some(made) = model.messages.or_report(result) {
+                then(model, made);
+            }
+        });
+        self.pending.push(pending);
+    }
+
+    fn spawn_pending<T: Send + 'static>(
+        &self,
+        label: impl Into<String>,
+        work: impl FnOnce(&Progress) -> anyhow::Result<T> + Send + 'static,
+        then: impl FnOnce(&mut Self, anyhow::Result<T>) + 'static,
+    ) -> Pending {
+        let mut job = self.jobs.spawn(label, work);
+        let mut then = Some(then);
+        Box::new(move || {
+            let result = job.poll()?;
+            let then = then.take()?;
+            Some(Box::new(|model| then(model, result)))
+        })
     }
 
     /// Asks for a file, typed or from the system's dialog. Nothing happens if the user cancels.
@@ -169,6 +187,7 @@ impl Model {
         self.watch_playtest();
         self.watch_game();
         self.watch_opening();
+        self.watch_writes();
         for mut pending in std::mem::take(&mut self.pending) {
             match pending() {
                 Some(action) => action(self),

@@ -17,6 +17,19 @@ pub struct Unnamed {
     pub ended: SystemTime,
     /// Its size.
     pub bytes: u64,
+    /// Whether it is the backup of a trace's unsaved edits.
+    pub is_edits: bool,
+}
+
+/// The file that makes a recording the backup of some edits.
+pub(super) fn edits_file(recording: &Path) -> PathBuf {
+    recording.with_extension("edits")
+}
+
+pub(super) fn delete(recording: &Path) -> io::Result<()> {
+    let deleted = fs::remove_file(recording);
+    let _ = fs::remove_file(edits_file(recording));
+    deleted
 }
 
 /// Keeps other windows from offering a recording that is still being written.
@@ -28,7 +41,7 @@ pub(super) struct Claim {
 
 impl Claim {
     /// The system lets go of the lock when its process dies, so a crash leaves the recording free.
-    fn take(recording: &Path) -> io::Result<Self> {
+    pub fn take(recording: &Path) -> io::Result<Self> {
         let path = recording.with_extension("lock");
         let file = File::options().create(true).append(true).read(true).open(&path)?;
         file.try_lock()?;
@@ -87,7 +100,12 @@ impl Recordings {
         let describe = |entry: fs::DirEntry| {
             let (path, about) = (entry.path(), entry.metadata().ok()?);
             let finished = is_trace_name(&path) && !Claim::is_taken(&path);
-            finished.then_some(Unnamed { path, ended: about.modified().ok()?, bytes: about.len() })
+            finished.then_some(Unnamed {
+                is_edits: edits_file(&path).exists(),
+                path,
+                ended: about.modified().ok()?,
+                bytes: about.len(),
+            })
         };
         self.unnamed =
             fs::read_dir(&self.folder).into_iter().flatten().flatten().filter_map(describe).collect();

@@ -6,7 +6,7 @@ use anyhow::Context as _;
 use netinput_formats::output::Existing;
 use netinput_formats::trace::Trace;
 
-use super::{Choice, Chosen, Dialog, FileKind, FilePrompt, Model, Question, file_name};
+use super::{Choice, Chosen, Dialog, FileKind, FilePrompt, Model, Question, file_name, recordings};
 
 impl Model {
     /// Starts the match again and records it, into the data folder until it is given a name.
@@ -59,7 +59,7 @@ impl Model {
                 trace.save(&path, existing)?;
                 Ok((unnamed, path))
             };
-            model.run("Saving", save, |model, (unnamed, path)| {
+            model.write("Saving", save, |model, (unnamed, path)| {
                 model.saved(&path);
                 model.remove_recording(&unnamed);
                 model.live.rename_last_recording(&unnamed, Some(&path));
@@ -84,21 +84,19 @@ impl Model {
     }
 
     fn remove_recording(&mut self, unnamed: &Path) {
-        let removed = std::fs::remove_file(unnamed);
+        let removed = recordings::delete(unnamed);
         self.messages.or_report(removed.with_context(|| format!("cannot delete {}", unnamed.display())));
         self.recordings.refresh();
     }
 
-    /// Finishes what is being written. Edits that nobody could be asked about are kept as a recording.
+    /// Finishes what is being written. Edits that nobody could be asked about stay in their backup.
     pub(crate) fn finish(&mut self) -> anyhow::Result<()> {
-        self.update(false);
         self.finish_playtest();
         self.stop_recording();
-        if let Some(document) = self.document.take().filter(|document| document.unsaved) {
-            let (path, _claim) =
-                self.recordings.claim(&format!("{}-edited", document.trace().header.game.name))?;
-            document.trace().save(&path, Existing::Refuse)?;
-        }
+        // Whoever tires of waiting for a long save may kill the program.
+        self.back_up_edits();
+        let written = self.finish_writes();
+        self.finish_backups().and(written)?;
         anyhow::ensure!(!self.live.lost_a_recording(), "a recording could not be written in full");
         Ok(())
     }

@@ -95,6 +95,10 @@ impl Launch {
         if model.tab == Tab::Live {
             model.devices.give_keys_to_game();
         }
+        // A question would take the keys from a recording that has already begun.
+        if model.live.recording().is_none() {
+            model.offer_to_restore();
+        }
         Ok(model)
     }
 }

@@ -67,7 +67,8 @@ impl App {
     /// Runs the ticks that are due and takes in finished work. It also runs while the window is hidden.
     pub fn update(&mut self) {
         let ctx = self.model.ctx.clone();
-        if ctx.input(|input| input.viewport().close_requested()) && self.model.has_unsaved_work() {
+        let must_wait = self.model.has_unsaved_work() || self.model.is_writing();
+        if ctx.input(|input| input.viewport().close_requested()) && must_wait {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
             self.model.dialogs.clear();
             self.dialogs = Dialogs::default();
@@ -76,6 +77,7 @@ impl App {
         let live_is_shown = self.workspaces[self.shown()].workspace.shows_live(&self.model);
         self.model.update(live_is_shown);
         self.workspaces.iter_mut().for_each(|arranged| arranged.workspace.update(&mut self.model));
+        self.model.back_up_edits();
         self.model.devices.forget_events();
 
         if self.model.live.is_running() {
@@ -139,8 +141,13 @@ impl App {
         }
     }
 
-    /// Finishes any recording. Call it once the window has closed.
+    /// Finishes any recording or save, and keeps unsaved edits. Call it once the window has closed.
     pub fn finish(&mut self) -> anyhow::Result<()> {
+        // A take-over becomes an edit when it loses the keys.
+        self.model.update(false);
+        self.model.devices.give_keys_to_interface();
+        self.workspaces.iter_mut().for_each(|arranged| arranged.workspace.update(&mut self.model));
+        self.model.devices.forget_events();
         self.model.finish()
     }
 

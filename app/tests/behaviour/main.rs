@@ -11,5 +11,6 @@ mod preferences;
 #[cfg(target_os = "linux")]
 mod real_window;
 pub mod rig;
+mod saving;
 mod shell;
 mod timeline;

@@ -13,7 +13,7 @@ use netinput_replay::live::play_script;
 use crate::rig::{Simulated, wait_for};
 
 /// Three ticks in which player 0 holds `jump` on the second.
-fn write_trace(path: &Path) {
+pub fn write_trace(path: &Path) {
     let input = Schema::new(vec![Field::new("jump", Kind::Bool)]).unwrap();
     let mut trace = Trace::new(Header::new("hop", TickRate::default(), input));
     let (player, up, down) = (PlayerId::FIRST, [false.into()], [true.into()]);
@@ -24,7 +24,7 @@ fn write_trace(path: &Path) {
     trace.save(path, Existing::Refuse).unwrap();
 }
 
-fn with_trace_open() -> Simulated {
+pub fn with_trace_open() -> Simulated {
     let mut window = Simulated::start(|launch, folder| {
         write_trace(&folder.join("hop.ron.zst"));
         (launch.file, launch.tick) = (Some(folder.join("hop.ron.zst")), Some(Tick(2)));
@@ -33,7 +33,7 @@ fn with_trace_open() -> Simulated {
     window
 }
 
-fn add_note(window: &mut Simulated) {
+pub fn add_note(window: &mut Simulated) {
     let document = window.model().document.as_mut().unwrap();
     let mut edited = Trace::clone(document.trace());
     edited.body.markers.push(Marker { tick: Tick(1), note: "here".into() });

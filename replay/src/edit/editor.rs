@@ -101,6 +101,11 @@ impl Rest {
 }
 
 impl Draft {
+    /// A draft again, from its [`trace`](Self::trace) and its [`edited_from`](Self::edited_from).
+    pub fn restored(trace: Arc<Trace>, edited_from: Option<Tick>) -> Self {
+        Self { trace, edited_from }
+    }
+
     /// The trace with its edits.
     pub fn trace(&self) -> &Arc<Trace> {
         &self.trace
@@ -132,6 +137,11 @@ impl Editor {
     pub fn new(trace: Arc<Trace>) -> Self {
         let draft = Draft::from(trace);
         Self { draft, done: Vec::new(), undone: Vec::new(), version: 0, versions: 0, saved: 0 }
+    }
+
+    /// An editor that carries on with unsaved edits, which it cannot undo.
+    pub fn resuming(draft: Draft) -> Self {
+        Self { draft, done: Vec::new(), undone: Vec::new(), version: 1, versions: 1, saved: 0 }
     }
 
     /// The trace with its edits.

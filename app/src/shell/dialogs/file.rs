@@ -20,7 +20,7 @@ pub(super) struct Form {
     typed: String,
     is_new: bool,
     objection: Option<String>,
-    /// A file that exists, which one more yes replaces.
+    /// A file that exists, which only the Replace button replaces.
     to_replace: Option<PathBuf>,
     browsing: Option<Receiver<(Option<PathBuf>, Duration)>>,
 }
@@ -42,19 +42,23 @@ impl Form {
         if prompt.suggested.is_none() {
             submitted |= self.recent_files(ui, prompt, model);
         }
-        let verb = match (&prompt.suggested, &self.to_replace) {
-            (None, _) => "Open",
-            (_, None) => "Save",
-            (_, Some(_)) => "Replace",
-        };
+        let verb = if prompt.suggested.is_some() { "Save" } else { "Open" };
+        let mut agreed = None;
         let is_typed = !self.typed.trim().is_empty();
         if buttons(ui, "Cancel", |ui| {
-            submitted |= ui.add_enabled(is_typed, Button::new(verb).primary()).clicked()
+            // Replace has a place of its own, so that a double click on Save cannot reach it.
+            submitted |=
+                ui.add_enabled(is_typed && self.to_replace.is_none(), Button::new(verb).primary()).clicked();
+            let replace = Button::new("Replace").primary().tint(Palette::of(ui).danger);
+            if self.to_replace.is_some() && ui.add(replace).clicked() {
+                agreed = self.to_replace.clone();
+                submitted = true;
+            }
         }) {
             return Outcome::Cancelled;
         }
         match submitted && !self.typed.trim().is_empty() {
-            true => self.submit(prompt).map_or(Outcome::Open, Outcome::Answered),
+            true => self.submit(prompt, model, agreed).map_or(Outcome::Open, Outcome::Answered),
             false => Outcome::Open,
         }
     }
@@ -163,13 +167,14 @@ impl Form {
         if is_name { path } else { std::path::absolute(&path).unwrap_or(path) }
     }
 
-    fn submit(&mut self, prompt: &FilePrompt) -> Option<Chosen> {
+    fn submit(&mut self, prompt: &FilePrompt, model: &Model, agreed: Option<PathBuf>) -> Option<Chosen> {
         let path = self.path(prompt);
-        let agreed = self.to_replace.take().is_some_and(|agreed| agreed == path);
+        let agreed = agreed.is_some_and(|agreed| agreed == path);
+        self.to_replace = None;
         self.objection = Some(if prompt.suggested.is_none() {
             return Some(Chosen { path, existing: Existing::Refuse });
-        } else if prompt.protected.is_some() && path.canonicalize().ok() == prompt.protected {
-            "That is the original, which is never changed. Choose another name.".into()
+        } else if let Some(objection) = model.objection_to_saving(prompt, &path) {
+            objection
         } else if let Some(folder) = path.parent().filter(|folder| !folder.is_dir()) {
             format!("There is no folder {}.", folder.display())
         } else if path.exists() && !agreed {

@@ -4,7 +4,7 @@ mod file;
 mod recordings;
 mod shortcuts;
 
-use egui::{Align, Id, Layout, Modal, Ui};
+use egui::{Align, Event, Id, Key, Layout, Modal, Ui};
 
 use super::panels::Arranged;
 use crate::look::{Palette, number};
@@ -27,6 +27,10 @@ pub(super) struct Dialogs {
 impl Dialogs {
     pub fn draw(&mut self, ctx: &egui::Context, model: &mut Model, workspaces: &[Arranged]) {
         let Some(mut dialog) = model.dialogs.pop_front() else { return };
+        // A key that is held down from one answer must not give the next.
+        let is_held =
+            |event: &Event| matches!(event, Event::Key { key: Key::Enter | Key::Space, repeat: true, .. });
+        ctx.input_mut(|input| input.events.retain(|event| !is_held(event)));
         let frame = egui::Frame::window(&ctx.global_style());
         let id = Id::unique(("dialog", std::mem::discriminant(&dialog)));
         let shown = Modal::new(id).frame(frame).show(ctx, |ui| match &mut dialog {

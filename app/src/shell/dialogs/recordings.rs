@@ -33,8 +33,10 @@ fn row(ui: &mut Ui, recording: &Unnamed) -> Option<Action> {
     ui.label(caption(format!("{}  ·  {} KB", age(recording.ended), recording.bytes.div_ceil(1000))));
     let path = recording.path.clone();
     let chosen = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        let buttons = [Button::new("Delete").quiet(), Button::new("Save as…"), Button::new("Open")];
-        buttons.map(|button| ui.add(button).clicked())
+        let delete = ui.add(Button::new("Delete").quiet()).clicked();
+        // Edits are saved from the Timeline, which runs the game again for their checksums.
+        let save = !recording.is_edits && ui.add(Button::new("Save as…")).clicked();
+        [delete, save, ui.add(Button::new(if recording.is_edits { "Restore" } else { "Open" })).clicked()]
     });
     match chosen.inner {
         [true, _, _] => Some(Box::new(|model| model.delete_recording(path))),

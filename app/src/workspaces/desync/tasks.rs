@@ -53,7 +53,7 @@ fn save_and_open(model: &mut Model, title: &str, ending: &str, from: Document, t
             trace.save(&path, existing)?;
             Ok(Document::new(path, trace.into(), from.game().cloned().map_err(Into::into)))
         };
-        model.run("Saving", save, |model, document| {
+        model.write("Saving", save, |model, document| {
             model.saved(&document.path);
             model.unless_unsaved(|model| model.show_document(document));
         });
@@ -74,7 +74,7 @@ pub(super) fn report(model: &mut Model, verdict: Option<Verdict>, leave_out: Lea
             verdict.into_iter().for_each(|verdict| report.add_verdict(verdict));
             Ok((report.save(&path, existing)?, path, report.summary()))
         };
-        model.run("Saving the report", save, |model, (size, path, summary)| {
+        model.write("Saving the report", save, |model, (size, path, summary)| {
             model.ctx.copy_text(summary);
             model
                 .messages

@@ -148,12 +148,11 @@ fn save(view: &mut NetworkView, ui: &mut Ui, cx: &mut Cx<'_>, document: &Documen
     view.recorded.save_wanted |= button.clicked() || SAVE.pressed(ui.ctx());
     let Some(trace) = view.recorded.take_trace_to_save(&view.setup) else { return };
     let suggested = cx.model.beside(&document.path, "-simulated.ron.zst");
-    let prompt = FilePrompt::save("Save the simulated match", FileKind::TRACE, suggested)
-        .protecting(&document.original);
+    let prompt = FilePrompt::save("Save the simulated match", FileKind::TRACE, suggested);
     cx.act(|model| {
         model.ask_path(prompt, |model, Chosen { path, existing }| {
             let write = move |_: &_| Ok(trace.save(&path, existing).map(|()| path)?);
-            model.run("Saving", write, |model, path| model.saved(&path));
+            model.write("Saving", write, |model, path| model.saved(&path));
         });
     });
 }

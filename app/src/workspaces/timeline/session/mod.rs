@@ -58,7 +58,10 @@ impl Session {
     pub fn new(document: &Document, model: &Model) -> Self {
         Self {
             id: document.id(),
-            editor: Editor::new(document.trace().clone()),
+            editor: match document.unsaved {
+                true => Editor::resuming(document.draft().clone()),
+                false => Editor::new(document.trace().clone()),
+            },
             cursor: document.cursor(),
             player: model.player,
             playhead: Playhead::default(),
