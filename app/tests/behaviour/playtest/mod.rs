@@ -5,4 +5,5 @@ mod failures;
 mod gamepad;
 mod panels;
 mod privacy;
+mod restarts;
 mod stage;

@@ -107,7 +107,9 @@ impl Desktop {
     /// Starts Openbox with its stock shortcuts, and waits until it manages the windows that are open.
     pub fn start_window_manager(&self) -> impl Drop + use<> {
         let mut openbox = self.command("openbox");
-        let manager = Owned::spawn(openbox.args(["--startup", "touch managed"]).stdout(Stdio::null()).stderr(Stdio::null()));
+        let manager = Owned::spawn(
+            openbox.args(["--startup", "touch managed"]).stdout(Stdio::null()).stderr(Stdio::null()),
+        );
         wait_for("the window manager", || self.path("managed").exists().then_some(()));
         manager
     }
