@@ -202,7 +202,8 @@ impl Window<'_> {
     #[track_caller]
     pub fn answer_prompt(&self, shortcut: &str, path: &str) {
         // A dialog dims the whole window, this corner of the top bar included.
-        let undimmed = self.pixel(2, 2);
+        let undimmed =
+            wait_for("the first frame", || Some(self.pixel(2, 2)).filter(|&pixel| pixel != [0; 3]));
         self.desktop.xdotool(&format!("key {shortcut}"));
         wait_for("the prompt", || (self.pixel(2, 2) != undimmed).then_some(()));
         self.desktop.tool("xdotool", &["type", path]);
