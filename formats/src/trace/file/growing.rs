@@ -86,9 +86,10 @@ impl GrowingFile {
     }
 
     fn is_named(&self) -> bool {
-        let compare = || Ok(Handle::from_path(&self.path)? == Handle::from_file(self.file.try_clone()?)?);
+        let compare =
+            || io::Result::Ok(Handle::from_path(&self.path)? == Handle::from_file(self.file.try_clone()?)?);
         // Opening a pipe would wait for its other end.
-        self.path.is_file() && compare().unwrap_or_else(|_: io::Error| false)
+        self.path.is_file() && compare().unwrap_or(false)
     }
 
     /// Copies a file that has lost its name back to it, or beside whatever has that name now.
