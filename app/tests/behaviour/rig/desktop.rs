@@ -104,6 +104,16 @@ impl Desktop {
         self.tool("xdotool", &words.split_whitespace().collect::<Vec<_>>())
     }
 
+    /// Starts Openbox with its stock shortcuts, and waits until it manages the windows that are open.
+    pub fn start_window_manager(&self) -> impl Drop + use<> {
+        let mut openbox = self.command("openbox");
+        let manager = Owned::spawn(
+            openbox.args(["--startup", "touch managed"]).stdout(Stdio::null()).stderr(Stdio::null()),
+        );
+        wait_for("the window manager", || self.path("managed").exists().then_some(()));
+        manager
+    }
+
     /// Starts `netinput`, waits for its window and gives it the focus.
     #[track_caller]
     pub fn launch(&self, arguments: &[&str]) -> Window<'_> {
@@ -192,7 +202,8 @@ impl Window<'_> {
     #[track_caller]
     pub fn answer_prompt(&self, shortcut: &str, path: &str) {
         // A dialog dims the whole window, this corner of the top bar included.
-        let undimmed = self.pixel(2, 2);
+        let undimmed =
+            wait_for("the first frame", || Some(self.pixel(2, 2)).filter(|&pixel| pixel != [0; 3]));
         self.desktop.xdotool(&format!("key {shortcut}"));
         wait_for("the prompt", || (self.pixel(2, 2) != undimmed).then_some(()));
         self.desktop.tool("xdotool", &["type", path]);
