@@ -37,8 +37,8 @@ namespace NetInput
     /// <summary>What a game is given to run one tick.</summary>
     public sealed class Turn<TInput>
     {
-        /// <summary>The slot after the 16 players'.</summary>
-        public const int Server = 16;
+        /// <summary>The slot after the 64 players'.</summary>
+        public const int Server = 64;
 
         public long Tick;
         /// <summary>Each slot's input, on this tick and the last. One that was never set is default(TInput).</summary>
@@ -53,7 +53,7 @@ namespace NetInput
         readonly TextWriter file;
 
         /// <summary>Starts a log. An existing file is not replaced.</summary>
-        public Log(string path, string game, int tickRate, object setup = null, string build = null, int? localPlayer = null)
+        public Log(string path, string game, double tickRate, object setup = null, string build = null, int? localPlayer = null)
         {
             file = Json.Lines(new FileStream(path, FileMode.CreateNew, FileAccess.Write, FileShare.Read));
             Write(new Map

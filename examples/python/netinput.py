@@ -43,7 +43,7 @@ class Turn:
 class Log:
     """A match as JSON Lines. Each line is flushed, so a crash loses at most one."""
 
-    def __init__(self, path: str | os.PathLike[str], game: str, tick_rate: int, **header: Json) -> None:
+    def __init__(self, path: str | os.PathLike[str], game: str, tick_rate: float, **header: Json) -> None:
         """`header` can have `setup`, `build` and `local_player`. An existing file is not replaced."""
         self._file = open(path, "x", encoding="utf-8", buffering=1)
         self._file.write(_line({"game": game, "tick_rate": tick_rate, **header}))
@@ -179,7 +179,7 @@ class _Server:
         return {"shapes": self.game.draw()}
 
 
-_SERVER = 16
+_SERVER = -1
 
 
 def _slot(key: str) -> int:

@@ -24,7 +24,7 @@ pub mod trace;
 mod units;
 pub mod wire;
 
-pub use player_ids::{BadPlayerIds, PlayerIds};
+pub use player_ids::{BadPlayerIds, PlayerIds, PlayerName};
 pub use players::{BadPlayer, PerPlayer, PlayerId, PlayerSet, Slot, SlotSet};
 pub use state::{Checksum, Value};
 #[cfg(feature = "read")]

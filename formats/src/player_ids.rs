@@ -1,15 +1,25 @@
 //! The ids by which a game knows its players, such as a platform's account numbers.
 
 use std::borrow::Cow;
+use std::fmt;
+use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
-use crate::{PlayerId, text};
+use crate::{PlayerId, Slot, text};
 
 /// The players' own ids, in slot order. It is empty where a game knows its players by slot.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(try_from = "Vec<String>")]
-pub struct PlayerIds(Vec<String>);
+pub struct PlayerIds(Arc<[String]>);
+
+/// A player as people see them. It displays as their id, made safe to print, or else as their number.
+/// In JSON an id is a string, and a slot's number is a number.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PlayerName {
+    player: PlayerId,
+    ids: PlayerIds,
+}
 
 /// A list of ids that cannot name a match's players.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -51,6 +61,16 @@ impl PlayerIds {
         number.into()
     }
 
+    /// A player as they are shown to people, in text or in JSON.
+    pub fn show(&self, player: PlayerId) -> PlayerName {
+        PlayerName { player, ids: self.clone() }
+    }
+
+    /// A slot's owner in a sentence, such as `player ann` or `the server`. It is safe to print.
+    pub fn describe(&self, slot: Slot) -> String {
+        slot.player().map_or_else(|| slot.to_string(), |player| format!("player {}", self.show(player)))
+    }
+
     /// The player with this id, or where there are no ids, with this number.
     pub fn find(&self, id: &str) -> Option<PlayerId> {
         if self.is_empty() {
@@ -70,13 +90,29 @@ impl TryFrom<Vec<String>> for PlayerIds {
         }
         match ids.iter().enumerate().find(|&(index, id)| ids[..index].contains(id)) {
             Some((_, id)) => Err(BadPlayerIds::Repeated(id.clone())),
-            None => Ok(Self(ids)),
+            None => Ok(Self(ids.into())),
         }
     }
 }
 
 impl Serialize for PlayerIds {
-    fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         self.0.serialize(out)
+    }
+}
+
+impl fmt::Display for PlayerName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        text::printable(&self.ids.name(self.player)).fmt(f)
+    }
+}
+
+impl Serialize for PlayerName {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        if self.ids.is_empty() {
+            self.player.serialize(out)
+        } else {
+            self.ids.name(self.player).serialize(out)
+        }
     }
 }

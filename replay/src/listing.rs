@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use netinput_formats::input::{Inputs, Lane, Word};
 use netinput_formats::state::Plain;
 use netinput_formats::trace::{InputCursor, Trace};
-use netinput_formats::{PerPlayer, PlayerId, Tick, Value};
+use netinput_formats::{PerPlayer, PlayerName, Tick, Value};
 
 use crate::game::{Game, GameError};
 use crate::pipeline::{self, Stage};
@@ -75,9 +75,11 @@ pub fn write_inputs(
             pipeline::run(game, &mut input, stage)?;
             rows[player.index()] = match format {
                 Format::Csv => csv_row(
-                    [player.to_string()].into_iter().chain(lanes.iter().map(|lane| cell(lane, &input))),
+                    [player_cell(&header.player_ids.name(player))]
+                        .into_iter()
+                        .chain(lanes.iter().map(|lane| cell(lane, &input))),
                 )?,
-                Format::Json => json_row(player, lanes, &held[player], &input)?,
+                Format::Json => json_row(header.player_ids.show(player), lanes, &held[player], &input)?,
             };
             held[player].copy_from_slice(&input);
         }
@@ -98,6 +100,11 @@ fn inert(text: &str) -> String {
     if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text.into() }
 }
 
+/// A negative id is a number to a spreadsheet, and no formula.
+fn player_cell(id: &str) -> String {
+    if id.parse::<i64>().is_ok() { id.into() } else { inert(id) }
+}
+
 fn cell(lane: &Lane, input: &[Word]) -> String {
     match lane.value(input) {
         Value::Text(member) => inert(&member),
@@ -112,10 +119,10 @@ fn csv_row(cells: impl Iterator<Item = String>) -> io::Result<Vec<u8>> {
 }
 
 /// A line of JSON, less its opening brace and its tick.
-fn json_row(player: PlayerId, lanes: &[Lane], before: &[Word], input: &[Word]) -> io::Result<Vec<u8>> {
+fn json_row(player: PlayerName, lanes: &[Lane], before: &[Word], input: &[Word]) -> io::Result<Vec<u8>> {
     #[derive(serde::Serialize)]
     struct Row<'a> {
-        player: PlayerId,
+        player: PlayerName,
         values: Plain,
         down: Vec<&'a str>,
         up: Vec<&'a str>,

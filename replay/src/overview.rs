@@ -24,12 +24,13 @@ pub fn facts(trace: &Trace) -> Vec<(&'static str, String)> {
     add("Length", Some(format!("{ticks} at {rate} a second ({time}){first}")));
     add("Incomplete", (!complete).then(|| "the recording was cut short".into()));
     let role = |player| match (header.local_player == Some(player), header.host == Some(player)) {
-        (true, true) => format!("{player} (local, host)"),
-        (true, false) => format!("{player} (local)"),
-        (false, true) => format!("{player} (host)"),
-        (false, false) => player.to_string(),
+        (true, true) => " (local, host)",
+        (true, false) => " (local)",
+        (false, true) => " (host)",
+        (false, false) => "",
     };
-    let players: Vec<_> = trace.players().iter().map(role).collect();
+    let with_role = |player| format!("{}{}", header.player_ids.show(player), role(player));
+    let players: Vec<_> = trace.players().iter().map(with_role).collect();
     add("Players", Some(if players.is_empty() { "none".into() } else { players.join(", ") }));
     add("Input", Some(counted(header.input.fields().len() as u64, "field")));
     add("Commands", any(body.commands.len(), "command"));

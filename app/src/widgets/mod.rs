@@ -13,5 +13,5 @@ pub use devices::{DeviceDrawing, paint_edge};
 pub use notice::{empty, notice, source_error};
 pub use picture::{paint_ghost, paint_match, play_area};
 pub use pipeline::{PipelineTable, short_value};
-pub use players::{player_chip, player_picker};
+pub use players::{player_chip, player_choice, player_heading, player_picker, player_tag, short_id};
 pub use plot::{plot, step_line};

@@ -5,6 +5,7 @@ mod command_line;
 mod desync;
 mod live;
 mod network;
+mod players;
 #[cfg(target_os = "linux")]
 mod playtest;
 mod preferences;

@@ -258,7 +258,7 @@ fn a_wrong_call_is_an_error_to_read_and_keeps_the_ticks_before_it() {
         (|recorder| recorder.loaded(Tick(1)), "`saved` had not told of"),
         (|recorder| recorder.loaded(Tick(9)), "went forward"),
         (|recorder| recorder.tick(&[0; 65], &()), "no player 64"),
-        (|recorder| recorder.command(20, &()), "no player 20"),
+        (|recorder| recorder.command(70, &()), "no player 70"),
     ];
     for (call, message) in calls {
         let (file, mut recorder) = File::start(game());
@@ -307,4 +307,16 @@ fn a_match_whose_file_is_deleted_is_still_delivered() {
     std::fs::remove_file(&file.path).unwrap();
     recorder.tick(&[2], &3);
     assert_eq!(file.finish(recorder).ticks(), Tick(0)..Tick(2));
+}
+
+#[test]
+fn a_match_of_64_players_at_a_fractional_rate_is_recorded() {
+    let (file, mut recorder) = File::start(Recording::new("crowd", 59.94));
+    recorder.tick(&std::array::from_fn::<u8, 64, _>(|player| player as u8 + 1), &());
+    recorder.finish().unwrap();
+    let trace = file.read();
+    assert_eq!((trace.header.tick_rate.per_second(), trace.players()), (59.94, PlayerSet::ALL));
+    assert!(
+        PlayerId::all().all(|player| trace.sent(player.into(), Tick(0)) == [Word(u64::from(player) + 1)])
+    );
 }

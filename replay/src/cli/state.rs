@@ -8,7 +8,7 @@ use netinput_formats::game::{FieldChange, SystemRun};
 use netinput_formats::state::Plain;
 use netinput_formats::text::printable;
 use netinput_formats::trace::{Digest, Trace};
-use netinput_formats::{Slot, Tick, Value};
+use netinput_formats::{PlayerIds, Slot, Tick, Value};
 use serde::Serialize;
 
 use super::context::{Context, open_trace};
@@ -66,8 +66,13 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
     if !args.by_system {
         return print_state(&playback.running().game().state()?, args.json);
     }
+    let ids = &trace.header.player_ids;
     for run in &runs {
-        if args.json { console::say_json(&RunJson::of(run)) } else { console::say(describe(run)?) }?;
+        if args.json {
+            console::say_json(&RunJson::of(run, ids))
+        } else {
+            console::say(describe(run, ids)?)
+        }?;
     }
     Ok(Exit::Ok)
 }
@@ -97,13 +102,13 @@ fn print_state(state: &Value, json: bool) -> anyhow::Result<Exit> {
     Ok(Exit::Ok)
 }
 
-fn describe(run: &SystemRun) -> Result<String, std::fmt::Error> {
+fn describe(run: &SystemRun, ids: &PlayerIds) -> Result<String, std::fmt::Error> {
     let mut text = printable(&run.name).into_owned();
     run.trigger.iter().try_for_each(|trigger| write!(text, ", on {}", printable(trigger)))?;
     run.place.iter().try_for_each(|place| write!(text, " ({place})"))?;
     for read in &run.reads {
         let reader = read.entity.map_or_else(String::new, |index| format!("#{index} "));
-        write!(text, "\n  {reader}read the input of {}", read.slot)?;
+        write!(text, "\n  {reader}read the input of {}", ids.describe(read.slot))?;
     }
     for FieldChange { path, from, to } in &run.changes {
         let [from, to] =
@@ -133,8 +138,9 @@ struct ChangeJson<'a> {
 }
 
 impl<'a> RunJson<'a> {
-    fn of(run: &'a SystemRun) -> Self {
-        let whose = |slot: Slot| slot.player().map_or("server".into(), |player| serde_json::json!(player));
+    fn of(run: &'a SystemRun, ids: &PlayerIds) -> Self {
+        let whose =
+            |slot: Slot| slot.player().map_or("server".into(), |player| serde_json::json!(ids.show(player)));
         let change = |change: &'a FieldChange| ChangeJson {
             path: &change.path,
             from: change.from.as_ref().map(Plain),

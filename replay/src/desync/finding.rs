@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use netinput_formats::{PlayerId, Tick, text};
+use netinput_formats::{PlayerName, Tick, text};
 
 /// Why two sides parted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -52,7 +52,7 @@ pub enum Finding {
     /// The peer kept a wrong guess, and with that put right its rollbacks change nothing.
     GuessKept {
         /// Whose input was guessed.
-        player: PlayerId,
+        player: PlayerName,
         /// For which tick.
         tick: Tick,
     },
@@ -78,7 +78,7 @@ pub enum Finding {
     /// Two versions of a declared game part when run in step.
     SourceChanged,
     /// `Sample` no longer makes the stored input of the stored device events.
-    SampleChanged(PlayerId),
+    SampleChanged(PlayerName),
     /// The builds differ, and no other experiment showed anything.
     BuildChanged {
         /// The expected side's build id.

@@ -66,7 +66,10 @@ pub fn sweep(
                 )?;
                 return Ok(hunted(
                     hunt,
-                    format!("player {}'s machine met it on the link of seed {seed}.", peer.player),
+                    format!(
+                        "player {}'s machine met it on the link of seed {seed}.",
+                        confirmed.header.player_ids.show(peer.player)
+                    ),
                 ));
             }
         }

@@ -177,10 +177,14 @@ fn check_sample(lab: Lab<'_>, end: Tick, notes: &mut Vec<String>) -> Result<Opti
         ));
     }
     Ok(found.difference.map(|difference| {
-        let finding =
-            if lab.is_carried() { Finding::CopyDiffers } else { Finding::SampleChanged(difference.player) };
+        let ids = &lab.trace.header.player_ids;
+        let finding = if lab.is_carried() {
+            Finding::CopyDiffers
+        } else {
+            Finding::SampleChanged(ids.show(difference.player))
+        };
         let fields = difference.fields.iter().flat_map(|(name, stored, sampled)| {
-            differences_under(&format!("inputs.{}.{name}", difference.player), stored, sampled)
+            differences_under(&format!("inputs.{}.{name}", ids.name(difference.player)), stored, sampled)
         });
         Desync {
             fields: fields.collect(),

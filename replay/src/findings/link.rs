@@ -77,7 +77,7 @@ pub(super) fn incidents(trace: &Trace, found: &mut Vec<Finding>) {
             Trouble::Unused { .. } => continue,
             Trouble::Disconnect => Finding::new(FindingKind::Disconnect, player, tick..tick),
             Trouble::Stall { ticks, waiting_for } => {
-                let other = waiting_for.map_or(Slot::Server, Slot::Player).to_string();
+                let other = trace.header.player_ids.describe(waiting_for.map_or(Slot::Server, Slot::Player));
                 let covered = tick..trace.body.ticks.end.min(tick + ticks);
                 Finding::new(FindingKind::Stall, player, covered).about(&other.into()).by(ticks)
             }

@@ -9,7 +9,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use netinput_formats::trace::Trace;
-use netinput_formats::{PlayerId, Tick};
+use netinput_formats::{PlayerId, PlayerIds, Tick};
 pub use wording::summary;
 
 /// Something worth knowing about some ticks of one player. Its `Display` is one sentence, which is
@@ -28,6 +28,8 @@ pub struct Finding {
     pub subject: Arc<str>,
     /// A number of ticks or times, where its kind says so.
     pub amount: Option<u64>,
+    /// The ids by which its sentence and its JSON name the player.
+    ids: PlayerIds,
 }
 
 /// The kinds of finding, the gravest first.
@@ -63,7 +65,15 @@ pub enum FindingKind {
 impl Finding {
     fn new(kind: FindingKind, player: impl Into<Option<PlayerId>>, ticks: Range<Tick>) -> Self {
         let (tick, length) = (ticks.start, (ticks.end - ticks.start).max(1));
-        Self { tick, length, player: player.into(), kind, subject: Arc::default(), amount: None }
+        Self {
+            tick,
+            length,
+            player: player.into(),
+            kind,
+            subject: Arc::default(),
+            amount: None,
+            ids: PlayerIds::default(),
+        }
     }
 
     fn about(self, subject: &Arc<str>) -> Self {
@@ -87,11 +97,15 @@ pub fn findings(trace: &Trace) -> Vec<Finding> {
     devices::repaired(trace, &mut found);
     link::incidents(trace, &mut found);
     link::deep_rollbacks(trace, &mut found);
-    for player in trace.slots().players.iter() {
+    // A player whose link never worked is known only by what did not arrive.
+    let late = trace.body.arrivals.iter().map(|arrival| arrival.player);
+    let troubled = trace.body.incidents.iter().map(|incident| incident.player);
+    for player in (trace.slots().players | late.chain(troubled).collect()).iter() {
         let late = link::late_inputs(trace, player, &mut found);
         link::wrong_guesses(trace, player, &late, &mut found);
         presses::changed(trace, player, &late, &mut found);
     }
+    found.iter_mut().for_each(|finding| finding.ids = trace.header.player_ids.clone());
     found.sort_by_key(|finding| (finding.tick, finding.kind));
     found
 }

@@ -31,7 +31,8 @@ impl FindingKind {
 
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (who, it) = (self.player.map_or(Slot::Server, Slot::Player), printable(&self.subject));
+        let who = self.ids.describe(self.player.map_or(Slot::Server, Slot::Player));
+        let it = printable(&self.subject);
         let amount = self.amount.unwrap_or(0);
         let (by, length) = (counted(amount, "tick"), counted(self.length, "tick"));
         match self.kind {
@@ -74,7 +75,7 @@ impl Serialize for Finding {
         fields.serialize_field("kind", &self.kind)?;
         fields.serialize_field("tick", &self.tick)?;
         fields.serialize_field("length", &self.length)?;
-        fields.serialize_field("player", &self.player)?;
+        fields.serialize_field("player", &self.player.map(|player| self.ids.show(player)))?;
         fields.serialize_field("subject", &self.subject)?;
         fields.serialize_field("amount", &self.amount)?;
         fields.serialize_field("text", &format_args!("{self}"))?;

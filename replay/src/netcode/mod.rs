@@ -9,7 +9,7 @@
 //! use netinput_formats::trace::{Header, Trace};
 //! use netinput_formats::{PlayerId, Tick, TickRate};
 //! use netinput_replay::findings::{FindingKind, findings};
-//! use netinput_replay::netcode::{Mode, Settings, simulate};
+//! use netinput_replay::netcode::{Mode, Settings, Stretch, simulate};
 //!
 //! let input = Schema::new(vec![Field::new("jump", Kind::Bool)])?;
 //! let mut trace = Trace::new(Header::new("hop", TickRate::default(), input));
@@ -19,7 +19,8 @@
 //! trace.body.inputs.push(Tick(13), player.into(), &[true.into()], &[false.into()]);
 //! trace.body.ticks.end = Tick(60);
 //!
-//! let settings = Settings { late: vec!["0:10-14".parse()?], ..Settings::new(Mode::Server) };
+//! let late = vec![Stretch { player, first: Tick(10), last: Tick(14) }];
+//! let settings = Settings { late, ..Settings::new(Mode::Server) };
 //! let outcome = simulate(&trace, None, &settings)?;
 //! let lost = findings(&outcome.confirmed).into_iter().find(|it| it.kind == FindingKind::LostPress);
 //! assert_eq!(lost.map(|it| it.tick), Some(Tick(11)));

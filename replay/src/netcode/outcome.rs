@@ -4,7 +4,7 @@ use netinput_formats::input::Word;
 use netinput_formats::text::counted;
 use netinput_formats::trace::{Checksums, History, InputTracks, Trace};
 use netinput_formats::wire::Traffic;
-use netinput_formats::{PlayerId, Slot, Tick};
+use netinput_formats::{PlayerId, PlayerIds, Slot, Tick};
 
 use crate::findings::{Finding, FindingKind};
 
@@ -100,9 +100,9 @@ impl<'a> Rates<'a> {
 }
 
 impl PeerReport {
-    /// What to call its owner.
-    pub fn name(&self) -> String {
-        if self.watching { "a spectator".into() } else { format!("player {}", self.player) }
+    /// What to call its owner, in words that are safe to print.
+    pub fn name(&self, ids: &PlayerIds) -> String {
+        if self.watching { "a spectator".into() } else { ids.describe(self.player.into()) }
     }
 
     /// For how many ticks it was behind the clock.
@@ -112,6 +112,11 @@ impl PeerReport {
 }
 
 impl Outcome {
+    /// The players' own ids.
+    pub fn ids(&self) -> &PlayerIds {
+        &self.confirmed.header.player_ids
+    }
+
     /// The main figures in one sentence, given the confirmed match's findings.
     pub fn headline(&self, findings: &[Finding]) -> String {
         let lost = findings.iter().filter(|finding| finding.kind == FindingKind::LostPress).count();

@@ -1,10 +1,8 @@
 //! Everything that decides a simulation's outcome, besides the match itself.
 
-use std::fmt;
 use std::ops::Range;
-use std::str::FromStr;
 
-use netinput_formats::{PlayerId, PlayerSet, Tick, text};
+use netinput_formats::{PlayerId, PlayerIds, PlayerSet, Tick, text};
 
 use super::Link;
 
@@ -25,7 +23,7 @@ impl Mode {
     }
 }
 
-/// Some ticks of one player, both ends included. It is written `1:10-14`, or `1:10` for one tick.
+/// Some ticks of one player, both ends included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stretch {
     /// Whose.
@@ -138,7 +136,7 @@ impl Settings {
     }
 
     /// Refuses what is impossible for a match of these players and ticks.
-    pub fn check(&self, players: PlayerSet, ticks: &Range<Tick>) -> Result<(), BadSetting> {
+    pub fn check(&self, players: PlayerSet, ids: &PlayerIds, ticks: &Range<Tick>) -> Result<(), BadSetting> {
         self.links.iter().try_for_each(Link::check)?;
         let counts = [
             ("input-delay", self.input_delay),
@@ -150,16 +148,21 @@ impl Settings {
         }
         BadSetting::unless_within("disconnect-after", self.timeout, 1.0, 600_000.0, "ms")?;
         for (name, stretches) in [("late", &self.late), ("outage", &self.outages), ("away", &self.away)] {
-            for stretch in stretches {
-                BadSetting::unless_playing(name, stretch.player, players)?;
-                let fault = if stretch.last < stretch.first {
+            for &Stretch { player, first, last } in stretches {
+                if !players.contains(player) {
+                    return Err(BadSetting::not_playing(name, &ids.name(player), players, ids));
+                }
+                let fault = if last < first {
                     "ends before it begins".into()
-                } else if stretch.first >= ticks.end || stretch.last < ticks.start {
+                } else if first >= ticks.end || last < ticks.start {
                     format!("is outside the trace, which has ticks {} to {}", ticks.start, ticks.end - 1)
                 } else {
                     continue;
                 };
-                return Err(BadSetting { name, fault: format!("{stretch} {fault}") });
+                return Err(BadSetting {
+                    name,
+                    fault: format!("{}:{first}-{last} {fault}", ids.show(player)),
+                });
             }
         }
         Ok(())
@@ -180,14 +183,12 @@ impl BadSetting {
         Err(Self { name, fault: format!("is {value}, and must be from {least} to {most} {unit}") })
     }
 
-    /// Refuses a setting that names a player who is not one of `players`.
-    pub fn unless_playing(name: &'static str, player: PlayerId, players: PlayerSet) -> Result<(), Self> {
-        if players.contains(player) {
-            return Ok(());
-        }
-        let playing: Vec<String> = players.iter().map(|player| player.to_string()).collect();
-        let fault = format!("names player {player}, who is not in the trace (it has {})", playing.join(", "));
-        Err(Self { name, fault })
+    /// The refusal of a setting that names a player who is not one of `players`.
+    pub fn not_playing(name: &'static str, id: &str, players: PlayerSet, ids: &PlayerIds) -> Self {
+        let id = text::printable(id);
+        let playing: Vec<String> = players.iter().map(|player| ids.show(player).to_string()).collect();
+        let fault = format!("names player {id}, who is not in the trace (it has {})", playing.join(", "));
+        Self { name, fault }
     }
 }
 
@@ -195,26 +196,5 @@ impl Stretch {
     /// Whether any of these holds a player's tick.
     pub(super) fn any_holds(stretches: &[Self], player: PlayerId, tick: Tick) -> bool {
         stretches.iter().any(|it| it.player == player && (it.first..=it.last).contains(&tick))
-    }
-}
-
-impl FromStr for Stretch {
-    type Err = String;
-    fn from_str(written: &str) -> Result<Self, String> {
-        let numbers = written.split_once(':').and_then(|(player, ticks)| {
-            let (first, last) = ticks.split_once('-').unwrap_or((ticks, ticks));
-            let [player, first, last] = [player, first, last].map(|number| number.trim().parse::<u64>().ok());
-            Some((player?, Tick(first?), Tick(last?)))
-        });
-        let malformed =
-            || format!("`{}` is not PLAYER:FIRST-LAST, such as 1:10-14", text::printable(written));
-        let (player, first, last) = numbers.ok_or_else(malformed)?;
-        Ok(Self { player: PlayerId::try_from(player).map_err(|fault| fault.to_string())?, first, last })
-    }
-}
-
-impl fmt::Display for Stretch {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}-{}", self.player, self.first, self.last)
     }
 }

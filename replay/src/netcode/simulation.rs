@@ -62,7 +62,7 @@ impl Simulation {
         if players.is_empty() {
             return Err(NetcodeError::NoPlayers);
         }
-        settings.check(players, &(first..Tick(u64::MAX)))?;
+        settings.check(players, &header.player_ids, &(first..Tick(u64::MAX)))?;
         let everyone = settings.peers(players);
         let machine = || {
             let game: Box<dyn Game> = match game {

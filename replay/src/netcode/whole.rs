@@ -55,7 +55,7 @@ impl<'a> Feeder<'a> {
         if trace.players().is_empty() {
             return Err(NetcodeError::NoPlayers);
         }
-        settings.check(trace.players(), &trace.ticks())?;
+        settings.check(trace.players(), &trace.header.player_ids, &trace.ticks())?;
         let mut trace = Cow::Borrowed(trace);
         if let Some(game) = game
             && (*game.identity() != trace.header.game || game.open()?.interface().input != trace.header.input)

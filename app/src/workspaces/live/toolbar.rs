@@ -1,7 +1,7 @@
 //! Record, pause, restart, the players and the tick rate.
 
 use egui::{Align, ComboBox, Key, Layout, Modifiers, Ui};
-use netinput_formats::{Tick, TickRate};
+use netinput_formats::{PlayerIds, Tick, TickRate};
 
 use crate::look::{Icon, Palette, caption, number};
 use crate::model::{Live, Model};
@@ -81,7 +81,7 @@ fn players(ui: &mut Ui, cx: &mut Cx<'_>) {
         cx.act(|model| model.live.remove_bot());
     }
     ui.add_space(4.0);
-    widgets::player_picker(ui, cx, live.players());
+    widgets::player_picker(ui, cx, &PlayerIds::default(), live.players());
 }
 
 fn clock(ui: &mut Ui, cx: &mut Cx<'_>) {

@@ -8,7 +8,10 @@ use crate::look::{Palette, caption, number};
 
 pub fn show(ui: &mut Ui, outcome: &Outcome) {
     let palette = Palette::of(ui);
-    let peers = outcome.peers.iter().map(|peer| (peer.name(), palette.player(peer.player), &peer.traffic));
+    let peers = outcome
+        .peers
+        .iter()
+        .map(|peer| (peer.name(outcome.ids()), palette.player(peer.player), &peer.traffic));
     let server = outcome.server.iter().map(|sent| ("the server".into(), palette.text, sent));
     let machines: Vec<_> =
         server.chain(peers).map(|(name, color, sent)| (name, color, outcome.rates(sent))).collect();

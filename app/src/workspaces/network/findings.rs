@@ -21,7 +21,7 @@ impl Filter {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, shown: &Shown<'_>) {
         let (palette, outcome) = (Palette::of(ui), shown.outcome);
         if let Some(wrong) = outcome.disagreement {
-            let who = outcome.peer(wrong.peer).map(|peer| peer.name()).unwrap_or_default();
+            let who = outcome.peer(wrong.peer).map(|peer| peer.name(outcome.ids())).unwrap_or_default();
             let text =
                 format!("Desync at tick {}: {who} has another state than the confirmed match.", wrong.tick);
             notice(ui, Icon::Warning, palette.danger, |ui| ui.label(text));

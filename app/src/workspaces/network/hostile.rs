@@ -52,7 +52,7 @@ impl Form {
             None => {}
         }
         ui.horizontal_wrapped(|ui| {
-            ui.label(format!("For a second, have player {player} send"));
+            ui.label(format!("For a second, have player {} send", header.player_ids.show(player)));
             ComboBox::from_id_salt("field").selected_text(printable(&fields[self.field].name)).show_ui(
                 ui,
                 |ui| {
@@ -83,7 +83,7 @@ impl Form {
         };
         ui.label(caption(format!(
             "Player {}, ticks {} to {}:",
-            last.player,
+            header.player_ids.show(last.player),
             last.ticks.start,
             last.ticks.end - 1
         )));

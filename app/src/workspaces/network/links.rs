@@ -4,11 +4,11 @@ use std::ops::RangeInclusive;
 
 use egui::emath::Numeric;
 use egui::{Align2, ComboBox, DragValue, ScrollArea, Sense, Slider, Ui, vec2};
-use netinput_formats::{PlayerSet, Tick};
+use netinput_formats::{PlayerIds, PlayerSet, Tick};
 use netinput_replay::netcode::{Link, Mode, Preset, Settings, Stretch};
 
 use crate::look::{Icon, Palette, caption, number, strong};
-use crate::widgets::Button;
+use crate::widgets::{Button, short_id};
 use crate::workspaces::Cx;
 
 const LABEL_WIDTH: f32 = 68.0;
@@ -33,6 +33,7 @@ impl Form {
         ui: &mut Ui,
         cx: &Cx<'_>,
         settings: &mut Settings,
+        ids: &PlayerIds,
         players: PlayerSet,
         here: Tick,
     ) {
@@ -42,19 +43,27 @@ impl Form {
                 (ui.available_width() - LABEL_WIDTH - VALUE_WIDTH - 14.0).max(30.0);
             model(ui, settings);
             ui.separator();
-            self.link(ui, cx, settings, players);
+            self.link(ui, cx, settings, ids, players);
             ui.separator();
-            self.by_hand(ui, cx, settings, here);
+            self.by_hand(ui, cx, settings, ids, here);
         });
     }
 
-    fn link(&mut self, ui: &mut Ui, cx: &Cx<'_>, settings: &mut Settings, players: PlayerSet) {
+    fn link(
+        &mut self,
+        ui: &mut Ui,
+        cx: &Cx<'_>,
+        settings: &mut Settings,
+        ids: &PlayerIds,
+        players: PlayerSet,
+    ) {
         let player = cx.model.player;
+        let id = short_id(ids, player);
         let before = settings.links[player.index()];
         let mut link = before;
         ui.horizontal(|ui| {
             self.one_player &= !ui.add(Button::new("Everyone").selected(!self.one_player)).clicked();
-            let only = format!("Only player {player}");
+            let only = if ids.is_empty() { format!("Only player {id}") } else { format!("Only {id}") };
             let only = Button::new(&only).selected(self.one_player).tint(Palette::of(ui).player(player));
             self.one_player |= ui.add(only).clicked();
         });
@@ -86,17 +95,18 @@ impl Form {
             (true, false) => settings.links.fill(link),
             _ if !self.one_player && players.iter().any(|other| settings.links[other.index()] != link) => {
                 ui.label(caption(format!(
-                    "The links differ. This is player {player}'s; a change gives it to all."
+                    "The links differ. This is player {id}'s; a change gives it to all."
                 )));
             }
             _ => {}
         }
     }
 
-    fn by_hand(&mut self, ui: &mut Ui, cx: &Cx<'_>, settings: &mut Settings, here: Tick) {
+    fn by_hand(&mut self, ui: &mut Ui, cx: &Cx<'_>, settings: &mut Settings, ids: &PlayerIds, here: Tick) {
         let player = cx.model.player;
+        let id = short_id(ids, player);
         ui.horizontal(|ui| {
-            ui.label(strong(format!("Player {player}'s next")));
+            ui.label(strong(format!("Player {id}'s next")));
             ui.add(DragValue::new(&mut self.length).range(1..=3600).suffix(" ticks"));
         });
         let Settings { late, outages, away, .. } = settings;
@@ -117,8 +127,12 @@ impl Form {
             stretches.retain(|stretch| {
                 let row = ui.horizontal(|ui| {
                     let removed = ui.add(Button::icon_only(Icon::Close, "Remove").quiet()).clicked();
-                    let text =
-                        format!("{name} {}–{}, player {}", stretch.first, stretch.last, stretch.player);
+                    let text = format!(
+                        "{name} {}–{}, player {}",
+                        stretch.first,
+                        stretch.last,
+                        short_id(ids, stretch.player)
+                    );
                     ui.label(number(text).color(Palette::of(ui).player(stretch.player)));
                     !removed
                 });

@@ -16,7 +16,7 @@ use std::ops::Range;
 
 use egui::{Ui, Vec2};
 use live::LiveRun;
-use netinput_formats::{PlayerId, PlayerSet, Tick};
+use netinput_formats::{PlayerId, PlayerIds, PlayerSet, Tick};
 use netinput_replay::findings::Finding;
 use netinput_replay::netcode::{Glimpse, Outcome};
 use recorded::TraceRun;
@@ -88,6 +88,11 @@ impl NetworkView {
         }
     }
 
+    fn ids(&self, model: &Model) -> PlayerIds {
+        let document = model.document.as_ref().filter(|_| !self.is_live());
+        document.map(|document| document.trace().header.player_ids.clone()).unwrap_or_default()
+    }
+
     /// Where something that is done by hand begins.
     fn here(&self, model: &Model) -> Tick {
         match &model.document {
@@ -137,7 +142,8 @@ impl Workspace for NetworkView {
         let (players, here, is_live) = (self.players(cx.model), self.here(cx.model), self.is_live());
         let peer = self.peer(players);
         if title == LINK {
-            return self.links.show(ui, cx, &mut self.setup.settings, players, here);
+            let ids = self.ids(cx.model);
+            return self.links.show(ui, cx, &mut self.setup.settings, &ids, players, here);
         }
         let results = if is_live { self.live.results() } else { self.recorded.results() };
         let Some((outcome, findings, glimpse)) = results else { return self.nothing_yet(ui) };

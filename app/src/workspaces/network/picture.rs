@@ -6,7 +6,7 @@ use netinput_formats::PlayerId;
 use super::Shown;
 use crate::look::caption;
 use crate::model::Model;
-use crate::widgets::{Button, empty, paint_ghost, paint_match, play_area, player_chip};
+use crate::widgets::{Button, empty, paint_ghost, paint_match, play_area, player_choice};
 use crate::workspaces::Cx;
 
 /// Returns the size of the picture, and the peer that the user picked.
@@ -21,12 +21,13 @@ pub fn show(
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         ui.label(caption("Seen by "));
-        for report in &shown.outcome.peers {
-            let chip = match report.watching {
-                true => ui.add(Button::new("A spectator").selected(report.player == peer)),
-                false => player_chip(ui, report.player, report.player == peer),
-            };
-            picked = picked.or(chip.clicked().then_some(report.player));
+        let peers = shown.outcome.peers.iter();
+        let players = peers.clone().filter(|report| !report.watching).map(|report| report.player).collect();
+        picked = player_choice(ui, "See the match as", shown.outcome.ids(), players, peer);
+        for report in peers.filter(|report| report.watching) {
+            if ui.add(Button::new("A spectator").selected(report.player == peer)).clicked() {
+                picked = Some(report.player);
+            }
         }
         let note = match (shown.outcome.peer(peer).and_then(|peer| peer.disconnected), shown.glimpse) {
             (Some(tick), _) => format!("  Disconnected at tick {tick}"),

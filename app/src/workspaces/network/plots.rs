@@ -87,10 +87,14 @@ fn plot(
             let (color, followed) = (palette.player(peer.player), peer.player == cx.model.player);
             let stroke = if followed { (1.5, color) } else { (1.0, color.gamma_multiply(0.6)) };
             match style {
-                Style::Line => plot.line(Line::new(peer.name(), points).stroke(stroke)),
+                Style::Line => plot.line(Line::new(peer.name(shown.outcome.ids()), points).stroke(stroke)),
                 Style::Dots => {
                     points.retain(|point| point[1] > 0.0);
-                    plot.points(Points::new(peer.name(), points).radius(stroke.0 + 0.3).color(stroke.1));
+                    plot.points(
+                        Points::new(peer.name(shown.outcome.ids()), points)
+                            .radius(stroke.0 + 0.3)
+                            .color(stroke.1),
+                    );
                 }
             }
         }

@@ -16,6 +16,7 @@ use netinput_replay::findings::FindingKind;
 use super::Shown;
 use super::toolbar::seek;
 use crate::look::{Look, Palette, caption, number_font, small_font, strong_font};
+use crate::widgets::player_heading;
 use crate::workspaces::Cx;
 
 const GUTTER: f32 = 104.0;
@@ -157,9 +158,13 @@ fn ruler(ui: &mut Ui, cx: &mut Cx<'_>, shown: &Shown<'_>) {
 fn player_row(ui: &mut Ui, cx: &mut Cx<'_>, shown: &Shown<'_>, player: PlayerId, wrong: Look) {
     let (Some(row), palette) = (Row::add(ui, shown, PLAYER_HEIGHT), Palette::of(ui)) else { return };
     let (color, y) = (palette.player(player), row.track.y_range());
-    row.name(ui, &format!("Player {player}"), strong_font(12.0), 0.0, color);
+    row.name(ui, &player_heading(shown.outcome.ids(), player), strong_font(12.0), 0.0, color);
     row.response.widget_info(|| {
-        egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Inputs of player {player}"))
+        egui::WidgetInfo::labeled(
+            egui::Role::Button,
+            true,
+            format!("Inputs of player {}", shown.outcome.ids().show(player)),
+        )
     });
     row.painter.rect_filled(row.track, 2.0, palette.wash(color));
     for late in runs(shown.ticks.clone(), |tick| arrival(shown, player, tick).is_some()) {

@@ -97,7 +97,7 @@ pub fn show(view: &mut NetworkView, ui: &mut Ui, cx: &mut Cx<'_>) {
     }
     ui.separator();
     ui.label(caption("Player"));
-    player_picker(ui, cx, view.players(model));
+    player_picker(ui, cx, &view.ids(model), view.players(model));
     if let Some(document) = model.document.as_ref().filter(|_| !view.is_live()) {
         ui.with_layout(egui::Layout::right_to_left(Align::Center), |ui| save(view, ui, cx, document));
     }

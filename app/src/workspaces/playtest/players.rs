@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use egui::{Align, ComboBox, Label, Layout, Role, ScrollArea, Sense, Ui, Vec2, WidgetInfo};
-use netinput_formats::PlayerId;
+use netinput_formats::{PlayerId, PlayerIds};
 use netinput_recorder::capture::Source;
 
 use crate::look::{Icon, Palette, caption, strong};
@@ -51,7 +51,7 @@ fn pair_by_pressing(ui: &mut Ui, cx: &mut Cx<'_>) {
             .filter(|&player| !people.contains(player) && !model.live.bots().contains(player));
         let offered: netinput_formats::PlayerSet = people.iter().chain(free.take(3)).collect();
         for player in offered.iter() {
-            let chip = widgets::player_chip(ui, player, false);
+            let chip = widgets::player_chip(ui, &PlayerIds::default(), player, false);
             let label = format!("Pair a device with player {player}");
             chip.widget_info(|| WidgetInfo::labeled(Role::Button, ui.is_enabled(), &label));
             if chip.on_hover_text(label).clicked() {

@@ -2,7 +2,8 @@
 
 use clap::ValueEnum;
 use netinput_formats::text::printable;
-use netinput_formats::{PlayerId, PlayerSet};
+use netinput_formats::trace::Trace;
+use netinput_formats::{PlayerId, Tick};
 
 use crate::netcode::{BadSetting, Link, Mode, Preset, Settings, Stretch};
 
@@ -19,7 +20,7 @@ pub struct LinkFlags {
     mode: Mode,
     /// Start from a preset, or give one to a player: perfect, lan, broadband, wifi, overseas, mobile, bad-mobile
     #[arg(help_heading = LINK, long, value_name = "[PLAYER:]PRESET", value_parser = preset)]
-    link: Vec<(Option<PlayerId>, Preset)>,
+    link: Vec<(Option<String>, Preset)>,
     /// How long a packet takes, one way
     #[arg(help_heading = LINK, long, value_name = "MS")]
     delay: Option<f64>,
@@ -54,32 +55,53 @@ pub struct LinkFlags {
     #[arg(help_heading = NETCODE, long, value_name = "MS")]
     disconnect_after: Option<f64>,
     /// Hold a player's inputs for these ticks back until the tick after
-    #[arg(help_heading = BY_HAND, long, value_name = STRETCH)]
-    late: Vec<Stretch>,
+    #[arg(help_heading = BY_HAND, long, value_name = STRETCH, value_parser = stretch)]
+    late: Vec<WrittenStretch>,
     /// Lose every packet to or from a player during these ticks
-    #[arg(help_heading = BY_HAND, long, value_name = STRETCH)]
-    outage: Vec<Stretch>,
+    #[arg(help_heading = BY_HAND, long, value_name = STRETCH, value_parser = stretch)]
+    outage: Vec<WrittenStretch>,
     /// Have a player leave for these ticks, and come back
-    #[arg(help_heading = BY_HAND, long, value_name = STRETCH)]
-    away: Vec<Stretch>,
+    #[arg(help_heading = BY_HAND, long, value_name = STRETCH, value_parser = stretch)]
+    away: Vec<WrittenStretch>,
 }
 
-fn preset(written: &str) -> Result<(Option<PlayerId>, Preset), String> {
-    let (player, name) =
-        written.split_once(':').map_or((None, written), |(player, name)| (Some(player), name));
-    let number = |text: &str| {
-        let number = text.parse().map_err(|_| format!("`{}` is not a player's number", printable(text)))?;
-        PlayerId::new(number).map_err(|fault| fault.to_string())
-    };
+/// A [`Stretch`] before the trace is at hand to say who has the id.
+#[derive(Clone)]
+struct WrittenStretch {
+    id: String,
+    first: Tick,
+    last: Tick,
+}
+
+/// The player of a trace whom a flag names, by their id or, in a trace with none, their number.
+pub fn find_player(flag: &'static str, id: &str, trace: &Trace) -> Result<PlayerId, BadSetting> {
+    let ids = &trace.header.player_ids;
+    let players = trace.players();
+    let found = ids.find(id).or_else(|| ids.find(id.trim())).filter(|&player| players.contains(player));
+    found.ok_or_else(|| BadSetting::not_playing(flag, id, players, ids))
+}
+
+/// Reads `1:10-14`, or `1:10` for one tick. An id may have colons of its own.
+fn stretch(written: &str) -> Result<WrittenStretch, String> {
+    let read = written.rsplit_once(':').and_then(|(id, ticks)| {
+        let (first, last) = ticks.split_once('-').unwrap_or((ticks, ticks));
+        let [first, last] = [first, last].map(|number| number.trim().parse().ok().map(Tick));
+        Some(WrittenStretch { id: id.into(), first: first?, last: last? })
+    });
+    read.ok_or_else(|| format!("`{}` is not {STRETCH}, such as 1:10-14", printable(written)))
+}
+
+fn preset(written: &str) -> Result<(Option<String>, Preset), String> {
+    let (id, name) = written.rsplit_once(':').map_or((None, written), |(id, name)| (Some(id.into()), name));
     let names =
         Preset::ALL.iter().filter_map(|preset| Some(preset.to_possible_value()?.get_name().to_owned()));
     let unknown = |_| format!("the presets are {}", names.collect::<Vec<_>>().join(", "));
-    Ok((player.map(number).transpose()?, Preset::from_str(name, true).map_err(unknown)?))
+    Ok((id, Preset::from_str(name, true).map_err(unknown)?))
 }
 
 impl LinkFlags {
     /// The other link flags change the preset for everyone, and not one that a player was given.
-    pub fn settings(&self, players: PlayerSet) -> Result<Settings, BadSetting> {
+    pub fn settings(&self, trace: &Trace) -> Result<Settings, BadSetting> {
         let shared =
             self.link.iter().rfind(|link| link.0.is_none()).map(|link| link.1.link()).unwrap_or_default();
         let link = Link {
@@ -91,19 +113,24 @@ impl LinkFlags {
             duplicate: self.duplicate.unwrap_or(shared.duplicate),
         };
         let mut settings = Settings::new(self.mode).with_link(link);
-        for (player, preset) in self.link.iter().filter_map(|link| Some((link.0?, link.1))) {
-            BadSetting::unless_playing("link", player, players)?;
-            settings.links[player.index()] = preset.link();
+        for (id, preset) in self.link.iter().filter_map(|link| Some((link.0.as_ref()?, link.1))) {
+            settings.links[find_player("link", id, trace)?.index()] = preset.link();
         }
+        let stretches = |flag, written: &[WrittenStretch]| {
+            let find = |it: &WrittenStretch| {
+                Ok(Stretch { player: find_player(flag, &it.id, trace)?, first: it.first, last: it.last })
+            };
+            written.iter().map(find).collect::<Result<Vec<_>, BadSetting>>()
+        };
         Ok(Settings {
             seed: self.seed,
             input_delay: self.input_delay.unwrap_or(settings.input_delay),
             window: self.window.unwrap_or(settings.window),
             margin: self.margin,
             timeout: self.disconnect_after.unwrap_or(settings.timeout),
-            late: self.late.clone(),
-            outages: self.outage.clone(),
-            away: self.away.clone(),
+            late: stretches("late", &self.late)?,
+            outages: stretches("outage", &self.outage)?,
+            away: stretches("away", &self.away)?,
             isolated: true,
             ..settings
         })

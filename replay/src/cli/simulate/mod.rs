@@ -7,10 +7,10 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use anyhow::anyhow;
-use flags::LinkFlags;
+use flags::{LinkFlags, find_player};
+use netinput_formats::PlayerSet;
 use netinput_formats::output::Existing;
 use netinput_formats::trace::Trace;
-use netinput_formats::{PlayerId, PlayerSet};
 use report::Report;
 
 use super::context::{Context, open_trace, shown};
@@ -26,6 +26,7 @@ Examples:
   netinput-replay simulate match.ron.zst --mode rollback --link wifi --link 1:bad-mobile -o laggy.ron.zst
   netinput-replay simulate match.ron.zst --mode server --late 1:10-14
 
+PLAYER is a player's id, as `info` lists them.
 With no link flags the link is perfect. It exits 1 if a peer's match differs from the confirmed one.";
 
 /// Plays a trace's inputs over a simulated link, and tells what became of every press
@@ -42,7 +43,7 @@ pub struct Args {
     force: bool,
     /// Whose rollback history to keep [default: a player who is not made late by hand]
     #[arg(long, value_name = "PLAYER")]
-    peer: Option<usize>,
+    peer: Option<String>,
     /// List every finding, not only the first few of each kind
     #[arg(long)]
     all: bool,
@@ -59,11 +60,10 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
     let existing = Existing::forced(args.force);
     args.output.iter().try_for_each(|path| existing.check(path))?;
     let trace = open_trace(&args.trace)?;
-    let mut settings = args.links.settings(trace.players()).map_err(by_flag)?;
+    let mut settings = args.links.settings(&trace).map_err(by_flag)?;
     let mut witness = settings.witness(trace.players());
-    if let Some(number) = args.peer {
-        witness = PlayerId::new(number).map_err(|fault| anyhow!("--peer: {fault}"))?;
-        BadSetting::unless_playing("peer", witness, trace.players()).map_err(by_flag)?;
+    if let Some(id) = &args.peer {
+        witness = find_player("peer", id, &trace).map_err(by_flag)?;
     }
     let chosen = context.game_if_at_hand(&args.game, &trace.header)?;
     if chosen.is_none() {

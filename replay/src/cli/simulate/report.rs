@@ -22,9 +22,10 @@ pub struct Report<'a> {
 impl Report<'_> {
     pub fn json(&self) -> Value {
         let outcome = self.outcome;
+        let ids = outcome.ids();
         let lost = self.findings.iter().filter(|finding| finding.kind == FindingKind::LostPress);
         let lost: Vec<_> =
-            lost.map(|it| json!({"player": it.player, "field": it.subject, "tick": it.tick})).collect();
+            lost.map(|it| json!({"player": it.player.map(|player| ids.show(player)), "field": it.subject, "tick": it.tick})).collect();
         let mut counts: BTreeMap<FindingKind, usize> = BTreeMap::new();
         let mut listed = Vec::new();
         for finding in &self.findings {
@@ -34,7 +35,7 @@ impl Report<'_> {
         }
         let peer = |peer: &PeerReport| {
             json!({
-                "player": peer.player,
+                "player": ids.show(peer.player),
                 "watching": peer.watching,
                 "rollbacks": peer.rollbacks,
                 "max_rollback": peer.deepest,
@@ -56,7 +57,7 @@ impl Report<'_> {
             "packet_bytes": outcome.traffic().map(|sent| sent.packet_bytes).sum::<u64>(),
             "packets": outcome.traffic().map(|sent| sent.packets).sum::<u64>(),
             "lost_presses": lost,
-            "desync": outcome.disagreement.map(|wrong| json!({"tick": wrong.tick, "peer": wrong.peer})),
+            "desync": outcome.disagreement.map(|wrong| json!({"tick": wrong.tick, "peer": ids.show(wrong.peer)})),
             "peers": outcome.peers.iter().map(peer).collect::<Vec<_>>(),
             "server": outcome.server.as_ref().map(|sent| self.traffic_json(sent)),
             "finding_counts": counts,
@@ -80,33 +81,38 @@ impl Report<'_> {
 
     pub fn lines(&self) -> Vec<String> {
         let outcome = self.outcome;
+        let ids = outcome.ids();
         let model = if self.settings.mode == Mode::Server { "server" } else { "rollback" };
         let game = self.game.map_or("on the inputs alone".into(), |game| format!("with {game}"));
         let ticks = counted(outcome.confirmed.body.tick_count(), "tick");
+        let width =
+            outcome.peers.iter().map(|peer| peer.name(ids).chars().count() + 1).fold(13, usize::max).min(48);
         let mut lines = vec![
             format!("Simulated {ticks} in the {model} model, seed {}, {game}.", self.settings.seed),
             outcome.headline(&self.findings),
             String::new(),
-            "Machine      Late inputs  Rollbacks  Deepest  Stalled ticks  Bytes/s sent".into(),
+            format!("{:<width$}Late inputs  Rollbacks  Deepest  Stalled ticks  Bytes/s sent", "Machine"),
         ];
         let mut senders = Vec::new();
         for peer in &outcome.peers {
             let late = outcome.confirmed.body.arrivals.iter().filter(|it| it.player == peer.player).count();
             let PeerReport { rollbacks, deepest, .. } = peer;
-            let (name, stalled, rates) = (peer.name(), peer.stalled_ticks(), outcome.rates(&peer.traffic));
+            let (name, stalled, rates) = (peer.name(ids), peer.stalled_ticks(), outcome.rates(&peer.traffic));
             let total = rates.total;
-            lines.push(format!("{name:<13}{late:>11}{rollbacks:>11}{deepest:>9}{stalled:>15}{total:>14.0}"));
+            lines.push(format!(
+                "{name:<width$}{late:>11}{rollbacks:>11}{deepest:>9}{stalled:>15}{total:>14.0}"
+            ));
             senders.push((name, rates));
         }
         if let Some(rates) = outcome.server.as_ref().map(|sent| outcome.rates(sent)) {
-            lines.push(format!("{:<59}{:>14.0}", "the server", rates.total));
+            lines.push(format!("{:<width$}{:>60.0}", "the server", rates.total));
             senders.push(("the server".into(), rates));
         }
         lines.push("\nBytes a second, by field:".into());
         for (name, rates) in senders {
             let parts = rates.parts().take(self.each.max(12));
             let parts: Vec<_> = parts.map(|(part, rate)| format!("{} {rate:.1}", printable(part))).collect();
-            lines.push(format!("  {name:<13}{}", parts.join(", ")));
+            lines.push(format!("  {:<width$}{}", name + " ", parts.join(", ")));
         }
         if !self.findings.is_empty() {
             lines.push(String::new());
@@ -117,7 +123,7 @@ impl Report<'_> {
                 "\nDESYNC: at tick {}, the state on the machine of {} is not the confirmed match's, though both had \
                  the same inputs.\nVerify the trace that -o writes with --headless, to find the field and the cause.",
                 wrong.tick,
-                outcome.peer(wrong.peer).map(PeerReport::name).unwrap_or_default(),
+                outcome.peer(wrong.peer).map(|peer| peer.name(ids)).unwrap_or_default(),
             ));
         }
         lines

@@ -26,8 +26,10 @@ impl Trial<'_> {
         if unguessed != *self.lab.history {
             let righted = Lab { history: &unguessed, ..self.lab }.checksums(Run::Rollbacks, tick + 1)?;
             if self.plain.compare(&righted).first_bad.is_none() {
-                finding =
-                    wrong.map_or(Finding::ActsOnGuess, |(player, tick)| Finding::GuessKept { player, tick });
+                finding = wrong.map_or(Finding::ActsOnGuess, |(player, tick)| Finding::GuessKept {
+                    player: self.lab.trace.header.player_ids.show(player),
+                    tick,
+                });
             }
         }
         let mut desync = Desync::new(tick, finding, [Run::Plain, Run::Rollbacks]);

@@ -6,34 +6,36 @@ use netinput_formats::input::{Lane, Word};
 use netinput_formats::trace::{Change, Series, SeriesReader, Trace, in_ticks};
 use netinput_formats::{Slot, Tick, Value};
 
+use super::roster::Roster;
 use crate::desync::Difference;
 use crate::desync::difference::differences_under;
 
-/// The first of `ticks` whose inputs, players or commands differ, and how. Fields go by name.
+/// The first of `ticks` whose inputs, players or commands differ, and how. Fields go by name,
+/// and players by id.
 pub(super) fn first_difference(traces: [&Trace; 2], ticks: &Range<Tick>) -> Option<(Tick, Vec<Difference>)> {
     let mut found = Vec::new();
     let [ours, theirs] = traces.map(|trace| &trace.header.input);
-    for slot in (traces[0].slots() | traces[1].slots()).iter() {
+    let roster = Roster::new(traces);
+    for [slot, their_slot] in roster.slots() {
         let Some(from) = comparable_from(traces, slot, ticks) else { continue };
         for lane in ours.lanes() {
             let Some(other) = theirs.find(&lane.name) else { continue };
-            let tracks = [Track::of(traces[0], slot, lane), Track::of(traces[1], slot, other)];
+            let tracks = [Track::of(traces[0], slot, lane), Track::of(traces[1], their_slot, other)];
             // Named bits go by their names, which say more than the number that holds them.
             let by_bits = lane.bit.is_none() && !ours.fields()[lane.field].bits.is_empty();
             if by_bits && ours.lanes() != theirs.lanes() {
                 continue;
             }
             if let Some((tick, a, b)) = part(tracks, from..ticks.end) {
-                let who = slot.player().map_or("server".into(), |player| player.to_string());
-                let path = format!("inputs.{who}.{}", lane.name);
+                let path = format!("inputs.{}.{}", roster.name(slot), lane.name);
                 found.push(((tick, by_bits), differences_under(path.trim_end_matches('.'), &a, &b)));
             }
         }
     }
     found.extend(
-        players_part(traces, ticks)
+        players_part(traces, &roster, ticks)
             .into_iter()
-            .chain(commands_part(traces, ticks))
+            .chain(commands_part(traces, &roster, ticks))
             .map(|(tick, d)| ((tick, false), d)),
     );
     let first = found.iter().map(|(order, _)| *order).min()?;
@@ -43,14 +45,6 @@ pub(super) fn first_difference(traces: [&Trace; 2], ticks: &Range<Tick>) -> Opti
 
 /// A peer that joined late knows nothing of a player who had left, until they come back.
 fn comparable_from(traces: [&Trace; 2], slot: Slot, ticks: &Range<Tick>) -> Option<Tick> {
-    // An imported log's defaults are whatever it met first, so two unused slots need not agree.
-    let is_used = |trace: &&Trace| {
-        slot.player().is_some_and(|player| trace.players().contains(player))
-            || trace.body.inputs.columns().any(|column| column.0 == slot)
-    };
-    if !traces.iter().any(is_used) {
-        return None;
-    }
     let Some(player) = slot.player() else {
         return traces.iter().all(|trace| trace.header.host.is_none()).then_some(ticks.start);
     };
@@ -114,12 +108,16 @@ fn part([mut ours, mut theirs]: [Track<'_>; 2], ticks: Range<Tick>) -> Option<(T
     None
 }
 
-fn players_part(traces: [&Trace; 2], ticks: &Range<Tick>) -> Option<(Tick, Vec<Difference>)> {
+fn players_part(
+    traces: [&Trace; 2],
+    roster: &Roster<'_>,
+    ticks: &Range<Tick>,
+) -> Option<(Tick, Vec<Difference>)> {
     let mut present = traces.map(|trace| trace.players_at(ticks.start));
     let mut ahead =
         traces.map(|trace| in_ticks(&trace.body.presence, &(ticks.start + 1..ticks.end), |p| p.tick));
     let mut tick = ticks.start;
-    while present[0] == present[1] {
+    while roster.names(0, present[0]) == roster.names(1, present[1]) {
         tick = ahead.iter().filter_map(|changes| Some(changes.first()?.tick)).min()?;
         for (players, changes) in present.iter_mut().zip(&mut ahead) {
             let now;
@@ -127,19 +125,25 @@ fn players_part(traces: [&Trace; 2], ticks: &Range<Tick>) -> Option<(Tick, Vec<D
             now.iter().for_each(|change| players.set(change.player, change.joined));
         }
     }
-    let [a, b] = present
-        .map(|players| Value::Map(players.iter().map(|p| (p.to_string().into(), true.into())).collect()));
+    let [a, b] = [0, 1].map(|side| {
+        Value::Map(roster.names(side, present[side]).into_iter().map(|id| (id.into(), true.into())).collect())
+    });
     Some((tick, differences_under("players", &a, &b)))
 }
 
-fn commands_part(traces: [&Trace; 2], ticks: &Range<Tick>) -> Option<(Tick, Vec<Difference>)> {
+fn commands_part(
+    traces: [&Trace; 2],
+    roster: &Roster<'_>,
+    ticks: &Range<Tick>,
+) -> Option<(Tick, Vec<Difference>)> {
     let within = |ticks: &Range<Tick>| traces.map(|trace| in_ticks(&trace.body.commands, ticks, |c| c.tick));
     let mut rest = ticks.clone();
     loop {
         let tick = within(&rest).iter().filter_map(|commands| Some(commands.first()?.tick)).min()?;
-        let [a, b] = within(&(tick..tick + 1)).map(|commands| {
-            let each = commands.iter().map(|command| {
-                let player = ("player".into(), u64::from(command.player).into());
+        let commands = within(&(tick..tick + 1));
+        let [a, b] = [0, 1].map(|side| {
+            let each = commands[side].iter().map(|command| {
+                let player = ("player".into(), roster.value(side, command.player));
                 let name = if command.name.is_empty() { "value" } else { &command.name };
                 Value::Map(vec![player, (name.into(), command.value.clone())])
             });

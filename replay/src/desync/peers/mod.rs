@@ -1,6 +1,7 @@
 //! Where two peers' traces part. It needs no game.
 
 mod inputs;
+mod roster;
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -107,6 +108,7 @@ impl Peers<'_> {
         if !added.is_empty() || !removed.is_empty() {
             self.notes.push(format!("only one trace's input has {}.", listed(added.iter().chain(&removed))));
         }
+        self.notes.extend(roster::Roster::new(self.traces).note().map(String::from));
     }
 
     /// Both carry their game, so replaying the copies shows any tick.

@@ -3,6 +3,7 @@
 mod batches;
 mod changes;
 mod files;
+mod players;
 mod reports;
 mod rules;
 mod scripts;

@@ -58,7 +58,10 @@ fn a_wrong_guess_that_was_never_rolled_back_is_not_blamed_on_a_load() {
     let verdict =
         verify(&with_history(&*game, inputs(&*game, 50, &TAP), guessing(50, 18, false)), &*game).unwrap();
     assert!(told(&verdict).starts_with("18 inputs [coins: expected 1, actual 0"));
-    assert_eq!(desync(&verdict).finding, Finding::GuessKept { player: player(1), tick: Tick(18) });
+    assert_eq!(
+        desync(&verdict).finding,
+        Finding::GuessKept { player: netinput_formats::PlayerIds::default().show(player(1)), tick: Tick(18) }
+    );
 }
 
 #[test]

@@ -121,7 +121,7 @@ fn input_delay_moves_inputs_and_commands_but_not_joins() {
 #[test]
 fn a_player_who_is_away_leaves_sends_nothing_and_comes_back() {
     for mode in [Mode::Server, Mode::Rollback] {
-        let settings = Settings { away: vec!["1:20-29".parse().unwrap()], ..keeping_all(mode) };
+        let settings = Settings { away: vec![super::stretch("1:20-29")], ..keeping_all(mode) };
         let trace = run(&jumps(&[(22, 24), (40, 40)]), &settings).confirmed;
         let changes: Vec<_> = trace.body.presence[2..].iter().map(|it| (it.tick.0, it.joined)).collect();
         assert_eq!((changes, ticks_held(&trace)), (vec![(20, false), (30, true)], vec![40]));

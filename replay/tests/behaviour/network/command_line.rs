@@ -66,7 +66,7 @@ fn an_impossible_setting_is_refused_by_name() {
         ("--late 7:10-14", "--late names player 7"),
         ("--late 1:14-10", "ends before it begins"),
         ("--late 1:60-70", "ticks 0 to 59"),
-        ("--outage 64:1-2", "no player 64"),
+        ("--outage 64:1-2", "player 64, who is not in"),
         ("--away soon", "PLAYER:FIRST-LAST"),
         ("--link 5:wifi", "--link names player 5"),
         ("--link dialup", "bad-mobile"),

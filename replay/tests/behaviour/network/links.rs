@@ -64,7 +64,7 @@ fn total_loss_ends_in_a_disconnect() {
 fn a_short_outage_is_a_stall_and_a_long_one_drops_only_that_player() {
     let trace = played(900, "0, 1, 2", "");
     let out = |stretch: &str| {
-        run(&trace, &Settings { outages: vec![stretch.parse().unwrap()], ..keeping_all(Mode::Rollback) })
+        run(&trace, &Settings { outages: vec![super::stretch(stretch)], ..keeping_all(Mode::Rollback) })
     };
     let short = out("0:100-129").confirmed;
     assert_eq!(found(&short, Stall), [(108, 0, Some(22)), (108, 1, Some(22)), (108, 2, Some(22))]);

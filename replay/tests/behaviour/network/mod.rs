@@ -2,16 +2,17 @@
 
 mod by_hand;
 mod command_line;
+mod crowds;
 mod links;
 mod properties;
 mod tally;
 mod watching;
 
-use netinput_formats::PlayerSet;
 use netinput_formats::trace::Trace;
+use netinput_formats::{PlayerSet, Tick};
 use netinput_replay::findings::{FindingKind, findings};
 use netinput_replay::live::play_script;
-use netinput_replay::netcode::{Mode, Outcome, Settings, simulate};
+use netinput_replay::netcode::{Mode, Outcome, Settings, Stretch, simulate};
 use tally::Source;
 
 use crate::player;
@@ -32,8 +33,18 @@ fn keeping_all(mode: Mode) -> Settings {
     Settings { keep: PlayerSet::ALL, ..Settings::new(mode) }
 }
 
-fn late(mode: Mode, stretch: &str) -> Settings {
-    Settings { late: vec![stretch.parse().unwrap()], ..keeping_all(mode) }
+/// Reads `PLAYER:FIRST-LAST` or `PLAYER:TICK`.
+fn stretch(written: &str) -> Stretch {
+    let numbers: Vec<u64> = written.split([':', '-']).map(|number| number.parse().unwrap()).collect();
+    Stretch {
+        player: player(numbers[0] as usize),
+        first: Tick(numbers[1]),
+        last: Tick(numbers[numbers.len() - 1]),
+    }
+}
+
+fn late(mode: Mode, written: &str) -> Settings {
+    Settings { late: vec![stretch(written)], ..keeping_all(mode) }
 }
 
 fn run(trace: &Trace, settings: &Settings) -> Outcome {

@@ -6,7 +6,7 @@ use netinput_formats::devices::Control;
 use netinput_formats::game::{Interface, Shape, Viewer};
 use netinput_formats::input::{Command, CommandSchema, Field, Frame, Inputs, Kind, Schema, Word};
 use netinput_formats::trace::{GameIdentity, Start};
-use netinput_formats::{Checksum, Slot, TickRate, Value};
+use netinput_formats::{Checksum, PlayerSet, SlotSet, TickRate, Value};
 use netinput_replay::game::{Game, GameError, GameSource, Sampled, SaveId};
 
 const SPACE: Control = Control::named("keyboard.space");
@@ -68,7 +68,7 @@ impl Game for Tally {
 
     fn step(&mut self, frame: &Frame<'_>) -> Result<(), GameError> {
         let mut hasher = DefaultHasher::new();
-        let slots = || Slot::all().take(16).chain([Slot::Server]);
+        let slots = || SlotSet { players: frame.players | PlayerSet::first(4), server: true }.iter();
         let bits = |inputs: &Inputs| {
             slots()
                 .flat_map(|slot| &inputs[slot])

@@ -11,7 +11,7 @@ use super::super::session::Session;
 use super::tree::{self, Line, Sieve};
 use super::{lines, no_game, no_moment, search_field};
 use crate::look::{Icon, Look, Palette, caption, number_font, small_font};
-use crate::widgets::Button;
+use crate::widgets::{Button, player_tag};
 
 #[derive(Default)]
 pub struct Inspector {
@@ -126,14 +126,16 @@ fn show_line(ui: &Ui, session: &mut Session, line: &Line, response: &Response) {
         painter.galley(chip.center() - text.size() / 2.0, text, color);
         right = chip.left() - 4.0;
     };
+    let ids = &session.trace().header.player_ids;
     if let Some(slot) = line.read {
         tag(
-            slot.player().map_or("read the server".into(), |player| format!("read P{player}")),
+            slot.player()
+                .map_or("read the server".into(), |player| format!("read {}", player_tag(ids, player))),
             palette.slot(slot),
         );
     }
     if let Some(owner) = line.owner {
-        tag(format!("owner P{owner}"), palette.player(owner));
+        tag(format!("owner {}", player_tag(ids, owner)), palette.player(owner));
     }
     left +=
         fitted(painter, pos2(left, y), (right - left) * 0.6, &line.name, number_font(), palette.text) + 8.0;

@@ -26,11 +26,12 @@ pub fn picture(ui: &mut Ui, session: &mut Session, cx: &mut Cx<'_>) {
             return badge(ui, rect, Icon::Play, "Running to the cursor…", palette.weak);
         };
         play_area(ui, cx, rect);
+        let ids = &session.trace().header.player_ids;
         badge(
             ui,
             rect,
             Icon::Record,
-            &format!("You are player {} from tick {}", take.player, ticks.start),
+            &format!("You are player {} from tick {}", ids.show(take.player), ticks.start),
             palette.danger,
         );
         if ticks.is_empty() {

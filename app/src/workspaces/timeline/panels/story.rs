@@ -10,7 +10,7 @@ use super::super::session::{Order, Session};
 use super::LINE_HEIGHT;
 use super::systems::change_line;
 use crate::look::{Icon, Look, Palette, caption, number, number_font, strong, strong_font};
-use crate::widgets::{Button, empty};
+use crate::widgets::{Button, empty, player_heading};
 
 /// More differences than this say nothing more about one press.
 const MOST_EFFECTS: usize = 40;
@@ -19,6 +19,7 @@ const STEP_WIDTH: f32 = 76.0;
 
 pub fn story(ui: &mut Ui, session: &mut Session) {
     let palette = Palette::of(ui);
+    let ids = session.trace().header.player_ids.clone();
     let story = match session.replay.story() {
         Some(Ok(story)) => story,
         Some(Err(failure)) => return empty(ui, "The press could not be followed", failure, |_| {}),
@@ -38,7 +39,13 @@ pub fn story(ui: &mut Ui, session: &mut Session) {
                 match story.lost() {
                     Some(lost) => ui.label(strong(format!("Lost at {}", lost.step)).color(palette.danger)),
                     None => ui.label(
-                        strong(story.slot.to_string().replacen('p', "P", 1)).color(palette.slot(story.slot)),
+                        strong(
+                            story
+                                .slot
+                                .player()
+                                .map_or("The server".into(), |player| player_heading(&ids, player)),
+                        )
+                        .color(palette.slot(story.slot)),
                     ),
                 };
                 ui.add(Label::new(number(printable(&story.subject))).truncate());

@@ -4,13 +4,13 @@ use std::collections::{BTreeSet, HashSet};
 
 use egui::{Align2, Response, Role, Ui, WidgetInfo, pos2};
 use netinput_formats::game::{FieldChange, SystemRun};
-use netinput_formats::{Slot, Value};
+use netinput_formats::{PlayerIds, Slot, Value};
 
 use super::super::roll::{brief, fitted, fold_mark};
 use super::super::session::Session;
 use super::{lines, no_game, no_moment, search_field};
 use crate::look::{Look, Palette, caption, number_font, small_font, strong_font};
-use crate::widgets::empty;
+use crate::widgets::{empty, player_tag};
 
 /// A system that changed no more fields than this starts unfolded.
 const FEW_CHANGES: usize = 4;
@@ -71,13 +71,13 @@ impl Systems {
                 if response.clicked() && !self.toggled.remove(&system.name) {
                     self.toggled.insert(system.name.clone());
                 }
-                system_line(ui, response, system, count, open);
+                system_line(ui, &session.trace().header.player_ids, response, system, count, open);
             }
         });
     }
 }
 
-fn system_line(ui: &Ui, response: Response, system: &SystemRun, count: usize, open: bool) {
+fn system_line(ui: &Ui, ids: &PlayerIds, response: Response, system: &SystemRun, count: usize, open: bool) {
     let (palette, painter, rect) = (Palette::of(ui), ui.painter(), response.rect);
     let (left, y) = (rect.left() + 16.0, rect.center().y);
     response.widget_info(|| WidgetInfo::labeled(Role::TreeItem, true, format!("System {}", system.name)));
@@ -95,7 +95,7 @@ fn system_line(ui: &Ui, response: Response, system: &SystemRun, count: usize, op
     let slots: BTreeSet<Slot> = system.reads.iter().map(|read| read.slot).collect();
     let slots: Vec<String> = slots
         .iter()
-        .map(|slot| slot.player().map_or("the server".into(), |player| format!("P{player}")))
+        .map(|slot| slot.player().map_or("the server".into(), |player| player_tag(ids, player)))
         .collect();
     let read = (!slots.is_empty()).then(|| format!("read {}", slots.join(" ")));
     let about: Vec<String> = system.trigger.iter().cloned().chain(read).collect();

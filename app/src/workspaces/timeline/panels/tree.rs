@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use netinput_formats::game::SystemRun;
-use netinput_formats::{PlayerId, Slot, Value};
+use netinput_formats::{PlayerId, Slot, Value, limits};
 
 /// A state of no more leaves than this starts wholly unfolded.
 const FEW_LEAVES: usize = 24;
@@ -75,7 +75,8 @@ fn parts(value: &Value) -> Vec<(String, &Value)> {
 }
 
 fn owner(entity: &Value) -> Option<PlayerId> {
-    PlayerId::new(entity.get("Owner")?.get("player")?.as_f64().filter(|number| *number >= 0.0)? as usize).ok()
+    let number = entity.get("Owner")?.get("player")?.as_f64()?;
+    PlayerId::new(number as usize).ok().filter(|_| (0.0..limits::DECLARED_PLAYERS as f64).contains(&number))
 }
 
 impl Walk<'_> {

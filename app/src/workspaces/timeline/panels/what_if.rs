@@ -5,7 +5,7 @@ use netinput_formats::TickRate;
 
 use super::super::session::{Order, Remake, Session};
 use crate::look::{Icon, Palette, caption, strong};
-use crate::widgets::{Button, player_picker};
+use crate::widgets::{Button, player_picker, short_id};
 use crate::workspaces::Cx;
 
 #[derive(Default)]
@@ -35,14 +35,15 @@ impl WhatIf {
                 },
             );
             ui.horizontal_wrapped(|ui| {
-                let label = format!("Take over player {}", session.player);
+                let label =
+                    format!("Take over player {}", short_id(&trace.header.player_ids, session.player));
                 button(
                     ui,
                     at_hand,
                     Button::new(&label).icon(Icon::Record).tint(Palette::of(ui).danger),
                     Some(Order::TakeOver),
                 );
-                player_picker(ui, cx, trace.players());
+                player_picker(ui, cx, &trace.header.player_ids, trace.players());
             });
 
             let has_events = trace.body.events.iter().any(|events| !events.is_empty());

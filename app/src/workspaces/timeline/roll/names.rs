@@ -8,18 +8,20 @@ use super::super::session::{Order, Session};
 use super::lanes::brief;
 use super::rows::{Folds, Row};
 use crate::look::{Icon, Look, Palette, number_font, small_font, strong_font};
+use crate::widgets::player_heading;
 
 /// What a screen reader, and a tooltip, call a row.
 pub fn full_name(session: &Session, row: Row) -> String {
+    let ids = &session.trace().header.player_ids;
     match row {
         Row::Plot(pin) => format!("Plot of {}", session.replay.pins()[pin]),
         Row::Rollbacks => "Rollbacks".into(),
-        Row::Slot(slot) => format!("Lanes of {slot}"),
+        Row::Slot(slot) => format!("Lanes of {}", ids.describe(slot)),
         Row::Track(track) => {
-            format!("{} of {}", text::printable(&track.lane(session.trace()).name), track.slot)
+            format!("{} of {}", text::printable(&track.lane(session.trace()).name), ids.describe(track.slot))
         }
-        Row::Devices(player) => format!("Raw events of player {player}"),
-        Row::Control(player, control) => format!("{control} of player {player}"),
+        Row::Devices(player) => format!("Raw events of player {}", ids.show(player)),
+        Row::Control(player, control) => format!("{control} of player {}", ids.show(player)),
     }
 }
 
@@ -61,15 +63,18 @@ pub fn show(ui: &Ui, session: &mut Session, folds: &mut Folds, row: Row, rect: R
     }
     let (indent, name, font, color) = match row {
         Row::Slot(slot) => {
-            let name = slot.player().map_or("Server".into(), |player| format!("Player {player}"));
+            let name = slot
+                .player()
+                .map_or("Server".into(), |player| player_heading(&trace.header.player_ids, player));
             if slot == Slot::Player(session.player) {
-                painter.text(
+                let mark = painter.text(
                     line.right_center(),
                     Align2::RIGHT_CENTER,
                     "followed",
                     small_font(),
                     palette.faint,
                 );
+                line.max.x = mark.left() - 4.0;
             }
             (14.0, name, strong_font(12.0), palette.slot(slot))
         }

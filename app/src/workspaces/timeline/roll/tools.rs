@@ -107,8 +107,10 @@ fn legend(ui: &mut Ui) {
 pub fn menu(ui: &mut Ui, session: &mut Session) {
     let (tracks, ticks): (Vec<Track>, _) =
         session.selection.clone().map(|s| (s.tracks, s.ticks)).unwrap_or_default();
-    let (at_hand, take_over) =
-        (session.replay.game().is_ok(), format!("Take over player {} from here", session.player));
+    let (at_hand, take_over) = (
+        session.replay.game().is_ok(),
+        format!("Take over player {} from here", session.trace().header.player_ids.show(session.player)),
+    );
     for (label, enabled, order) in [
         ("Type a value", tracks.len() == 1, Order::Prompt(Prompt::Value)),
         ("Erase the selection", !tracks.is_empty(), Order::EraseSelection),

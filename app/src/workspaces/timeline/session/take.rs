@@ -92,9 +92,10 @@ impl Session {
         if !ticks.is_empty() {
             document.seek(ticks.end - 1);
             model.messages.info(format!(
-                "Kept ticks {} to {} as player {player}'s input.",
+                "Kept ticks {} to {} as player {}'s input.",
                 ticks.start,
-                ticks.end - 1
+                ticks.end - 1,
+                self.trace().header.player_ids.show(player)
             ));
         }
     }
