@@ -71,9 +71,10 @@ fn a_stored_state_that_differs_fails_the_test_and_the_program_unless_it_is_ignor
     let folder = record();
     let path = folder.path().join(TRACE);
     let mut trace = Trace::open(&path).unwrap();
-    let last = trace.body.states.last_mut().unwrap();
+    let last = std::mem::take(&mut trace.body.states).iter().last().unwrap().unwrap();
     let camera = ("camera".into(), 1.into());
-    last.value = netinput_formats::Value::Map([last.value.entries(), &[camera]].concat());
+    let with_camera = netinput_formats::Value::Map([last.value.entries(), &[camera]].concat());
+    trace.body.states.push(last.tick, with_camera).unwrap();
     trace.save(&path, Existing::Replace).unwrap();
     assert!(failure::<Coins>(folder.path()).contains("desync at tick 599\n  camera: removed"));
     // Each of several traces is verified by a process of its own, which must be told what to ignore.

@@ -6,7 +6,9 @@ use netinput_formats::trace::{Checksums, Digest, StateError, StoredState, Trace}
 use netinput_formats::{Checksum, Tick, Value};
 
 use super::lab::{Lab, Measure, STRIDE, state_if_shown};
-use super::stored::{binding_checksums, start_checksum, state_hash, state_ticks, states_agree, stored_states};
+use super::stored::{
+    binding_checksums, start_checksum, state_hash, state_ticks, states_agree, stored_states,
+};
 use super::{Desync, Finding, Run, SearchError};
 use crate::game::GameError;
 use crate::{Match, Playback};
@@ -132,7 +134,8 @@ impl<'a, States: Iterator<Item = Result<StoredState, StateError>>> Comparer<'a, 
         if digest.is_some() {
             running.request_checksum()?;
         }
-        while let Some(stored) = self.states.next_if(|next| !next.as_ref().is_ok_and(|next| next.tick > tick)) {
+        while let Some(stored) = self.states.next_if(|next| !next.as_ref().is_ok_and(|next| next.tick > tick))
+        {
             let stored = stored?;
             // A checksum that is the stored state's own hash compares it without waiting for the game.
             let is_covered = self.lab.trace.header.game.hashed_states

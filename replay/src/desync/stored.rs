@@ -11,7 +11,10 @@ use super::{Difference, differences};
 use crate::IgnoredPaths;
 
 /// The states that a trace stores for some of the ticks that it holds, in tick order.
-pub(super) fn stored_states(trace: &Trace, ticks: Range<Tick>) -> impl Iterator<Item = Result<StoredState, StateError>> {
+pub(super) fn stored_states(
+    trace: &Trace,
+    ticks: Range<Tick>,
+) -> impl Iterator<Item = Result<StoredState, StateError>> {
     trace.body.states.between(&held(trace, ticks))
 }
 
@@ -22,9 +25,13 @@ pub(super) fn state_ticks(trace: &Trace, ticks: Range<Tick>) -> impl Iterator<It
 }
 
 /// The states of [`state_ticks`]: the first of each tick that has several.
-pub(super) fn one_state_a_tick(trace: &Trace, ticks: Range<Tick>) -> impl Iterator<Item = Result<StoredState, StateError>> {
+pub(super) fn one_state_a_tick(
+    trace: &Trace,
+    ticks: Range<Tick>,
+) -> impl Iterator<Item = Result<StoredState, StateError>> {
     let mut reader = trace.body.states.reader();
-    state_ticks(trace, ticks).map(move |tick| Ok(StoredState { tick, value: reader.get(tick)?.unwrap_or_default() }))
+    state_ticks(trace, ticks)
+        .map(move |tick| Ok(StoredState { tick, value: reader.get(tick)?.unwrap_or_default() }))
 }
 
 fn held(trace: &Trace, ticks: Range<Tick>) -> Range<Tick> {
@@ -37,8 +44,14 @@ pub(super) fn state_hash(state: &Value, ignored: &IgnoredPaths) -> Checksum {
 }
 
 /// The hashes of a trace's stored states on some ticks.
-pub(super) fn state_hashes(trace: &Trace, ticks: Range<Tick>, ignored: &IgnoredPaths) -> Result<Checksums, StateError> {
-    one_state_a_tick(trace, ticks).map(|state| state.map(|state| (state.tick, state_hash(&state.value, ignored)))).collect()
+pub(super) fn state_hashes(
+    trace: &Trace,
+    ticks: Range<Tick>,
+    ignored: &IgnoredPaths,
+) -> Result<Checksums, StateError> {
+    one_state_a_tick(trace, ticks)
+        .map(|state| state.map(|state| (state.tick, state_hash(&state.value, ignored))))
+        .collect()
 }
 
 /// How two states differ outside the ignored parts.

@@ -237,13 +237,14 @@ impl<'a> Replay<'a> {
             ));
         }
         Ok(found.difference.map(|difference| {
+            let ids = &lab.trace.header.player_ids;
             let finding = if lab.is_carried() {
                 Finding::CopyDiffers
             } else {
-                Finding::SampleChanged(difference.player)
+                Finding::SampleChanged(ids.show(difference.player))
             };
             let fields = difference.fields.iter().flat_map(|(name, stored, sampled)| {
-                differences_under(&format!("inputs.{}.{name}", difference.player), stored, sampled)
+                differences_under(&format!("inputs.{}.{name}", ids.name(difference.player)), stored, sampled)
             });
             Desync {
                 fields: fields.collect(),

@@ -215,7 +215,8 @@ impl Trial<'_> {
         let mut desync = self.failure.desync(Finding::Unexplained, [Run::Recorded, Run::Plain]);
         // A trial that stops at the failure is of a game that crashes soon after it.
         let end = if self.end == self.failure.tick + 1 { self.end } else { self.lab.trace.ticks().end };
-        let stored: Vec<_> = one_state_a_tick(self.lab.trace, self.failure.tick..end).take(4).collect::<Result<_, _>>()?;
+        let stored: Vec<_> =
+            one_state_a_tick(self.lab.trace, self.failure.tick..end).take(4).collect::<Result<_, _>>()?;
         let ticks: Vec<Tick> = stored.iter().map(|state| state.tick).collect();
         let replayed = if ticks.is_empty() { Vec::new() } else { self.lab.snapshots(Run::Plain, &ticks)? };
         for (stored, replayed) in stored.iter().zip(replayed) {

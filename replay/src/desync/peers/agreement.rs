@@ -8,10 +8,10 @@ use netinput_formats::trace::{Checksums, Digest, Trace};
 use netinput_formats::{Checksum, Tick, Value};
 
 use crate::IgnoredPaths;
-use crate::desync::{SearchError, Watcher, tell};
 use crate::desync::stored::{
-    binding_checksums, checksums_cover_ignored, state_ticks, state_hash, state_hashes, states_agree,
+    binding_checksums, checksums_cover_ignored, state_hash, state_hashes, state_ticks, states_agree,
 };
+use crate::desync::{SearchError, Watcher, tell};
 
 /// The first tick on which two traces are known to differ.
 #[derive(Clone, Copy)]
@@ -34,7 +34,12 @@ pub(super) struct Evidence<'a> {
 }
 
 impl<'a> Evidence<'a> {
-    pub fn new(traces: [&'a Trace; 2], ticks: Range<Tick>, ignored: &'a IgnoredPaths, watcher: Watcher<'a>) -> Result<Self, SearchError> {
+    pub fn new(
+        traces: [&'a Trace; 2],
+        ticks: Range<Tick>,
+        ignored: &'a IgnoredPaths,
+        watcher: Watcher<'a>,
+    ) -> Result<Self, SearchError> {
         let any_hashed = traces.iter().any(|trace| trace.header.game.hashed_states);
         let comparable = |trace: &'a Trace| match any_hashed && !trace.header.game.hashed_states {
             true => state_hashes(trace, ticks.clone(), IgnoredPaths::NONE).map(Cow::Owned),
@@ -45,10 +50,18 @@ impl<'a> Evidence<'a> {
     }
 
     /// Both states of each of some ticks for which both traces stored one.
-    pub fn states(&self, ticks: Range<Tick>) -> impl Iterator<Item = Result<(Tick, [Arc<Value>; 2]), SearchError>> {
+    pub fn states(
+        &self,
+        ticks: Range<Tick>,
+    ) -> impl Iterator<Item = Result<(Tick, [Arc<Value>; 2]), SearchError>> {
         let mut readers = self.traces.map(|trace| trace.body.states.reader());
         self.state_ticks(ticks).map(move |tick| {
-            tell(self.watcher, "comparing states", tick - self.ticks.start, self.ticks.end - self.ticks.start)?;
+            tell(
+                self.watcher,
+                "comparing states",
+                tick - self.ticks.start,
+                self.ticks.end - self.ticks.start,
+            )?;
             Ok((tick, [readers[0].get(tick)?, readers[1].get(tick)?].map(Option::unwrap_or_default)))
         })
     }

@@ -2,6 +2,7 @@
 
 mod agreement;
 mod inputs;
+mod roster;
 
 use std::ops::Range;
 
@@ -100,6 +101,7 @@ impl Peers<'_> {
         if !added.is_empty() || !removed.is_empty() {
             self.notes.push(format!("only one trace's input has {}.", listed(added.iter().chain(&removed))));
         }
+        self.notes.extend(roster::Roster::new(self.traces).note().map(String::from));
     }
 
     /// Whether both have the game's own checksums, or both have hashes of its states.

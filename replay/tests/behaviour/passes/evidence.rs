@@ -33,14 +33,19 @@ fn a_state_differs_before_the_next_checksum_does() {
 #[test]
 fn a_checksum_differs_before_the_next_state_does() {
     let project = walk(|_| true, "s['x'] += tick == 17");
-    project.rewrite(|trace| trace.body.states.retain(|state| state.tick.0 == 30));
+    project.rewrite(|trace| {
+        trace.body.states = trace.body.states.slice(&(netinput_formats::Tick(30)..netinput_formats::Tick(31)))
+    });
     assert_eq!(verdict(&project, "", 1)["tick"], 17);
 }
 
 #[test]
 fn the_state_before_the_first_tick_is_compared() {
     let project = walk(|_| true, "");
-    project.rewrite(|trace| trace.header.start.state = trace.body.states.iter().nth(5).map(|state| (*state.unwrap().value).clone()));
+    project.rewrite(|trace| {
+        trace.header.start.state =
+            trace.body.states.iter().nth(5).map(|state| (*state.unwrap().value).clone())
+    });
     assert_eq!(verdict(&project, "", 1)["cause"], "start");
 }
 
