@@ -10,7 +10,6 @@ use std::io::Write;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::Context;
 use netinput_formats::output::WriteError;
 use netinput_formats::text;
 use netinput_recorder::capture::desktop;
