@@ -1,8 +1,10 @@
 //! Writing a file whole or not at all.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
 
 /// What to do when the file is already there.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -70,7 +72,8 @@ impl WriteError {
     }
 }
 
-/// Writes beside `path` and then renames, so that nobody ever sees half of the file.
+/// Writes a file with no name beside `path` and then names it, so that nobody ever sees half of the
+/// file, and a process that is stopped on the way leaves nothing behind.
 ///
 /// Returns the file, still open at its end.
 pub fn write(
@@ -82,18 +85,12 @@ pub fn write(
     let attempt = || {
         // A link is written through, not replaced.
         let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-        let folder = target.parent().unwrap_or(&target);
-        let mut draft =
-            tempfile::Builder::new().prefix(".netinput-").make_in(folder, |draft| File::create_new(draft))?;
-        if let Ok(replaced) = target.metadata() {
-            // A private file stays private. Some file systems have no permissions to keep.
-            let _ = draft.as_file().set_permissions(replaced.permissions());
-        }
-        let mut out = BufWriter::new(draft.as_file_mut());
+        let mut unnamed = tempfile::tempfile_in(target.parent().unwrap_or(&target))?;
+        let mut out = BufWriter::new(&mut unnamed);
         content(&mut out)?;
         out.flush()?;
         drop(out);
-        draft.as_file().sync_data()?;
+        let draft = named_draft(unnamed, &target)?;
         let kept = match existing {
             Existing::Refuse => draft.persist_noclobber(&target),
             Existing::Replace => draft.persist(&target),
@@ -101,4 +98,41 @@ pub fn write(
         kept.map_err(|refused| refused.error)
     };
     attempt().map_err(|cause| WriteError::io(path, cause))
+}
+
+/// Gives a finished file a name beside `target`, since only a rename replaces a file in one step.
+fn named_draft(mut unnamed: File, target: &Path) -> io::Result<NamedTempFile> {
+    let folder = target.parent().unwrap_or(target);
+    let mut names = tempfile::Builder::new();
+    names.prefix("netinput-").suffix(".part");
+    let keep_permissions = |draft: &File| {
+        if let Ok(replaced) = target.metadata() {
+            // A private file stays private. Some file systems have no permissions to keep.
+            let _ = draft.set_permissions(replaced.permissions());
+        }
+    };
+    #[cfg(target_os = "linux")]
+    {
+        use std::os::fd::AsRawFd;
+
+        use rustix::fs::{AtFlags, CWD, linkat};
+        keep_permissions(&unnamed);
+        unnamed.sync_data()?;
+        let open_file = format!("/proc/self/fd/{}", unnamed.as_raw_fd());
+        let link = |name: &Path| {
+            let same = unnamed.try_clone()?;
+            linkat(CWD, &open_file, CWD, name, AtFlags::SYMLINK_FOLLOW)?;
+            Ok(same)
+        };
+        if let Ok(linked) = names.make_in(folder, link) {
+            return Ok(linked);
+        }
+    }
+    // Other systems, and some of Linux's file systems, cannot name an open file.
+    let mut copy = names.make_in(folder, |name| File::create_new(name))?;
+    keep_permissions(copy.as_file());
+    unnamed.rewind()?;
+    io::copy(&mut unnamed, copy.as_file_mut())?;
+    copy.as_file().sync_data()?;
+    Ok(copy)
 }

@@ -5,6 +5,9 @@ mod damage;
 mod logs;
 mod lost_files;
 mod names;
+// Windows lists a file that it will delete on closing.
+#[cfg(unix)]
+mod output;
 mod round_trip;
 mod samples;
 mod wire;
