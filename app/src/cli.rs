@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Context as _;
-use clap::{CommandFactory as _, Parser, Subcommand, ValueEnum, ValueHint};
+use clap::{Parser, Subcommand, ValueEnum, ValueHint};
 use netinput_formats::output::Existing;
 use netinput_formats::{Tick, TickRate};
 use netinput_replay::choice::GameFlags;
-use netinput_replay::game;
+use netinput_replay::{game, limits_flag, overwrite};
 
 use crate::model::Tab;
 use crate::{Launch, host, record};
@@ -85,7 +85,7 @@ pub(crate) fn tick_rate(text: &str) -> anyhow::Result<TickRate> {
 
 /// Runs the command that the process was given. Any failure exits with 2.
 pub fn main() -> ExitCode {
-    let mut arguments = Arguments::parse();
+    let mut arguments = limits_flag::parse::<Arguments>();
     let ran = match arguments.command.take() {
         Some(Command::Record(arguments)) => record::run(arguments),
         Some(Command::Listen) => netinput_recorder::capture::desktop::serve(),
@@ -103,7 +103,7 @@ pub fn main() -> ExitCode {
 
 fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Arguments::command(), "netinput", &mut script);
+    clap_complete::generate(shell, &mut limits_flag::command::<Arguments>(), "netinput", &mut script);
     match std::io::stdout().write_all(&script) {
         Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(()),
@@ -126,7 +126,7 @@ fn open_window(arguments: Arguments) -> anyhow::Result<()> {
     // Whoever asked for a recording must not play for an hour in a window that is making none.
     if let Some(path) = record {
         let existing = Existing::forced(force);
-        existing.check(&path)?;
+        overwrite::check(&path, existing, [launch.game_path()])?;
         launch.record = Some((game::load_declared(&launch.game_path())?, path, existing));
     }
     host::run(launch, folders.config_dir().join("window.ron"))

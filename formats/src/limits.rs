@@ -1,5 +1,8 @@
 //! The sizes past which a file is refused. Each is far above real use.
 
+use std::num::NonZeroU32;
+use std::sync::atomic::{AtomicU32, Ordering};
+
 /// Fields in one input or command.
 pub const FIELDS: usize = 4096;
 /// Ticks in one trace or script: nineteen days at 60 a second, or 27 hours at 1,000.
@@ -45,6 +48,43 @@ pub const LOG_BYTES: u64 = 1 << 30;
 pub const LOG_STRINGS: usize = 4096;
 /// Bytes of one line that a game's process prints.
 pub const PROCESS_LINE_BYTES: usize = 64 << 20;
+
+/// Bytes of source in the copy of a game in a trace. It is [`scaled`], as are all `COPY_` limits.
+pub const COPY_SOURCE_BYTES: u64 = 1 << 20;
+/// Operations that the copy may compile to.
+pub const COPY_CODE: u64 = 100_000;
+/// Operations that the copy may run in one replay.
+pub const COPY_OPERATIONS: u64 = 200_000_000_000;
+/// Operations that the copy may run in an average tick, however short the trace.
+pub const COPY_TICK_OPERATIONS: u64 = 25_000_000;
+/// Operations by which the copy may run ahead of its ticks' share of those two.
+pub const COPY_BURST_OPERATIONS: u64 = 1_000_000_000;
+/// Bytes of one match of the copy: in memory, and again as a state with its names.
+pub const COPY_MATCH_BYTES: u64 = 64 << 20;
+/// Bytes of all the copy's open matches and their saved states, together.
+pub const COPY_BYTES: u64 = 384 << 20;
+/// Bytes of inputs in the states that a trace's rollbacks keep saved. It is [`scaled`].
+pub const SAVED_INPUT_BYTES: u64 = 256 << 20;
+
+/// How a message about a [`scaled`] limit ends.
+pub const HOW_TO_RAISE: &str = "if you trust the file, --limits N multiplies the limit by N";
+
+static FACTOR: AtomicU32 = AtomicU32::new(1);
+
+/// Multiplies the limits on a stranger's file for the whole process, as `--limits` does.
+pub fn set_factor(factor: NonZeroU32) {
+    FACTOR.store(factor.get(), Ordering::Relaxed);
+}
+
+/// What [`set_factor`] was given, or 1.
+pub fn factor() -> u32 {
+    FACTOR.load(Ordering::Relaxed)
+}
+
+/// A limit on a stranger's file, times the [`factor`].
+pub fn scaled(limit: u64) -> u64 {
+    limit.saturating_mul(factor().into())
+}
 
 /// Bytes that so many stored bytes may expand to, through however many layers of compression.
 pub(crate) fn expanded(stored: u64) -> u64 {

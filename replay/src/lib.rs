@@ -19,11 +19,14 @@ pub mod findings;
 mod folder;
 pub mod game;
 mod ignored;
+#[doc(hidden)]
+pub mod limits_flag;
 pub mod listing;
 pub mod live;
 pub mod netcode;
 #[doc(hidden)]
 pub mod overview;
+pub mod overwrite;
 pub mod pipeline;
 pub mod playback;
 mod running;

@@ -183,6 +183,11 @@ impl Match {
         Ok(())
     }
 
+    /// The bytes that a save takes besides the game's state: three stages of each slot's input.
+    pub(crate) fn saved_input_bytes(&self) -> usize {
+        3 * Slot::COUNT * size_of::<Word>() * self.interface().input.fields().len()
+    }
+
     /// Goes back to what was kept under `id`.
     #[inline]
     pub fn load(&mut self, id: SaveId) -> Result<(), GameError> {

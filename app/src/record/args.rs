@@ -8,7 +8,7 @@ use netinput_formats::output::Existing;
 use netinput_formats::{Micros, PlayerId, TickRate};
 use netinput_recorder::capture::Pairing;
 use netinput_recorder::capture::desktop::{Hotkeys, Key, Target};
-use netinput_replay::game;
+use netinput_replay::{game, overwrite};
 
 use super::Plan;
 
@@ -64,9 +64,12 @@ impl Args {
     pub(super) fn into_plan(self) -> anyhow::Result<Plan> {
         let mut pairing = Pairing::default();
         pairing.reserve(PlayerId::all().take(self.first_pad.index()).collect());
+        let path = self.output.context("name the trace to write with -o")?;
+        let existing = Existing::forced(self.force);
+        overwrite::check(&path, existing, &self.game)?;
         Ok(Plan {
-            path: self.output.context("name the trace to write with -o")?,
-            existing: Existing::forced(self.force),
+            path,
+            existing,
             game: match self.game {
                 Some(path) => game::load_declared(&game::prefer_file(".".as_ref(), &path))?,
                 None => super::general_controls()?,

@@ -33,5 +33,5 @@ mod syntax;
 mod wasm;
 
 pub use diagnostics::{Diagnostic, Diagnostics, Severity};
-pub use program::{Program, compile};
-pub use run::{Fault, Projection, Snapshot, World};
+pub use program::{Program, compile, compile_if};
+pub use run::{Fault, GameSize, Projection, Snapshot, World};

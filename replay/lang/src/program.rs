@@ -7,7 +7,7 @@ use netinput_formats::limits::SOURCE_BYTES;
 
 use crate::diagnostics::{Diagnostics, Problem, Severity};
 use crate::model::Blueprint;
-use crate::run::sandbox;
+use crate::run::{GameSize, sandbox};
 use crate::source::{Sources, Span};
 use crate::wasm::{self, Part};
 use crate::{check, syntax};
@@ -29,6 +29,14 @@ pub(crate) struct Compiled {
 
 /// Compiles the files of one game, whose systems run in the order of the files.
 pub fn compile(files: &[SourceFile]) -> Result<Program, Diagnostics> {
+    compile_if(files, |_| Ok(()))
+}
+
+/// [`compile`], unless `accept` objects to the game's size. It is asked before the slow part.
+pub fn compile_if(
+    files: &[SourceFile],
+    accept: impl FnOnce(GameSize) -> Result<(), String>,
+) -> Result<Program, Diagnostics> {
     let prelude = SourceFile { path: "<built in>".into(), text: check::PRELUDE.into() };
     let oversized = files.iter().map(|file| file.text.len() as u64 + 1).sum::<u64>() > SOURCE_BYTES + 1024;
     let own = files.iter().map(|file| {
@@ -52,6 +60,7 @@ pub fn compile(files: &[SourceFile]) -> Result<Program, Diagnostics> {
     });
     let checked = checked.map_err(|error| whole_game(format!("the compiler could not start: {error}")))?;
     let (game, warnings) = checked.map_err(failed)?;
+    accept(GameSize::of(&game)).map_err(whole_game)?;
     let module = sandbox::compile(&wasm::encode(&game, Part::Match))
         .map_err(|error| whole_game(format!("this machine cannot run the game: {error:#}")))?;
     let warnings = Diagnostics::new(&sources, Severity::Warning, warnings);

@@ -17,6 +17,7 @@
 //! ```
 
 mod error;
+mod files;
 mod flags;
 mod project;
 mod qualified;
@@ -32,13 +33,17 @@ pub use flags::GameFlags;
 use netinput_formats::game::SourceFile;
 use netinput_formats::text::printable;
 use netinput_formats::trace::{GameIdentity, Header};
-use project::{Entry, PROJECT_FILE, Project};
+pub(crate) use project::PROJECT_FILE;
+use project::{Entry, Project};
 use qualified::Qualified;
 pub use qualified::ignoring;
 
 use crate::IgnoredPaths;
 use crate::game::process::{Launch, Program};
 use crate::game::{self, LoadError, SharedGame};
+
+/// How many compiled copies are kept for the next trace.
+const KEPT_COPIES: usize = 16;
 
 /// A game to run, and how it was found.
 #[derive(Clone)]
@@ -200,13 +205,15 @@ impl Chooser {
         if game.source.is_empty() {
             return Err(ChoiceError::NoCopy(game.name.clone()));
         }
+        // A report can hold thousands of different games.
+        self.copies.forget_beyond(KEPT_COPIES);
         self.compiled(game)
     }
 
     fn compiled(&self, game: &GameIdentity) -> Result<SharedGame, ChoiceError> {
         self.copies
             .get((game.name.clone(), game.build.clone(), game.path.clone(), game.source.clone()), |_| {
-                game::compile_declared(game.clone()).map_err(|error| ChoiceError::Load(error.into()))
+                game::compile_copy(game.clone()).map_err(|error| ChoiceError::Load(error.into()))
             })
     }
 
@@ -343,6 +350,14 @@ impl<K, V> Default for Once<K, V> {
 }
 
 impl<K: Clone + Eq + Hash, V: Clone> Once<K, V> {
+    /// Starts afresh if it has more than `most` values.
+    fn forget_beyond(&self, most: usize) {
+        let mut made = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if made.len() > most {
+            made.clear();
+        }
+    }
+
     fn get(&self, key: K, make: impl FnOnce(&K) -> Result<V, ChoiceError>) -> Result<V, ChoiceError> {
         let made =
             self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key.clone()).or_default().clone();

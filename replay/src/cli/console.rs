@@ -4,7 +4,6 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use anyhow::Context;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 /// Prints a line of the result.
 pub fn say(line: impl Display) -> anyhow::Result<()> {
@@ -36,11 +35,4 @@ pub fn warn(message: impl Display) {
 
 pub fn error(message: impl Display) {
     aside(format_args!("error: {message}"));
-}
-
-/// A bar that shows only on a terminal, and leaves nothing behind.
-pub fn progress(total: u64) -> ProgressBar {
-    let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}")
-        .unwrap_or_else(|_| ProgressStyle::default_bar());
-    ProgressBar::new(total).with_style(style).with_finish(ProgressFinish::AndClear)
 }

@@ -11,6 +11,7 @@ use super::console;
 use crate::choice::{Chooser, Chosen, GameFlags};
 use crate::desync::{Invocation, Verdict};
 use crate::game::SharedGame;
+use crate::{limits_flag, overwrite};
 
 /// The program that the command line is running in.
 pub struct Context {
@@ -29,6 +30,15 @@ impl Context {
 
     pub fn chooser(&self, flags: &GameFlags) -> Chooser {
         Chooser::new(flags.clone(), self.built_in.clone())
+    }
+
+    /// The files that a command reads: those that it was `given`, and its game's.
+    pub fn inputs<'a>(
+        &self,
+        given: impl IntoIterator<Item = &'a PathBuf>,
+        flags: &GameFlags,
+    ) -> Vec<PathBuf> {
+        given.into_iter().cloned().chain(self.chooser(flags).files()).collect()
     }
 
     /// The game to replay a trace with.
@@ -58,7 +68,8 @@ impl Context {
 
     /// Gives a verdict its trace's name, and what its suggested command must repeat.
     pub fn named(&self, verdict: Verdict, trace: &Path, flags: &GameFlags) -> Verdict {
-        let game_arguments = flags.to_args().iter().map(|word| word.to_string_lossy().into()).collect();
+        let words = flags.to_args().into_iter().map(|word| word.to_string_lossy().into());
+        let game_arguments = words.chain(limits_flag::argument()).collect();
         let invocation = Invocation { program: self.program.clone(), game_arguments };
         Verdict { trace: trace.to_string_lossy().into(), invocation, ..verdict }
     }
@@ -81,9 +92,9 @@ impl Output {
         Existing::forced(self.force)
     }
 
-    /// Fails now as saving would, before any long work is done.
-    pub fn check(&self) -> Result<(), WriteError> {
-        self.existing().check(&self.path)
+    /// Fails now as saving would, before any long work is done, or if the file is one of the `inputs`.
+    pub fn check(&self, inputs: Vec<PathBuf>) -> Result<(), overwrite::OverwriteError> {
+        overwrite::check(&self.path, self.existing(), inputs)
     }
 
     pub fn save(&self, trace: &Trace) -> Result<(), WriteError> {

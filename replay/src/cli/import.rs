@@ -25,7 +25,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
-    args.output.check()?;
+    args.output.check(vec![args.log.clone()])?;
     let trace = log::open(&args.log).with_context(|| format!("cannot import {}", shown(&args.log)))?;
     args.output.save(&trace)?;
     let body = &trace.body;

@@ -8,6 +8,7 @@ mod headless;
 mod import;
 mod info;
 mod inputs;
+mod progress;
 mod report;
 mod run;
 mod search;
@@ -21,10 +22,11 @@ mod window;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{Parser, Subcommand};
 use context::Context;
 
 use crate::game::{SharedGame, process};
+use crate::limits_flag;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -109,8 +111,13 @@ pub(crate) fn traces_at(path: &std::path::Path) -> anyhow::Result<Vec<std::path:
 fn run(context: &Context) -> ExitCode {
     let Arguments { command, replay } = match serve::is_implied() {
         true => Arguments::parse_from([&context.program, "serve"]),
-        false => Arguments::parse(),
+        false => limits_flag::parse(),
     };
+    let waits_for_others =
+        matches!(command, Some(Command::Serve(_))) || command.is_none() && !replay.headless;
+    if !waits_for_others {
+        progress::report_while_running();
+    }
     let ended = match command {
         None if replay.headless => headless::run(&replay, context),
         None => window::open(&replay, context),
@@ -129,7 +136,12 @@ fn run(context: &Context) -> ExitCode {
         Some(Command::Serve(args)) => serve::run(&args, context),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Arguments::command(), &context.program, &mut script);
+            clap_complete::generate(
+                shell,
+                &mut limits_flag::command::<Arguments>(),
+                &context.program,
+                &mut script,
+            );
             console::say(String::from_utf8_lossy(&script).trim_end()).map(|()| Exit::Ok)
         }
     };

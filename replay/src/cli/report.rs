@@ -6,7 +6,7 @@ use anyhow::Context as _;
 use netinput_formats::report;
 
 use super::context::{Context, Output, open_trace, shown};
-use super::{Exit, console};
+use super::{Exit, console, progress};
 use crate::bug_report::{ATTACHMENT_BYTES, BugReport, LeaveOut};
 use crate::choice::GameFlags;
 use crate::desync;
@@ -29,7 +29,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
-    args.output.check()?;
+    args.output.check(context.inputs(&args.traces, &args.game))?;
     let mut traces = Vec::new();
     for given in &args.traces {
         for path in report::traces_in(given).with_context(|| shown(given))? {
@@ -39,7 +39,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
     let mut verdicts = Vec::new();
     for (trace, path) in &traces {
         let Some(chosen) = context.game_if_at_hand(&args.game, &trace.header)? else { continue };
-        match desync::verify(trace, &*chosen.game) {
+        match desync::verify_watched(trace, &*chosen.game, progress::NOTED) {
             Ok(verdict) => verdicts.push(context.named(verdict, path, &args.game)),
             Err(error) => console::warn(format_args!("{} goes in without a verdict: {error}", shown(path))),
         }

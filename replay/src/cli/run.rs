@@ -24,7 +24,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
-    args.output.check()?;
+    args.output.check(context.inputs([&args.script], &args.game))?;
     let script = Script::open(&args.script)
         .with_context(|| format!("cannot read the script {}", shown(&args.script)))?;
     let game = context.game_without_trace(&args.game)?.game;

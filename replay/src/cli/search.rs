@@ -7,14 +7,15 @@ use netinput_formats::output::Existing;
 use netinput_formats::trace::Trace;
 
 use super::context::{Context, open_trace};
-use super::{Exit, console};
+use super::{Exit, console, progress};
 use crate::choice::GameFlags;
 use crate::desync::{Hunt, Progress, SearchError, Verdict, Watcher};
 use crate::game::GameSource;
+use crate::overwrite;
 
 /// Runs a search under a progress bar, until `stopped` says otherwise.
 pub fn watched<T>(stopped: impl Fn() -> bool + Sync, search: impl FnOnce(Watcher<'_>) -> T) -> T {
-    let bar = console::progress(0);
+    let bar = progress::bar(0);
     search(&|Progress { stage, done, total }| {
         bar.set_message(stage.to_owned());
         bar.set_length(total);
@@ -65,7 +66,9 @@ impl HuntArgs {
     ) -> anyhow::Result<Exit> {
         let hunted = || {
             let existing = Existing::forced(self.force);
-            self.output.iter().try_for_each(|path| existing.check(path))?;
+            if let Some(path) = &self.output {
+                overwrite::check(path, existing, context.inputs([&self.trace], &self.game))?;
+            }
             let trace = open_trace(&self.trace)?;
             let chosen = context.game_for(&self.game, &trace.header)?;
             let Hunt { mut verdict, reproducer } =

@@ -26,7 +26,7 @@ pub struct Args {
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
-    args.output.check()?;
+    args.output.check(context.inputs([&args.trace], &args.game))?;
     let trace = open_trace(&args.trace)?;
     let chosen = context.game_for(&args.game, &trace.header)?;
     ctrlc::set_handler(|| {

@@ -12,9 +12,12 @@ use netinput_formats::{Slot, Tick, Value};
 use serde::Serialize;
 
 use super::context::{Context, open_trace};
-use super::{Exit, console};
+use super::{Exit, console, progress};
 use crate::Playback;
 use crate::choice::GameFlags;
+use crate::desync::Progress;
+
+const TICKS_BETWEEN_NOTES: u64 = 1024;
 
 /// Prints the state after a tick
 #[derive(clap::Args)]
@@ -52,7 +55,11 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
     let Some(chosen) = chosen else { return print_state(stored_state(&trace, tick)?, args.json) };
 
     let mut playback = Playback::new(chosen.game.open()?, &trace)?;
-    playback.run_until(tick)?;
+    while playback.next_tick() < tick {
+        let done = playback.next_tick() - ticks.start;
+        progress::note(Progress { stage: "replaying", done, total: tick - ticks.start });
+        playback.run_until(tick.min(playback.next_tick() + TICKS_BETWEEN_NOTES))?;
+    }
     let runs =
         if args.by_system { playback.step_by_system()? } else { playback.step().map(|()| Vec::new())? };
     if let Some(recorded) = trace.body.checksums.get(tick)

@@ -10,12 +10,12 @@ use super::lab::Lab;
 use super::stored::state_differences;
 use super::wording::listed;
 use super::{Desync, Difference, DifferenceKind, Finding, Run, SearchError, blame, differences};
-use crate::game::{GameError, GameSource, SharedGame, compile_declared};
+use crate::game::{GameError, GameSource, SharedGame, compile_copy};
 use crate::{IgnoredPaths, Match};
 
 /// Compiles the declared game that a trace carries.
 pub(super) fn copy_of(trace: &Trace) -> Result<SharedGame, SearchError> {
-    compile_declared(trace.header.game.clone()).map_err(|error| SearchError::Copy(error.to_string()))
+    compile_copy(trace.header.game.clone()).map_err(|error| SearchError::Copy(error.to_string()))
 }
 
 /// Whether both are declared games, and their texts differ.

@@ -17,7 +17,7 @@ use crate::{IgnoredPaths, Match, Playback};
 /// Ticks between two words with the watcher, and between two looks at a process's checksums.
 pub(super) const STRIDE: u64 = 2048;
 /// Long enough for a clock that counts whole seconds to move.
-const PAUSE: Duration = Duration::from_millis(1100);
+pub(super) const PAUSE: Duration = Duration::from_millis(1100);
 
 /// One way of coming by a trace's states: a side of a comparison.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

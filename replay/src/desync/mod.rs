@@ -41,8 +41,8 @@ pub use side::Side;
 pub use sweep::{DEFAULT_SEEDS, sweep};
 pub use synctest::{DEFAULT_DISTANCE, synctest};
 pub use verdict::{Check, Desync, Invocation, Outcome, Verdict};
-pub(crate) use verify::INPUT_LOST;
 pub use verify::{verify, verify_watched};
+pub(crate) use wording::listed;
 
 use crate::game::{GameError, GameSource};
 

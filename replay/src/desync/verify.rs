@@ -21,9 +21,6 @@ use crate::Playback;
 use crate::game::{GameError, GameSource};
 use crate::playback::{InputMap, resample};
 
-/// How the note begins that tells of recorded fields which the game no longer has.
-pub(crate) const INPUT_LOST: &str = "the input has lost";
-
 /// Replays a trace on a game, and where they part, finds out why.
 ///
 /// It passes only if every tick ran, every checksum and stored state was reproduced, with and without
@@ -258,7 +255,10 @@ fn note_input_changes(InputMap { added, removed, .. }: &InputMap, notes: &mut Ve
         notes.push(format!("the input has gained {}, which stayed at the default.", listed(added)));
     }
     if !removed.is_empty() {
-        notes.push(format!("{INPUT_LOST} {}, so what was recorded for it was left out.", listed(removed)));
+        notes.push(format!(
+            "the input has lost {}, so what was recorded for it was left out.",
+            listed(removed)
+        ));
     }
 }
 

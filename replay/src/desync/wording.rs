@@ -200,7 +200,7 @@ fn paragraph(f: &mut fmt::Formatter<'_>, sentences: &str) -> fmt::Result {
 }
 
 /// A few names, quoted and safe to print.
-pub(super) fn listed(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+pub(crate) fn listed(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     let names: Vec<_> = names.into_iter().map(|name| format!("`{}`", printable(name.as_ref()))).collect();
     match names.split_at_checked(LISTED_FIELDS) {
         Some((first, more @ [_, ..])) => format!("{} and {} more", first.join(", "), more.len()),

@@ -23,6 +23,7 @@
 //! ```
 
 mod editor;
+mod names;
 mod rerecord;
 mod retime;
 mod take_over;
@@ -32,6 +33,7 @@ mod trim;
 use std::ops::{ControlFlow, Range};
 
 pub use editor::{Changed, Draft, Editor};
+pub(crate) use names::{Rename, gained_names, is_within, lost_names, renamed};
 use netinput_formats::Tick;
 use netinput_formats::input::Word;
 pub use rerecord::{InputsFrom, rerecord};

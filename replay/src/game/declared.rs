@@ -8,17 +8,27 @@ use netinput_formats::trace::{GameIdentity, Start};
 use netinput_formats::{Checksum, TickRate, Value, limits};
 use netinput_lang::{Fault, Program, Projection, Snapshot, World};
 
-use super::{Game, GameError, GameSource, LoadError, Sampled, SaveId, SharedGame};
+use super::allowance::{Allowance, Meter, Work};
+use super::{Author, Game, GameError, GameSource, LoadError, Sampled, SaveId, SharedGame};
 
-pub(super) fn compile(identity: GameIdentity) -> Result<SharedGame, LoadError> {
-    let program =
-        netinput_lang::compile(&identity.source).map_err(|errors| LoadError::Errors(errors.to_string()))?;
-    Ok(Arc::new(Compiled { identity, program }))
+pub(super) fn compile(identity: GameIdentity, author: Author) -> Result<SharedGame, LoadError> {
+    if author == Author::Stranger {
+        Allowance::check_source(&identity.source).map_err(LoadError::Errors)?;
+    }
+    let mut allowance = None;
+    let compiled = netinput_lang::compile_if(&identity.source, |size| {
+        allowance = (author == Author::Stranger).then(|| Allowance::for_game(size)).transpose()?;
+        Ok(())
+    });
+    let program = compiled.map_err(|errors| LoadError::Errors(errors.to_string()))?;
+    Ok(Arc::new(Compiled { identity, program, allowance }))
 }
 
 struct Compiled {
     identity: GameIdentity,
     program: Program,
+    /// None for the user's own game.
+    allowance: Option<Arc<Allowance>>,
 }
 
 impl GameSource for Compiled {
@@ -27,12 +37,18 @@ impl GameSource for Compiled {
     }
 
     fn open(&self) -> Result<Box<dyn Game>, GameError> {
+        let mut world = World::new(&self.program).map_err(failed)?;
         Ok(Box::new(Declared {
-            world: World::new(&self.program).map_err(failed)?,
+            meter: self.allowance.as_ref().map(|allowance| Meter::new(allowance, &mut world)),
+            world,
             saves: Vec::new(),
             saves_bytes: 0,
             projection: None,
         }))
+    }
+
+    fn memory_limit(&self) -> Option<u64> {
+        self.allowance.as_ref().map(|_| limits::scaled(limits::COPY_BYTES))
     }
 
     fn warnings(&self) -> Vec<String> {
@@ -49,6 +65,18 @@ struct Declared {
     saves: Vec<Option<Snapshot>>,
     saves_bytes: usize,
     projection: Option<Projection>,
+    meter: Option<Meter>,
+}
+
+impl Declared {
+    #[inline]
+    fn charge(&mut self, work: Work) -> Result<(), GameError> {
+        self.meter.as_mut().map_or(Ok(()), |meter| meter.charge(&mut self.world, work, self.saves_bytes))
+    }
+
+    fn charge_state(&mut self) -> Result<(), GameError> {
+        self.meter.as_mut().map_or(Ok(()), |meter| meter.charge_state(&self.world))
+    }
 }
 
 impl Game for Declared {
@@ -62,11 +90,17 @@ impl Game for Declared {
         match &start.resume {
             Some(resume) => self.world.resume(rate, &resume.game).map_err(failed),
             None => self.world.start(rate).map_err(failed),
-        }
+        }?;
+        self.charge(Work::Other)
+    }
+
+    fn expect_ticks(&mut self, ticks: u64) {
+        self.meter.iter_mut().for_each(|meter| meter.begin(ticks));
     }
 
     fn step(&mut self, frame: &Frame<'_>) -> Result<(), GameError> {
-        self.world.step(frame).map_err(failed)
+        self.world.step(frame).map_err(failed)?;
+        self.charge(Work::Tick)
     }
 
     fn save(&mut self, id: SaveId) -> Result<(), GameError> {
@@ -77,26 +111,28 @@ impl Game for Declared {
         let snapshot = self.saves[id.index()].get_or_insert_default();
         self.world.save(snapshot);
         self.saves_bytes += snapshot.bytes();
-        if self.saves_bytes > limits::SAVED_BYTES {
+        if self.meter.is_none() && self.saves_bytes > limits::SAVED_BYTES {
             let limit = limits::SAVED_BYTES >> 20;
             return Err(GameError::Failed(format!("the saved states are over the limit of {limit} MiB")));
         }
-        Ok(())
+        self.charge(Work::Other)
     }
 
     fn load(&mut self, id: SaveId) -> Result<(), GameError> {
         match self.saves.get(id.index()) {
             Some(Some(snapshot)) => self.world.load(snapshot).map_err(failed),
             _ => Err(GameError::Failed("a state was loaded that had not been saved".into())),
-        }
+        }?;
+        self.charge(Work::Other)
     }
 
     fn checksum(&mut self, out: &mut Vec<Checksum>) -> Result<(), GameError> {
         out.push(self.world.checksum());
-        Ok(())
+        self.charge(Work::Other)
     }
 
     fn state(&mut self) -> Result<Value, GameError> {
+        self.charge_state()?;
         Ok(self.world.state())
     }
 
@@ -110,6 +146,7 @@ impl Game for Declared {
     }
 
     fn export(&mut self) -> Result<Value, GameError> {
+        self.charge_state()?;
         Ok(self.world.export())
     }
 
@@ -123,7 +160,8 @@ impl Game for Declared {
     }
 
     fn sanitize(&mut self, input: &mut [Word]) -> Result<(), GameError> {
-        self.world.sanitize(input).map_err(failed)
+        self.world.sanitize(input).map_err(failed)?;
+        self.charge(Work::Tick)
     }
 
     fn sample(
@@ -134,7 +172,8 @@ impl Game for Declared {
     ) -> Result<(), GameError> {
         let Sampled { tick, player, devices } = *sampled;
         let send = |name: &str, value| commands.push(Command { tick, player, name: name.into(), value });
-        self.world.sample(devices, input, send).map_err(failed)
+        self.world.sample(devices, input, send).map_err(failed)?;
+        self.charge(Work::Tick)
     }
 
     fn settings(&mut self) -> Value {
@@ -146,10 +185,14 @@ impl Game for Declared {
     }
 
     fn draw(&mut self, viewer: &Viewer, shapes: &mut Vec<Shape>) -> Result<(), GameError> {
-        self.world.draw(viewer, shapes).map_err(failed)
+        self.world.draw(viewer, shapes).map_err(failed)?;
+        self.charge(Work::Other)
     }
 
     fn step_by_system(&mut self, frame: &Frame<'_>) -> Result<Vec<SystemRun>, GameError> {
-        self.world.step_by_system(frame).map_err(failed)
+        self.charge_state()?;
+        let runs = self.world.step_by_system(frame).map_err(failed)?;
+        self.charge(Work::Tick)?;
+        Ok(runs)
     }
 }

@@ -7,7 +7,9 @@ use netinput_formats::game::SourceFile;
 use netinput_formats::trace::GameIdentity;
 use netinput_formats::{limits, text};
 
-use super::{SharedGame, bundled};
+#[cfg(feature = "lang")]
+use super::declared::compile;
+use super::{Author, SharedGame, bundled};
 use crate::folder::source_candidates;
 
 /// How a bundled game's build id begins, by which its traces find it again.
@@ -42,15 +44,19 @@ pub fn load_declared(path: &Path) -> Result<SharedGame, LoadError> {
     compile_declared(read_declared(path)?)
 }
 
-/// Compiles the source that an identity holds, such as the copy in a trace.
+/// Compiles the source that an identity holds. For the one in a trace, use [`compile_copy`].
 pub fn compile_declared(identity: GameIdentity) -> Result<SharedGame, LoadError> {
-    #[cfg(feature = "lang")]
-    return super::declared::compile(identity);
-    #[cfg(not(feature = "lang"))]
-    {
-        drop(identity);
-        Err(LoadError::NoLanguage)
-    }
+    compile(identity, Author::User)
+}
+
+/// Compiles the copy of a game in a trace, which runs within the limits on a stranger's file.
+pub fn compile_copy(identity: GameIdentity) -> Result<SharedGame, LoadError> {
+    compile(identity, Author::Stranger)
+}
+
+#[cfg(not(feature = "lang"))]
+fn compile(_: GameIdentity, _: Author) -> Result<SharedGame, LoadError> {
+    Err(LoadError::NoLanguage)
 }
 
 /// Reads a game's source as [`load_declared`] does, without compiling it.
@@ -141,8 +147,9 @@ pub fn is_source_file(path: &Path) -> bool {
 
 /// A program started from the desktop can be working in `/`, where a relative path has the user's name in it.
 fn reveals_a_home(here: &Path, game: &Path) -> bool {
-    here.parent().is_none()
-        || std::env::home_dir().is_some_and(|home| game.starts_with(&home) && !here.starts_with(&home))
+    // Both paths are canonical, which on Windows puts `\\?\` in front, so the home must be too.
+    let home = std::env::home_dir().and_then(|home| home.canonicalize().ok());
+    here.parent().is_none() || home.is_some_and(|home| game.starts_with(&home) && !here.starts_with(&home))
 }
 
 fn source_files(path: &Path) -> Result<Vec<PathBuf>, LoadError> {

@@ -1,5 +1,7 @@
 //! The boundary between netinput and a game. Everything above it is written once, against [`Game`].
 
+#[cfg(feature = "lang")]
+mod allowance;
 pub mod bundled;
 #[cfg(feature = "lang")]
 mod declared;
@@ -12,7 +14,7 @@ use std::sync::Arc;
 
 pub use inputs_only::InputsOnly;
 pub use load::{
-    LoadError, compile_declared, identify, is_source_file, load_bundled, load_declared, prefer_file,
+    LoadError, compile_copy, compile_declared, identify, is_source_file, load_bundled, load_declared, prefer_file,
 };
 pub(crate) use load::{bundled_version_of, read_declared};
 use netinput_formats::devices::DeviceFrame;
@@ -22,6 +24,15 @@ use netinput_formats::trace::{GameIdentity, Start};
 use netinput_formats::{Checksum, PlayerId, Tick, TickRate, Value};
 
 use crate::IgnoredPaths;
+
+/// Who wrote a declared game.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Author {
+    /// The user named its file.
+    User,
+    /// It came in a trace.
+    Stranger,
+}
 
 /// Where a game keeps one saved state. Ids are small, and are used again once forgotten.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -57,6 +68,10 @@ pub trait Game: Send {
 
     /// Begins a match, and forgets any earlier one with its saved states.
     fn start(&mut self, rate: TickRate, start: &Start) -> Result<(), GameError>;
+
+    /// Says that a replay of this many ticks begins. The copy of a game in a trace is given its
+    /// [limit](netinput_formats::limits::COPY_OPERATIONS) afresh, shared among them.
+    fn expect_ticks(&mut self, _ticks: u64) {}
 
     /// Runs one tick.
     fn step(&mut self, frame: &Frame<'_>) -> Result<(), GameError>;
@@ -173,6 +188,11 @@ pub trait GameSource: Send + Sync {
     /// A new copy that shares nothing with any other, for an experiment that decides a cause.
     fn open_isolated(&self) -> Result<Box<dyn Game>, GameError> {
         self.open()
+    }
+
+    /// The bytes that its open copies and their saved states may take together, if that is limited.
+    fn memory_limit(&self) -> Option<u64> {
+        None
     }
 
     /// What its compiler warned of, ready to print.

@@ -6,6 +6,7 @@ use netinput_formats::game::{FieldChange, InputRead, SystemRun};
 use netinput_formats::input::Frame;
 use netinput_formats::{PlayerId, Slot, Value};
 
+use super::cost::NODE_BYTES;
 use super::entities::Id;
 use super::fault::Ran;
 use super::host::Queued;
@@ -23,6 +24,15 @@ pub(super) struct Telling {
     reads: Vec<InputRead>,
 }
 
+impl Telling {
+    /// About the bytes that it takes as a [`SystemRun`].
+    fn bytes(&self, game: &Blueprint) -> u64 {
+        let names = game.routines[self.routine].name.len() + self.trigger.as_ref().map_or(0, String::len);
+        let changes = self.changes.iter().map(|change| 2 * NODE_BYTES + change.path.len() as u64);
+        4 * NODE_BYTES + (names + size_of_val(&*self.reads)) as u64 + changes.sum::<u64>()
+    }
+}
+
 /// The words of some records, by their entity (None for a singleton) and their record. An entity
 /// with no components is there with no record.
 type Seen = BTreeMap<(Option<u32>, Option<usize>), Vec<u32>>;
@@ -36,6 +46,7 @@ impl World {
     /// each queued change did, in order.
     pub fn step_by_system(&mut self, frame: &Frame<'_>) -> Result<Vec<SystemRun>, Fault> {
         self.live.telling = Some(Vec::new());
+        self.live.told_bytes = 0;
         let ran = self.drive(|live, game| {
             live.tick(game, frame, |live| {
                 game.systems.iter().try_for_each(|&system| live.tell_system(game, system))
@@ -137,8 +148,12 @@ impl Live {
                 telling.changes.push(FieldChange { path, from, to });
             }
         }
+        // Looking takes time and keeps nothing, so it counts for less.
+        let looked_at =
+            game.types.records.len() + after.values().map(|words| 64 + words.len()).sum::<usize>();
+        self.told_bytes += telling.bytes(game) + looked_at as u64 / 32;
         self.telling.get_or_insert_default().push(telling);
-        Ok(())
+        self.sandbox.allow(self.told_bytes, "to tell what each system did")
     }
 
     fn see(&self, game: &Blueprint, ids: &[Id]) -> Seen {

@@ -4,6 +4,7 @@
 //! them: which entities there are, which table each is in, and the queue of changes to that.
 
 mod by_system;
+mod cost;
 mod entities;
 mod export;
 mod fault;
@@ -17,6 +18,7 @@ mod snapshot;
 mod tables;
 mod world;
 
+pub use cost::GameSize;
 pub use fault::Fault;
 pub use outline::Projection;
 pub use snapshot::Snapshot;

@@ -2,7 +2,10 @@
 
 use std::sync::{Arc, LazyLock};
 
-use wasmtime::{Caller, Config, Engine, Extern, Func, Instance, Memory, Module, Store, Trap, TypedFunc};
+use netinput_formats::limits::HOW_TO_RAISE;
+use wasmtime::{
+    Caller, Config, Engine, Extern, Func, Instance, Memory, MemoryType, Module, Store, Trap, TypedFunc,
+};
 
 use super::fault::{Ran, Stop};
 use super::host::Host;
@@ -11,14 +14,26 @@ use crate::limits;
 use crate::model::memory;
 use crate::program::Compiled;
 
+/// Address space for 64 worlds that each reserve all that a 32-bit address can reach.
+const AMPLE_ADDRESS_SPACE: u64 = 256 << 30;
+
 pub(crate) fn compile(wasm: &[u8]) -> wasmtime::Result<Module> {
-    static ENGINE: LazyLock<Result<Engine, String>> = LazyLock::new(|| {
-        // Faults name their place through memory, so none of wasmtime's own records are needed.
-        let mut config = Config::new();
-        config.wasm_backtrace_max_frames(None).generate_address_map(false).memory_init_cow(false);
-        Engine::new(&config).map_err(|error| format!("{error:#}"))
-    });
+    static ENGINE: LazyLock<Result<Engine, String>> =
+        LazyLock::new(|| engine().map_err(|error| format!("{error:#}")));
     Module::new(ENGINE.as_ref().map_err(|error| wasmtime::Error::msg(error.clone()))?, wasm)
+}
+
+/// A world normally reserves over 4 GiB of addresses, which spares its code every bounds check.
+/// Where addresses are rationed, as by `ulimit -v`, it reserves little and the code checks.
+fn engine() -> wasmtime::Result<Engine> {
+    // Faults name their place through memory, so none of wasmtime's own records are needed.
+    let mut config = Config::new();
+    config.wasm_backtrace_max_frames(None).generate_address_map(false).memory_init_cow(false);
+    let mut trial = Store::new(&Engine::new(config.clone().memory_reservation(AMPLE_ADDRESS_SPACE))?, ());
+    if Memory::new(&mut trial, MemoryType::new(0, None)).is_err() {
+        config.memory_reservation(0).memory_reservation_for_growth(8 << 20).memory_guard_size(64 << 10);
+    }
+    Engine::new(&config)
 }
 
 /// Words in a world's memory, by their addresses in bytes.
@@ -77,6 +92,8 @@ pub(super) struct Sandbox {
     views: Option<TypedFunc<u32, ()>>,
     /// The start of the memory that no table has.
     pub top: u32,
+    /// See [`World::limit_bytes`](crate::World::limit_bytes).
+    pub most_bytes: u64,
 }
 
 impl Sandbox {
@@ -98,7 +115,15 @@ impl Sandbox {
         let memory = instance.get_memory(&mut store, "memory").expect("the module exports its memory");
         store.data_mut().memory = Some(memory);
         let run = instance.get_typed_func(&mut store, "run")?;
-        Ok(Self { store, memory, imports, run, views: None, top: program.game.layout.heap })
+        Ok(Self {
+            store,
+            memory,
+            imports,
+            run,
+            views: None,
+            top: program.game.layout.heap,
+            most_bytes: u64::MAX,
+        })
     }
 
     #[inline]
@@ -116,10 +141,20 @@ impl Sandbox {
         self.memory.data_and_store_mut(&mut self.store)
     }
 
+    /// Fails if `bytes` are more than the host allows this game. `purpose` ends "needs memory".
+    pub fn allow(&self, bytes: u64, purpose: &str) -> Ran {
+        if bytes <= self.most_bytes {
+            return Ok(());
+        }
+        let limit = self.most_bytes >> 20;
+        Err(Stop::new(format!("needs more than the limit of {limit} MiB {purpose}: {HOW_TO_RAISE}")))
+    }
+
     /// Memory that is kept until the match starts again. It may hold anything.
     pub fn allocate(&mut self, bytes: u64) -> Ran<u32> {
         let (start, size) = (self.top.next_multiple_of(64), self.bytes().len() as u64);
         let end = u64::from(start) + bytes;
+        self.allow(end, "for entities")?;
         if end > size
             && self.memory.grow(&mut self.store, (end - size).div_ceil(memory::PAGE.into())).is_err()
         {

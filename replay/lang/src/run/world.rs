@@ -30,6 +30,8 @@ pub(super) struct Live {
     stale: u32,
     /// What each system has done so far, while a tick is stepped system by system.
     pub telling: Option<Vec<Telling>>,
+    /// About the bytes that `telling` takes, and a share of those that were looked at for it.
+    pub told_bytes: u64,
 }
 
 impl World {
@@ -37,7 +39,7 @@ impl World {
     pub fn new(program: &Program) -> Result<Self, Fault> {
         let sandbox = Sandbox::new(&program.0)
             .map_err(|error| Fault::new(format!("the game could not start: {error:#}")))?;
-        let live = Live { sandbox, tables: Tables::default(), stale: 0, telling: None };
+        let live = Live { sandbox, tables: Tables::default(), stale: 0, telling: None, told_bytes: 0 };
         let mut world = Self { program: program.clone(), live };
         world.drive(|live, game| live.reset(game, TickRate::default()))?;
         Ok(world)

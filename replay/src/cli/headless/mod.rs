@@ -18,7 +18,7 @@ use one::{Checked, Checker};
 use selection::Shard;
 
 use super::context::Context;
-use super::{Exit, console};
+use super::{Exit, console, progress};
 use crate::choice::GameFlags;
 
 #[derive(clap::Args)]
@@ -44,9 +44,8 @@ pub struct Args {
     /// Verify only this share of the traces, counting from 1
     #[arg(long, value_name = "I/N", requires = "headless")]
     shard: Option<Shard>,
-    /// Accept today's results: rewrite the traces whose cause is game-changed
-    #[arg(long, requires = "headless")]
-    update: bool,
+    #[command(flatten)]
+    update: update::UpdateFlags,
     /// Verify one trace for another process, and print all that it needs to report on it
     #[arg(long, hide = true, requires = "headless")]
     worker: bool,
@@ -56,9 +55,11 @@ pub struct Args {
 
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
     let existing = Existing::forced(args.force);
-    args.junit.iter().try_for_each(|path| existing.check(path))?;
+    if let Some(path) = &args.junit {
+        junit::check(path, existing, context.inputs(&args.traces, &args.game))?;
+    }
     let checker =
-        Checker { context, flags: &args.game, chooser: context.chooser(&args.game), update: args.update };
+        Checker { context, flags: &args.game, chooser: context.chooser(&args.game), update: &args.update };
     if args.worker {
         console::say(format_args!(
             "\n{}{}",
@@ -69,7 +70,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
     }
     let traces = selection::select(&args.traces, args.shard)?;
     let jobs = args.jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
-    let bar = console::progress(traces.len() as u64).with_message("Verifying");
+    let bar = progress::bar(traces.len() as u64).with_message("Verifying");
     let mut results = Vec::new();
     in_parallel(
         &traces,

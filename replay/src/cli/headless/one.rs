@@ -12,8 +12,8 @@ use serde::{Deserialize, Serialize};
 
 use super::update;
 use crate::choice::{Chooser, GameFlags};
-use crate::cli::Exit;
 use crate::cli::context::Context;
+use crate::cli::{Exit, progress};
 use crate::desync::{self, Outcome, Verdict};
 
 /// Marks a worker's result among whatever its game prints.
@@ -44,7 +44,7 @@ pub struct Checker<'a> {
     pub context: &'a Context,
     pub flags: &'a GameFlags,
     pub chooser: Chooser,
-    pub update: bool,
+    pub update: &'a update::UpdateFlags,
 }
 
 impl Checker<'_> {
@@ -71,8 +71,9 @@ impl Checker<'_> {
         let mut worker = Command::new(std::env::current_exe()?);
         worker
             .args(["--headless", "--worker"])
-            .args(self.update.then_some("--update"))
+            .args(self.update.to_args())
             .args(self.flags.to_args())
+            .args(crate::limits_flag::argument())
             .arg("--")
             .arg(path);
         let output =
@@ -86,9 +87,9 @@ impl Checker<'_> {
         let trace = Trace::open(path)?;
         desync::SearchError::unless_verifiable(&trace)?;
         let chosen = self.chooser.for_trace(&trace.header)?;
-        let verdict = desync::verify(&trace, &*chosen.game)?;
-        let (verdict, updated) = match self.update {
-            true => update::accept(path, &trace, &chosen, verdict)?,
+        let verdict = desync::verify_watched(&trace, &*chosen.game, progress::NOTED)?;
+        let (verdict, updated) = match self.update.wanted {
+            true => update::accept(path, &trace, &chosen, verdict, self.update)?,
             false => (verdict, false),
         };
         Ok((Verdict { game_source: Some(chosen.description), ..verdict }, updated))

@@ -14,11 +14,12 @@ use netinput_formats::{PlayerId, PlayerSet};
 use report::Report;
 
 use super::context::{Context, open_trace, shown};
-use super::{Exit, console};
+use super::{Exit, console, progress};
 use crate::choice::GameFlags;
 use crate::findings::findings;
 use crate::game::GameSource;
 use crate::netcode::{BadSetting, NetcodeError, Outcome, Settings, simulate_watched};
+use crate::overwrite;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -57,7 +58,9 @@ pub struct Args {
 
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
     let existing = Existing::forced(args.force);
-    args.output.iter().try_for_each(|path| existing.check(path))?;
+    if let Some(path) = &args.output {
+        overwrite::check(path, existing, context.inputs([&args.trace], &args.game))?;
+    }
     let trace = open_trace(&args.trace)?;
     let mut settings = args.links.settings(trace.players()).map_err(by_flag)?;
     let mut witness = settings.witness(trace.players());
@@ -111,7 +114,7 @@ fn by_flag(bad: BadSetting) -> anyhow::Error {
 
 fn watched(trace: &Trace, game: Option<&dyn GameSource>, settings: &Settings) -> anyhow::Result<Outcome> {
     let ticks = trace.body.tick_count();
-    let bar = console::progress(ticks).with_message("Simulating");
+    let bar = progress::bar(ticks).with_message("Simulating");
     let mut show = |done: f32| {
         bar.set_position((done * ticks as f32) as u64);
         ControlFlow::Continue(())

@@ -78,21 +78,22 @@ fn experiment(
     let mut stored_notes = Vec::new();
     let mut desync = trial.against_recording(&mut stored_notes)?;
     if desync.finding != Finding::ChecksumAlone {
-        let paused = Run::Paused { before: failure.tick };
+        let changed = other_build(lab);
         if let Some((run, tick)) = unrepeatable {
             return trial.between_runs(run, tick, notes);
         } else if lab.is_carried() {
             desync.finding = Finding::CopyDiffers;
             stored_notes.clear();
-        } else if let Some(changed) = other_build(lab) {
-            desync.finding = changed;
-        } else if let Some(leak) = trial.leak()?.filter(|leak| leak.fields_tick == Some(failure.tick)) {
+        } else if changed.is_none()
+            && let Some(leak) = trial.leak()?.filter(|leak| leak.fields_tick == Some(failure.tick))
+        {
             // The recording may have been of a process's second match.
             return Ok(leak);
-        } else if !lab.is_sandboxed()
-            && let Some(tick) = trial.parts(paused, end)?
-        {
-            return trial.between_runs(paused, tick, notes);
+        } else if let Some((run, tick)) = trial.clock()? {
+            return trial.between_runs(run, tick, notes);
+        } else if let Some(changed) = changed {
+            // A build id changes with every commit, so it is the cause only once the clock is not.
+            desync.finding = changed;
         }
     }
     notes.extend(stored_notes);
@@ -154,6 +155,17 @@ impl Trial<'_> {
             Some(tick) => Ok(Some((Run::Fresh, tick))),
             None => self.parts_if_able(Run::Drawn { from: self.failure.tick - DRAWN }),
         }
+    }
+
+    /// A run that parts from the plain one because it waits, or because it starts a second later.
+    fn clock(&self) -> Result<Option<(Run, Tick)>, SearchError> {
+        if self.lab.is_sandboxed() {
+            return Ok(None);
+        }
+        let paused = Run::Paused { before: self.failure.tick };
+        let waited = self.parts(paused, self.end)?.map(|tick| (paused, tick));
+        let started_later = self.parts(Run::Fresh, self.end)?.map(|tick| (Run::Fresh, tick));
+        Ok(waited.or(started_later))
     }
 
     /// The desync between a process's first match and its second, if it comes by the failure.

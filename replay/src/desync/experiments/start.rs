@@ -2,14 +2,20 @@
 
 use super::other_build;
 use crate::Playback;
-use crate::desync::lab::Lab;
+use crate::desync::lab::{Lab, PAUSE};
 use crate::desync::stored::state_differences;
 use crate::desync::{Desync, Finding, Run, SearchError, differences};
 
 /// Explains a wrong checksum or state before the first tick, unless a fresh process gets it right.
 pub(super) fn explain(lab: Lab<'_>, notes: &mut Vec<String>) -> Result<Option<Desync>, SearchError> {
     let started = || lab.snapshot(lab.start()?.running());
-    let (start, first, second) = (&lab.trace.header.start, started()?, started()?);
+    let start = &lab.trace.header.start;
+    let first = started()?;
+    if !lab.is_sandboxed() && Some(first.checksum) != lab.recorded_start() {
+        // A game that is seeded from the clock starts alike twice within one second.
+        std::thread::sleep(PAUSE);
+    }
+    let second = started()?;
     let steady = first.checksum == second.checksum;
     if steady && Some(first.checksum) == lab.recorded_start() {
         let mut again = Playback::new(lab.start()?.into_match().into_game(), lab.trace)?;

@@ -17,14 +17,6 @@ fn a_trace_made_or_updated_through_the_project_file_has_the_listed_name() {
     assert_eq!(project.run("info t.ron.zst --json").json()[0]["game"], "hop");
 }
 
-#[test]
-fn an_update_tells_of_the_recorded_field_that_it_drops() {
-    let project = Project::recorded(HOP, TAP);
-    project.write("game.purr", higher_hop().replace("jump", "leap"));
-    let told = project.run("t.ron.zst --headless --update").exits(0).out;
-    assert!(told.contains("has lost `jump`") && told.contains("updated"), "{told}");
-}
-
 #[cfg(unix)]
 #[test]
 fn an_updated_trace_stays_as_private_as_it_was() {
@@ -49,20 +41,11 @@ fn a_command_that_the_game_has_lost_is_named() {
 #[test]
 fn the_suggested_command_runs_as_it_is_printed() {
     let project = Project::recorded(HOP, TAP);
-    project.write("new game.purr", higher_hop());
-    let verdict = project.run("t.ron.zst --headless --json --game 'new game.purr'").exits(1).json().remove(0);
-    let arguments = "t.ron.zst --headless --update --game='new game.purr'";
+    std::fs::remove_file(project.path("game.purr")).unwrap();
+    project.write("new rules/game.purr", higher_hop());
+    let verdict =
+        project.run("t.ron.zst --headless --json --game 'new rules/game.purr'").exits(1).json().remove(0);
+    let arguments = "t.ron.zst --headless --update --game='new rules/game.purr'";
     assert_eq!(verdict["next"], format!("netinput-replay {arguments}"));
     project.run(arguments).exits(0);
-}
-
-#[test]
-fn an_update_leaves_the_trace_of_another_game_alone() {
-    let project = Project::recorded(HOP, TAP);
-    let before = project.read("t.ron.zst");
-    project.write("race.purr", "input Wheel { float steer; } singleton Laps { int count; }");
-    project.run("t.ron.zst --headless --update --game race.purr").refuses("would lose recorded inputs");
-    assert_eq!(project.read("t.ron.zst"), before);
-    project.write("renamed.purr", higher_hop());
-    project.run("t.ron.zst --headless --update --game renamed.purr").exits(0);
 }

@@ -3,9 +3,12 @@
 mod batches;
 mod changes;
 mod files;
+mod overwriting;
 mod reports;
 mod rules;
 mod scripts;
+mod strangers;
+mod updating;
 
 /// Each player's body rises by `LIFT` on a press of the space bar.
 const HOP: &str = "

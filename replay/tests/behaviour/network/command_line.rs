@@ -71,7 +71,7 @@ fn an_impossible_setting_is_refused_by_name() {
         ("--link 5:wifi", "--link names player 5"),
         ("--link dialup", "bad-mobile"),
         ("--peer 9", "--peer names player 9"),
-        ("-o t.ron.zst", "--force"),
+        ("-o t.ron.zst", "one of the inputs"),
     ] {
         let Ran { code, out, err } = project.run(&format!("simulate t.ron.zst --mode server {flags}"));
         assert!(code == 2 && out.is_empty() && err.contains(named), "{flags}: {err}");
