@@ -2,6 +2,7 @@
 
 mod moment;
 mod saves;
+mod witness;
 mod worker;
 
 use std::sync::Arc;
@@ -9,7 +10,8 @@ use std::sync::Arc;
 pub use moment::{Moment, Recorded};
 use netinput_formats::trace::Trace;
 use netinput_formats::{Tick, Value};
-use saves::Saves;
+use saves::{Saves, if_able};
+use witness::{Testimony, Witness};
 pub use worker::{Answer, Question, Worker, plotted};
 
 use crate::Playback;
@@ -21,7 +23,8 @@ pub const DEFAULT_BUDGET: usize = 384 << 20;
 /// A playback that can go to any tick, forward or back.
 ///
 /// It saves states at even spaces as it first passes them. When they outgrow the budget, every
-/// other one is dropped. A game that cannot save is run again from its start.
+/// other one is dropped. A game that cannot save is run again from its start, and so is one whose
+/// load is found to give another match than that would.
 ///
 /// A *position* is the next tick to run, so the state after tick `n` is at position `n + 1`.
 pub struct Seeker {
@@ -31,6 +34,10 @@ pub struct Seeker {
     saves: Saves,
     /// Whether the match is in the state that the trace gives its position.
     sound: bool,
+    /// Whether the match has loaded a state since it started.
+    loaded: bool,
+    /// None where loads need no check: a declared game's are exact, and a faulty game's are not used.
+    witness: Option<Witness>,
     /// The tick on which the game stops, and why.
     failure: Option<(Tick, GameError)>,
 }
@@ -39,8 +46,12 @@ impl Seeker {
     /// Starts the trace's match. Saved states will take about `budget` bytes at most.
     pub fn new(source: SharedGame, trace: Arc<Trace>, budget: usize) -> Result<Self, GameError> {
         let mut playback = Playback::new(source.open()?, trace.clone())?;
-        let saves = Saves::new(playback.running(), trace.body.tick_count(), budget)?;
-        Ok(Self { source, trace, playback, saves, sound: true, failure: None })
+        // The window has several matches of one game open, and they share its limit.
+        let budget = source.memory_limit().map_or(budget, |limit| budget.min((limit / 4) as usize));
+        let is_declared = !source.identity().source.is_empty();
+        let saves = Saves::new(playback.running(), trace.body.tick_count(), budget, !is_declared)?;
+        let witness = (!is_declared).then(|| Witness::new(source.clone(), trace.clone()));
+        Ok(Self { source, trace, playback, saves, sound: true, loaded: false, witness, failure: None })
     }
 
     /// The trace.
@@ -58,6 +69,7 @@ impl Seeker {
         self.saves.forget_after(self.playback.running(), from.max(trace.body.ticks.start));
         self.sound &= self.playback.next_tick() <= from;
         self.failure.take_if(|(tick, _)| *tick >= from);
+        self.witness.iter_mut().for_each(|witness| witness.end_at(from));
         self.playback.replace_trace(trace.clone());
         self.trace = trace;
     }
@@ -67,7 +79,7 @@ impl Seeker {
     pub fn build(&mut self, ticks: u64) -> Result<bool, GameError> {
         let last = self.last_to_save();
         if self.saves.reach() < last {
-            self.approach(last, ticks)?;
+            self.run_towards(last, ticks)?;
         }
         Ok(self.saves.reach() >= self.last_to_save())
     }
@@ -94,6 +106,19 @@ impl Seeker {
     /// Runs at most `ticks` on the way to a position. Returns whether it is there.
     pub fn approach(&mut self, position: Tick, ticks: u64) -> Result<bool, GameError> {
         let position = position.max(self.trace.body.ticks.start);
+        if !self.run_towards(position, ticks)? {
+            return Ok(false);
+        }
+        // Each seek counts as a replay, so that hours of looking do not use up a game's limit.
+        self.playback.running().game().expect_ticks(self.trace.body.tick_count());
+        let testimony = self.testimony(ticks)?;
+        if testimony == Testimony::Differs {
+            self.stop_loading()?;
+        }
+        Ok(testimony == Testimony::Agrees)
+    }
+
+    fn run_towards(&mut self, position: Tick, ticks: u64) -> Result<bool, GameError> {
         if let Some((_, failure)) = self.failure.as_ref().filter(|(tick, _)| *tick < position) {
             return Err(failure.clone());
         }
@@ -109,7 +134,7 @@ impl Seeker {
 
     /// Goes to a position, however long that takes. Draw or read the match there; do not step it.
     pub fn seek(&mut self, position: Tick) -> Result<&mut crate::Match, GameError> {
-        self.approach(position, u64::MAX)?;
+        while !self.approach(position, u64::MAX)? {}
         Ok(self.playback.running())
     }
 
@@ -143,17 +168,45 @@ impl Seeker {
     fn jump_towards(&mut self, position: Tick) -> Result<(), GameError> {
         let here = Some(self.playback.next_tick()).filter(|&here| self.sound && here <= position);
         let saved = self.saves.nearest(position);
-        if here.is_some_and(|here| saved.is_none_or(|(saved, _)| saved <= here)) {
+        if here.is_some_and(|here| saved.is_none_or(|saved| saved.position <= here)) {
             return Ok(());
         }
         if std::mem::take(&mut self.sound) {
             self.saves.keep_recent(self.playback.running())?;
         }
         // Keeping that one may have pushed out the nearest.
-        match self.saves.nearest(position) {
-            Some((_, id)) => self.playback.load(id)?,
-            None => self.playback = Playback::new(self.source.open()?, self.trace.clone())?,
+        let Some(saved) = self.saves.nearest(position) else { return self.restart() };
+        self.playback.load(saved.id)?;
+        if !saved.is_restored_in(self.playback.running())? {
+            return self.stop_loading();
         }
+        self.loaded = true;
+        self.sound = true;
+        Ok(())
+    }
+
+    /// Checks a match that has loaded. A load can lose what neither the state nor the checksum shows,
+    /// and that only comes to light in later ticks.
+    fn testimony(&mut self, ticks: u64) -> Result<Testimony, GameError> {
+        let position = self.playback.next_tick();
+        let in_doubt = self.loaded && position > self.trace.body.ticks.start;
+        let Some(witness) = self.witness.as_mut().filter(|_| in_doubt) else { return Ok(Testimony::Agrees) };
+        let checksum = if_able(self.playback.running().checksum())?;
+        Ok(checksum.map_or(Testimony::Agrees, |checksum| witness.judge(position - 1, checksum, ticks)))
+    }
+
+    /// Drops all that came of loads, which have proved faulty, and goes back to the start.
+    fn stop_loading(&mut self) -> Result<(), GameError> {
+        self.saves.give_up();
+        self.witness = None;
+        self.failure = None;
+        self.sound = false;
+        self.restart()
+    }
+
+    fn restart(&mut self) -> Result<(), GameError> {
+        self.playback = Playback::new(self.source.open()?, self.trace.clone())?;
+        self.loaded = false;
         self.sound = true;
         Ok(())
     }
@@ -165,7 +218,8 @@ impl Seeker {
     ) -> Result<T, GameError> {
         run(&mut self.playback).inspect_err(|failure| {
             if let GameError::Failed(_) = failure {
-                (self.sound, self.failure) = (false, Some((self.playback.next_tick(), failure.clone())));
+                self.sound = false;
+                self.failure = Some((self.playback.next_tick(), failure.clone()));
             }
         })
     }

@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
-use netinput_formats::input::Word;
-use netinput_formats::{Slot, Tick};
+use netinput_formats::log::state_checksum;
+use netinput_formats::{Checksum, Tick};
 
 use crate::Match;
 use crate::game::{GameError, SaveId};
@@ -18,10 +18,36 @@ const RECENT: usize = 4;
 const LEAF_BYTES: usize = 32;
 
 #[derive(Clone, Copy)]
-struct Saved {
-    position: Tick,
-    id: SaveId,
+pub(super) struct Saved {
+    pub position: Tick,
+    pub id: SaveId,
     bytes: usize,
+    /// What a load must bring back. None for a game whose loads need no check.
+    fingerprint: Option<Fingerprint>,
+}
+
+/// A match's checksum and a hash of its state, as far as the game gives them. Either can miss a field.
+type Fingerprint = [Option<Checksum>; 2];
+
+fn fingerprint(running: &mut Match) -> Result<Fingerprint, GameError> {
+    let checksum = if_able(running.checksum())?;
+    let state = if_able(running.game().state())?;
+    Ok([checksum, state.as_ref().map(state_checksum)])
+}
+
+/// None in place of the error of a game that lacks an optional part.
+pub(super) fn if_able<T>(result: Result<T, GameError>) -> Result<Option<T>, GameError> {
+    match result {
+        Err(GameError::Unsupported(_)) => Ok(None),
+        result => result.map(Some),
+    }
+}
+
+impl Saved {
+    /// Whether a match that has just loaded it is as it was when it was saved.
+    pub fn is_restored_in(&self, running: &mut Match) -> Result<bool, GameError> {
+        self.fingerprint.map_or(Ok(true), |saved| Ok(saved == fingerprint(running)?))
+    }
 }
 
 pub(super) struct Saves {
@@ -33,19 +59,30 @@ pub(super) struct Saves {
     free: Vec<SaveId>,
     bytes: usize,
     budget: usize,
+    checks_loads: bool,
 }
 
 impl Saves {
     /// Saves the start of a match that will have this many ticks.
-    pub fn new(running: &mut Match, ticks: u64, budget: usize) -> Result<Self, GameError> {
+    pub fn new(
+        running: &mut Match,
+        ticks: u64,
+        budget: usize,
+        checks_loads: bool,
+    ) -> Result<Self, GameError> {
         let spacing = ticks.div_ceil(MOST_SAVES).max(MIN_SPACING).next_power_of_two();
-        let (even, recent, free) = Default::default();
-        let mut saves = Self { first: running.next_tick(), spacing, even, recent, free, bytes: 0, budget };
-        match saves.save(running) {
-            Ok(start) => saves.even.push(start),
-            Err(GameError::Unsupported(_)) => {}
-            Err(failure) => return Err(failure),
-        }
+        let mut saves = Self {
+            first: running.next_tick(),
+            spacing,
+            even: Vec::new(),
+            recent: VecDeque::new(),
+            free: Vec::new(),
+            bytes: 0,
+            budget,
+            checks_loads,
+        };
+        let start = if_able(saves.save(running))?;
+        saves.even.extend(start);
         Ok(saves)
     }
 
@@ -73,10 +110,10 @@ impl Saves {
     }
 
     /// The last saved state that is not after a position.
-    pub fn nearest(&self, position: Tick) -> Option<(Tick, SaveId)> {
+    pub fn nearest(&self, position: Tick) -> Option<Saved> {
         let even = self.even[..self.even.partition_point(|saved| saved.position <= position)].last();
         let before = self.recent.iter().filter(|saved| saved.position <= position).chain(even);
-        before.max_by_key(|saved| saved.position).map(|saved| (saved.position, saved.id))
+        before.max_by_key(|saved| saved.position).copied()
     }
 
     pub fn keep_if_due(&mut self, running: &mut Match) -> Result<(), GameError> {
@@ -91,7 +128,7 @@ impl Saves {
     /// Keeps the state that the match is about to leave, for a while.
     pub fn keep_recent(&mut self, running: &mut Match) -> Result<(), GameError> {
         let here = running.next_tick();
-        if self.nearest(here).is_some_and(|(position, _)| position < here) {
+        if self.nearest(here).is_some_and(|saved| saved.position < here) {
             if self.recent.len() == RECENT {
                 self.recent.pop_front().into_iter().for_each(|oldest| self.forget(running, oldest));
             }
@@ -107,6 +144,13 @@ impl Saves {
         void.extend(self.recent.iter().filter(|saved| saved.position > position));
         self.recent.retain(|saved| saved.position <= position);
         void.into_iter().for_each(|saved| self.forget(running, saved));
+    }
+
+    /// Keeps no state from now on, as for a game that cannot save. The match is about to be dropped.
+    pub fn give_up(&mut self) {
+        self.even.clear();
+        self.recent.clear();
+        self.bytes = 0;
     }
 
     /// Drops states until they fit the budget, or only the start is left.
@@ -125,8 +169,8 @@ impl Saves {
     fn save(&mut self, running: &mut Match) -> Result<Saved, GameError> {
         let id = self.free.pop().unwrap_or(SaveId((self.even.len() + self.recent.len()) as u32));
         running.save(id)?;
-        // The match keeps three stages of each slot's input beside the game's state.
-        let inputs = 3 * Slot::COUNT * size_of::<Word>() * running.interface().input.fields().len();
+        let fingerprint = self.checks_loads.then(|| fingerprint(running)).transpose()?;
+        let inputs = running.saved_input_bytes();
         let bytes = match (running.game().saved_bytes(id), self.even.last()) {
             (Some(bytes), _) => inputs + bytes,
             (None, Some(last)) if !self.even.len().is_power_of_two() => last.bytes,
@@ -137,7 +181,7 @@ impl Saves {
             }
         };
         self.bytes += bytes;
-        Ok(Saved { position: running.next_tick(), id, bytes })
+        Ok(Saved { position: running.next_tick(), id, bytes, fingerprint })
     }
 
     fn forget(&mut self, running: &mut Match, saved: Saved) {

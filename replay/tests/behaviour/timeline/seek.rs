@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use netinput_formats::{Tick, Value};
+use netinput_replay::Playback;
 use netinput_replay::seek::{DEFAULT_BUDGET, Recorded, Seeker};
 
 use super::walker::{SAVE_BYTES, Walker, hold};
@@ -79,4 +80,41 @@ fn a_moment_says_whether_it_is_the_recorded_state() {
         [9, 10].map(|tick| seeker.moment(Tick(tick)).unwrap().recorded),
         [Recorded::Same, Recorded::Different]
     );
+}
+
+#[test]
+fn a_faulty_load_never_shows_a_state_that_a_replay_does_not() {
+    let recorded = Walker::new().bots(200);
+    let mut unchecked = recorded.clone();
+    unchecked.body.checksums = Default::default();
+    let mut departing = recorded.clone();
+    departing.body.inputs = Default::default();
+    for trace in [recorded, unchecked, departing].map(Arc::new) {
+        for forgets in [true, false] {
+            let mut game = Walker::new();
+            game.load_forgets = forgets;
+            game.load_nudges = !forgets;
+            let mut seeker = Seeker::new(Arc::new(game), trace.clone(), DEFAULT_BUDGET).unwrap();
+            for tick in [110, 105, 50, 199, 105].map(Tick) {
+                let mut plain = Playback::new(Box::new(Walker::new()), &*trace).unwrap();
+                plain.run_until(tick + 1).unwrap();
+                assert_eq!(seeker.moment(tick).unwrap().after, plain.running().game().state().unwrap());
+            }
+        }
+    }
+}
+
+#[test]
+fn a_game_that_departs_from_the_recording_still_seeks_from_saved_states() {
+    let game = Walker::new();
+    let mut trace = game.bots(2000);
+    trace.body.inputs = Default::default();
+    let mut seeker = Seeker::new(Arc::new(game.clone()), Arc::new(trace), DEFAULT_BUDGET).unwrap();
+    x(&mut seeker, 1999);
+    x(&mut seeker, 1950);
+    game.take_steps();
+    for tick in [1000, 17, 1900] {
+        assert_eq!(x(&mut seeker, tick), 0.into());
+        assert!(game.take_steps() < 16);
+    }
 }

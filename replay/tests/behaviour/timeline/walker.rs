@@ -25,6 +25,11 @@ pub struct Walker {
     pub jump_key: &'static str,
     pub can_save: bool,
     pub fails_on: Option<Tick>,
+    /// A load leaves `memory` as it is.
+    pub load_forgets: bool,
+    /// Something that no save keeps and no state shows: each load adds 1 to the next tick's `x`.
+    pub load_nudges: bool,
+    nudge: i64,
     /// Ticks run by all copies.
     pub steps: Arc<AtomicU64>,
     identity: GameIdentity,
@@ -44,6 +49,9 @@ impl Walker {
             jump_key: "keyboard.space",
             can_save: true,
             fails_on: None,
+            load_forgets: false,
+            load_nudges: false,
+            nudge: 0,
             steps: Arc::default(),
             identity: GameIdentity { name: "walker".into(), ..GameIdentity::default() },
             interface: Interface {
@@ -131,6 +139,7 @@ impl Game for Walker {
             *jumps += i64::from(frame.down(slot, &self.interface.input.lanes()[1]));
             *memory = (*memory * 31 + input[0].int() + 3 * (input[2].int() & 2)) % 1_000_003;
         }
+        *x += std::mem::take(&mut self.nudge);
         *commands += frame.commands.len() as i64;
         match self.fails_on == Some(frame.tick) {
             true => Err(GameError::Failed("out of budget".into())),
@@ -144,7 +153,12 @@ impl Game for Walker {
     }
 
     fn load(&mut self, id: SaveId) -> Result<(), GameError> {
+        let memory = self.state[2];
         self.state = self.saves[&id];
+        if self.load_forgets {
+            self.state[2] = memory;
+        }
+        self.nudge = self.load_nudges.into();
         Ok(())
     }
 
