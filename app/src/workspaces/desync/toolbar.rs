@@ -2,6 +2,7 @@
 
 use egui::{Align, Key, Layout, Modifiers, Popup, PopupCloseBehavior, Ui};
 use netinput_formats::Tick;
+use netinput_replay::bug_report::Part;
 
 use super::tasks::{self, Hunt};
 use super::{Case, DesyncView};
@@ -95,15 +96,10 @@ fn report(view: &mut DesyncView, ui: &mut Ui, cx: &mut Cx<'_>) {
     let button = ui.add(Button::new("Report…").icon(Icon::Save)).on_hover_text(REPORT.hint(ui));
     Popup::menu(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
         ui.label(caption("Besides inputs and checksums, include"));
-        let parts = &mut view.leave_out;
-        for (label, left_out) in [
-            ("Game source", &mut parts.source),
-            ("Device events", &mut parts.events),
-            ("States", &mut parts.states),
-            ("Notes", &mut parts.notes),
-        ] {
+        for part in Part::ALL {
+            let left_out = view.leave_out.switch(part);
             let mut included = !*left_out;
-            ui.checkbox(&mut included, label);
+            ui.checkbox(&mut included, part.label());
             *left_out = !included;
         }
         if ui.add(Button::new("Save the report…").primary()).clicked() {

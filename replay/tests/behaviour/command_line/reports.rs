@@ -1,6 +1,6 @@
 //! The `.zip` for a bug report.
 
-use netinput_formats::trace::Trace;
+use netinput_formats::trace::{Header, Trace};
 
 use super::{HOP, IDLE, TAP, higher_hop};
 use crate::project::Project;
@@ -67,4 +67,60 @@ fn a_damaged_report_is_an_error() {
     let bytes = project.read("bug.zip");
     project.write("bug.zip", &bytes[..bytes.len() / 2]);
     project.run("bug.zip --headless").refuses("damaged");
+}
+
+#[test]
+fn every_part_is_listed_and_can_be_left_out() {
+    let script = r#"(ticks: 9, players: [0], setup: {"session": "TOKEN"}, steps: [
+        Command(tick: 3, player: 0, name: "Wave", set: {})])"#;
+    let project = Project::recorded(&format!("{HOP} command Wave {{}}"), script);
+    project.run("simulate t.ron.zst --mode rollback --delay 50 -o secret.ron.zst").exits(0);
+    let summary = project.run("report secret.ron.zst -o all.zip").exits(0).out;
+    for flag in ["--no-source", "--no-setup", "--no-commands", "--no-origin"] {
+        assert!(summary.contains(flag), "{summary}");
+    }
+    let flags =
+        "--no-source --no-events --no-states --no-notes --no-setup --no-commands --no-network --no-origin";
+    let summary = project.run(&format!("report secret.ron.zst -o bug.zip {flags}")).exits(0).out;
+    assert!(!summary.contains("secret") && !summary.contains("--no-"), "{summary}");
+
+    // What is left is a trace of nothing but what the list says is always there.
+    let whole = Trace::open(&project.path("all.zip")).unwrap();
+    let mut bare = Trace::new(Header::new("game", whole.header.tick_rate, whole.header.input));
+    bare.header.os.clear();
+    bare.header.arch.clear();
+    bare.header.commands = whole.header.commands;
+    bare.header.local_player = whole.header.local_player;
+    bare.header.start.checksum = whole.header.start.checksum;
+    bare.body.ticks = whole.body.ticks;
+    bare.body.inputs = whole.body.inputs;
+    bare.body.presence = whole.body.presence;
+    bare.body.checksums = whole.body.checksums;
+    assert_eq!(Trace::open(&project.path("bug.zip")).unwrap(), bare);
+}
+
+#[test]
+fn a_part_that_names_a_folder_of_this_machine_stays_out_unless_it_is_asked_for() {
+    let project = Project::recorded(HOP, TAP);
+    let map = project.path("maps/dust").to_string_lossy().into_owned();
+    project.rewrite(|trace| trace.header.start.setup = map.as_str().into());
+    let setup = || Trace::open(&project.path("bug.zip")).unwrap().header.start.setup;
+    let summary = project.run("report t.ron.zst -o bug.zip").exits(0).out;
+    assert!(setup().is_null() && summary.contains("names a folder of this machine"), "{summary}");
+    project.run("report t.ron.zst -o bug.zip --force --keep-paths").exits(0);
+    assert_eq!(setup(), map.as_str().into());
+}
+
+/// On Windows every home is spelt differently from its canonical path. Elsewhere that takes a link.
+#[cfg(unix)]
+#[test]
+fn a_trace_holds_no_path_through_a_home_however_that_is_spelt() {
+    let project = Project::new();
+    project.write("users/someone/game.purr", HOP);
+    project.write("script.ron", TAP);
+    std::os::unix::fs::symlink("users/someone", project.path("home")).unwrap();
+    let mut run = project.command("run script.ron --game users/someone/game.purr -o t.ron.zst");
+    crate::project::Ran::of(run.env("HOME", project.path("home"))).exits(0);
+    let game = project.trace().header.game;
+    assert_eq!((game.path, game.source[0].path.as_str()), (None, "game.purr"));
 }

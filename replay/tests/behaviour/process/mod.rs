@@ -1,6 +1,7 @@
 //! Games in other languages: imported from a log, and driven as a process.
 
 mod adapters;
+mod changed_builds;
 mod choosing;
 mod faults;
 mod protocol;

@@ -1,0 +1,205 @@
+//! All that a trace holds besides its inputs and checksums, as parts that a report can leave out.
+
+use netinput_formats::Value;
+use netinput_formats::text::counted;
+use netinput_formats::trace::Trace;
+
+use super::folders::PrivateFolders;
+
+/// The parts of a trace that someone may not want to publish. Inputs and checksums always stay.
+#[derive(Clone, Copy, Debug, Default, clap::Args)]
+pub struct LeaveOut {
+    /// Leave out a declared game's source
+    #[arg(long = "no-source")]
+    pub source: bool,
+    /// Leave out the device events, and the local settings that they were sampled with
+    #[arg(long = "no-events")]
+    pub events: bool,
+    /// Leave out the stored states
+    #[arg(long = "no-states")]
+    pub states: bool,
+    /// Leave out the markers and their notes
+    #[arg(long = "no-notes")]
+    pub notes: bool,
+    /// Leave out the set-up and the state that the match resumes from, which a replay needs
+    #[arg(long = "no-setup")]
+    pub setup: bool,
+    /// Leave out the commands that players sent, which a replay needs
+    #[arg(long = "no-commands")]
+    pub commands: bool,
+    /// Leave out the rollback history, late arrivals and stalls
+    #[arg(long = "no-network")]
+    pub network: bool,
+    /// Leave out the traces' file names, the build id, the operating system and the processor
+    #[arg(long = "no-origin")]
+    pub origin: bool,
+    /// Keep a part even if it names your home folder or the working directory
+    #[arg(long)]
+    pub keep_paths: bool,
+}
+
+/// One thing that a report lists, and can leave out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    /// A declared game's source, and its path.
+    Source,
+    /// Device events and local settings.
+    Events,
+    /// Stored states.
+    States,
+    /// Markers.
+    Notes,
+    /// The set-up, and the state that a trimmed trace resumes from.
+    Setup,
+    /// The commands that players sent.
+    Commands,
+    /// The rollback history, arrivals and incidents.
+    Network,
+    /// The file's name, the build id and the platform.
+    Origin,
+}
+
+impl LeaveOut {
+    /// Whether a part is left out, to read or to set.
+    pub fn switch(&mut self, part: Part) -> &mut bool {
+        match part {
+            Part::Source => &mut self.source,
+            Part::Events => &mut self.events,
+            Part::States => &mut self.states,
+            Part::Notes => &mut self.notes,
+            Part::Setup => &mut self.setup,
+            Part::Commands => &mut self.commands,
+            Part::Network => &mut self.network,
+            Part::Origin => &mut self.origin,
+        }
+    }
+}
+
+impl Part {
+    /// Every part, in the order in which a report lists them.
+    pub const ALL: [Self; 8] = [
+        Self::Source,
+        Self::Events,
+        Self::States,
+        Self::Notes,
+        Self::Setup,
+        Self::Commands,
+        Self::Network,
+        Self::Origin,
+    ];
+
+    /// What a report and the window call it.
+    pub fn label(self) -> &'static str {
+        self.words()[0]
+    }
+
+    /// Says how much of it there is, and what leaves it out.
+    pub(super) fn amount(self, count: usize) -> String {
+        let [_, noun, flag] = self.words();
+        format!("{} (`{flag}` leaves this out)", counted(count as u64, noun))
+    }
+
+    fn words(self) -> [&'static str; 3] {
+        match self {
+            Self::Source => ["Game source", "file", "--no-source"],
+            Self::Events => ["Device events", "event", "--no-events"],
+            Self::States => ["States", "state", "--no-states"],
+            Self::Notes => ["Notes", "note", "--no-notes"],
+            Self::Setup => ["Set-up and starting state", "value", "--no-setup"],
+            Self::Commands => ["Commands", "command", "--no-commands"],
+            Self::Network => ["Rollbacks and late arrivals", "record", "--no-network"],
+            Self::Origin => ["File name, build id and platform", "trace", "--no-origin"],
+        }
+    }
+
+    /// Whether a replay without it can fail to give the recorded checksums.
+    pub(super) fn is_needed(self) -> bool {
+        matches!(self, Self::Setup | Self::Commands | Self::Network)
+    }
+
+    /// How much of it a trace has.
+    pub(super) fn count(self, trace: &Trace) -> usize {
+        let Trace { header, body, .. } = trace;
+        match self {
+            Self::Source => header.game.source.len(),
+            Self::Events => body.events.iter().map(Vec::len).sum::<usize>() + body.settings.len(),
+            Self::States => self.values(trace).len(),
+            Self::Notes => body.markers.len(),
+            Self::Setup => self.values(trace).into_iter().filter(|value| !value.is_null()).map(leaves).sum(),
+            Self::Commands => body.commands.len(),
+            Self::Network => {
+                let rollbacks = body.history.rollbacks(body.ticks.start).count();
+                rollbacks.max((!body.history.is_empty()).into()) + body.arrivals.len() + body.incidents.len()
+            }
+            Self::Origin => 1,
+        }
+    }
+
+    /// Whether a trace has the name of one of the folders in this part.
+    pub(super) fn names_any(self, folders: &PrivateFolders, trace: &Trace) -> bool {
+        let Trace { header, body, .. } = trace;
+        let texts: Vec<&String> = match self {
+            Self::Source => header.game.source.iter().flat_map(|file| [&file.path, &file.text]).collect(),
+            Self::Notes => body.markers.iter().map(|marker| &marker.note).collect(),
+            Self::Origin => vec![&header.game.build],
+            _ => Vec::new(),
+        };
+        texts.into_iter().any(|text| folders.are_in_text(text))
+            || self.values(trace).into_iter().any(|value| folders.are_in(value))
+    }
+
+    fn values(self, Trace { header, body, .. }: &Trace) -> Vec<&Value> {
+        let start = &header.start;
+        match self {
+            Self::Events => body.settings.iter().map(|setting| &setting.value).collect(),
+            Self::States => body.states.iter().map(|state| &state.value).chain(&start.state).collect(),
+            Self::Setup => start.resume.iter().map(|resume| &resume.game).chain([&start.setup]).collect(),
+            Self::Commands => body.commands.iter().map(|command| &command.value).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Takes it out of a trace.
+    pub(super) fn remove_from(self, Trace { header, body, .. }: &mut Trace) {
+        match self {
+            Self::Source => {
+                header.game.source.clear();
+                header.game.path = None;
+            }
+            Self::Events => {
+                header.controls = Default::default();
+                body.events = Default::default();
+                body.sampled.clear();
+                body.settings.clear();
+            }
+            Self::States => {
+                header.start.state = None;
+                body.states.clear();
+            }
+            Self::Notes => body.markers.clear(),
+            Self::Setup => {
+                header.start.setup = Value::Null;
+                header.start.resume.iter_mut().for_each(|resume| resume.game = Value::Null);
+            }
+            Self::Commands => body.commands.clear(),
+            Self::Network => {
+                body.history = Default::default();
+                body.arrivals.clear();
+                body.incidents.clear();
+            }
+            Self::Origin => {
+                header.game.build.clear();
+                header.os.clear();
+                header.arch.clear();
+            }
+        }
+    }
+}
+
+fn leaves(value: &Value) -> usize {
+    let inside = match value {
+        Value::List(items) => items.iter().map(leaves).sum(),
+        value => value.entries().iter().map(|entry| leaves(&entry.1)).sum::<usize>(),
+    };
+    inside.max(1)
+}
