@@ -104,13 +104,15 @@ impl BugReport {
             Outcome::Desync(desync) => self.redact(desync),
             Outcome::Ok => {}
         }
-        self.verdicts.push(Verdict {
+        let ignored = verdict.ignored.clone();
+        let bare = Verdict {
             game_source: None,
             notes: Vec::new(),
             reproducer: None,
             invocation: Default::default(),
             ..verdict
-        });
+        };
+        self.verdicts.push(bare.ignoring(&ignored));
     }
 
     fn redact(&self, desync: &mut Desync) {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::Chooser;
 use super::project::{Entry, PROJECT_FILE};
-use crate::folder::{Links, files_under};
+use crate::folder::source_candidates;
 use crate::game::is_source_file;
 
 impl Chooser {
@@ -28,11 +28,10 @@ impl Chooser {
 }
 
 fn sources(game: PathBuf) -> Vec<PathBuf> {
-    if game.is_dir() {
-        files_under(&game, Links::Leave, is_source_file).unwrap_or_default()
-    } else {
-        vec![game]
+    if !game.is_dir() {
+        return vec![game];
     }
+    source_candidates(&game).unwrap_or_default().into_iter().filter(|file| is_source_file(file)).collect()
 }
 
 /// Each word of a shell command, since any of them can be the game's program or script.

@@ -174,7 +174,11 @@ impl Chooser {
             return self.listed(project, name, Some(header));
         }
         if let Some(today) = bundled {
-            return Ok(Chosen::new(self.compiled(&today)?, Origin::Bundled, bundled_description(name)));
+            return Ok(Chosen::new(
+                self.compiled(&today, game::compile_declared)?,
+                Origin::Bundled,
+                bundled_description(name),
+            ));
         }
         if header.game.source.is_empty() {
             let built_in = self.built_in.as_ref().map(|game| game.identity().name.clone());
@@ -207,13 +211,17 @@ impl Chooser {
         }
         // A report can hold thousands of different games.
         self.copies.forget_beyond(KEPT_COPIES);
-        self.compiled(game)
+        self.compiled(game, game::compile_copy)
     }
 
-    fn compiled(&self, game: &GameIdentity) -> Result<SharedGame, ChoiceError> {
+    fn compiled(
+        &self,
+        game: &GameIdentity,
+        compile: fn(GameIdentity) -> Result<SharedGame, LoadError>,
+    ) -> Result<SharedGame, ChoiceError> {
         self.copies
             .get((game.name.clone(), game.build.clone(), game.path.clone(), game.source.clone()), |_| {
-                game::compile_copy(game.clone()).map_err(|error| ChoiceError::Load(error.into()))
+                compile(game.clone()).map_err(|error| ChoiceError::Load(error.into()))
             })
     }
 

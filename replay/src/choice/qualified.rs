@@ -32,6 +32,10 @@ impl GameSource for Qualified {
         self.game.open_isolated()
     }
 
+    fn memory_limit(&self) -> Option<u64> {
+        self.game.memory_limit()
+    }
+
     fn warnings(&self) -> Vec<String> {
         self.game.warnings()
     }

@@ -50,7 +50,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
             b,
             None,
             &context.chooser(&args.game).ignored(&a.header)?,
-            desync::UNWATCHED,
+            progress::NOTED,
         )
     {
         let check = desync::Check::Diff { other: b_path.to_string_lossy().into() };

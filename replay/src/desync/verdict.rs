@@ -188,7 +188,7 @@ impl Verdict {
     }
 
     /// Says which parts of the state were not compared.
-    pub(super) fn ignoring(mut self, ignored: &IgnoredPaths) -> Self {
+    pub(crate) fn ignoring(mut self, ignored: &IgnoredPaths) -> Self {
         if !ignored.is_empty() {
             let paths: Vec<_> = ignored.paths().iter().map(|path| format!("`{}`", printable(path))).collect();
             self.notes.push(format!("states were compared ignoring {}.", paths.join(", ")));

@@ -14,7 +14,8 @@ use std::sync::Arc;
 
 pub use inputs_only::InputsOnly;
 pub use load::{
-    LoadError, compile_copy, compile_declared, identify, is_source_file, load_bundled, load_declared, prefer_file,
+    LoadError, compile_copy, compile_declared, identify, is_source_file, load_bundled, load_declared,
+    prefer_file,
 };
 pub(crate) use load::{bundled_version_of, read_declared};
 use netinput_formats::devices::DeviceFrame;

@@ -65,7 +65,8 @@ pub fn accept(
     today.complete = trace.complete;
     today.header.game.name = name;
     let unsampled = today.body.edited.iter().filter(|span| !trace.body.edited.contains(span));
-    notes.extend(unsampled.map(|span| span.first).min().map(|first| {
+    let unsampled_from = unsampled.map(|span| span.first).min();
+    notes.extend(unsampled_from.map(|first| {
         format!(
             "Sample now gives other inputs from tick {first}. The recorded inputs were kept, so the trace \
              no longer checks Sample from there."
@@ -73,7 +74,11 @@ pub fn accept(
     }));
 
     // A trace is only replaced by one that passes, so that accepting a change hides no other fault.
-    let mut verdict = desync::verify_watched(&today, &*chosen.game, progress::NOTED)?;
+    let verified = desync::verify_watched(&today, &*chosen.game, progress::NOTED);
+    let mut verdict = verified.context(match unsampled_from {
+        Some(_) => "it was not updated, since it would not pass with its inputs kept (see --resample)",
+        None => "it was not updated, since it would not pass",
+    })?;
     if !verdict.is_ok() {
         return Ok((verdict, false));
     }
