@@ -141,7 +141,7 @@ impl BugReport {
             text.push_str(&fenced(&verdict.to_string()));
         }
         if self.verdicts.is_empty() {
-            text.push_str("\nThe traces were not replayed: that takes their game, and a checksum.\n");
+            text.push_str("\nThere is no verdict: that takes a checksum, and a game that runs the trace to its end.\n");
         }
         text.push_str("\n### Traces\n");
         for (_, name, trace) in &self.traces {
