@@ -7,6 +7,9 @@ mod lost_files;
 mod names;
 mod paging;
 mod players;
+// Windows lists a file that it will delete on closing.
+#[cfg(unix)]
+mod output;
 mod round_trip;
 mod samples;
 mod states;
