@@ -123,7 +123,7 @@ proptest! {
             arguments.push(store(&project, &project.trace(), &format!("kept{index}"), name, passed));
             partings.push(parting);
         }
-        let ran = project.run(&format!("{} --headless --json --jobs 5 {EXEC}", arguments.join(" ")));
+        let ran = project.run(&format!("{} --headless --json --jobs 5 --reuse-process {EXEC}", arguments.join(" ")));
         let found: Vec<_> = ran.json().iter().map(|verdict| verdict["tick"].as_u64()).collect();
         prop_assert_eq!(&found, &partings, "{:?}", ran);
         prop_assert!(ran.code != 0 || partings.iter().all(Option::is_none));
