@@ -72,6 +72,7 @@ impl Slots {
 impl Match {
     /// Starts a game with a header's tick rate, host and start. The input is the game's own.
     pub fn new(mut game: Box<dyn Game>, header: &Header) -> Result<Self, GameError> {
+        game.follow(header.game.state_rules);
         game.start(header.tick_rate, &header.start)?;
         let mut input = game.interface().input.defaults();
         let sent = Inputs::filled(&input);

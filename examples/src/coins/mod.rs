@@ -46,7 +46,10 @@ impl Coins {
         let walker = &mut self.walkers[player];
         match order {
             Order::BuyBoots if walker.purse < 3 => {}
-            Order::BuyBoots => (walker.purse, walker.boots) = (walker.purse - 3, walker.boots + 1),
+            Order::BuyBoots => {
+                walker.purse -= 3;
+                walker.boots += 1;
+            }
         }
     }
 

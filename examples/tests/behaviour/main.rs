@@ -2,6 +2,8 @@
 
 mod format_1;
 mod ggrs_session;
+mod market;
+mod order;
 mod plain_game;
 mod rust_game;
 mod served;

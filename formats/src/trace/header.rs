@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::devices::ControlSet;
 use crate::game::{Interface, SourceFile};
 use crate::input::{CommandSchema, Schema};
+use crate::state::StateRules;
 use crate::{Checksum, PlayerId, PlayerIds, PlayerSet, Slot, Tick, TickRate, Value, is_default};
 
 /// The start of a trace. It holds no absolute path, user name or host name, and never a command.
@@ -66,6 +67,9 @@ pub struct GameIdentity {
     /// states as JSON. A process that replays it is asked for states too.
     #[serde(skip_serializing_if = "is_default")]
     pub hashed_states: bool,
+    /// The rules that a Rust game's checksums and stored states follow.
+    #[serde(skip_serializing_if = "is_default")]
+    pub state_rules: StateRules,
 }
 
 /// Explicit choices to store more. Whoever shares the trace should be told of them.
@@ -115,7 +119,11 @@ impl Header {
     /// A header for a match on this machine that starts at tick 0.
     pub fn new(game: impl Into<String>, tick_rate: TickRate, input: Schema) -> Self {
         Self {
-            game: GameIdentity { name: game.into(), ..GameIdentity::default() },
+            game: GameIdentity {
+                name: game.into(),
+                state_rules: StateRules::CURRENT,
+                ..GameIdentity::default()
+            },
             os: std::env::consts::OS.into(),
             arch: std::env::consts::ARCH.into(),
             tick_rate,

@@ -1,11 +1,13 @@
 //! A state's data as bytes, and their checksum.
 
 use netinput_formats::Checksum;
+use netinput_formats::state::StateRules;
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::ValueError;
-use super::tokens::{Sink, Token, walk};
+use super::error::ValueError;
+use super::tokens::{Sink, Token};
+use super::walk::walk;
 
 /// Bytes are gathered in an array whose index is taken modulo this, which needs no bounds check.
 /// A struct's fields are then written with no branch between them.
@@ -37,23 +39,28 @@ fn chain(before: u64, next: u64) -> u64 {
 #[derive(Debug)]
 pub struct StateHasher {
     stage: Box<Stage>,
-    data: Data,
+    data: Hashing,
 }
 
 impl Default for StateHasher {
     fn default() -> Self {
-        Self { stage: Box::new([0; _]), data: Data::default() }
+        Self::new(StateRules::CURRENT)
     }
 }
 
 impl StateHasher {
+    /// A hasher for a trace with these rules. The default one has those of a new trace.
+    pub fn new(rules: StateRules) -> Self {
+        Self { stage: Box::new([0; _]), data: Hashing { rules, ..Hashing::default() } }
+    }
+
     /// The checksum of a state.
     #[inline]
     pub fn checksum(&mut self, state: &(impl Serialize + ?Sized)) -> Result<Checksum, ValueError> {
         Ok(self.run(state, (), false)?.0)
     }
 
-    /// The same, which also puts the state's data in `bytes` and tells `notes` of its tokens.
+    /// The checksum of a state, whose data goes to `bytes` and whose tokens go to `notes`.
     #[inline]
     pub(super) fn write<N: Notes>(
         &mut self,
@@ -77,10 +84,13 @@ impl StateHasher {
         let Self { stage, data } = self;
         data.bytes.clear();
         data.open.clear();
-        (data.taken, data.before, data.overrun) = (0, None, false);
+        data.hashed = 0;
+        data.before = None;
+        data.overrun = false;
         let mut writer = Writer { stage, staged: 0, run: 0, data, notes };
         walk(state, &mut writer)?;
-        let (staged, notes) = (writer.take_staged(), writer.notes);
+        let staged = writer.take_staged();
+        let notes = writer.notes;
         let hash = match stage.get(..staged).filter(|_| data.bytes.is_empty() && data.before.is_none()) {
             // A small state is hashed where it is.
             Some(all) if staged <= STAGE => {
@@ -106,31 +116,33 @@ impl Notes for () {
     fn note(&mut self, _: Token) {}
 }
 
-/// The bytes so far, and their hash. Each entry of a map or a set is hashed apart, and those
+/// The bytes so far, and their hash. Each entry of a hash table is hashed apart, and those
 /// hashes are added, so their order does not count.
 #[derive(Debug, Default)]
-struct Data {
+struct Hashing {
+    rules: StateRules,
     bytes: Vec<u8>,
-    /// How many of them are hashed.
-    taken: usize,
-    /// The hash of what came before the last map or set at this level.
+    /// How many of the bytes are hashed.
+    hashed: usize,
+    /// The hash of everything at this level up to the end of its last hash table.
     before: Option<u64>,
-    /// For each map or set that is open: the hash of what came before it, and its entries' sum.
+    /// For each hash table that is open: the hash of what came before it, and its entries' sum.
     open: Vec<(u64, u64)>,
     /// Whether the stage was ever filled with no pause, which takes dozens of wide nested structs.
     overrun: bool,
 }
 
-impl Data {
+impl Hashing {
     #[cold]
     fn add(&mut self, stage: &Stage, staged: usize) {
         self.overrun |= staged > STAGE;
         self.bytes.extend_from_slice(&stage[..staged.min(STAGE)]);
     }
 
+    /// The hash of everything since the start of this level or entry.
     fn take(&mut self, stage: &Stage, staged: usize) -> u64 {
         self.add(stage, staged);
-        let hash = xxh3_64(&self.bytes[std::mem::replace(&mut self.taken, self.bytes.len())..]);
+        let hash = xxh3_64(&self.bytes[std::mem::replace(&mut self.hashed, self.bytes.len())..]);
         self.before.take().map_or(hash, |before| chain(before, hash))
     }
 
@@ -151,13 +163,15 @@ impl Data {
     }
 }
 
+/// The sink that gathers a state's data.
 struct Writer<'a, N> {
     stage: &'a mut Stage,
+    /// How many bytes the stage held at the last pause or the start of the last struct.
     staged: usize,
-    /// The bytes after those, since the last pause or the start of a struct. The compiler knows it
-    /// for each field, and so writes neighbouring fields together.
+    /// How many bytes have been staged since. The compiler knows it for each field, and so writes
+    /// neighbouring fields together.
     run: u8,
-    data: &'a mut Data,
+    data: &'a mut Hashing,
     notes: N,
 }
 
@@ -184,7 +198,7 @@ impl<N: Notes> Sink for Writer<'_, N> {
             Token::F64 if (data as u64) << 1 > 0xffe0 << 48 => data = 0x7ff8 << 48,
             Token::Set | Token::Map | Token::Entry => {
                 let staged = self.take_staged();
-                let hash = if token == Token::Entry { Data::entry } else { Data::open };
+                let hash = if token == Token::Entry { Hashing::entry } else { Hashing::open };
                 hash(self.data, self.stage, staged);
             }
             Token::Struct | Token::Tuple => self.end_run(),
@@ -196,6 +210,11 @@ impl<N: Notes> Sink for Writer<'_, N> {
         let start = self.staged % STAGE + usize::from(self.run);
         self.stage[start..start + width].copy_from_slice(&data.to_le_bytes()[..width]);
         self.run += width as u8;
+    }
+
+    #[inline(always)]
+    fn rules(&self) -> StateRules {
+        self.data.rules
     }
 
     fn put_bytes(&mut self, bytes: &[u8]) {

@@ -3,12 +3,13 @@
 //! | A game's | Becomes | With |
 //! |---|---|---|
 //! | Input type | A [`Schema`](netinput_formats::input::Schema) | [`InputRules::schema`] |
-//! | Input | Words, and back | [`to_words`], [`from_words`] |
-//! | State, set-up or command | A [`Value`](netinput_formats::Value), and back | [`to_value`], [`from_value`] |
+//! | Input | Words, and back | [`InputLayout`] |
+//! | Set-up, command or late join | A [`Value`](netinput_formats::Value), and back | [`to_value`], [`from_value`] |
+//! | State | A [`Value`](netinput_formats::Value) to show and compare | [`state_value`] |
 //! | State | A [`Checksum`](netinput_formats::Checksum) | [`checksum`], [`StateHasher`] |
 //!
-//! Equal states give equal values and checksums. The order of a map or a set does not count, nor
-//! do a NaN's bits. The order of a list does, and so does the sign of a zero.
+//! Equal states give equal values and checksums. Order counts in every container but a hash table.
+//! The sign of a zero counts, and a NaN's bits do not.
 //!
 //! ```
 //! use std::collections::HashSet;
@@ -19,66 +20,27 @@
 //! # Ok::<(), netinput_recorder::bridge::ValueError>(())
 //! ```
 
+mod error;
+mod format_1;
 mod from_value;
+mod hash_tables;
 mod hasher;
-mod schema;
+mod input;
+mod marks;
 mod snapshot;
+mod sorting;
+mod state_value;
 mod to_value;
 mod tokens;
-mod words;
+mod tree;
+mod walk;
 
-use std::fmt::Display;
-
+pub use error::ValueError;
+#[doc(hidden)]
+pub use format_1::matches_format_1;
 pub use from_value::from_value;
 pub use hasher::{StateHasher, checksum, own_checksum};
-pub use schema::{InputError, InputRules, InputType};
-pub(crate) use snapshot::{Camera, Snapshot};
+pub use input::{InputError, InputLayout, InputRules, InputType};
+pub(crate) use snapshot::{Snapshot, Snapshotter};
+pub use state_value::state_value;
 pub use to_value::to_value;
-pub(crate) use words::for_each_word;
-pub use words::{from_words, to_words};
-
-/// A value that could not be taken from a game's type, or turned into one.
-// Boxed so that a `Result<(), _>` is one register: every field of every state returns one.
-#[derive(Clone, Debug, thiserror::Error)]
-#[error("{}", netinput_formats::text::printable(&.0.to_string()))]
-pub struct ValueError(Box<Fault>);
-
-#[derive(Clone, Debug)]
-struct Fault {
-    path: String,
-    cause: String,
-}
-
-impl Display for Fault {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self.path.trim_start_matches('.') {
-            "" => f.write_str(&self.cause),
-            path => write!(f, "at `{path}`: {}", self.cause),
-        }
-    }
-}
-
-impl ValueError {
-    #[cold]
-    fn new(cause: impl Display) -> Self {
-        Self(Box::new(Fault { path: String::new(), cause: cause.to_string() }))
-    }
-
-    /// The same fault, seen from one level further out.
-    fn inside(mut self, step: impl Display) -> Self {
-        self.0.path.insert_str(0, &step.to_string());
-        self
-    }
-}
-
-impl serde::ser::Error for ValueError {
-    fn custom<T: Display>(cause: T) -> Self {
-        Self::new(cause)
-    }
-}
-
-impl serde::de::Error for ValueError {
-    fn custom<T: Display>(cause: T) -> Self {
-        Self::new(cause)
-    }
-}

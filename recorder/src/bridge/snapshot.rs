@@ -6,11 +6,13 @@
 use std::sync::Arc;
 
 use netinput_formats::Checksum;
+use netinput_formats::state::StateRules;
 use serde::Serialize;
 
-use super::ValueError;
+use super::error::ValueError;
 use super::hasher::{Notes, StateHasher};
-use super::tokens::Token;
+use super::tokens::{Sink, Token};
+use super::walk::walk;
 
 /// A state as it was at one moment.
 #[derive(Clone, Debug, Default)]
@@ -20,27 +22,77 @@ pub(crate) struct Snapshot {
 }
 
 impl Snapshot {
+    /// A snapshot of one value, with no checksum.
+    pub(super) fn of(value: &(impl Serialize + ?Sized), rules: StateRules) -> Result<Self, ValueError> {
+        Collector { rules, ..Collector::default() }.collect(value)
+    }
+
+    /// A snapshot of the form that a value has in a human-readable format.
+    pub(super) fn human_readable(value: &(impl Serialize + ?Sized)) -> Result<Self, ValueError> {
+        Collector { rules: StateRules::CURRENT, is_human_readable: true, ..Collector::default() }
+            .collect(value)
+    }
+
     /// About how many numbers, names and letters it takes to show.
     pub fn size(&self) -> usize {
         self.outline.len() + self.bytes.len() / 4
     }
 
-    /// Each token with its data, and with the bytes that follow it.
+    /// Each token with its data, and with the bytes that follow it. A signed integer is sign-extended.
     pub(super) fn tokens(&self) -> impl Iterator<Item = (Token, u128, &[u8])> {
         let mut rest = &self.bytes[..];
         self.outline.iter().map_while(move |&token| {
             let mut data = [0; 16];
             data[..token.width()].copy_from_slice(rest.split_off(..token.width())?);
-            let data = u128::from_le_bytes(data);
+            let mut data = u128::from_le_bytes(data);
+            if let Token::Int(width) = token {
+                let spare = 128 - 8 * u32::from(width);
+                data = (data.cast_signed() << spare >> spare).cast_unsigned();
+            }
             let length = if matches!(token, Token::Text | Token::Bytes) { data as usize } else { 0 };
             Some((token, data, rest.split_off(..length)?))
         })
     }
 }
 
+/// The sink that keeps every token and its data as they come.
+#[derive(Default)]
+struct Collector {
+    tokens: Vec<Token>,
+    bytes: Vec<u8>,
+    rules: StateRules,
+    is_human_readable: bool,
+}
+
+impl Collector {
+    fn collect(mut self, value: &(impl Serialize + ?Sized)) -> Result<Snapshot, ValueError> {
+        walk(value, &mut self)?;
+        Ok(Snapshot { bytes: self.bytes, outline: Arc::new(self.tokens) })
+    }
+}
+
+impl Sink for Collector {
+    fn put(&mut self, token: Token, data: u128) {
+        self.tokens.push(token);
+        self.put_bytes(&data.to_le_bytes()[..token.width()]);
+    }
+
+    fn put_bytes(&mut self, bytes: &[u8]) {
+        self.bytes.extend_from_slice(bytes);
+    }
+
+    fn rules(&self) -> StateRules {
+        self.rules
+    }
+
+    fn is_human_readable(&self) -> bool {
+        self.is_human_readable
+    }
+}
+
 /// Takes snapshots of one state after another.
 #[derive(Debug, Default)]
-pub(crate) struct Camera {
+pub(crate) struct Snapshotter {
     hasher: StateHasher,
     outline: Arc<Vec<Token>>,
     fingerprint: Option<Fingerprint>,
@@ -48,14 +100,7 @@ pub(crate) struct Camera {
     changing: bool,
 }
 
-impl Camera {
-    /// A snapshot on its own.
-    pub fn once(state: &(impl Serialize + ?Sized)) -> Result<Snapshot, ValueError> {
-        let mut snapshot = Snapshot::default();
-        Self::default().outline(state, &mut snapshot)?;
-        Ok(snapshot)
-    }
-
+impl Snapshotter {
     /// Overwrites a snapshot with a state, and gives the state's checksum.
     #[inline]
     pub fn take(
@@ -73,11 +118,11 @@ impl Camera {
                 return Ok(checksum);
             }
         }
-        self.outline(state, snapshot)
+        self.take_with_outline(state, snapshot)
     }
 
     #[inline(never)]
-    fn outline(
+    fn take_with_outline(
         &mut self,
         state: &(impl Serialize + ?Sized),
         snapshot: &mut Snapshot,
@@ -124,6 +169,7 @@ impl Notes for Fingerprint {
             Token::Map => 16,
             Token::Entry => 17,
             Token::CloseUnordered => 18,
+            Token::OrderedMap => 19,
             Token::Int(bytes) => 32 + u64::from(bytes),
             Token::UInt(bytes) => 64 + u64::from(bytes),
             Token::Member(name) => named(1 << 8, name),

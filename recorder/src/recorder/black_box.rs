@@ -6,7 +6,7 @@ use std::time::Duration;
 use netinput_formats::{Checksum, Tick, TickRate};
 use serde::Serialize;
 
-use crate::bridge::{Camera, Snapshot, ValueError};
+use crate::bridge::{Snapshot, Snapshotter, ValueError};
 
 /// The most that is kept, by [`Snapshot::size`]: about 100 MB of memory at worst, and less text.
 const BUDGET: usize = 4 << 20;
@@ -14,7 +14,7 @@ const BUDGET: usize = 4 << 20;
 const LARGE: usize = 50_000;
 
 pub(super) struct BlackBox {
-    camera: Camera,
+    snapshotter: Snapshotter,
     /// In tick order. Each is from its tick's latest run.
     kept: VecDeque<(Tick, Snapshot)>,
     size: usize,
@@ -30,7 +30,7 @@ pub(super) struct BlackBox {
 impl BlackBox {
     pub fn new(rate: TickRate, length: Duration, interval: Option<u64>) -> Self {
         Self {
-            camera: Camera::default(),
+            snapshotter: Snapshotter::default(),
             kept: VecDeque::new(),
             size: 0,
             spare: Vec::new(),
@@ -52,7 +52,7 @@ impl BlackBox {
             oldest = Some(old);
         }
         let mut snapshot = oldest.or_else(|| self.spare.pop()).unwrap_or_default();
-        let checksum = self.camera.take(state, &mut snapshot)?;
+        let checksum = self.snapshotter.take(state, &mut snapshot)?;
         self.size += snapshot.size();
         self.kept.push_back((tick, snapshot));
         Ok(checksum)

@@ -23,7 +23,7 @@ pub use options::Recording;
 use serde::Serialize;
 use writer::Writer;
 
-use crate::bridge::{self, InputType};
+use crate::bridge::{self, InputLayout, InputType};
 
 /// What a game knew of one player's input when it ran a tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,6 +64,7 @@ pub struct Recorder<I> {
     writer: Writer,
     calls: Calls,
     black_box: BlackBox,
+    layout: InputLayout,
     /// Every player's last input.
     words: Vec<Word>,
     width: usize,
@@ -109,13 +110,16 @@ impl<I: InputType> Recorder<I> {
             };
             let (first, room, mut kept) = (seats * self.width, self.calls.room(self.width), 0);
             // Whether a stick has moved cannot be predicted, so each word is written and then kept or not.
-            let read =
-                bridge::for_each_word(input, &mut self.words[first..][..self.width], |field, held, word| {
+            let read = self.layout.for_each_word(
+                input,
+                &mut self.words[first..][..self.width],
+                |field, held, word| {
                     if let Some(change) = room.get_mut(kept) {
                         *change = ((first + field) as u32, word);
                     }
                     kept += usize::from(std::mem::replace(held, word) != word);
-                });
+                },
+            );
             self.calls.changed += kept;
             if let Err(cause) = read {
                 return self.stop(RecordError::value("an input")(cause));
@@ -131,11 +135,12 @@ impl<I: InputType> Recorder<I> {
 }
 
 impl<I> Recorder<I> {
-    fn new(header: &Header, writer: Writer, black_box: BlackBox) -> Self {
+    fn new(header: &Header, layout: InputLayout, writer: Writer, black_box: BlackBox) -> Self {
         Self {
             writer,
             calls: Calls::default(),
             black_box,
+            layout,
             words: header.input.defaults().repeat(PlayerId::COUNT),
             width: header.input.fields().len(),
             next_tick: header.start.first_tick,

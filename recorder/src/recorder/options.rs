@@ -13,7 +13,7 @@ use super::black_box::BlackBox;
 use super::ledger::Ledger;
 use super::writer::Writer;
 use super::{RecordError, Recorder};
-use crate::bridge::{InputRules, InputType, own_checksum, to_value};
+use crate::bridge::{InputLayout, InputRules, InputType, own_checksum, state_value, to_value};
 
 /// The settings of a recording. [`Recording::create`] starts it, and reports any that are wrong.
 #[derive(Clone, Debug)]
@@ -71,7 +71,8 @@ impl Recording {
 
     /// The state before the first tick, which tells a desync that was there from the start.
     pub fn start_state(self, state: &impl Serialize) -> Self {
-        let state = to_value(state).map_err(RecordError::value("the first state"));
+        let state =
+            state_value(state, self.header.game.state_rules).map_err(RecordError::value("the first state"));
         self.set(state, |to, state| to.start.state = Some(state))
     }
 
@@ -96,8 +97,8 @@ impl Recording {
             let game = to_value(state).map_err(RecordError::value("the first state"))?;
             Ok(Resume { game, players: players.map_err(RecordError::range)?, inputs: Vec::new() })
         };
-        self.set(resume(), |to, resume| {
-            (to.start.first_tick, to.start.state) = (next_tick, Some(resume.game.clone()));
+        self.start_state(state).set(resume(), |to, resume| {
+            to.start.first_tick = next_tick;
             to.start.resume = Some(resume);
         })
     }
@@ -128,6 +129,7 @@ impl Recording {
     pub fn create<I: InputType>(mut self, path: impl AsRef<Path>) -> Result<Recorder<I>, RecordError> {
         self.error.map_or(Ok(()), Err)?;
         self.header.input = self.rules.schema::<I>()?;
+        let layout = InputLayout::of::<I>()?;
         let (header, path) = (self.header, path.as_ref());
         let refused = |cause| WriteError::Io { path: path.into(), cause };
         path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(refused)?;
@@ -136,6 +138,7 @@ impl Recording {
             .map_err(refused)?;
         Ok(Recorder::new(
             &header,
+            layout,
             writer,
             BlackBox::new(header.tick_rate, self.black_box, self.state_interval),
         ))

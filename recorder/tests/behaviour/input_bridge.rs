@@ -1,11 +1,14 @@
 //! Input types as schemas and words.
 
 use std::collections::HashMap;
+use std::num::NonZeroU8;
 
-use netinput_formats::Value;
 use netinput_formats::input::Word;
-use netinput_recorder::bridge::{from_words, to_words};
-use netinput_recorder::{InputRules, InputType};
+use netinput_formats::trace::Trace;
+use netinput_formats::{PlayerId, Tick, Value};
+use netinput_recorder::bridge::InputLayout;
+use netinput_recorder::{InputRules, InputType, Recording};
+use proptest::prelude::*;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -75,9 +78,10 @@ fn an_input_comes_back_from_words_that_fit_its_schema() {
         seed: u64::MAX,
     };
     let mut words = schema.defaults();
-    to_words(&input, &mut words).unwrap();
+    let layout = InputLayout::of::<Input>().unwrap();
+    layout.write(&input, &mut words).unwrap();
     assert!(schema.fields().iter().zip(&words).all(|(field, &word)| field.kind.holds(word)));
-    assert_eq!(from_words::<Input>(&words).unwrap(), input);
+    assert_eq!(layout.read::<Input>(&words).unwrap(), input);
     let lanes =
         ["turn", "buttons.punch", "buttons.kick"].map(|name| schema.lane(name).unwrap().value(&words));
     assert_eq!(lanes, [Value::Int(-128), false.into(), true.into()]);
@@ -92,11 +96,28 @@ fn a_bare_integer_is_the_field_input() {
 #[test]
 fn what_cannot_be_carried_is_refused_by_field() {
     #[derive(Default, Serialize, Deserialize)]
-    enum LaterData {
+    #[serde(tag = "type")]
+    enum Internal {
+        #[default]
+        Idle,
+        Build {
+            kind: u8,
+        },
+    }
+    #[derive(Default, Serialize, Deserialize)]
+    #[serde(tag = "type", content = "data")]
+    enum Adjacent {
         #[default]
         Idle,
         Build(u8),
     }
+    #[derive(Default, Serialize, Deserialize)]
+    struct Flattened {
+        #[serde(flatten)]
+        stick: Stick,
+    }
+    #[derive(Default, Serialize, Deserialize)]
+    struct Endless(Option<Box<Endless>>);
     #[derive(Default, Serialize, Deserialize)]
     #[serde(untagged)]
     enum Untagged {
@@ -107,12 +128,17 @@ fn what_cannot_be_carried_is_refused_by_field() {
     for (error, why) in [
         (refusal::<Nested<Vec<u8>>>(InputRules::new()), "length is not fixed"),
         (refusal::<Nested<String>>(InputRules::new()), "text"),
-        (refusal::<Nested<Option<u8>>>(InputRules::new()), "`Option`"),
+        (refusal::<Nested<Option<String>>>(InputRules::new()), "text"),
+        (refusal::<Nested<Option<Vec<u8>>>>(InputRules::new()), "length is not fixed"),
+        (refusal::<Nested<Option<Untagged>>>(InputRules::new()), "untagged"),
+        (refusal::<Nested<Endless>>(InputRules::new()), "contains itself"),
+        (refusal::<Nested<Flattened>>(InputRules::new()), "flattened"),
+        (refusal::<Nested<Adjacent>>(InputRules::new()), "tagged or untagged"),
         (refusal::<Nested<HashMap<u8, u8>>>(InputRules::new()), "a map"),
-        (refusal::<Nested<LaterData>>(InputRules::new()), "enum with data"),
+        (refusal::<Nested<Internal>>(InputRules::new()), "internally tagged"),
         (refusal::<Nested<Untagged>>(InputRules::new()), "untagged"),
     ] {
-        assert!(error.contains("`inner[0][1]`") && error.contains(why), "{error}");
+        assert!(error.contains("`inner[0][1]") && error.contains(why), "{error}");
     }
 }
 
@@ -140,4 +166,109 @@ fn rules_that_do_not_fit_are_refused_by_name() {
     assert!(refusal::<Input>(InputRules::new().bits("jump", ["a"])).contains("`jump` names a bit"));
     assert!(refusal::<Input>(InputRules::new().bounds("mov", 0..=1)).contains("no field `mov`"));
     assert!(refusal::<Input>(InputRules::new().bounds("turn", 0..=999)).contains("`turn` takes int8"));
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+enum Action {
+    Walk(i8, i8),
+    #[default]
+    Idle,
+    Cast {
+        spell: Stance,
+        target: Option<NonZeroU8>,
+    },
+    Wait(()),
+    Buy(u16),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+struct WithCases {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    aim: Option<Stick>,
+    action: Action,
+    gear: Option<Option<i8>>,
+    queued: Option<Action>,
+    jump: bool,
+}
+
+impl Default for WithCases {
+    fn default() -> Self {
+        Self { aim: None, action: Action::Idle, gear: Some(Some(-3)), queued: None, jump: false }
+    }
+}
+
+fn inputs_with_cases() -> impl Strategy<Value = WithCases> {
+    let action = prop_oneof![
+        any::<(i8, i8)>().prop_map(|(x, y)| Action::Walk(x, y)),
+        Just(Action::Idle),
+        (0..3_u8).prop_map(|target| Action::Cast { spell: Stance::Prone, target: NonZeroU8::new(target) }),
+        Just(Action::Wait(())),
+        any::<u16>().prop_map(Action::Buy),
+    ];
+    let aim = prop::option::of(any::<(f32, f64)>().prop_map(|(x, y)| Stick { x, y }));
+    (aim, action.clone(), any::<Option<Option<i8>>>(), prop::option::of(action), any::<bool>())
+        .prop_map(|(aim, action, gear, queued, jump)| WithCases { aim, action, gear, queued, jump })
+}
+
+#[test]
+fn an_option_or_an_enum_is_a_field_for_its_case_and_the_fields_of_every_case() {
+    let schema = InputRules::new().schema::<WithCases>().unwrap();
+    let fields = schema.fields().iter().filter(|field| !field.name.starts_with("queued."));
+    let fields: Vec<_> = fields.map(|field| format!("{} {}", field.name, field.kind)).collect();
+    let expected = [
+        "aim? enum {null, object}",
+        "aim.x float",
+        "aim.y double",
+        "action enum {Walk, Idle, Cast, Wait, Buy}",
+        "action.Walk[0] int8",
+        "action.Walk[1] int8",
+        "action.Cast.spell enum {Stand, Crouch, Prone}",
+        "action.Cast.target? enum {null, present}",
+        "action.Cast.target uint8",
+        "action.Buy uint16",
+        "gear? enum {null, present}",
+        "gear?? enum {null, present}",
+        "gear int8",
+        "queued? enum {null, present}",
+        "queued enum {Walk, Idle, Cast, Wait, Buy}",
+        "jump bool",
+    ];
+    assert_eq!(fields, expected);
+    let layout = InputLayout::of::<WithCases>().unwrap();
+    assert_eq!(layout.read::<WithCases>(&schema.defaults()).unwrap(), WithCases::default());
+}
+
+#[test]
+fn bounds_on_an_enum_cover_its_numbers_and_not_its_case() {
+    #[derive(Default, Serialize, Deserialize)]
+    enum Throw {
+        #[default]
+        Hold,
+        Near(u8),
+        Far(Option<u8>),
+    }
+    let schema = InputRules::new().bounds("input", 0..=9).schema::<Throw>().unwrap();
+    let bounded = schema.fields().iter().filter(|field| field.max.is_some());
+    assert!(bounded.map(|field| &field.name).eq(["input.Near", "input.Far"]));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 8, ..crate::seeded(8) })]
+
+    #[test]
+    fn inputs_with_cases_come_back_from_a_recording(inputs in prop::collection::vec(inputs_with_cases(), 100)) {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("cases.ron.zst");
+        let mut recorder = Recording::new("cases", 60).create(&path).unwrap();
+        inputs.iter().for_each(|&input| recorder.tick(&[input], &0));
+        recorder.finish().unwrap();
+        let trace = Trace::open(&path).unwrap();
+        let layout = InputLayout::of::<WithCases>().unwrap();
+        for (tick, input) in (0..).zip(&inputs) {
+            let words = trace.sent(PlayerId::default().into(), Tick(tick));
+            prop_assert_eq!(&layout.read::<WithCases>(&words).unwrap(), input);
+            let bought = trace.header.input.lane("action.Buy").unwrap().get(&words);
+            prop_assert_eq!(bought, Word(if let Action::Buy(item) = input.action { item.into() } else { 0 }));
+        }
+    }
 }

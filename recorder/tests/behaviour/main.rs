@@ -6,6 +6,7 @@ mod input_bridge;
 mod latch;
 mod pairing;
 mod play_clock;
+mod serde_forms;
 mod state_bridge;
 #[cfg(feature = "devices")]
 mod window_capture;

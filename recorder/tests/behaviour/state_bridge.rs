@@ -1,10 +1,15 @@
 //! States as checksums and as trees.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 
+use indexmap::{IndexMap, IndexSet};
 use netinput_formats::Value;
-use netinput_recorder::bridge::{checksum, from_value, own_checksum, to_value};
+use netinput_formats::state::StateRules;
+use netinput_recorder::bridge::{
+    checksum, from_value, matches_format_1, own_checksum, state_value, to_value,
+};
 use proptest::prelude::*;
+use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -55,13 +60,13 @@ fn worlds() -> impl Strategy<Value = World> {
         })
 }
 
+fn shown(state: &impl Serialize) -> Value {
+    state_value(state, StateRules::CURRENT).unwrap()
+}
+
 fn same(a: &impl Serialize, b: &impl Serialize) -> bool {
     let same_checksum = checksum(a).unwrap() == checksum(b).unwrap();
-    assert_eq!(
-        same_checksum,
-        to_value(a).unwrap() == to_value(b).unwrap(),
-        "the checksum and the tree disagree"
-    );
+    assert_eq!(same_checksum, shown(a) == shown(b), "the checksum and the tree disagree");
     same_checksum
 }
 
@@ -73,6 +78,13 @@ proptest! {
         let back: World = from_value(&to_value(&world).unwrap()).unwrap();
         prop_assert_eq!(&back, &world);
         prop_assert!(same(&back, &world));
+    }
+
+    #[test]
+    fn what_format_1_stored_comes_back_and_matches_todays_value(world in worlds()) {
+        let old = state_value(&world, StateRules::Format1).unwrap();
+        prop_assert_eq!(&from_value::<World>(&old).unwrap(), &world);
+        prop_assert!(matches_format_1(&old, &to_value(&world).unwrap()) && matches_format_1(&old, &shown(&world)));
     }
 
     #[test]
@@ -91,10 +103,43 @@ proptest! {
 }
 
 #[test]
-fn a_sets_or_a_maps_order_does_not_count_whatever_its_type() {
-    assert!(same(&(0..100).collect::<HashSet<_>>(), &(0..100).rev().collect::<BTreeSet<_>>()));
-    let pairs = || (0..100).map(|n| (n, n * n));
-    assert!(same(&pairs().collect::<HashMap<_, _>>(), &pairs().collect::<BTreeMap<_, _>>()));
+fn order_counts_in_everything_but_a_hash_table() {
+    fn is_unordered<C: Serialize + FromIterator<T>, T>(item: fn(u8) -> T) -> bool {
+        same(&(0..100).map(item).collect::<C>(), &(0..100).rev().map(item).collect::<C>())
+    }
+    assert!(is_unordered::<HashSet<_>, _>(|n| n));
+    assert!(is_unordered::<HashMap<_, _>, _>(|n| (n, n)));
+    assert!(!is_unordered::<IndexSet<_>, _>(|n| n));
+    assert!(!is_unordered::<IndexMap<_, _>, _>(|n| (n, n)));
+    assert!(!is_unordered::<IndexMap<_, _>, _>(|n| ((n, n), n)));
+}
+
+#[test]
+fn a_map_that_shows_no_iterator_and_a_chain_that_starts_in_a_hash_table_are_ordered() {
+    struct ByEntry([u8; 2]);
+    impl Serialize for ByEntry {
+        fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+            let mut map = to.serialize_map(None)?;
+            self.0.iter().try_for_each(|key| map.serialize_entry(key, &()))?;
+            map.end()
+        }
+    }
+    struct Chained([u8; 2]);
+    impl Serialize for Chained {
+        fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+            to.collect_seq(HashSet::new().into_iter().chain(self.0))
+        }
+    }
+    assert!(!same(&ByEntry([1, 2]), &ByEntry([2, 1])));
+    assert!(!same(&Chained([1, 2]), &Chained([2, 1])));
+}
+
+#[test]
+fn format_1_matches_a_set_in_any_order_and_a_list_only_in_its_own() {
+    let old = |items: [u8; 3]| state_value(&items, StateRules::Format1).unwrap();
+    assert!(matches_format_1(&old([1, 2, 3]), &shown(&IndexSet::from([3, 1, 2]))));
+    assert!(!matches_format_1(&old([1, 2, 3]), &shown(&IndexSet::from([3, 1, 4]))));
+    assert!(!matches_format_1(&old([2, 1, 3]), &shown(&[3, 1, 2])));
 }
 
 #[test]
@@ -164,7 +209,7 @@ fn a_tree_names_its_fields_and_sorts_keys_as_numbers() {
         orders: vec![Order::Hold, Order::Attack { target: 7 }],
         ..World::default()
     };
-    let tree = to_value(&world).unwrap();
+    let tree = shown(&world);
     assert_eq!(tree.at("by_id").unwrap().to_string(), "{9: [], 10: [1, 2, 3]}");
     assert_eq!(tree.at("orders[0]"), Some(&"Hold".into()));
     assert_eq!(tree.at("orders[1].Attack.target"), Some(&Value::Int(7)));

@@ -89,6 +89,12 @@ pub enum SearchError {
          compared: have the peers record checksums on the same ticks"
     )]
     NoCommonChecksums,
+    /// Two traces' checksums follow different rules and differ from this tick, and nothing else decides.
+    #[error(
+        "the checksums differ from tick {0}, but only one trace has format 1's, and no stored state shows \
+         whether the matches part: verify each with --headless"
+    )]
+    RulesDiffer(Tick),
     /// A sync test's distance is out of range.
     #[error("a distance of {0} is not from 1 to {most}", most = limits::ROLLBACK)]
     Distance(u32),

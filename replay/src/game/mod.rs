@@ -18,6 +18,7 @@ pub(crate) use load::{bundled_version_of, read_declared};
 use netinput_formats::devices::DeviceFrame;
 use netinput_formats::game::{Interface, Shape, StatePart, SystemRun, Viewer};
 use netinput_formats::input::{Command, Frame, Word};
+use netinput_formats::state::StateRules;
 use netinput_formats::trace::{GameIdentity, Start, StateError};
 use netinput_formats::{Checksum, PlayerId, Tick, TickRate, Value};
 
@@ -60,6 +61,10 @@ impl From<StateError> for GameError {
 pub trait Game: Send {
     /// What it takes from its players.
     fn interface(&self) -> &Interface;
+
+    /// Makes its checksums and states follow a trace's rules, from the next start on. Only a Rust
+    /// game's depend on them.
+    fn follow(&mut self, _rules: StateRules) {}
 
     /// Begins a match, and forgets any earlier one with its saved states.
     fn start(&mut self, rate: TickRate, start: &Start) -> Result<(), GameError>;

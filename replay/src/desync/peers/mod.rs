@@ -1,5 +1,6 @@
 //! Where two peers' traces part. It needs no game.
 
+mod across_rules;
 mod agreement;
 mod inputs;
 mod roster;
@@ -48,6 +49,9 @@ pub fn diff_watched(
     let ticks = a.ticks().start.max(b.ticks().start)..a.ticks().end.min(b.ticks().end);
     if ticks.is_empty() {
         return Err(SearchError::NoCommonTicks([a.ticks(), b.ticks()]));
+    }
+    if across_rules::rules_differ(a, b) {
+        return across_rules::diff(a, b, |a, b| diff_watched(a, b, None, ignored, watcher));
     }
     let evidence = Evidence::new([a, b], ticks.clone(), ignored, watcher)?;
     let mut peers = Peers { traces: [a, b], ticks, evidence, ignored, watcher, notes: Vec::new() };

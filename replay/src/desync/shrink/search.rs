@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use netinput_formats::Tick;
 use netinput_formats::text::counted;
-use netinput_formats::trace::Trace;
+use netinput_formats::trace::{GameIdentity, Trace};
 
 use super::Extent;
 use super::case::{Case, Part};
@@ -204,7 +204,8 @@ impl<'a> Search<'a> {
             None => lab.isolated().record(sides[1], around)?,
         };
         if self.copy.is_none() {
-            trace.header.game = self.game.identity().clone();
+            let state_rules = trace.header.game.state_rules;
+            trace.header.game = GameIdentity { state_rules, ..self.game.identity().clone() };
         }
         Ok(Some(trace))
     }

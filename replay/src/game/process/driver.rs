@@ -6,6 +6,7 @@ use std::sync::Arc;
 use netinput_formats::game::{Interface, Shape, Viewer};
 use netinput_formats::input::{Command, Frame, Inputs, Word};
 use netinput_formats::log::BySlot;
+use netinput_formats::state::StateRules;
 use netinput_formats::trace::Start;
 use netinput_formats::{Checksum, PlayerSet, SlotSet, TickRate, Value};
 
@@ -26,6 +27,7 @@ pub(super) struct Driver {
     queue: Queue,
     interface: Interface,
     dialect: Arc<Dialect>,
+    state_rules: StateRules,
     /// Which request gives a checksum: `checksum`, or `state` where states are hashed.
     checksum_from: Op,
     /// The inputs and players that the process was last sent.
@@ -52,6 +54,7 @@ impl Driver {
             held: Inputs::filled(&interface.input.defaults()),
             interface,
             dialect,
+            state_rules: StateRules::default(),
             checksum_from: if hashed_states { Op::State } else { Op::Checksum },
             players: None,
             known: SlotSet::EMPTY,
@@ -83,9 +86,16 @@ impl Game for Driver {
         &self.interface
     }
 
+    fn follow(&mut self, rules: StateRules) {
+        if let Dialect::Native = *self.dialect {
+            self.state_rules = rules;
+        }
+    }
+
     fn start(&mut self, rate: TickRate, start: &Start) -> Result<(), GameError> {
         let mut request =
             Request { tick_rate: Some(rate), tick: Some(start.first_tick), ..Request::new(Op::Start) };
+        request.state_rules = self.state_rules;
         request.setup = Some(self.dialect.spell(&start.setup).map_err(GameError::Failed)?);
         let last_inputs = start.resume.iter().flat_map(|resume| &resume.inputs);
         let last_inputs: Vec<_> =

@@ -3,7 +3,8 @@
 use netinput_formats::devices::ControlSet;
 use netinput_formats::game::Interface;
 use netinput_formats::input::{Field, Kind, Schema, SchemaError};
-use netinput_formats::state::Plain;
+use netinput_formats::state::{Plain, StateRules};
+use netinput_formats::trace::GameIdentity;
 use serde::{Deserialize, Serialize};
 
 use super::VERSION;
@@ -30,6 +31,9 @@ pub(super) struct Hello {
     /// A Rust game's input and commands in RON. It then speaks the native dialect.
     #[serde(default)]
     native: Option<String>,
+    /// In the native dialect: the newest rules that the game's checksums and states can follow.
+    #[serde(default, skip_serializing_if = "netinput_formats::is_default")]
+    pub state_rules: StateRules,
 }
 
 /// An optional part of the protocol.
@@ -71,12 +75,13 @@ enum KindText {
 
 impl Hello {
     /// The hello of a game that this program serves. What it lacks, it says when it is asked.
-    pub fn native(game: &str, build: &str, interface: &Interface) -> Result<Self, String> {
+    pub fn native(game: &GameIdentity, interface: &Interface) -> Result<Self, String> {
         use Ability::{Checksum, Draw, Resume, Sample, Sanitize, Save, State};
         Ok(Self {
             version: VERSION,
-            game: game.into(),
-            build: build.into(),
+            game: game.name.clone(),
+            build: game.build.clone(),
+            state_rules: game.state_rules,
             can: vec![Checksum, State, Save, Resume, Sanitize, Sample, Draw],
             buffers: true,
             controls: interface.controls,

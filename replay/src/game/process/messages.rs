@@ -2,7 +2,7 @@
 
 use netinput_formats::game::Shape;
 use netinput_formats::log::{BySlot, JsonChecksum};
-use netinput_formats::state::Plain;
+use netinput_formats::state::{Plain, StateRules};
 use netinput_formats::{PlayerId, PlayerSet, Tick, TickRate, is_default};
 use serde::{Deserialize, Serialize};
 
@@ -63,6 +63,9 @@ pub(super) struct Request<I> {
     pub setup: Option<Plain>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub resume: Option<Plain>,
+    /// For a start in the native dialect: the rules of the trace's checksums and states.
+    #[serde(skip_serializing_if = "is_default")]
+    pub state_rules: StateRules,
     #[serde(skip_serializing_if = "BySlot::is_empty")]
     pub inputs: BySlot<I>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -106,6 +109,7 @@ impl<I> Request<I> {
             tick_rate: None,
             setup: None,
             resume: None,
+            state_rules: StateRules::default(),
             inputs: BySlot::default(),
             players: None,
             guessed: PlayerSet::EMPTY,

@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use netinput_formats::game::Interface;
 use netinput_formats::log::Layout;
+use netinput_formats::state::StateRules;
 use netinput_formats::text::printable;
 use netinput_formats::trace::{GameIdentity, Header};
 
@@ -52,7 +53,17 @@ impl Program {
         let layout = layout
             .map_err(|fault| GameError::Failed(format!("`{launch}` cannot be given its input: {fault}")))?;
         let dialect = Arc::new(layout.map_or(Dialect::Native, |layout| Dialect::Plain(layout.into())));
+        if hello.is_native() && trace.is_some_and(|header| header.game.state_rules > hello.state_rules) {
+            return Err(GameError::Failed(format!(
+                "`{launch}` cannot work out this trace's checksums: build it with this version of netinput"
+            )));
+        }
         let identity = GameIdentity {
+            state_rules: match trace {
+                _ if hello.is_native() => hello.state_rules,
+                Some(header) => header.game.state_rules,
+                None => StateRules::CURRENT,
+            },
             name: hello.game.clone(),
             build: hello.build.clone(),
             hashed_states: match trace {

@@ -141,8 +141,7 @@ impl Server<'_> {
         match op {
             Op::Hello => {
                 let identity = self.source.identity();
-                let hello = Hello::native(&identity.name, &identity.build, self.game()?.interface())
-                    .map_err(failed)?;
+                let hello = Hello::native(identity, self.game()?.interface()).map_err(failed)?;
                 reply.hello = Some(serde_json::to_value(hello).map_err(failed)?.into());
             }
             Op::Start => self.start(request)?,
@@ -208,6 +207,7 @@ impl Server<'_> {
             game.interface(),
             required(request.tick_rate, "tick_rate")?,
         );
+        header.game.state_rules = request.state_rules;
         header.start.first_tick = request.tick.unwrap_or_default();
         header.start.setup = NATIVE.read(request.setup.take().unwrap_or_default()).map_err(failed)?;
         if let Some(state) = request.resume.take() {

@@ -7,14 +7,16 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use netinput_formats::game::{Interface, Shape, Viewer};
 use netinput_formats::input::{Command, Frame, Word};
+use netinput_formats::state::StateRules;
 use netinput_formats::trace::Start;
 use netinput_formats::{Checksum, Slot, TickRate, Value, text};
 use netinput_recorder::bridge::{
-    StateHasher, ValueError, from_value, from_words, own_checksum, to_value, to_words,
+    InputError, InputLayout, StateHasher, ValueError, from_value, own_checksum, state_value, to_value,
 };
-use serde::Serialize;
 
-use super::{RustGame, Saves, Turn};
+use super::game::RustGame;
+use super::saves::Saves;
+use super::turn::Turn;
 use crate::game::{Game, GameError, Sampled, SaveId};
 
 pub(super) struct Adapter<G: RustGame> {
@@ -23,30 +25,34 @@ pub(super) struct Adapter<G: RustGame> {
     saves: Saves<G>,
     /// Each slot's input as the last frame had it.
     inputs: [G::Input; Slot::COUNT],
+    layout: InputLayout,
+    rules: StateRules,
     hasher: StateHasher,
 }
 
 impl<G: RustGame> Adapter<G> {
     pub fn new() -> Result<Self, GameError> {
-        let input = G::input_rules().schema::<G::Input>();
-        let input = input.map_err(|error| GameError::Failed(error.to_string()))?;
+        let refused = |error: InputError| GameError::Failed(error.to_string());
+        let input = G::input_rules().schema::<G::Input>().map_err(refused)?;
         Ok(Self {
             interface: Interface { input, commands: Vec::new(), controls: G::controls() },
             game: None,
             saves: Saves::none(),
             inputs: std::array::from_fn(|_| G::Input::default()),
+            layout: InputLayout::of::<G::Input>().map_err(refused)?,
+            rules: StateRules::CURRENT,
             hasher: StateHasher::default(),
         })
+    }
+
+    fn encode(&self, input: &G::Input, words: &mut [Word]) -> Result<(), GameError> {
+        self.layout.write(input, words).map_err(|error| misfit("an input", &error))
     }
 }
 
 fn resume<G: RustGame>(state: &Value) -> Result<G, GameError> {
     let unsupported = GameError::Unsupported("carry on from a stored state: implement `RustGame::resume`");
     G::resume(state).ok_or(unsupported)?.map_err(|error| misfit("the first state", &error))
-}
-
-fn encode(input: &impl Serialize, words: &mut [Word]) -> Result<(), GameError> {
-    to_words(input, words).map_err(|error| misfit("an input", &error))
 }
 
 #[cold]
@@ -80,8 +86,15 @@ impl<G: RustGame> Game for Adapter<G> {
         &self.interface
     }
 
+    fn follow(&mut self, rules: StateRules) {
+        if std::mem::replace(&mut self.rules, rules) != rules {
+            self.hasher = StateHasher::new(rules);
+        }
+    }
+
     fn start(&mut self, _: TickRate, start: &Start) -> Result<(), GameError> {
-        (self.game, self.saves) = (None, G::saves());
+        self.game = None;
+        self.saves = G::saves();
         self.game = Some(guarded("as it started", || match &start.resume {
             Some(from) => resume(&from.game),
             None => Ok(G::start(from_value(&start.setup).map_err(|error| misfit("the set-up", &error))?)),
@@ -93,23 +106,27 @@ impl<G: RustGame> Game for Adapter<G> {
         let tick = frame.tick;
         if !frame.stale.is_empty() {
             for slot in frame.stale.iter() {
-                self.inputs[slot.index()] = from_words(&frame.inputs[slot])
+                self.inputs[slot.index()] = self
+                    .layout
+                    .read(&frame.inputs[slot])
                     .map_err(|error| misfit(format_args!("the input of {slot} on tick {tick}"), &error))?;
             }
         }
-        let (game, turn) =
-            (started(&mut self.game)?, Turn { frame, inputs: &self.inputs, misfit: OnceCell::new() });
+        let game = started(&mut self.game)?;
+        let turn = Turn { frame, inputs: &self.inputs, layout: &self.layout, misfit: OnceCell::new() };
         guarded(std::fmt::from_fn(|f| write!(f, "on tick {tick}")), || game.step(&turn))?;
         turn.misfit.get().map_or(Ok(()), |(what, error)| Err(misfit(format!("{what} on tick {tick}"), error)))
     }
 
     fn save(&mut self, id: SaveId) -> Result<(), GameError> {
-        let (game, store) = (started(&mut self.game)?, self.saves.store()?);
+        let game = started(&mut self.game)?;
+        let store = self.saves.store()?;
         guarded("as it saved", || store.save(id, game))
     }
 
     fn load(&mut self, id: SaveId) -> Result<(), GameError> {
-        let (game, store) = (started(&mut self.game)?, self.saves.store()?);
+        let game = started(&mut self.game)?;
+        let store = self.saves.store()?;
         match guarded("as it loaded", || store.load(id, game))? {
             true => Ok(()),
             false => Err(GameError::Unsupported("load a state that it has not saved")),
@@ -131,23 +148,25 @@ impl<G: RustGame> Game for Adapter<G> {
 
     fn state(&mut self) -> Result<Value, GameError> {
         let game = started(&mut self.game)?;
-        guarded("as it was serialized", || to_value(game))?.map_err(unserialized)
+        guarded("as it was serialized", || state_value(game, self.rules))?.map_err(unserialized)
     }
 
     /// A trace that starts from a state which the game cannot take back would be of no use.
+    /// The export keeps every order, whatever the trace's rules.
     fn export(&mut self) -> Result<Value, GameError> {
         let state = self.state()?;
-        let resumed = guarded("as it resumed", || resume::<G>(&state))??;
-        match to_value(&resumed).map_err(unserialized)? == state {
-            true => Ok(state),
+        let exported = to_value(started(&mut self.game)?).map_err(unserialized)?;
+        let resumed = guarded("as it resumed", || resume::<G>(&exported))??;
+        match state_value(&resumed, self.rules).map_err(unserialized)? == state {
+            true => Ok(exported),
             false => Err(GameError::Failed("`RustGame::resume` does not give back the state".into())),
         }
     }
 
     fn sanitize(&mut self, words: &mut [Word]) -> Result<(), GameError> {
-        let input = from_words(words).map_err(|error| misfit("an input", &error))?;
+        let input = self.layout.read(words).map_err(|error| misfit("an input", &error))?;
         let sanitized = guarded("in `sanitize`", || G::sanitize(&input))?;
-        sanitized.map_or(Ok(()), |input| encode(&input, words))
+        sanitized.map_or(Ok(()), |input| self.encode(&input, words))
     }
 
     fn sample(
@@ -157,7 +176,7 @@ impl<G: RustGame> Game for Adapter<G> {
         _: &mut Vec<Command>,
     ) -> Result<(), GameError> {
         let input = guarded("in `sample`", || G::sample(sampled.devices))?;
-        encode(&input.ok_or(GameError::Unsupported("sample devices"))?, words)
+        self.encode(&input.ok_or(GameError::Unsupported("sample devices"))?, words)
     }
 
     fn draw(&mut self, viewer: &Viewer, shapes: &mut Vec<Shape>) -> Result<(), GameError> {

@@ -7,7 +7,8 @@ use std::process::ExitCode;
 use netinput_formats::text::{counted, printable};
 use netinput_formats::trace::Trace;
 
-use super::{RustGame, source};
+use super::game::RustGame;
+use super::source::source;
 use crate::choice::{Chooser, GameFlags};
 use crate::{cli, desync};
 

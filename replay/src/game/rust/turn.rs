@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use netinput_formats::input::Frame;
 use netinput_formats::{PlayerId, Slot, Tick};
-use netinput_recorder::bridge::{ValueError, from_value, from_words};
+use netinput_recorder::bridge::{InputLayout, ValueError, from_value};
 use netinput_recorder::{InputType, Status};
 use serde::de::DeserializeOwned;
 
@@ -15,13 +15,14 @@ use serde::de::DeserializeOwned;
 pub struct Turn<'a, I> {
     pub(super) frame: &'a Frame<'a>,
     pub(super) inputs: &'a [I; Slot::COUNT],
+    pub(super) layout: &'a InputLayout,
     /// The first thing that was asked for and did not fit its type. It fails the tick.
     pub(super) misfit: OnceCell<(&'static str, ValueError)>,
 }
 
 #[inline]
 #[track_caller]
-fn id(player: usize) -> PlayerId {
+fn player_id(player: usize) -> PlayerId {
     PlayerId::new(player).unwrap_or_else(|error| panic!("{error}"))
 }
 
@@ -40,7 +41,7 @@ impl<I: InputType> Turn<'_, I> {
     /// One player's input.
     #[inline]
     pub fn input(&self, player: usize) -> &I {
-        &self.inputs[id(player).index()]
+        &self.inputs[player_id(player).index()]
     }
 
     /// The server's input, which only scripts and live play set.
@@ -50,13 +51,13 @@ impl<I: InputType> Turn<'_, I> {
 
     /// A player's input on the tick before, to tell a press from a hold.
     pub fn previous(&self, player: usize) -> I {
-        self.fitted("an input", from_words(&self.frame.previous[id(player)])).unwrap_or_default()
+        self.fitted("an input", self.layout.read(&self.frame.previous[player_id(player)])).unwrap_or_default()
     }
 
     /// Whether a player is in the match. A deterministic game treats a guess as it does a confirmed input.
     #[inline]
     pub fn status(&self, player: usize) -> Status {
-        match id(player) {
+        match player_id(player) {
             player if self.frame.guessed.contains(player) => Status::Guessed,
             player if self.frame.players.contains(player) => Status::Confirmed,
             _ => Status::Absent,

@@ -8,6 +8,7 @@ use super::format_2;
 use crate::devices::ControlSet;
 use crate::game::SourceFile;
 use crate::input::{Command, CommandSchema, Presence, Schema};
+use crate::state::StateRules;
 use crate::trace::body::{Arrival, Marker, Setting, Span};
 use crate::trace::file::chunk::{self, Column, Events};
 use crate::trace::header::{self, Capture, GameIdentity, Start};
@@ -104,7 +105,15 @@ impl Outline {
         } = self.header;
         let Game { name, build, path, source, hashed_states } = game;
         let language = u32::from(!source.is_empty());
-        let game = GameIdentity { name, build, path, source, language, hashed_states };
+        let game = GameIdentity {
+            name,
+            build,
+            path,
+            source,
+            language,
+            hashed_states,
+            state_rules: StateRules::Format1,
+        };
         let rest = header::Header::new("", tick_rate, input);
         let header =
             header::Header { game, os, arch, local_player, host, commands, controls, capture, start, ..rest };
