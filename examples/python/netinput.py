@@ -1,23 +1,25 @@
 """Records a Python game for netinput, and lets netinput drive it. Copy this one file.
 
-`Log` writes the file that `netinput-replay import` reads. `serve` answers
-`netinput-replay TRACE --headless --exec "python3 game.py"`. It needs Python 3.9.
+`Log` writes the file that netinput reads. `serve` answers
+`netinput-replay LOG --headless --exec "python3 game.py"`. It needs Python 3.9.
 """
 
 from __future__ import annotations
 
 import json
-import math
 import os
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Union
 
 PROTOCOL_VERSION = 1
 
 Json = Any
 """None, a bool, a number, a string, or lists and dicts of those."""
+
+Player = Union[int, str]
+"""A slot from 0 to 63, or the game's own id for a player."""
 
 
 @dataclass
@@ -25,17 +27,17 @@ class Turn:
     """What a game is given to run one tick. Read it; do not change it."""
 
     tick: int
-    inputs: Mapping[int, Json]
-    """The input of each player who is in the match, lowest player first."""
-    previous: Mapping[int, Json] = field(default_factory=dict)
+    inputs: Mapping[Player, Json]
+    """The input of each player who is in the match, in slot order."""
+    previous: Mapping[Player, Json] = field(default_factory=dict)
     """The last tick's inputs, for the players who had one."""
-    joined: Sequence[int] = ()
-    left: Sequence[int] = ()
-    commands: Sequence[tuple[int, Json]] = ()
+    joined: Sequence[Player] = ()
+    left: Sequence[Player] = ()
+    commands: Sequence[tuple[Player, Json]] = ()
     """Each command's sender and value, in order."""
     server: Json = None
 
-    def down(self, player: int, button: str) -> bool:
+    def down(self, player: Player, button: str) -> bool:
         """Whether a button is held now and was not on the last tick."""
         return bool(self.inputs[player].get(button)) and not self.previous.get(player, {}).get(button)
 
@@ -44,25 +46,30 @@ class Log:
     """A match as JSON Lines. Each line is flushed, so a crash loses at most one."""
 
     def __init__(self, path: str | os.PathLike[str], game: str, tick_rate: float, **header: Json) -> None:
-        """`header` can have `setup`, `build` and `local_player`. An existing file is not replaced."""
+        """`header` can have `setup`, `build`, `players` and `local_player`. An existing file is kept."""
         self._file = open(path, "x", encoding="utf-8", buffering=1)
         self._file.write(_line({"game": game, "tick_rate": tick_rate, **header}))
 
     def tick(
         self,
         tick: int,
-        inputs: Mapping[int, Json],
+        inputs: Mapping[Player, Json],
         *,
+        guessed: Iterable[Player] = (),
         checksum: int | str | None = None,
         state: Json = None,
-        join: Iterable[int] = (),
-        leave: Iterable[int] = (),
-        commands: Iterable[tuple[int, Json]] = (),
+        join: Iterable[Player] = (),
+        leave: Iterable[Player] = (),
+        commands: Iterable[tuple[Player, Json]] = (),
     ) -> None:
-        """Adds a confirmed tick: its inputs as they were sent, and the checksum or state after it."""
+        """Adds a tick that has just run: its inputs as they were sent, and the checksum or state after it.
+
+        With rollback, call it for every run of every tick, and `confirm` those that are final.
+        """
         line = {
             "tick": tick,
             "inputs": dict(inputs),
+            "guessed": list(guessed) or None,
             "join": list(join) or None,
             "leave": list(leave) or None,
             "commands": [{"player": player, "value": value} for player, value in commands] or None,
@@ -70,6 +77,18 @@ class Log:
             "state": state,
         }
         self._file.write(_line({key: value for key, value in line.items() if value is not None}))
+
+    def confirm(self, tick: int) -> None:
+        """No tick up to this one will run again. Call it after the rollback that corrects them."""
+        self._file.write(_line({"confirm": tick}))
+
+    def desync(self, tick: int) -> None:
+        """The game found that it disagrees with a peer about the state after this tick."""
+        self._file.write(_line({"desync": tick}))
+
+    def note(self, text: str) -> None:
+        """Marks the last tick with a note."""
+        self._file.write(_line({"note": text}))
 
     def close(self) -> None:
         self._file.close()
@@ -114,9 +133,11 @@ class _Server:
         self.about = hello
         self.clean: Callable[[Json], Json] = getattr(game_type, "sanitize", lambda sent: sent)
         self.game: Any = None
-        self.inputs: dict[int, Json] = {}
-        self.players: list[int] = []
-        self.saves: dict[int, tuple[Any, dict[int, Json]]] = {}
+        # JSON's keys are strings, so inputs are kept under the text of each id.
+        self.inputs: dict[str, Json] = {}
+        self.ids: dict[str, Player] = {}
+        self.players: list[Player] = []
+        self.saves: dict[int, tuple[Any, dict[str, Json]]] = {}
 
     def answer(self, request: Json) -> Json:
         handler = getattr(self, "on_" + request["op"], None)
@@ -128,7 +149,8 @@ class _Server:
 
     def on_start(self, request: Json) -> None:
         self.game = self.game_type(request["setup"])
-        self.inputs = {_slot(key): last for key, last in request.get("inputs", {}).items()}
+        self.inputs = request.get("inputs", {})
+        self.ids = {str(player): player for player in request.get("players", ())}
         self.saves.clear()
         if "resume" in request:
             self.game.resume(request["resume"])
@@ -136,17 +158,18 @@ class _Server:
     def on_step(self, request: Json) -> Json:
         previous = self.inputs
         sent = request.get("inputs", {})
-        self.inputs = {**previous, **{_slot(key): self.clean(value) for key, value in sent.items()}}
+        self.inputs = {**previous, **{key: self.clean(value) for key, value in sent.items()}}
         self.players = request.get("players", self.players)
+        self.ids.update((str(player), player) for player in request.get("players", ()))
         presence = request.get("presence", ())
         turn = Turn(
             tick=request["tick"],
-            inputs={player: self.inputs[player] for player in self.players},
-            previous=previous,
+            inputs={player: self.inputs[str(player)] for player in self.players},
+            previous={player: previous[key] for key, player in self.ids.items() if key in previous},
             joined=[change["player"] for change in presence if change["joined"]],
             left=[change["player"] for change in presence if not change["joined"]],
             commands=[(command["player"], command["value"]) for command in request.get("commands", ())],
-            server=self.inputs.get(_SERVER),
+            server=self.inputs.get("server"),
         )
         self.game.step(turn)
         return self.answer({"op": request["then"]}) if "then" in request else None
@@ -179,26 +202,5 @@ class _Server:
         return {"shapes": self.game.draw()}
 
 
-_SERVER = -1
-
-
-def _slot(key: str) -> int:
-    return _SERVER if key == "server" else int(key)
-
-
 def _line(value: Json) -> str:
-    try:
-        return json.dumps(value, separators=(",", ":"), allow_nan=False) + "\n"
-    except ValueError:
-        return json.dumps(_finite(value), separators=(",", ":")) + "\n"
-
-
-def _finite(value: Json) -> Json:
-    """JSON has no NaN or infinity, so netinput takes them as strings."""
-    if isinstance(value, float) and not math.isfinite(value):
-        return "NaN" if math.isnan(value) else str(value)
-    if isinstance(value, dict):
-        return {key: _finite(part) for key, part in value.items()}
-    if isinstance(value, (list, tuple)):
-        return [_finite(item) for item in value]
-    return value
+    return json.dumps(value, separators=(",", ":")) + "\n"

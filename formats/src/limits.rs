@@ -51,12 +51,14 @@ pub const SAVED_BYTES: usize = 1 << 30;
 pub const REPORT_FILES: usize = 10_000;
 /// Bytes of one trace in a `.zip` report, which is read into memory.
 pub const REPORT_TRACE_BYTES: u64 = 256 << 20;
-/// Bytes of a JSON Lines log.
-pub const LOG_BYTES: u64 = 1 << 30;
+/// Bytes of a JSON Lines log's text.
+pub const LOG_BYTES: u64 = 16 << 30;
 /// Different strings in one field of a log's input.
 pub const LOG_STRINGS: usize = 4096;
-/// Bytes of one line that a game's process prints.
-pub const PROCESS_LINE_BYTES: usize = 64 << 20;
+/// Bytes of one line of a log, or one that a game's process prints.
+pub const LINE_BYTES: usize = 64 << 20;
+/// JSON values in such a line, at any depth.
+pub const LINE_VALUES: usize = 2_000_000;
 
 /// Bytes of source in the copy of a game in a trace. It is [`scaled`], as are all `COPY_` limits.
 pub const COPY_SOURCE_BYTES: u64 = 1 << 20;

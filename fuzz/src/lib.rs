@@ -5,16 +5,17 @@
 use std::sync::LazyLock;
 
 use netinput_formats::game::{SourceFile, Viewer};
+use netinput_formats::log::{JsonReader, Layout};
 use netinput_formats::script::Script;
 use netinput_formats::trace::Trace;
 use netinput_formats::wire::Endpoint;
-use netinput_formats::{PlayerId, Slot, Tick, log};
+use netinput_formats::{PlayerId, Slot, Tick};
 use netinput_replay::game::process::{Launch, Program, serve_over};
 use netinput_replay::game::{InputsOnly, SharedGame, compile_declared, identify};
 use netinput_replay::listing::{Format, write_inputs};
 use netinput_replay::live::play_script;
 use netinput_replay::pipeline::Stage;
-use netinput_replay::{Playback, desync, findings, overview};
+use netinput_replay::{Playback, desync, findings, import, overview};
 
 /// Takes an input as far as it goes. None if it was refused on the way.
 pub type Target = fn(&[u8]) -> Option<()>;
@@ -63,7 +64,15 @@ fn trace(bytes: &[u8]) -> Option<()> {
 }
 
 fn log(bytes: &[u8]) -> Option<()> {
-    use_trace(&log::parse(str::from_utf8(bytes).ok()?).ok()?)
+    let trace = import::from_bytes(bytes).ok()?.trace;
+    let layout = Layout::new(trace.header.input.clone()).expect("a log's fields are paths");
+    for player in trace.players().iter() {
+        let sent = trace.sent(player.into(), trace.ticks().end - 1);
+        let json = String::from_utf8(layout.to_json(&sent)).expect("JSON is text");
+        JsonReader::new(&json).raw().expect("a game is given JSON");
+    }
+    import::rounding_note(&trace);
+    use_trace(&trace)
 }
 
 fn use_trace(trace: &Trace) -> Option<()> {

@@ -14,6 +14,8 @@ pub mod capture;
 pub mod checks;
 #[cfg(feature = "ggrs")]
 pub mod ggrs;
+#[doc(hidden)]
+pub mod ledger;
 
 mod latch;
 mod recorder;

@@ -19,6 +19,7 @@ pub mod findings;
 mod folder;
 pub mod game;
 mod ignored;
+pub mod import;
 #[doc(hidden)]
 pub mod limits_flag;
 pub mod listing;

@@ -146,7 +146,7 @@ pub(crate) fn repair(field: &Field, word: Word) -> Word {
             Some((low, high)) if !word.f32().is_nan() => return word.f32().clamp(low, high).into(),
             _ => word.f32().is_finite(),
         },
-        Kind::F64 => word.f64().is_finite(),
+        Kind::F64 => word.f64().is_finite() || field.spelling.non_finite.is_some(),
         Kind::Enum(members) => members.iter().any(|member| member.1 == word.int()),
         Kind::Bool | Kind::Int(_) | Kind::UInt(_) => true,
     };

@@ -27,10 +27,15 @@ pub struct FileKind {
 
 impl FileKind {
     /// Whatever the window opens.
-    pub const ANY: Self =
-        Self { name: "Traces, reports and games", endings: &["zst", "ron", "zip", "purr", "tide"] };
+    pub const ANY: Self = Self {
+        name: "Traces, logs, reports and games",
+        endings: &["zst", "ron", "zip", "jsonl", "gz", "purr", "tide"],
+    };
     /// A trace.
     pub const TRACE: Self = Self { name: "Traces", endings: &["ron.zst", "zst", "ron", "zip"] };
+    /// A trace, a report or a log.
+    pub const RECORDING: Self =
+        Self { name: "Traces and logs", endings: &["zst", "ron", "zip", "jsonl", "gz"] };
     /// A declared game.
     pub const GAME: Self = Self { name: "Games", endings: &["purr", "tide"] };
     /// A bug report.

@@ -6,10 +6,11 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::Context as _;
 use netinput_formats::Tick;
-use netinput_formats::trace::{Trace, TraceReader};
+use netinput_formats::trace::Trace;
 use netinput_replay::choice::ChoiceError;
 use netinput_replay::edit::{Draft, EditError};
 use netinput_replay::game::{Game, GameError, InputsOnly, SharedGame};
+use netinput_replay::import::{self, Holding, Opened};
 
 use super::{Cancelled, Progress, file_name};
 
@@ -37,6 +38,8 @@ pub struct Document {
     pub unsaved: bool,
     /// Whether the cursor is moving as the match did.
     pub playing: bool,
+    /// What its file had that the trace does not, if the file is a log.
+    pub notes: Vec<String>,
     draft: Draft,
     game: Result<SharedGame, String>,
     cursor: Tick,
@@ -49,10 +52,21 @@ impl Document {
     pub fn new(path: PathBuf, trace: Arc<Trace>, game: Result<SharedGame, String>) -> Self {
         let (id, cursor) = (Revision::next(), trace.ticks().start);
         let (original, draft) = (path.clone(), trace.into());
-        Self { original, path, unsaved: false, playing: false, draft, game, cursor, id, revision: id }
+        Self {
+            original,
+            path,
+            unsaved: false,
+            playing: false,
+            notes: Vec::new(),
+            draft,
+            game,
+            cursor,
+            id,
+            revision: id,
+        }
     }
 
-    /// Reads a trace or a report, with no game yet. It is slow: call it in a job.
+    /// Reads a trace, a report or a log, with no game yet. It is slow: call it in a job.
     pub fn load(path: &Path, progress: &Progress) -> anyhow::Result<Self> {
         Self::load_watched(path, progress, |_| {})
     }
@@ -63,21 +77,18 @@ impl Document {
         progress: &Progress,
         begun: impl FnOnce(&Trace),
     ) -> anyhow::Result<Self> {
-        let read = || {
-            let mut begun = Some(begun);
-            let mut reader = TraceReader::open(path)?;
-            while reader.read_some()? {
-                if let Some(begun) =
-                    begun.take_if(|_| reader.so_far().body.tick_count() > 0 && reader.fraction_read() < 1.0)
-                {
-                    begun(reader.so_far());
-                }
-                progress.report(reader.fraction_read())?;
+        let mut begun = Some(begun);
+        let opened = import::open_watched(path, Holding::Whole, &mut |done, so_far| {
+            if let Some(so_far) = so_far.filter(|so_far| so_far.body.tick_count() > 0 && done < 1.0)
+                && let Some(begun) = begun.take()
+            {
+                begun(so_far);
             }
-            anyhow::Ok(reader.read_all()?)
-        };
-        let trace = read().with_context(|| format!("cannot open {}", path.display()))?;
-        Ok(Self::new(path.into(), Arc::new(trace), Err(NOT_IN_TRACE.into())))
+            progress.flow(done)
+        });
+        progress.check()?;
+        let Opened { trace, notes } = opened.with_context(|| format!("cannot open {}", path.display()))?;
+        Ok(Self { notes, ..Self::new(path.into(), Arc::new(trace), Err(NOT_IN_TRACE.into())) })
     }
 
     /// The file's name.

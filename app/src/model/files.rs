@@ -138,8 +138,9 @@ impl Model {
     }
 
     fn show_opened(&mut self, Opened { document, backup, compared, game, flagged, asked_in, .. }: Opened) {
-        if !document.trace().complete {
-            let name = document.name();
+        let name = document.name();
+        document.notes.iter().for_each(|note| self.messages.warn(format!("{name}: {note}")));
+        if !document.trace().complete && document.notes.is_empty() {
             self.messages.warn(format!("The recording {name} was cut short. It is shown as far as it goes."));
         }
         self.remember(&document.path);
@@ -170,7 +171,7 @@ impl Model {
     /// Asks for another peer's trace, to compare the open one with.
     pub fn ask_to_compare(&mut self) {
         self.ask_path(
-            FilePrompt::open("Compare with another peer's trace", FileKind::TRACE),
+            FilePrompt::open("Compare with another peer's trace", FileKind::RECORDING),
             |model, chosen| {
                 let label = format!("Opening {}", file_name(&chosen.path));
                 model.run(label, move |progress| Document::load(&chosen.path, progress), Self::compare_with);

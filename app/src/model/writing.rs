@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use netinput_formats::trace::TraceReader;
 use netinput_replay::game;
+use netinput_replay::import::is_log;
 
 use super::{Cancelled, FileKind, FilePrompt, Model, Pending, Progress, file_name};
 
@@ -112,7 +113,9 @@ fn is_of_kind(file: &Path, kind: FileKind) -> bool {
     let ends_in = |ending: &&str| file.extension().is_some_and(|end| end.eq_ignore_ascii_case(ending));
     file.is_file()
         && match kind {
-            FileKind::TRACE => ends_in(&"zst") || !ends_in(&"zip") && TraceReader::open(file).is_ok(),
+            FileKind::TRACE => {
+                ends_in(&"zst") && !is_log(file) || !ends_in(&"zip") && TraceReader::open(file).is_ok()
+            }
             _ => kind.endings.iter().any(ends_in),
         }
 }

@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use netinput_formats::log;
 use netinput_formats::output::Existing;
 
 use crate::rig::Simulated;
@@ -15,7 +14,11 @@ fn command() -> String {
 fn write_trace(path: &Path, game: &str) {
     let header = format!(r#"{{"game":"{game}","tick_rate":60,"setup":{{"hp":100}}}}"#);
     let tick = r#"{"tick":0,"inputs":{"0":{"move":{"x":1.0,"y":0.0},"fire":false}}}"#;
-    log::parse(&format!("{header}\n{tick}")).unwrap().save(path, Existing::Refuse).unwrap();
+    netinput_replay::import::from_bytes(format!("{header}\n{tick}").as_bytes())
+        .unwrap()
+        .trace
+        .save(path, Existing::Refuse)
+        .unwrap();
 }
 
 fn open_duel(exec: Option<String>, project: Option<String>) -> Simulated {

@@ -90,7 +90,11 @@ fn stored_states_are_compared_without_what_the_project_ignores() {
                 format!(r#"{{"tick":{tick},"checksum":{tick},"state":{{"camera":{camera},"hp":{hp}}}}}"#)
             };
             let log = [r#"{"game":"duel","tick_rate":60}"#.into(), line(0, 10), line(1, hp)].join("\n");
-            netinput_formats::log::parse(&log).unwrap().save(&folder.join(name), Existing::Refuse).unwrap();
+            netinput_replay::import::from_bytes(log.as_bytes())
+                .unwrap()
+                .trace
+                .save(&folder.join(name), Existing::Refuse)
+                .unwrap();
         }
         std::fs::write(folder.join("netinput.ron"), r#"(ignore: ["camera"])"#).unwrap();
         launch.project = folder.into();

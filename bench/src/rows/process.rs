@@ -1,10 +1,10 @@
 //! Verifying a trace of a game in another process: in batches, and with a reply for each tick.
 
+use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, ensure};
-use netinput_formats::log::BySlot;
 use netinput_formats::trace::{Checksums, Trace};
 use netinput_formats::{Checksum, PlayerId, Tick};
 use netinput_replay::Playback;
@@ -47,8 +47,8 @@ struct Step {
     id: u64,
     op: &'static str,
     tick: Tick,
-    #[serde(skip_serializing_if = "BySlot::is_empty")]
-    inputs: BySlot<Vec<u64>>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    inputs: BTreeMap<PlayerId, Vec<u64>>,
     then: &'static str,
 }
 
@@ -80,14 +80,14 @@ fn tick_by_tick(workload: &Workload, trace: &Trace) -> anyhow::Result<Checksums>
     let mut checksums = Checksums::default();
     let mut held = vec![Input::default().words(); workload.players];
     for (tick, inputs) in (0..).map(Tick).zip(workload.ticks()) {
-        let mut changed = BySlot::default();
+        let mut changed = BTreeMap::new();
         for ((player, input), held) in PlayerId::all().zip(inputs).zip(&mut held) {
             let words = (0..).zip(input.words()).zip(std::mem::replace(held, input.words()));
             let list: Vec<_> = words
                 .filter(|((_, word), was)| word != was)
                 .flat_map(|((field, word), _)| [field, word.0])
                 .collect();
-            changed.0.extend((!list.is_empty()).then_some((player.into(), list)));
+            changed.extend((!list.is_empty()).then_some((player, list)));
         }
         let step = Step { id: tick.0 + 1, op: "step", tick, inputs: changed, then: "checksum" };
         checksums.push(tick, ask(serde_json::to_vec(&step)?)?.context("a reply has no checksum")?);

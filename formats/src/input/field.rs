@@ -4,8 +4,9 @@ use std::cmp::Ordering;
 
 use serde::{Deserialize, Serialize};
 
+use super::spelling::Spelling;
 use crate::devices::Control;
-use crate::{Value, text};
+use crate::{Value, is_default, text};
 
 /// The bits of one field's value, read according to its [`Kind`].
 ///
@@ -182,13 +183,23 @@ pub struct Field {
     pub bits: Vec<(String, u8)>,
     /// The control that the field carries, where the match reads `Devices`.
     pub control: Option<Control>,
+    /// How a log wrote its floats, which is how its game is given them.
+    pub spelling: Spelling,
 }
 
 impl Field {
     /// A field that defaults to zero and has no bounds.
     pub fn new(name: impl Into<String>, kind: Kind) -> Self {
-        let (name, default) = (name.into(), Word(0));
-        Self { name, kind, default, min: None, max: None, bits: Vec::new(), control: None }
+        Self {
+            name: name.into(),
+            kind,
+            default: Word(0),
+            min: None,
+            max: None,
+            bits: Vec::new(),
+            control: None,
+            spelling: Spelling::default(),
+        }
     }
 
     /// The word, or the bound that it is past.
@@ -225,13 +236,15 @@ struct FieldText {
     bits: Vec<(String, u8)>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     control: Option<Control>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    spelling: Spelling,
 }
 
 impl From<Field> for FieldText {
-    fn from(Field { name, kind, default, min, max, bits, control }: Field) -> Self {
+    fn from(Field { name, kind, default, min, max, bits, control, spelling }: Field) -> Self {
         let default = Some(default).filter(|word| word.0 != 0);
         let [default, min, max] = [default, min, max].map(|word| word.map(|word| kind.value(word)));
-        Self { name, kind, default, min, max, bits, control }
+        Self { name, kind, default, min, max, bits, control, spelling }
     }
 }
 
@@ -242,6 +255,14 @@ impl TryFrom<FieldText> for Field {
         let [default, min, max] =
             [text.default, text.min, text.max].map(|value| value.map(|value| field.word(&value)).transpose());
         let default = default?.unwrap_or_default();
-        Ok(Self { default, min: min?, max: max?, bits: text.bits, control: text.control, ..field })
+        Ok(Self {
+            default,
+            min: min?,
+            max: max?,
+            bits: text.bits,
+            control: text.control,
+            spelling: text.spelling,
+            ..field
+        })
     }
 }

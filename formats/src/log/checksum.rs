@@ -1,35 +1,25 @@
 //! The one rule by which a log's checksums and a process's become a [`Checksum`].
 
-use serde::de::Error;
-use serde::{Deserialize, Deserializer};
-use serde_json::value::RawValue;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
+use super::values::float;
+use super::{JsonError, JsonReader, Token, ValueReader};
 use crate::{Checksum, Value};
 
-/// A checksum as JSON gives it: a number or a string.
+/// The checksum that some JSON gives: a number, a string, or a list such as a digest's bytes.
 ///
 /// A 64-bit integer, signed or not, is its own checksum, and `7.0` is `7`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct JsonChecksum(pub Checksum);
-
-impl<'de> Deserialize<'de> for JsonChecksum {
-    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        // Read as text, since an integer of more than 64 bits would lose its low digits as a float.
-        let json = <&RawValue>::deserialize(from)?.get();
-        let bits = if let Ok(int) = json.parse().or_else(|_| json.parse().map(i64::cast_unsigned)) {
-            int
-        } else if json.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-') {
-            xxh3_64(json.as_bytes())
-        } else if let Ok(float) = json.parse::<f64>() {
-            whole(float).map_or(float.to_bits(), |int| int as u64)
-        } else {
-            let text: String = serde_json::from_str(json)
-                .map_err(|_| D::Error::custom("a checksum is a number or a string"))?;
-            xxh3_64(text.as_bytes())
-        };
-        Ok(Self(Checksum(bits)))
-    }
+pub fn parse_checksum(json: &str) -> Result<Checksum, JsonError> {
+    Ok(Checksum(match JsonReader::new(json).token()? {
+        Token::Integer(digits) => {
+            let narrow = digits.parse().or_else(|_| digits.parse().map(i64::cast_unsigned));
+            narrow.unwrap_or_else(|_| xxh3_64(digits.as_bytes()))
+        }
+        Token::Float(text) => whole(float(text)).map_or(float(text).to_bits(), |int| int as u64),
+        Token::Text(text) => xxh3_64(text.as_bytes()),
+        Token::List => hash(&ValueReader::default().parse(json)?),
+        _ => return Err(JsonError::unfit("a checksum is a number, a string or a list")),
+    }))
 }
 
 /// The checksum of a state that came as JSON. Whatever JSON writers disagree on does not count:
@@ -46,7 +36,10 @@ fn hash(value: &Value) -> u64 {
         &Value::Bool(held) => pair(held.into(), 0, 1),
         &Value::Int(int) => integer(int.into()),
         &Value::UInt(int) => integer(int.into()),
-        Value::BigInt(digits) => xxh3_64_with_seed(digits.as_bytes(), 7),
+        Value::BigInt(digits) => match float(digits) {
+            near if format!("{near:.0}") == **digits => hash(&Value::F64(near)),
+            _ => xxh3_64_with_seed(digits.as_bytes(), 7),
+        },
         // What JSON holds of a 32-bit float is its shortest spelling.
         Value::F32(float) => hash(&Value::F64(float.to_string().parse().unwrap_or(f64::NAN))),
         Value::F64(float) if !float.is_finite() => hash(&Value::Text(float.to_string())),

@@ -1,21 +1,29 @@
 //! Between an input's flat fields and the nested JSON that a game knows.
 
+use std::collections::HashMap;
+use std::hash::Hash;
+use std::io::Write;
+
 use super::path::{self, Form, Node};
-use crate::input::{Field, Kind, Schema, SchemaError, Word};
+use super::values::{scalar, separate, write_key, write_value};
+use super::{JsonError, JsonReader, Token};
+use crate::input::{Field, Kind, NonFinite, Schema, SchemaError, Spelling, Word};
 use crate::{Value, text};
 
 /// The nesting that a schema's field names spell out.
 ///
 /// ```
-/// use netinput_formats::input::{Field, Kind, Schema};
-/// use netinput_formats::log::Layout;
+/// use netinput_formats::input::{Field, Kind, Schema, Word};
+/// use netinput_formats::log::{JsonReader, Layout};
 ///
 /// let schema = Schema::new(vec![Field::new("move.x", Kind::F64), Field::new("keys[0]", Kind::Bool)])?;
 /// let layout = Layout::new(schema)?;
-/// let nested = layout.nest(&[0.5.into(), true.into()]);
-/// assert_eq!(nested.to_string(), "{move: {x: 0.5}, keys: [true]}");
-/// assert_eq!(layout.flatten(&nested)?, [0.5.into(), true.into()]);
-/// # Ok::<(), netinput_formats::input::SchemaError>(())
+/// let json = r#"{"move":{"x":0.5},"keys":[true]}"#;
+/// let mut input = layout.schema().defaults();
+/// layout.read(&mut JsonReader::new(json), &mut input)?;
+/// assert_eq!(input, [Word::from(0.5), Word::from(true)]);
+/// assert_eq!(layout.to_json(&input), json.as_bytes());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct Layout {
@@ -23,12 +31,49 @@ pub struct Layout {
     root: Node<Place>,
 }
 
+/// The fields that hold one part of an input.
 #[derive(Clone, Debug, Default)]
 struct Place {
     /// The field that holds the part when it is a scalar.
     scalar: Option<usize>,
-    /// The field that holds its form, and the word for each form.
-    forms: Option<(usize, Vec<(Form, Word)>)>,
+    /// That field's members, if it is an enum.
+    members: Option<Choice<String>>,
+    /// The field that is 1 where a whole float is written as an integer.
+    number: Option<usize>,
+    form: Option<Choice<Form>>,
+    /// The order of an object's keys, where it is not the order of their fields.
+    order: Option<Choice<Vec<usize>>>,
+}
+
+/// An enum field, and what each of its members stands for.
+#[derive(Clone, Debug)]
+struct Choice<T> {
+    field: usize,
+    words: HashMap<T, Word>,
+    meanings: HashMap<Word, T>,
+}
+
+impl<T: Clone + Eq + Hash> Choice<T> {
+    /// None unless the field is an enum whose members all have a meaning.
+    fn new(index: usize, field: &Field, meaning: impl Fn(&str) -> Option<T>) -> Option<Self> {
+        let Kind::Enum(members) = &field.kind else { return None };
+        let member = |(name, number): &(String, i64)| Some((meaning(name)?, Word::from(*number)));
+        let words: HashMap<T, Word> = members.iter().map(member).collect::<Option<_>>()?;
+        let meanings = words.iter().map(|(meaning, &word)| (word, meaning.clone())).collect();
+        Some(Self { field: index, words, meanings })
+    }
+
+    fn get(&self, input: &[Word]) -> Option<&T> {
+        self.meanings.get(&input[self.field])
+    }
+
+    /// Sets the field, if it has a member with this meaning.
+    fn set<M: Eq + Hash + ?Sized>(&self, meaning: &M, input: &mut [Word]) -> bool
+    where
+        T: std::borrow::Borrow<M>,
+    {
+        self.words.get(meaning).map(|&word| input[self.field] = word).is_some()
+    }
 }
 
 impl Layout {
@@ -36,15 +81,9 @@ impl Layout {
     pub fn new(schema: Schema) -> Result<Self, SchemaError> {
         let mut root = Node::<Place>::default();
         for (index, field) in schema.fields().iter().enumerate() {
-            let forms = forms_of(field);
-            let path = &field.name[..field.name.len() - usize::from(forms.is_some())];
-            let bad =
-                || SchemaError::BadField(field.name.clone(), "is no path such as `move.x` or `keys[0]`");
-            let place = &mut root.add_path(path).ok_or_else(bad)?.own;
-            match forms {
-                Some(forms) => place.forms = Some((index, forms)),
-                None => place.scalar = Some(index),
-            }
+            add_field(&mut root, index, field).ok_or_else(|| {
+                SchemaError::BadField(field.name.clone(), "is no path such as `move.x` or `keys[0]`")
+            })?;
         }
         match clash(&root, "") {
             Some(path) => {
@@ -59,96 +98,185 @@ impl Layout {
         &self.schema
     }
 
-    /// An input in its nested shape.
-    pub fn nest(&self, input: &[Word]) -> Value {
-        self.build(&self.root, input).unwrap_or_default()
-    }
-
-    /// A nested input as words. What it leaves out takes its default.
-    pub fn flatten(&self, nested: &Value) -> Result<Vec<Word>, SchemaError> {
-        let mut input = self.schema.defaults();
-        self.fill(&self.root, nested, &mut input)?;
-        Ok(input)
-    }
-
-    fn build(&self, node: &Node<Place>, input: &[Word]) -> Option<Value> {
-        let scalar = node.own.scalar.map(|index| (&self.schema.fields()[index], input[index]));
-        let form = match &node.own.forms {
-            // An edit that sets a value makes it present.
-            _ if scalar.is_some_and(|(field, word)| word != field.default) => Form::Scalar,
-            Some((index, forms)) => forms.iter().find(|form| form.1 == input[*index])?.0,
-            None if scalar.is_some() => Form::Scalar,
-            None if node.items.is_empty() => Form::Object,
-            None => Form::List(node.items.len()),
-        };
-        Some(match form {
-            Form::Absent => return None,
-            Form::Null => Value::Null,
-            Form::Scalar => scalar.map(|(field, word)| field.kind.value(word))?,
-            Form::Object => {
-                let entries =
-                    node.keys.iter().filter_map(|(key, part)| Some((key.clone(), self.build(part, input)?)));
-                Value::Map(entries.collect())
-            }
-            Form::List(length) => {
-                let items = node.items.iter().take(length);
-                Value::List(items.map(|item| self.build(item, input).unwrap_or_default()).collect())
-            }
-        })
-    }
-
-    fn fill(&self, node: &Node<Place>, value: &Value, input: &mut [Word]) -> Result<(), SchemaError> {
-        let form = Form::of(value);
-        let chosen = node
-            .own
-            .forms
-            .as_ref()
-            .and_then(|(index, forms)| Some((*index, forms.iter().find(|known| known.0 == form)?.1)));
-        if let Some((index, word)) = chosen {
-            input[index] = word;
+    /// An input in its nested shape, written as the game wrote it.
+    pub fn to_json(&self, input: &[Word]) -> Vec<u8> {
+        let mut json = Vec::with_capacity(128);
+        if !self.write(&self.root, input, &mut json) {
+            json.extend(b"null");
         }
-        match (value, node.own.scalar) {
-            (Value::Null, _) if chosen.is_some() => {}
-            (Value::Map(entries) | Value::OrderedMap(entries), _) => {
-                for (key, value) in entries {
-                    let unknown = || {
-                        let hint = text::suggestion(key, node.keys.iter().map(|known| &*known.0));
-                        SchemaError::UnknownField(key.to_string(), hint)
-                    };
-                    self.fill(node.key(key).ok_or_else(unknown)?, value, input)?;
+        json
+    }
+
+    /// Reads a nested input into `input`, which must hold the defaults.
+    pub fn read(&self, json: &mut JsonReader<'_>, input: &mut [Word]) -> Result<(), JsonError> {
+        self.fill(&self.root, json, input)
+    }
+
+    /// Writes a part, unless it is absent.
+    fn write(&self, node: &Node<Place>, input: &[Word], out: &mut Vec<u8>) -> bool {
+        let place = &node.own;
+        let scalar = place.scalar.map(|index| (&self.schema.fields()[index], input[index]));
+        let form = match &place.form {
+            // An edit that sets a value makes it present.
+            _ if scalar.is_some_and(|(field, word)| word != field.default) => &Form::Scalar,
+            Some(form) => form.get(input).unwrap_or(&Form::Absent),
+            None if scalar.is_some() => &Form::Scalar,
+            None if node.items.is_empty() => &Form::Object,
+            None => &Form::List(node.items.len()),
+        };
+        match (form, scalar) {
+            (Form::Absent, _) | (Form::Scalar, None) => return false,
+            (Form::Null, _) => out.extend(b"null"),
+            (Form::Literal(json), _) => out.extend(json.as_bytes()),
+            (Form::Scalar, Some((field, word))) => {
+                let as_integer = place.number.map_or(field.spelling.integers, |index| input[index].bool());
+                write_scalar(&field.kind.value(word), as_integer, field.spelling.non_finite, out);
+            }
+            (Form::Object, _) => self.write_object(node, input, out),
+            (&Form::List(length), _) => {
+                out.push(b'[');
+                for item in node.items.iter().take(length) {
+                    separate(out);
+                    if !self.write(item, input, out) {
+                        out.extend(b"null");
+                    }
+                }
+                out.push(b']');
+            }
+        }
+        true
+    }
+
+    fn write_object(&self, node: &Node<Place>, input: &[Word], out: &mut Vec<u8>) {
+        let first = node.own.order.as_ref().and_then(|order| order.get(input)).map_or(&[][..], Vec::as_slice);
+        let mut listed = first.to_vec();
+        listed.sort_unstable();
+        let others = (0..node.keys.len()).filter(|index| listed.binary_search(index).is_err());
+        out.push(b'{');
+        for (key, part) in first.iter().copied().chain(others).map(|index| &node.keys[index]) {
+            let before = out.len();
+            write_key(key, out);
+            if !self.write(part, input, out) {
+                out.truncate(before);
+            }
+        }
+        out.push(b'}');
+    }
+
+    fn fill(
+        &self,
+        node: &Node<Place>,
+        json: &mut JsonReader<'_>,
+        input: &mut [Word],
+    ) -> Result<(), JsonError> {
+        let place = &node.own;
+        let set_form =
+            |form, input: &mut [Word]| place.form.as_ref().is_some_and(|field| field.set(&form, input));
+        match json.token()? {
+            Token::Null if set_form(Form::Null, input) => {}
+            Token::Object => {
+                set_form(Form::Object, input);
+                let mut order = Vec::new();
+                let mut likely = 0;
+                while let Some(key) = json.next_key()? {
+                    let index = node.find_key(&key, likely).ok_or_else(|| {
+                        let hint = text::suggestion(&key, node.keys.iter().map(|known| &*known.0));
+                        JsonError::unfit(SchemaError::UnknownField(key.into(), hint))
+                    })?;
+                    likely = index + 1;
+                    if place.order.is_some() {
+                        order.push(index);
+                    }
+                    self.fill(&node.keys[index].1, json, input)?;
+                }
+                if let Some(field) = &place.order {
+                    field.set(&order, input);
                 }
             }
-            (Value::List(items), _) if items.len() <= node.items.len() => {
-                node.items.iter().zip(items).try_for_each(|(node, item)| self.fill(node, item, input))?;
+            Token::List => {
+                let mut length = 0;
+                while json.next_item()? {
+                    let too_long =
+                        || JsonError::unfit(format_args!("a list has more than its {length} fields"));
+                    self.fill(node.items.get(length).ok_or_else(too_long)?, json, input)?;
+                    length += 1;
+                }
+                set_form(Form::List(length), input);
             }
-            (_, Some(index)) => {
-                let field = &self.schema.fields()[index];
-                input[index] = match value {
-                    Value::Text(text) if field.kind.is_float() => {
-                        field.word(&path::spelt_float(text).map_or_else(|| value.clone(), Value::F64))?
-                    }
-                    _ => field.word(value)?,
-                };
+            token => self.fill_scalar(place, token, input)?,
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn fill_scalar(&self, place: &Place, token: Token<'_>, input: &mut [Word]) -> Result<(), JsonError> {
+        let is_integer = matches!(token, Token::Integer(_));
+        let value = scalar(token);
+        let field = place.scalar.map(|index| &self.schema.fields()[index]);
+        let word = field.and_then(|field| match (&value, &place.members) {
+            (Value::Text(text), Some(members)) => members.words.get(text).copied(),
+            (Value::Text(text), None) => field.kind.word(&Value::F64(path::spelt_float(text)?)),
+            (Value::BigInt(_), _) if place.form.is_some() => None,
+            _ => field.kind.word(&value),
+        });
+        if let Some((index, word)) = place.scalar.zip(word) {
+            input[index] = word;
+            if let Some(number) = place.number {
+                input[number] = is_integer.into();
             }
-            (_, None) => return Err(SchemaError::UnknownField(value.to_string(), String::new())),
+            if let Some(form) = &place.form {
+                form.set(&Form::Scalar, input);
+            }
+        } else if !place.form.as_ref().is_some_and(|form| form.set(&Form::literal(&value), input)) {
+            return Err(match field.map(|field| field.word(&value)) {
+                Some(Err(bad_value)) => JsonError::unfit(bad_value),
+                _ => JsonError::unfit(format_args!("no field takes {value} there")),
+            });
         }
         Ok(())
     }
 }
 
-fn forms_of(field: &Field) -> Option<Vec<(Form, Word)>> {
-    match &field.kind {
-        Kind::Enum(members) if field.name.ends_with('?') => {
-            members.iter().map(|(name, number)| Some((Form::parse(name)?, (*number).into()))).collect()
-        }
-        _ => None,
+/// Gives a field its place. None if its name is no path.
+fn add_field(root: &mut Node<Place>, index: usize, field: &Field) -> Option<()> {
+    if let Some(path) = field.name.strip_suffix(Spelling::NUMBER) {
+        root.add_path(path)?.own.number = Some(index);
+    } else if let Some(path) = field.name.strip_suffix(Spelling::ORDER) {
+        let node = root.add_path(path)?;
+        let order = |member: &str| {
+            let keys: Vec<String> = serde_json::from_str(member).unwrap_or_default();
+            Some(keys.iter().filter_map(|key| node.find_key(key, 0)).collect())
+        };
+        node.own.order = Choice::new(index, field, order);
+    } else if let Some(path) = field.name.strip_suffix('?')
+        && let Some(form) = Choice::new(index, field, Form::parse)
+    {
+        root.add_path(path)?.own.form = Some(form);
+    } else {
+        let place = &mut root.add_path(&field.name)?.own;
+        place.scalar = Some(index);
+        place.members = Choice::new(index, field, |member| Some(member.into()));
     }
+    Some(())
+}
+
+fn write_scalar(value: &Value, as_integer: bool, non_finite: Option<NonFinite>, out: &mut Vec<u8>) {
+    let &Value::F64(float) = value else { return write_value(value, out) };
+    // Writing to memory cannot fail.
+    let _ = match non_finite {
+        _ if as_integer && float.fract() == 0.0 => write!(out, "{float:.0}"),
+        Some(NonFinite::Quoted) if !float.is_finite() => write!(out, "\"{float}\""),
+        Some(NonFinite::Word) if float.is_infinite() => {
+            write!(out, "{}Infinity", if float < 0.0 { "-" } else { "" })
+        }
+        _ => return write_value(value, out),
+    };
 }
 
 /// The path of a part that has several forms, and no field to say which it is in.
 fn clash(node: &Node<Place>, path: &str) -> Option<String> {
     let forms = [node.own.scalar.is_some(), !node.keys.is_empty(), !node.items.is_empty()];
-    if node.own.forms.is_none() && forms.into_iter().filter(|&has| has).count() > 1 {
+    if node.own.form.is_none() && forms.into_iter().filter(|&has| has).count() > 1 {
         return Some(path.into());
     }
     let mut items = node.items.iter().enumerate();

@@ -1,24 +1,23 @@
-//! The JSON Lines log that any engine can write, and the rules for JSON that it shares with the
-//! process protocol, so that an imported log verifies against the game that wrote it.
+//! Reading the JSON Lines log that any engine can write, and the rules for JSON that it shares with
+//! the process protocol, so that an imported log verifies against the game that wrote it.
 //!
-//! ```
-//! let log = r#"{"game":"duel","tick_rate":60}
-//! {"tick":0,"inputs":{"0":{"move":{"x":1.0},"jump":false}},"checksum":"9f2c01d4"}"#;
-//!
-//! let trace = netinput_formats::log::parse(log)?;
-//! assert_eq!(trace.header.input.fields()[0].name, "move.x");
-//! assert_eq!(trace.body.checksums.len(), 1);
-//! # Ok::<(), netinput_formats::log::LogError>(())
-//! ```
+//! A [`LogFile`] gives lines of text, and a [`LineReader`] says what each one tells. A [`Survey`] of
+//! all the inputs gives their schema, by which a [`Layout`] turns each into words and back.
 
 mod checksum;
-mod import;
+mod file;
+mod json;
+mod keys;
 mod layout;
 mod line;
 mod path;
 mod survey;
+mod values;
 
-pub use checksum::{JsonChecksum, state_checksum};
-pub use import::{LogError, open, parse};
+pub use checksum::{parse_checksum, state_checksum};
+pub use file::{Lines, LogError, LogFile};
+pub use json::{JsonError, JsonReader, Token};
 pub use layout::Layout;
-pub use line::BySlot;
+pub use line::{Id, Line, LineReader, OnInput, Play, is_cut_short};
+pub use survey::Survey;
+pub use values::{ValueReader, write_value};

@@ -7,35 +7,44 @@ use std::collections::HashMap;
 use std::fmt;
 use std::sync::Arc;
 
+use super::values::{self, write_value};
+use super::{JsonReader, Token};
 use crate::{Value, limits};
 
 /// What a part of an input is, apart from what it holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Form {
     Absent,
     Null,
+    /// The value that the part's own field holds.
     Scalar,
     Object,
     List(usize),
+    /// The JSON of a scalar that the part's own field cannot hold, such as `false` among numbers.
+    Literal(String),
 }
 
 impl Form {
-    pub fn of(value: &Value) -> Self {
-        match value {
-            Value::Null => Self::Null,
-            Value::Map(_) | Value::OrderedMap(_) => Self::Object,
-            Value::List(items) => Self::List(items.len()),
-            _ => Self::Scalar,
-        }
+    pub fn literal(scalar: &Value) -> Self {
+        let mut json = Vec::new();
+        write_value(scalar, &mut json);
+        Self::Literal(String::from_utf8_lossy(&json).into())
     }
 
     pub fn parse(name: &str) -> Option<Self> {
-        match name.strip_prefix("list of ") {
-            Some(length) => length.parse().ok().map(Self::List),
-            None => [Self::Absent, Self::Null, Self::Scalar, Self::Object]
-                .into_iter()
-                .find(|form| form.to_string() == name),
-        }
+        Some(match name {
+            "absent" => Self::Absent,
+            "null" => Self::Null,
+            "present" => Self::Scalar,
+            "object" => Self::Object,
+            _ => match (name.strip_prefix("list of "), JsonReader::new(name).token()) {
+                (Some(length), _) => Self::List(length.parse().ok()?),
+                (None, Ok(scalar @ (Token::Bool(_) | Token::Integer(_) | Token::Text(_)))) => {
+                    Self::literal(&values::scalar(scalar))
+                }
+                _ => return None,
+            },
+        })
     }
 }
 
@@ -47,6 +56,7 @@ impl fmt::Display for Form {
             Self::Scalar => f.write_str("present"),
             Self::Object => f.write_str("object"),
             Self::List(length) => write!(f, "list of {length}"),
+            Self::Literal(json) => f.write_str(json),
         }
     }
 }
@@ -61,16 +71,23 @@ pub(super) struct Node<T> {
 }
 
 impl<T: Default> Node<T> {
-    pub fn key(&self, key: &str) -> Option<&Self> {
-        self.by_key.get(key).map(|&index| &self.keys[index].1)
+    /// Where a key is in `keys`. Most objects have the same keys each time, so `likely` is tried first.
+    #[inline]
+    pub fn find_key(&self, key: &str, likely: usize) -> Option<usize> {
+        match self.keys.get(likely) {
+            Some((known, _)) if **known == *key => Some(likely),
+            _ => self.by_key.get(key).copied(),
+        }
     }
 
-    pub fn add_key(&mut self, key: &Arc<str>) -> &mut Self {
-        let index = *self.by_key.entry(key.clone()).or_insert(self.keys.len());
-        if index == self.keys.len() {
-            self.keys.push((key.clone(), Self::default()));
-        }
-        &mut self.keys[index].1
+    /// [`Node::find_key`], which adds a key that is new.
+    #[inline]
+    pub fn add_key(&mut self, key: &str, likely: usize) -> usize {
+        self.find_key(key, likely).unwrap_or_else(|| {
+            self.by_key.insert(key.into(), self.keys.len());
+            self.keys.push((key.into(), Self::default()));
+            self.keys.len() - 1
+        })
     }
 
     /// None for an index that would leave a gap.
@@ -83,17 +100,21 @@ impl<T: Default> Node<T> {
 
     /// The part that a path names. None if it is no path.
     pub fn add_path(&mut self, path: &str) -> Option<&mut Self> {
-        let (mut node, mut rest) = (self, path);
+        let mut node = self;
+        let mut rest = path;
         for depth in 0..=limits::NESTING {
             if rest.is_empty() {
                 return Some(node);
             }
             if let Some(item) = rest.strip_prefix('[') {
                 let (index, after) = item.split_once(']')?;
-                (node, rest) = (node.add_item(index.parse().ok()?)?, after);
+                node = node.add_item(index.parse().ok()?)?;
+                rest = after;
             } else {
                 let (key, after) = split_key(if depth == 0 { rest } else { rest.strip_prefix('.')? })?;
-                (node, rest) = (node.add_key(&key.into()), after);
+                let index = node.add_key(&key, 0);
+                node = &mut node.keys[index].1;
+                rest = after;
             }
         }
         None
@@ -115,7 +136,8 @@ fn split_key(path: &str) -> Option<(String, &str)> {
         let (key, rest) = path.split_at(path.find(['.', '[']).unwrap_or(path.len()));
         return Some((key.into(), rest));
     }
-    let (mut parts, mut rest) = (Vec::new(), path);
+    let mut parts = Vec::new();
+    let mut rest = path;
     while let Some(quoted) = rest.strip_prefix('`') {
         let (part, after) = quoted.split_once('`')?;
         parts.push(part);

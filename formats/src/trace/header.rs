@@ -67,9 +67,13 @@ pub struct GameIdentity {
     /// states as JSON. A process that replays it is asked for states too.
     #[serde(skip_serializing_if = "is_default")]
     pub hashed_states: bool,
-    /// The rules that a Rust game's checksums and stored states follow.
+    /// The rules that the checksums and stored states follow.
     #[serde(skip_serializing_if = "is_default")]
     pub state_rules: StateRules,
+    /// The game's log has its players' ids as strings even where they are numbers, so the game is
+    /// given strings.
+    #[serde(skip_serializing_if = "is_default")]
+    pub quoted_ids: bool,
 }
 
 /// Explicit choices to store more. Whoever shares the trace should be told of them.

@@ -36,7 +36,7 @@ mod whole;
 pub use body::{Arrival, Body, Marker, Setting, Span};
 pub use builder::TraceBuilder;
 pub use checksums::{Checksums, Comparison, Digest};
-pub use file::{FORMAT, TraceFile, TraceWriter};
+pub use file::{Chunker, Ending, FORMAT, TraceFile, TraceWriter, WholeChunks};
 #[cfg(feature = "read")]
 pub use file::{TraceError, TraceReader, is_trace_name, report, starts_like_a_trace};
 pub use header::{Capture, GameIdentity, Header, Resume, Start};

@@ -2,7 +2,6 @@
 
 mod checksums;
 mod damage;
-mod logs;
 mod lost_files;
 mod names;
 mod paging;

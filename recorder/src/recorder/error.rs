@@ -7,6 +7,7 @@ use netinput_formats::Tick;
 use netinput_formats::output::WriteError;
 
 use crate::bridge::{InputError, ValueError};
+use crate::ledger::BadCall;
 
 /// Why a recording could not start, or has gone wrong. Whatever was written before can be read,
 /// unless the error says that it is lost.
@@ -56,6 +57,12 @@ impl RecordError {
 impl From<InputError> for RecordError {
     fn from(error: InputError) -> Self {
         Self::Input(Arc::new(error))
+    }
+}
+
+impl From<BadCall> for RecordError {
+    fn from(BadCall { tick, fault }: BadCall) -> Self {
+        Self::Calls { tick, fault }
     }
 }
 

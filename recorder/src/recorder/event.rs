@@ -1,8 +1,8 @@
 //! The game's calls, in the raw form that its thread hands to the writer's.
 
-use netinput_formats::input::{Command, Word};
+use netinput_formats::input::Word;
 use netinput_formats::trace::Marker;
-use netinput_formats::{Checksum, PlayerSet, Tick};
+use netinput_formats::{Checksum, PlayerId, PlayerSet, Tick, Value};
 
 use crate::bridge::Snapshot;
 
@@ -56,7 +56,7 @@ impl Calls {
 /// Twenty-four bytes each. What is rare is boxed.
 pub(super) enum Event {
     /// A command for the next step.
-    Command(Box<Command>),
+    Command(Box<(PlayerId, Value)>),
     /// A tick ran, with inputs for the first `seats` players. This many of their words changed.
     Step {
         changes: u32,
@@ -76,8 +76,4 @@ pub(super) enum Event {
     /// A state to write, unless its tick is run again.
     State(Box<(Tick, Snapshot)>),
     Marker(Box<Marker>),
-    /// The last event. `complete` is false after a panic or a fault.
-    End {
-        complete: bool,
-    },
 }

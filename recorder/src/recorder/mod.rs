@@ -3,27 +3,29 @@
 //! The game's thread only hashes the state and notes what changed. The rest is the writer's work.
 
 mod black_box;
+mod chunker;
 mod error;
 mod event;
-mod history;
-mod ledger;
 mod options;
-mod writer;
 
 use std::collections::VecDeque;
 use std::marker::PhantomData;
 
 use black_box::BlackBox;
+use chunker::CallChunker;
 pub use error::RecordError;
 use event::{Calls, Event};
-use netinput_formats::input::{Command, Word};
-use netinput_formats::trace::{Header, Marker};
+use netinput_formats::input::Word;
+use netinput_formats::trace::{Ending, Header, Marker, TraceWriter};
 use netinput_formats::{PlayerId, PlayerSet, Tick, limits};
 pub use options::Recording;
 use serde::Serialize;
-use writer::Writer;
 
 use crate::bridge::{self, InputLayout, InputType};
+use crate::ledger::DESYNC_NOTE;
+
+/// Events that wake the writer early, when a game runs much faster than real time.
+const BATCH: usize = 1 << 13;
 
 /// What a game knew of one player's input when it ran a tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,8 +63,11 @@ pub enum Status {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Recorder<I> {
-    writer: Writer,
+    writer: TraceWriter<CallChunker>,
     calls: Calls,
+    /// The ticks in an eighth of a second, and how many of them have passed since `calls` was sent.
+    stride: u32,
+    passed: u32,
     black_box: BlackBox,
     layout: InputLayout,
     /// Every player's last input.
@@ -101,14 +106,18 @@ impl<I: InputType> Recorder<I> {
     where
         I: 'a,
     {
-        let (mut seats, mut present, mut guessed) = (0, PlayerSet::EMPTY, PlayerSet::EMPTY);
+        let mut seats = 0;
+        let mut present = PlayerSet::EMPTY;
+        let mut guessed = PlayerSet::EMPTY;
         let changed_before = self.calls.changed;
         for (input, status) in inputs {
             let player = match PlayerId::new(seats) {
                 Ok(player) => player,
                 Err(error) => return self.stop(RecordError::range(error)),
             };
-            let (first, room, mut kept) = (seats * self.width, self.calls.room(self.width), 0);
+            let first = seats * self.width;
+            let room = self.calls.room(self.width);
+            let mut kept = 0;
             // Whether a stick has moved cannot be predicted, so each word is written and then kept or not.
             let read = self.layout.for_each_word(
                 input,
@@ -130,15 +139,24 @@ impl<I: InputType> Recorder<I> {
         }
         let changes = (self.calls.changed - changed_before) as u32;
         self.calls.push(Event::Step { changes, seats: seats as u8, present, guessed });
-        (self.next_tick, self.stepped, self.has_state) = (self.next_tick + 1, true, false);
+        self.next_tick += 1;
+        self.stepped = true;
+        self.has_state = false;
     }
 }
 
 impl<I> Recorder<I> {
-    fn new(header: &Header, layout: InputLayout, writer: Writer, black_box: BlackBox) -> Self {
+    fn new(
+        header: &Header,
+        layout: InputLayout,
+        writer: TraceWriter<CallChunker>,
+        black_box: BlackBox,
+    ) -> Self {
         Self {
             writer,
             calls: Calls::default(),
+            stride: header.tick_rate.rounded() / 8,
+            passed: 0,
             black_box,
             layout,
             words: header.input.defaults().repeat(PlayerId::COUNT),
@@ -203,7 +221,8 @@ impl<I> Recorder<I> {
         while let Some((_, before)) = self.absences.pop_back_if(|change| change.0 >= next_tick) {
             self.absent = before;
         }
-        (self.next_tick, self.stepped) = (next_tick, false);
+        self.next_tick = next_tick;
+        self.stepped = false;
     }
 
     /// Every tick up to and including this one has run with its final inputs. Only such ticks are
@@ -213,7 +232,11 @@ impl<I> Recorder<I> {
         let end = self.next_tick.min(tick + 1);
         self.confirmed_end = self.confirmed_end.max(end);
         self.calls.push(Event::Confirm(end));
-        self.writer.send_soon(&mut self.calls);
+        // Memory that another core has read is slow to write, so the calls go only every few ticks.
+        self.passed += 1;
+        if self.passed >= self.stride {
+            self.send();
+        }
     }
 
     /// A player who had [`left`](Self::left) is back in the match from the next tick on.
@@ -231,10 +254,7 @@ impl<I> Recorder<I> {
     pub fn command(&mut self, player: usize, command: &impl Serialize) {
         let value = bridge::to_value(command).map_err(RecordError::value("a command"));
         match value.and_then(|value| Ok((PlayerId::new(player).map_err(RecordError::range)?, value))) {
-            Ok((player, value)) => {
-                let command = Command { tick: self.next_tick, player, name: String::new(), value };
-                self.calls.push(Event::Command(Box::new(command)));
-            }
+            Ok(command) => self.calls.push(Event::Command(Box::new(command))),
             Err(error) => self.stop(error),
         }
     }
@@ -252,13 +272,13 @@ impl<I> Recorder<I> {
     pub fn desync(&mut self, tick: Tick) {
         if self.next_tick >= std::mem::replace(&mut self.same_desync_until, self.next_tick + self.minute) {
             self.write_black_box();
-            self.mark_at(tick, "the game reported a desync");
+            self.mark_at(tick, DESYNC_NOTE);
         }
     }
 
     /// What has gone wrong, if anything has, such as a full disk. It is cheap enough for every frame.
     pub fn error(&self) -> Option<&RecordError> {
-        self.writer.error()
+        self.writer.failure()
     }
 
     /// Writes the last confirmed ticks and closes the file. This call does wait for the disk.
@@ -282,8 +302,23 @@ impl<I> Recorder<I> {
 
     fn mark_at(&mut self, tick: Tick, note: &str) {
         self.calls.push(Event::Marker(Box::new(Marker { tick, note: note.into() })));
-        self.writer.send(&mut self.calls);
+        self.send();
         self.writer.wake();
+    }
+
+    /// Hands the calls so far to the writer.
+    fn send(&mut self) {
+        self.passed = 0;
+        let filled = self.writer.send(|waiting| {
+            let had_room = waiting.events.len() < BATCH;
+            waiting.append(&mut self.calls);
+            had_room && waiting.events.len() >= BATCH
+        });
+        match filled {
+            Some(true) => self.writer.wake(),
+            Some(false) => {}
+            None => self.calls = Calls::default(),
+        }
     }
 
     fn write_black_box(&mut self) {
@@ -294,22 +329,20 @@ impl<I> Recorder<I> {
     #[cold]
     pub(crate) fn stop(&mut self, error: RecordError) {
         self.writer.report(error);
-        self.calls.push(Event::End { complete: false });
-        self.writer.send(&mut self.calls);
+        self.send();
+        self.writer.end(Ending::CutShort);
     }
 
     fn close(&mut self) {
-        let complete = !std::thread::panicking();
-        if !complete {
+        if std::thread::panicking() {
             self.write_black_box();
         } else if let Some(last) = self.black_box.states().rfind(|state| state.0 < self.confirmed_end)
             && self.black_box.writes_states()
         {
             self.calls.push(Event::State(Box::new(last.clone())));
         }
-        self.calls.push(Event::End { complete });
-        self.writer.send(&mut self.calls);
-        self.writer.join();
+        self.send();
+        self.writer.close();
     }
 }
 

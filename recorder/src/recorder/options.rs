@@ -5,15 +5,15 @@ use std::time::Duration;
 
 use netinput_formats::input::Schema;
 use netinput_formats::output::{Existing, WriteError};
-use netinput_formats::trace::{Header, Resume, TraceFile};
+use netinput_formats::trace::{Header, Resume, TraceFile, TraceWriter};
 use netinput_formats::{PlayerId, Tick, TickRate, limits};
 use serde::Serialize;
 
 use super::black_box::BlackBox;
-use super::ledger::Ledger;
-use super::writer::Writer;
+use super::chunker::CallChunker;
 use super::{RecordError, Recorder};
 use crate::bridge::{InputLayout, InputRules, InputType, own_checksum, state_value, to_value};
+use crate::ledger::{Ledger, Rollbacks};
 
 /// The settings of a recording. [`Recording::create`] starts it, and reports any that are wrong.
 #[derive(Clone, Debug)]
@@ -130,12 +130,16 @@ impl Recording {
         self.error.map_or(Ok(()), Err)?;
         self.header.input = self.rules.schema::<I>()?;
         let layout = InputLayout::of::<I>()?;
-        let (header, path) = (self.header, path.as_ref());
+        let header = self.header;
+        let path = path.as_ref();
         let refused = |cause| WriteError::Io { path: path.into(), cause };
         path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(refused)?;
         let file = TraceFile::create(path, header.clone(), self.existing)?;
-        let writer = Writer::start(file, header.tick_rate, Ledger::new(&header, self.own_checksums))
-            .map_err(refused)?;
+        let mut ledger = Ledger::new(&header, Rollbacks::Unknown);
+        if self.own_checksums {
+            ledger.expect_own_checksums()?;
+        }
+        let writer = TraceWriter::start(file, CallChunker::new(ledger)).map_err(refused)?;
         Ok(Recorder::new(
             &header,
             layout,

@@ -7,10 +7,11 @@ use netinput_formats::output::{Existing, WriteError};
 use netinput_formats::text::printable;
 use netinput_formats::trace::{Header, Trace};
 
-use super::console;
+use super::{console, progress};
 use crate::choice::{Chooser, Chosen, GameFlags};
 use crate::desync::{Invocation, Verdict};
 use crate::game::SharedGame;
+use crate::import::{self, Holding, Opened};
 use crate::{limits_flag, overwrite};
 
 /// The program that the command line is running in.
@@ -107,7 +108,10 @@ pub fn shown(path: &Path) -> String {
     printable(&path.to_string_lossy()).into()
 }
 
-/// Reads a trace or a report, naming it in any error.
+/// Opens a trace, a report or a log, naming it in any error and warning of what a log's trace lacks.
 pub fn open_trace(path: &Path) -> anyhow::Result<Trace> {
-    Trace::open(path).with_context(|| shown(path))
+    let opened = import::open_watched(path, Holding::Paged, &mut progress::reading);
+    let Opened { trace, notes } = opened.with_context(|| shown(path))?;
+    notes.iter().for_each(|note| console::warn(format_args!("{}: {note}", shown(path))));
+    Ok(trace)
 }

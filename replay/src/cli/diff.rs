@@ -2,11 +2,8 @@
 
 use std::path::PathBuf;
 
-use anyhow::Context as _;
-use netinput_formats::trace::Trace;
-
 use super::Exit;
-use super::context::{Context, shown};
+use super::context::{Context, open_trace};
 use super::search::{conclude, watched};
 use crate::choice::GameFlags;
 use crate::desync::{Check, Verdict, diff_watched};
@@ -42,8 +39,12 @@ fn compare(args: &Args, context: &Context) -> anyhow::Result<Verdict> {
     let [first, second] = &paths[..] else {
         anyhow::bail!("diff takes two traces, or one report that holds two")
     };
-    let [a, b] = Trace::open_both([first, second]);
-    let (a, b) = (a.with_context(|| shown(first))?, b.with_context(|| shown(second))?);
+    let [a, b] = std::thread::scope(|scope| {
+        let b = scope.spawn(|| open_trace(second));
+        [open_trace(first), b.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))]
+    });
+    let a = a?;
+    let b = b?;
     let built_in = context.built_in.as_ref().is_some_and(|game| game.identity().name == a.header.game.name);
     let at_hand = built_in || args.game.ask_for_a_game();
     let chooser = context.chooser(&args.game);

@@ -3,22 +3,24 @@
 use std::path::PathBuf;
 
 use anyhow::Context as _;
-use netinput_formats::log;
 use netinput_formats::text::counted;
 
 use super::context::{Output, shown};
-use super::{Exit, console};
+use super::{Exit, console, progress};
+use crate::import::{Opened, import, rounding_note};
 
 /// Makes a trace from a JSON Lines log
+///
+/// Every command takes a log as it is. A trace is much smaller, and quicker to open.
 #[derive(clap::Args)]
-#[command(after_help = r#"A log is a header, then a line for each confirmed tick:
+#[command(after_help = r#"A log is a header, then a line for each tick that runs:
   {"game":"duel","tick_rate":60}
   {"tick":0,"inputs":{"0":{"jump":false}},"checksum":"9f2c01d4","state":{"hp":100}}
 
 Example:
   netinput-replay import match.jsonl -o match.ron.zst"#)]
 pub struct Args {
-    /// The log
+    /// The log, which may be compressed with gzip or zstd
     log: PathBuf,
     #[command(flatten)]
     output: Output,
@@ -26,15 +28,11 @@ pub struct Args {
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
     args.output.check(vec![args.log.clone()])?;
-    let trace = log::open(&args.log).with_context(|| format!("cannot import {}", shown(&args.log)))?;
+    let imported = import(&args.log, &mut progress::reading);
+    let Opened { trace, notes } = imported.with_context(|| format!("cannot import {}", shown(&args.log)))?;
     args.output.save(&trace)?;
     let body = &trace.body;
-    if !trace.complete {
-        console::warn(format_args!(
-            "the log's last line is cut short, so the trace ends at tick {}",
-            body.ticks.end - 1
-        ));
-    }
+    notes.into_iter().chain(rounding_note(&trace)).for_each(console::warn);
     if body.checksums.is_empty() {
         console::warn("the log has no checksums and no states: the trace can be viewed, but not verified");
     }

@@ -5,6 +5,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle, WeakProgressBar};
+use netinput_formats::trace::Trace;
 
 use super::console;
 use crate::desync::{Progress, Watcher};
@@ -33,6 +34,11 @@ pub const NOTED: Watcher<'static> = &|progress| {
 /// Keeps how far some work has come, for the next line.
 pub fn note(Progress { stage, done, total }: Progress<'_>) {
     latest().stage = Some(format!("{stage} {done}/{total}"));
+}
+
+/// The same as [`NOTED`], for a recording that is being opened.
+pub fn reading(done: f32, _: Option<&Trace>) -> ControlFlow<()> {
+    NOTED(Progress { stage: "reading", done: (done * 100.0) as u64, total: 100 })
 }
 
 /// A bar that shows only on a terminal, and leaves nothing behind.

@@ -4,7 +4,6 @@ use std::io::ErrorKind;
 use std::process::Command;
 
 use anyhow::{Context as _, bail};
-use netinput_formats::trace::TraceReader;
 
 use super::context::{Context, shown};
 use super::{Exit, headless};
@@ -21,7 +20,7 @@ pub fn open(args: &headless::Args, context: &Context) -> anyhow::Result<Exit> {
         } else if !path.exists() && path.extension().is_none() && path.components().count() == 1 {
             bail!("there is no command or file `{}`: see --help", shown(path));
         }
-        TraceReader::open(path).with_context(|| shown(path))?;
+        crate::import::check(path).with_context(|| shown(path))?;
     }
     let this_program = std::env::current_exe()?;
     let name = format!("netinput{}", std::env::consts::EXE_SUFFIX);

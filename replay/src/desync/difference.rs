@@ -211,6 +211,10 @@ fn ulps(a: &Value, b: &Value) -> Option<u64> {
             };
             return same.then_some(0);
         }
+        // JSON has no NaN or infinity, so one writer puts in quotes what another does not.
+        (Value::Text(text), Value::F64(float)) | (Value::F64(float), Value::Text(text)) => {
+            return (!float.is_finite() && *text == float.to_string()).then_some(0);
+        }
         (Value::Int(_) | Value::UInt(_), Value::Int(_) | Value::UInt(_)) => return None,
         (&Value::Int(int), float) | (float, &Value::Int(int)) if int.unsigned_abs() > 1 << 24 => {
             return float

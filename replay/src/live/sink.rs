@@ -31,7 +31,7 @@ impl Sink {
 
     pub fn failure(&self) -> Option<Arc<WriteError>> {
         match self {
-            Self::File(writer) => writer.failure(),
+            Self::File(writer) => writer.failure().cloned(),
             Self::Nowhere | Self::Memory => None,
         }
     }

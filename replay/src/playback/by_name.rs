@@ -1,6 +1,6 @@
 //! Matching a trace's input with today's by name, so that one new button voids no trace.
 
-use netinput_formats::input::{Lane, Schema, Word};
+use netinput_formats::input::{Lane, Schema, Spelling, Word};
 
 /// Turns inputs of the recorded schema into inputs of the current one.
 #[derive(Clone, Debug)]
@@ -26,7 +26,10 @@ impl InputMap {
                 let other = those.find(&these.fields()[lane.field].name).zip(lane.bit);
                 other.is_some_and(|(whole, bit)| named_bits(those, whole) >> bit & 1 == 0)
             };
-            missing.filter(|lane| !unnamed(lane)).map(|lane| lane.name.clone()).collect()
+            missing
+                .filter(|lane| !unnamed(lane) && !Spelling::is_held_by(&lane.name))
+                .map(|lane| lane.name.clone())
+                .collect()
         };
         let pair = |lane: &Lane| {
             let from = recorded.find(&lane.name)?;

@@ -3,6 +3,7 @@
 mod command_line;
 mod desync;
 mod format_1;
+mod logs;
 mod network;
 mod passes;
 mod patterns;

@@ -22,4 +22,4 @@ pub use encoder::FORMAT;
 #[cfg(feature = "read")]
 pub use read::{TraceError, TraceReader, is_trace_name, report, starts_like_a_trace};
 pub use recording::TraceFile;
-pub use thread::TraceWriter;
+pub use thread::{Chunker, Ending, TraceWriter, WholeChunks};

@@ -31,7 +31,8 @@ pub fn check(path: &Path, existing: Existing, inputs: Vec<PathBuf>) -> anyhow::R
     ensure!(
         !has_recording_name(path)
             && !path.canonicalize().is_ok_and(|target| has_recording_name(&target))
-            && !holds_recording(),
+            && !holds_recording()
+            && !crate::import::is_log(path),
         "--junit takes the XML file to write, and {} is a recording: write --junit results.xml",
         shown(path)
     );

@@ -7,7 +7,6 @@ use std::time::{Duration, Instant};
 use anyhow::Context as _;
 use netinput_formats::game::Place;
 use netinput_formats::text::printable;
-use netinput_formats::trace::Trace;
 use serde::{Deserialize, Serialize};
 
 use super::update;
@@ -15,6 +14,7 @@ use crate::choice::{Chooser, GameFlags};
 use crate::cli::context::Context;
 use crate::cli::{Exit, progress};
 use crate::desync::{self, Outcome, Verdict};
+use crate::import::{self, Holding, Opened};
 
 /// Marks a worker's result among whatever its game prints.
 pub const WORKER_PREFIX: &str = "netinput-result ";
@@ -84,14 +84,15 @@ impl Checker<'_> {
     }
 
     fn verify(&self, path: &Path) -> anyhow::Result<(Verdict, bool)> {
-        let trace = Trace::open(path)?;
+        let Opened { trace, notes } = import::open_watched(path, Holding::Paged, &mut progress::reading)?;
         desync::SearchError::unless_verifiable(&trace)?;
         let chosen = self.chooser.for_trace(&trace.header)?;
         let verdict = desync::verify_watched(&trace, &*chosen.game, progress::NOTED)?;
-        let (verdict, updated) = match self.update.wanted {
+        let (mut verdict, updated) = match self.update.wanted {
             true => update::accept(path, &trace, &chosen, verdict, self.update)?,
             false => (verdict, false),
         };
+        verdict.notes.extend(notes);
         Ok((Verdict { game_source: Some(chosen.description), ..verdict }, updated))
     }
 }

@@ -12,6 +12,10 @@ use netinput_formats::{limits, report};
 use crate::cli::console;
 use crate::cli::context::shown;
 use crate::folder::{is_hidden, trace_candidates};
+use crate::import::{is_log, is_log_name};
+
+/// The extensions that a log in a folder may have.
+const LOG_ENDINGS: [&str; 7] = ["jsonl", "ndjson", "json", "log", "txt", "gz", "zst"];
 
 /// One machine's share of a suite.
 #[derive(Clone, Copy)]
@@ -60,9 +64,20 @@ fn opened_out(path: &Path) -> Vec<PathBuf> {
     report::traces_in(path).unwrap_or_else(|_| vec![path.into()])
 }
 
-/// Whether a file is a trace or a report by its content, or a damaged one by its name.
+/// Whether a file is a trace, a report or a log by its content, or a damaged one by its name.
 fn belongs_to_a_suite(path: &Path) -> bool {
     let has_extension = |wanted: &str| path.extension().is_some_and(|end| end.eq_ignore_ascii_case(wanted));
+    let has_log_lines = is_log(path);
+    if has_log_lines || is_log_name(path) && !is_hidden(path) {
+        // A page of notes or a test's source can have a log's lines in it.
+        let is_data = path.extension().is_none() || LOG_ENDINGS.into_iter().any(has_extension);
+        // A log that a game began and never wrote to must fail. Other JSON Lines need not.
+        let belongs = has_log_lines && is_data || path.metadata().is_ok_and(|file| file.len() == 0);
+        if !belongs {
+            console::aside(format_args!("Passing over {}, which is not a log.", shown(path)));
+        }
+        return belongs;
+    }
     // Hidden files that are named as traces and are not are editors' and macOS's.
     let is_named = !is_hidden(path) && ["ron", "zst", "trace", "zip"].into_iter().any(has_extension);
     let is_foreign = || matches!(TraceReader::open(path), Err(TraceError::Foreign));

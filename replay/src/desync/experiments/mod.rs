@@ -97,6 +97,7 @@ fn experiment(
         }
     }
     notes.extend(stored_notes);
+    notes.extend(crate::import::rounding_note(lab.trace));
     notes.extend(other_platform(lab).filter(|_| !lab.is_sandboxed()));
     Ok(desync)
 }

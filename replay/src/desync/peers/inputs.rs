@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use netinput_formats::input::{Lane, Word};
+use netinput_formats::input::{Lane, Spelling, Word};
 use netinput_formats::trace::{Change, Series, SeriesReader, Trace, in_ticks};
 use netinput_formats::{Slot, Tick, Value};
 
@@ -18,7 +18,8 @@ pub(super) fn first_difference(traces: [&Trace; 2], ticks: &Range<Tick>) -> Opti
     let roster = Roster::new(traces);
     for [slot, their_slot] in roster.slots() {
         let Some(from) = comparable_from(traces, slot, ticks) else { continue };
-        for lane in ours.lanes() {
+        // A peer may write its own input one way, and the same input from the network another.
+        for lane in ours.lanes().iter().filter(|lane| !Spelling::is_held_by(&lane.name)) {
             let Some(other) = theirs.find(&lane.name) else { continue };
             let tracks = [Track::of(traces[0], slot, lane), Track::of(traces[1], their_slot, other)];
             // Named bits go by their names, which say more than the number that holds them.

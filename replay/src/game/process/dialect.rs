@@ -1,25 +1,37 @@
 //! How inputs and values are spelt in requests and replies.
 
 use netinput_formats::input::{Command, Schema, Word};
-use netinput_formats::log::Layout;
-use netinput_formats::state::Plain;
-use netinput_formats::{Tick, Value, limits};
+use netinput_formats::log::{JsonReader, Layout};
+use netinput_formats::state::StateRules;
+use netinput_formats::trace::GameIdentity;
+use netinput_formats::{PlayerId, PlayerIds, PlayerSet, Slot, Tick, Value, limits};
 use serde::de::DeserializeOwned;
 use serde::{Serialize, Serializer};
 
+use super::exact::{Exact, Verbatim};
 use super::messages::CommandText;
+use super::who::Who;
 
 pub(super) enum Dialect {
     /// The JSON that the game would write in a log.
-    Plain(Box<Layout>),
+    Plain(Box<OwnJson>),
     /// Between two programs built on netinput: an input is its words, and a value is RON in a
     /// string. JSON would lose a float's width and NaN, which a desync search must see.
     Native,
 }
 
+/// How one game writes its inputs and its players.
+pub(super) struct OwnJson {
+    layout: Layout,
+    /// By [`Slot::index`].
+    names: Vec<Who>,
+    /// A log that was imported in format 1 had its integers past 64 bits made floats, so a reply does too.
+    rounded_integers: bool,
+}
+
 /// An input on its way to the game.
 pub(super) enum Spelt<'a> {
-    Nested(Plain),
+    Nested(Verbatim),
     /// The index and the word of each field that is not as it was `before`, all in one list.
     Words {
         input: &'a [Word],
@@ -41,6 +53,25 @@ impl Serialize for Spelt<'_> {
 }
 
 impl Dialect {
+    pub fn plain(layout: Layout, ids: &PlayerIds, game: &GameIdentity) -> Self {
+        let names = Slot::all().map(|slot| Who::new(slot, ids, game.quoted_ids)).collect();
+        Self::Plain(
+            OwnJson { layout, names, rounded_integers: game.state_rules == StateRules::Format1 }.into(),
+        )
+    }
+
+    pub fn who(&self, slot: impl Into<Slot>) -> Who {
+        match (self, slot.into()) {
+            (Self::Plain(own), slot) => own.names[slot.index()].clone(),
+            (Self::Native, Slot::Player(player)) => player.into(),
+            (Self::Native, server) => Who::new(server, &PlayerIds::default(), false),
+        }
+    }
+
+    pub fn players(&self, players: PlayerSet) -> Vec<Who> {
+        players.iter().map(|player| self.who(player)).collect()
+    }
+
     pub fn spell_input<'a>(&self, input: &'a [Word]) -> Spelt<'a> {
         self.spell_change(input, &[])
     }
@@ -48,53 +79,73 @@ impl Dialect {
     /// An input for a slot that the game knows to be holding `before`.
     pub fn spell_change<'a>(&self, input: &'a [Word], before: &'a [Word]) -> Spelt<'a> {
         match self {
-            Self::Plain(layout) => Spelt::Nested(Plain(layout.nest(input))),
+            Self::Plain(own) => Spelt::Nested(Verbatim(own.layout.to_json(input))),
             Self::Native => Spelt::Words { input, before },
         }
     }
 
-    pub fn read_input(&self, input: &Value, schema: &Schema) -> Result<Vec<Word>, String> {
-        let word = |value: &Value| match *value {
-            Value::Int(bits) => Some(Word::from(bits)),
-            Value::UInt(bits) => Some(Word(bits)),
-            _ => None,
+    pub fn read_input(&self, Verbatim(json): &Verbatim, schema: &Schema) -> Result<Vec<Word>, String> {
+        let Self::Plain(own) = self else {
+            let words: Vec<Word> =
+                serde_json::from_slice(json).or(Err("a native input is a list of words"))?;
+            return whole_input(&words, schema);
         };
-        match (self, input) {
-            (Self::Plain(layout), _) => layout.flatten(input).map_err(|error| error.to_string()),
-            (Self::Native, Value::List(words)) => {
-                whole_input(&words.iter().filter_map(word).collect::<Vec<_>>(), schema)
+        let mut input = schema.defaults();
+        let read = own.layout.read(&mut JsonReader::new(&String::from_utf8_lossy(json)), &mut input);
+        read.map(|()| input).map_err(|error| error.to_string())
+    }
+
+    pub fn spell(&self, value: &Value) -> Result<Exact, String> {
+        Ok(Exact(if let Self::Native = self { Value::Text(to_ron(value)?) } else { value.clone() }))
+    }
+
+    pub fn read(&self, Exact(mut value): Exact) -> Result<Value, String> {
+        match (self, &value) {
+            (Self::Native, Value::Text(text)) => {
+                value = from_ron(text)?;
+                if value.depth() > limits::NESTING {
+                    return Err(format!("it nests deeper than the limit of {}", limits::NESTING));
+                }
             }
-            (Self::Native, _) => Err("a native input is a list of words".into()),
+            (Self::Plain(own), _) if own.rounded_integers => round_integers(&mut value),
+            _ => {}
         }
-    }
-
-    pub fn spell(&self, value: &Value) -> Result<Plain, String> {
-        Ok(Plain(if let Self::Native = self { Value::Text(to_ron(value)?) } else { value.clone() }))
-    }
-
-    pub fn read(&self, Plain(spelt): Plain) -> Result<Value, String> {
-        let value = match (self, spelt) {
-            (Self::Native, Value::Text(text)) => from_ron(&text)?,
-            (_, plain) => plain,
-        };
-        match value.depth() > limits::NESTING {
-            true => Err(format!("it nests deeper than the limit of {}", limits::NESTING)),
-            false => Ok(value),
-        }
+        Ok(value)
     }
 
     pub fn spell_commands(&self, commands: &[Command]) -> Result<Vec<CommandText>, String> {
         let spell = |Command { player, name, value, .. }: &Command| {
-            Ok(CommandText { player: *player, name: name.clone(), value: self.spell(value)? })
+            Ok(CommandText { player: self.who(*player), name: name.clone(), value: self.spell(value)? })
         };
         commands.iter().map(spell).collect()
     }
 
-    pub fn read_commands(&self, tick: Tick, commands: Vec<CommandText>) -> Result<Vec<Command>, String> {
+    /// Commands are from the `sender` if there is one, and else from the slots that they name.
+    pub fn read_commands(
+        &self,
+        tick: Tick,
+        sender: Option<PlayerId>,
+        commands: Vec<CommandText>,
+    ) -> Result<Vec<Command>, String> {
         let read = |CommandText { player, name, value }| {
-            Ok(Command { tick, player, name, value: self.read(value)? })
+            Ok(Command {
+                tick,
+                player: sender.map_or_else(|| player.player(), Ok)?,
+                name,
+                value: self.read(value)?,
+            })
         };
         commands.into_iter().map(read).collect()
+    }
+}
+
+/// Makes a float of each integer past 64 bits.
+fn round_integers(value: &mut Value) {
+    match value {
+        Value::BigInt(_) => *value = value.as_f64().map_or(Value::Null, Value::F64),
+        Value::List(items) => items.iter_mut().for_each(round_integers),
+        Value::Map(entries) => entries.iter_mut().for_each(|entry| round_integers(&mut entry.1)),
+        _ => {}
     }
 }
 

@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use netinput_formats::game::{Interface, Shape, Viewer};
 use netinput_formats::input::{Command, Frame, Inputs, Word};
-use netinput_formats::log::BySlot;
 use netinput_formats::state::StateRules;
 use netinput_formats::trace::Start;
 use netinput_formats::{Checksum, PlayerSet, SlotSet, TickRate, Value};
@@ -14,8 +13,10 @@ use super::Program;
 use super::dialect::{Dialect, Spelt};
 use super::hello::Ability;
 use super::link::Link;
-use super::messages::{Op, PresenceText, Reply, Request};
+use super::messages::{Op, PresenceText, Request};
 use super::queue::Queue;
+use super::reply::Reply;
+use super::who::BySlot;
 use crate::game::{Game, GameError, Sampled, SaveId};
 
 /// Words of sanitized inputs that are remembered.
@@ -73,7 +74,7 @@ impl Driver {
     }
 
     fn read_input(dialect: &Dialect, interface: &Interface, reply: &Reply) -> Result<Vec<Word>, String> {
-        dialect.read_input(&reply.input.as_ref().ok_or("it has no `input`")?.0, &interface.input)
+        dialect.read_input(reply.input.as_ref().ok_or("it has no `input`")?, &interface.input)
     }
 }
 
@@ -103,22 +104,29 @@ impl Game for Driver {
         if let Some(resume) = &start.resume {
             self.need(Ability::Resume, Op::Export)?;
             request.resume = Some(self.dialect.spell(&resume.game).map_err(GameError::Failed)?);
-            request.players = Some(resume.players);
+            request.players = Some(self.dialect.players(resume.players));
             request.inputs = BySlot(
-                last_inputs.iter().map(|(slot, last)| (*slot, self.dialect.spell_input(last))).collect(),
+                last_inputs
+                    .iter()
+                    .map(|(slot, last)| (self.dialect.who(*slot), self.dialect.spell_input(last)))
+                    .collect(),
             );
         }
         self.held = Inputs::filled(&self.interface.input.defaults());
         self.known = last_inputs.iter().map(|(slot, _)| *slot).collect();
-        (self.unsure, self.players) = (self.known, None);
+        self.unsure = self.known;
+        self.players = None;
         self.queue.ask(request, |_| Ok(()))?;
         self.queue.take_checksums(&mut Vec::new());
         Ok(())
     }
 
     fn step(&mut self, frame: &Frame<'_>) -> Result<(), GameError> {
-        let mut request =
-            Request { tick: Some(frame.tick), guessed: frame.guessed, ..Request::new(Op::Step) };
+        let mut request = Request {
+            tick: Some(frame.tick),
+            guessed: self.dialect.players(frame.guessed),
+            ..Request::new(Op::Step)
+        };
         let owed = std::mem::take(&mut self.unsure) | (SlotSet::from(frame.players) - self.known);
         let in_use = frame.inputs.stored() | USUAL_PLAYERS.into();
         let mut sent = SlotSet::EMPTY;
@@ -126,16 +134,20 @@ impl Game for Driver {
             let is_owed = owed.contains(slot);
             if is_owed || self.held[slot] != frame.inputs[slot] {
                 let before = if is_owed { &[] } else { &self.held[slot] };
-                request.inputs.0.push((slot, self.dialect.spell_change(&frame.inputs[slot], before)));
+                request
+                    .inputs
+                    .0
+                    .push((self.dialect.who(slot), self.dialect.spell_change(&frame.inputs[slot], before)));
                 sent.set(slot, true);
             }
         }
         if self.players.replace(frame.players) != Some(frame.players) {
-            request.players = Some(frame.players);
+            request.players = Some(self.dialect.players(frame.players));
         }
         let presence = frame.presence.iter();
-        request.presence =
-            presence.map(|change| PresenceText { player: change.player, joined: change.joined }).collect();
+        request.presence = presence
+            .map(|change| PresenceText { player: self.dialect.who(change.player), joined: change.joined })
+            .collect();
         request.commands = self.dialect.spell_commands(frame.commands).map_err(GameError::Failed)?;
         self.queue.tell(request)?;
         self.held.copy_slots(frame.inputs, sent);
@@ -155,7 +167,8 @@ impl Game for Driver {
     }
 
     fn load(&mut self, id: SaveId) -> Result<(), GameError> {
-        (self.unsure, self.players) = (self.known, None);
+        self.unsure = self.known;
+        self.players = None;
         self.queue.tell(about_save(Op::Load, id))
     }
 
@@ -233,14 +246,13 @@ impl Game for Driver {
         let &Sampled { tick, player, devices } = sampled;
         let request = Request {
             tick: Some(tick),
-            player: Some(player),
+            player: Some(self.dialect.who(player)),
             devices: Some(devices.into()),
             ..Request::new(Op::Sample)
         };
         self.queue.ask(request, |reply| {
             input.copy_from_slice(&Self::read_input(&self.dialect, &self.interface, &reply)?);
-            let sent = self.dialect.read_commands(tick, reply.commands)?;
-            commands.extend(sent.into_iter().map(|command| Command { player, ..command }));
+            commands.extend(self.dialect.read_commands(tick, Some(player), reply.commands)?);
             Ok(())
         })
     }
@@ -253,7 +265,7 @@ impl Game for Driver {
     fn draw(&mut self, viewer: &Viewer, shapes: &mut Vec<Shape>) -> Result<(), GameError> {
         if self.queue.can(Ability::Draw) {
             let request = Request {
-                player: viewer.player,
+                player: viewer.player.map(|player| self.dialect.who(player)),
                 devices: Some((&viewer.devices).into()),
                 ..Request::new(Op::Draw)
             };

@@ -4,14 +4,16 @@ use std::collections::VecDeque;
 use std::fmt::Display;
 
 use netinput_formats::Tick;
+use netinput_formats::log::ValueReader;
 use netinput_formats::text::printable;
-use serde::Deserialize;
 
 use super::dialect::Spelt;
+use super::exact::write_line;
 use super::hello::Hello;
-use super::messages::{Op, Reply, Request};
+use super::messages::{Op, Request};
 use super::output::excerpt;
 use super::pipes::{Pipes, Silence};
+use super::reply::Reply;
 use super::{Launch, Timeout, VERSION};
 use crate::game::GameError;
 
@@ -53,6 +55,7 @@ pub(super) struct Link {
     replies: String,
     /// How much of `replies` has been taken.
     taken: usize,
+    values: ValueReader,
     failure: Option<GameError>,
 }
 
@@ -72,6 +75,7 @@ impl Link {
             last_tick: None,
             replies: String::new(),
             taken: 0,
+            values: ValueReader::default(),
             failure: None,
         };
         link.queue(Request { version: Some(VERSION), ..Request::new(Op::Hello) })?;
@@ -99,8 +103,7 @@ impl Link {
             self.send();
         }
         request.id = self.due + self.asked.len() as u64;
-        serde_json::to_writer(&mut self.unsent, &request).map_err(|error| self.fail(error))?;
-        self.unsent.push(b'\n');
+        write_line(&request, &mut self.unsent).map_err(|error| self.fail(error))?;
         match request.op {
             Op::Start => self.last_tick = None,
             Op::Step => self.last_tick = request.tick,
@@ -133,13 +136,13 @@ impl Link {
         loop {
             if self.taken == self.replies.len() {
                 let replies = self.pipes.receive(self.timeout);
-                (self.replies, self.taken) = (replies.map_err(|silence| self.silent(asked, &silence))?, 0);
+                self.replies = replies.map_err(|silence| self.silent(asked, &silence))?;
+                self.taken = 0;
             }
             let rest = &self.replies[self.taken..];
             let line = rest.split_once('\n').map_or(rest, |(line, _)| line);
             self.taken += line.len() + 1;
-            // Another of the game's threads may have logged on the same line, so its end is not read.
-            let fault = match <Reply>::deserialize(&mut serde_json::Deserializer::from_str(line)) {
+            let fault = match Reply::read(line, &mut self.values) {
                 // A game that logs its replies says each twice.
                 Ok(reply) if self.due.checked_sub(1) == Some(reply.netinput) && !repeated => {
                     repeated = true;
@@ -157,7 +160,7 @@ impl Link {
                     self.asked.pop_front();
                     return Ok((asked, reply));
                 }
-                Err(error) => error.to_string().replace(" line 1", ""),
+                Err(error) => error.to_string(),
             };
             let fault = format!("{fault}, in {}", excerpt(line));
             return Err(self.bad_reply(asked, fault));

@@ -1,12 +1,12 @@
-//! The requests and replies of the protocol, for both of its ends. See `docs/protocol.md`.
+//! The requests of the protocol, for both of its ends. See `docs/protocol.md`.
 
-use netinput_formats::game::Shape;
-use netinput_formats::log::{BySlot, JsonChecksum};
-use netinput_formats::state::{Plain, StateRules};
-use netinput_formats::{PlayerId, PlayerSet, Tick, TickRate, is_default};
+use netinput_formats::state::StateRules;
+use netinput_formats::{Tick, TickRate, is_default};
 use serde::{Deserialize, Serialize};
 
 use super::devices::Devices;
+use super::exact::Exact;
+use super::who::{BySlot, Who};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -60,18 +60,18 @@ pub(super) struct Request<I> {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tick_rate: Option<TickRate>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub setup: Option<Plain>,
+    pub setup: Option<Exact>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub resume: Option<Plain>,
+    pub resume: Option<Exact>,
     /// For a start in the native dialect: the rules of the trace's checksums and states.
     #[serde(skip_serializing_if = "is_default")]
     pub state_rules: StateRules,
     #[serde(skip_serializing_if = "BySlot::is_empty")]
     pub inputs: BySlot<I>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub players: Option<PlayerSet>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub guessed: PlayerSet,
+    pub players: Option<Vec<Who>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub guessed: Vec<Who>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub presence: Vec<PresenceText>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -82,12 +82,12 @@ pub(super) struct Request<I> {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub input: Option<I>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub player: Option<PlayerId>,
+    pub player: Option<Who>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub devices: Option<Box<Devices>>,
     /// A local singleton's field, and its new value.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub setting: Option<(String, Plain)>,
+    pub setting: Option<(String, Exact)>,
     /// What a step answers with: a checksum or a state.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub then: Option<Op>,
@@ -110,9 +110,9 @@ impl<I> Request<I> {
             setup: None,
             resume: None,
             state_rules: StateRules::default(),
-            inputs: BySlot::default(),
+            inputs: BySlot(Vec::new()),
             players: None,
-            guessed: PlayerSet::EMPTY,
+            guessed: Vec::new(),
             presence: Vec::new(),
             commands: Vec::new(),
             save: None,
@@ -127,57 +127,15 @@ impl<I> Request<I> {
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct PresenceText {
-    pub player: PlayerId,
+    pub player: Who,
     pub joined: bool,
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct CommandText {
-    #[serde(default)]
-    pub player: PlayerId,
+    pub player: Who,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub name: String,
-    pub value: Plain,
-}
-
-/// One line from the game. `C` is how a checksum is held.
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Reply<C = JsonChecksum> {
-    /// The id of the request.
-    pub netinput: u64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub error: Option<String>,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub unsupported: bool,
-    /// Read once its version is known.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub hello: Option<Box<serde_json::Value>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub checksum: Option<C>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub state: Option<Plain>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub input: Option<Plain>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub commands: Vec<CommandText>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub shapes: Vec<Shape>,
-}
-
-impl<C> Reply<C> {
-    pub fn to(request: u64) -> Self {
-        Self {
-            netinput: request,
-            error: None,
-            unsupported: false,
-            hello: None,
-            checksum: None,
-            state: None,
-            input: None,
-            commands: Vec::new(),
-            shapes: Vec::new(),
-        }
-    }
+    pub value: Exact,
 }

@@ -17,6 +17,7 @@
 mod devices;
 mod dialect;
 mod driver;
+mod exact;
 mod group;
 mod hello;
 mod launch;
@@ -26,7 +27,9 @@ mod output;
 mod pipes;
 mod program;
 mod queue;
+mod reply;
 mod server;
+mod who;
 
 pub use launch::{BadTimeout, Launch, Timeout};
 pub use program::{Program, isolated};

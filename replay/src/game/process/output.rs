@@ -61,7 +61,7 @@ fn shown(line: &str, most: usize) -> String {
 pub(super) enum Heard {
     /// Whole replies, a line each.
     Replies(String),
-    /// A line over [`limits::PROCESS_LINE_BYTES`].
+    /// A line over [`limits::LINE_BYTES`].
     EndlessLine,
 }
 
@@ -69,8 +69,8 @@ pub(super) enum Heard {
 pub(super) fn read_replies(stdout: impl Read, stray: &Tail, mut heard: impl FnMut(Heard) -> bool) {
     let mut stdout = BufReader::with_capacity(1 << 16, stdout);
     let (mut bytes, mut replies) = (Vec::new(), String::new());
-    while next_line(&mut stdout, limits::PROCESS_LINE_BYTES, &mut bytes) {
-        if bytes.len() == limits::PROCESS_LINE_BYTES {
+    while next_line(&mut stdout, limits::LINE_BYTES, &mut bytes) {
+        if bytes.len() == limits::LINE_BYTES {
             heard(Heard::EndlessLine);
             return;
         }

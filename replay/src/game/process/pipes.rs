@@ -42,7 +42,7 @@ impl std::fmt::Display for Silence {
             Self::TimedOut(timeout) => write!(f, "gave no answer for {} s", timeout.seconds()),
             Self::Ended(Some(status)) => write!(f, "ended ({status})"),
             Self::Ended(None) => f.write_str("closed its stdout"),
-            Self::EndlessLine => write!(f, "printed a line of over {} MiB", limits::PROCESS_LINE_BYTES >> 20),
+            Self::EndlessLine => write!(f, "printed a line of over {} MiB", limits::LINE_BYTES >> 20),
         }
     }
 }

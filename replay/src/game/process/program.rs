@@ -52,7 +52,6 @@ impl Program {
         let layout = (!hello.is_native()).then(|| Layout::new(interface.input.clone())).transpose();
         let layout = layout
             .map_err(|fault| GameError::Failed(format!("`{launch}` cannot be given its input: {fault}")))?;
-        let dialect = Arc::new(layout.map_or(Dialect::Native, |layout| Dialect::Plain(layout.into())));
         if hello.is_native() && trace.is_some_and(|header| header.game.state_rules > hello.state_rules) {
             return Err(GameError::Failed(format!(
                 "`{launch}` cannot work out this trace's checksums: build it with this version of netinput"
@@ -72,8 +71,12 @@ impl Program {
                 Some(_) => false,
                 None => !hello.can(Ability::Checksum),
             },
+            quoted_ids: trace.is_some_and(|header| header.game.quoted_ids),
             ..GameIdentity::default()
         };
+        let ids = trace.map(|header| header.player_ids.clone()).unwrap_or_default();
+        let dialect =
+            Arc::new(layout.map_or(Dialect::Native, |layout| Dialect::plain(layout, &ids, &identity)));
         let warning = match trace {
             Some(header) if header.game.name != hello.game => {
                 let [recorded, running] = [&header.game.name, &hello.game].map(|name| printable(name));
@@ -125,7 +128,8 @@ impl GameSource for Source {
     }
 
     fn open(&self) -> Result<Box<dyn Game>, GameError> {
-        let (link, home) = (self.program.take()?, self.program.reuses().then(|| self.program.clone()));
+        let link = self.program.take()?;
+        let home = self.program.reuses().then(|| self.program.clone());
         Ok(Box::new(Driver::new(
             link,
             home,

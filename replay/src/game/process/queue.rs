@@ -9,7 +9,8 @@ use super::Program;
 use super::dialect::{Dialect, Spelt};
 use super::hello::Ability;
 use super::link::Link;
-use super::messages::{Op, Reply, Request};
+use super::messages::{Op, Request};
+use super::reply::Reply;
 use crate::game::GameError;
 
 /// How far requests may run ahead of replies. It bounds memory on both sides.
@@ -59,9 +60,7 @@ impl Queue {
                 return Err(self.link().fail(format_args!("cannot {}, {asked}", op.ability())));
             }
             let checksum = match op {
-                Op::Checksum => {
-                    reply.checksum.map(|checksum| checksum.0).ok_or("it has no `checksum`".into())
-                }
+                Op::Checksum => reply.checksum.ok_or("it has no `checksum`".into()),
                 Op::State => match reply.state {
                     Some(state) => self.dialect.read(state).map(|state| state_checksum(&state)),
                     None => Err("it has no `state`".into()),

@@ -7,13 +7,14 @@ use std::time::Duration;
 
 use netinput_formats::game::{Shape, Viewer};
 use netinput_formats::input::{Presence, Word};
-use netinput_formats::state::Plain;
 use netinput_formats::trace::{Header, Resume};
-use netinput_formats::{Checksum, Value};
 
 use super::dialect::{Dialect, apply, whole_input};
+use super::exact::{Verbatim, write_line};
 use super::hello::Hello;
-use super::messages::{Op, Reply, Request};
+use super::messages::{Op, Request};
+use super::reply::Reply;
+use super::who::Who;
 use crate::game::{Game, GameError, GameSource, Sampled, SaveId};
 use crate::{Match, TickEvents};
 
@@ -40,7 +41,7 @@ pub fn serve(game: &dyn GameSource) -> io::Result<()> {
             std::thread::sleep(Duration::from_millis(20));
         }
     })?;
-    let add = |reply: &_| write_line(reply, &mut replies.lock().unwrap_or_else(PoisonError::into_inner));
+    let add = |reply: &Reply| write_line(reply, &mut replies.lock().unwrap_or_else(PoisonError::into_inner));
     answer_all(game, io::stdin(), add, send)
 }
 
@@ -48,14 +49,8 @@ pub fn serve(game: &dyn GameSource) -> io::Result<()> {
 #[doc(hidden)]
 pub fn serve_over(game: &dyn GameSource, requests: impl Read, replies: impl Write) -> io::Result<()> {
     let (batch, replies) = (RefCell::new(Vec::new()), RefCell::new(replies));
-    let add = |reply: &_| write_line(reply, &mut batch.borrow_mut());
+    let add = |reply: &Reply| write_line(reply, &mut batch.borrow_mut());
     answer_all(game, requests, add, || replies.borrow_mut().write_all(&batch.take()))
-}
-
-fn write_line(reply: &Reply<Checksum>, replies: &mut Vec<u8>) -> io::Result<()> {
-    serde_json::to_writer(&mut *replies, reply)?;
-    replies.push(b'\n');
-    Ok(())
 }
 
 fn send(replies: &mut Vec<u8>) -> io::Result<()> {
@@ -72,7 +67,7 @@ fn send(replies: &mut Vec<u8>) -> io::Result<()> {
 fn answer_all(
     source: &dyn GameSource,
     requests: impl Read,
-    add: impl Fn(&Reply<Checksum>) -> io::Result<()>,
+    add: impl Fn(&Reply) -> io::Result<()>,
     send: impl Fn() -> io::Result<()>,
 ) -> io::Result<()> {
     let mut requests = BufReader::with_capacity(32 << 10, requests);
@@ -124,10 +119,8 @@ fn required<T>(value: Option<T>, key: &str) -> Result<T, GameError> {
     value.ok_or_else(|| failed(format_args!("the request has no `{key}`")))
 }
 
-fn spell_words(input: &[Word]) -> Option<Plain> {
-    Some(Plain(Value::List(
-        (0_u64..).zip(input).flat_map(|(field, word)| [field.into(), word.0.into()]).collect(),
-    )))
+fn spell_words(input: &[Word]) -> Result<Option<Verbatim>, GameError> {
+    serde_json::to_vec(&NATIVE.spell_input(input)).map(|json| Some(Verbatim(json))).map_err(failed)
 }
 
 impl Server<'_> {
@@ -135,7 +128,7 @@ impl Server<'_> {
         &mut self,
         op: Op,
         request: &mut Request<Vec<Word>>,
-        reply: &mut Reply<Checksum>,
+        reply: &mut Reply,
     ) -> Result<(), GameError> {
         let save = || required(request.save.filter(|&id| id <= LAST_SAVE), "save").map(SaveId);
         match op {
@@ -165,15 +158,18 @@ impl Server<'_> {
                     whole_input(&required(request.input.take(), "input")?, &game.interface().input)
                         .map_err(failed)?;
                 game.sanitize(&mut input)?;
-                reply.input = spell_words(&input);
+                reply.input = spell_words(&input)?;
             }
             Op::Sample => {
-                let (tick, player) = (required(request.tick, "tick")?, required(request.player, "player")?);
-                let (game, devices) = (self.game()?, &required(request.devices.take(), "devices")?.frame());
-                let (mut input, mut commands) = (game.interface().input.defaults(), Vec::new());
+                let tick = required(request.tick, "tick")?;
+                let player = required(request.player.as_ref(), "player")?.player().map_err(failed)?;
+                let devices = &required(request.devices.take(), "devices")?.frame();
+                let game = self.game()?;
+                let mut input = game.interface().input.defaults();
+                let mut commands = Vec::new();
                 game.sample(&Sampled { tick, player, devices }, &mut input, &mut commands)?;
-                (reply.input, reply.commands) =
-                    (spell_words(&input), NATIVE.spell_commands(&commands).map_err(failed)?);
+                reply.input = spell_words(&input)?;
+                reply.commands = NATIVE.spell_commands(&commands).map_err(failed)?;
             }
             Op::Setting => {
                 let (path, value) = required(request.setting.take(), "setting")?;
@@ -182,7 +178,7 @@ impl Server<'_> {
             }
             Op::Draw => {
                 let viewer = Viewer {
-                    player: request.player,
+                    player: request.player.as_ref().map(Who::player).transpose().map_err(failed)?,
                     devices: required(request.devices.take(), "devices")?.frame(),
                 };
                 self.running()?.game().draw(&viewer, &mut reply.shapes)?;
@@ -211,12 +207,15 @@ impl Server<'_> {
         header.start.first_tick = request.tick.unwrap_or_default();
         header.start.setup = NATIVE.read(request.setup.take().unwrap_or_default()).map_err(failed)?;
         if let Some(state) = request.resume.take() {
-            let last = |(slot, input): &(_, Vec<Word>)| {
-                Ok((*slot, schema.to_value(&whole_input(input, schema).map_err(failed)?)))
+            let last = |(who, input): &(Who, Vec<Word>)| {
+                Ok((
+                    who.slot().map_err(failed)?,
+                    schema.to_value(&whole_input(input, schema).map_err(failed)?),
+                ))
             };
             header.start.resume = Some(Resume {
                 game: NATIVE.read(state).map_err(failed)?,
-                players: request.players.unwrap_or_default(),
+                players: Who::players(request.players.as_deref().unwrap_or_default()).map_err(failed)?,
                 inputs: request.inputs.0.iter().map(last).collect::<Result<_, GameError>>()?,
             });
         }
@@ -226,22 +225,24 @@ impl Server<'_> {
 
     fn step(&mut self, request: &mut Request<Vec<Word>>) -> Result<(), GameError> {
         let running = self.running.as_mut().ok_or_else(not_started)?;
-        for (slot, changes) in &request.inputs.0 {
-            running.sent()[*slot].clone_into(&mut self.input);
+        for (who, changes) in &request.inputs.0 {
+            let slot = who.slot().map_err(failed)?;
+            running.sent()[slot].clone_into(&mut self.input);
             apply(changes, &running.interface().input, &mut self.input).map_err(failed)?;
-            running.set_input(*slot, &self.input)?;
+            running.set_input(slot, &self.input)?;
         }
         let tick = running.next_tick();
-        let presence = request.presence.iter().map(|change| Presence {
-            tick,
-            player: change.player,
-            joined: change.joined,
-        });
-        let commands = NATIVE.read_commands(tick, std::mem::take(&mut request.commands)).map_err(failed)?;
+        let presence = request
+            .presence
+            .iter()
+            .map(|change| Ok(Presence { tick, player: change.player.player()?, joined: change.joined }));
+        let presence: Vec<_> = presence.collect::<Result<_, String>>().map_err(failed)?;
+        let commands =
+            NATIVE.read_commands(tick, None, std::mem::take(&mut request.commands)).map_err(failed)?;
         running.step(TickEvents {
-            presence: &presence.collect::<Vec<_>>(),
+            presence: &presence,
             commands: &commands,
-            guessed: request.guessed,
+            guessed: Who::players(&request.guessed).map_err(failed)?,
         })
     }
 

@@ -5,11 +5,11 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use netinput_formats::text::{counted, printable};
-use netinput_formats::trace::Trace;
 
 use super::game::RustGame;
 use super::source::source;
 use crate::choice::{Chooser, GameFlags};
+use crate::import::{self, Holding};
 use crate::{cli, desync};
 
 /// Fields that a failed test names for each trace.
@@ -48,7 +48,7 @@ pub fn verify_traces<G: RustGame>(folder: impl AsRef<Path>) {
 }
 
 fn fault<G: RustGame>(path: &Path, chooser: &Chooser) -> anyhow::Result<Option<String>> {
-    let trace = Trace::open(path)?;
+    let trace = import::open(path, Holding::Paged)?.trace;
     let name = &trace.header.game.name;
     anyhow::ensure!(name == G::NAME, "it is a trace of `{}`, not of `{}`", printable(name), G::NAME);
     let verdict = desync::verify(&trace, &*chooser.for_trace(&trace.header)?.game)?;

@@ -84,6 +84,84 @@ fn a_log_of_states_alone_verifies_against_a_game_that_has_a_checksum_too() {
 }
 
 #[test]
+fn a_field_that_a_python_game_does_not_save_is_found_from_its_log_of_rollbacks() {
+    let project = Project::new();
+    ["duel.py", "duel_online.py", "netinput.py"]
+        .iter()
+        .for_each(|file| copy_example(&project, &format!("python/{file}")));
+    run_in(&project, "python3 duel_online.py sound.jsonl");
+    assert_eq!(verdict(&project, "sound.jsonl --headless", PYTHON, 0)["ticks"], 597);
+
+    let forgetful =
+        r#"self.ships = [{**ship, "cooldown": now["cooldown"]} for ship, now in zip(saved, self.ships)]"#;
+    change(&project, "duel.py", "self.ships = copy.deepcopy(saved)", forgetful);
+    run_in(&project, "python3 duel_online.py match.jsonl");
+    let found = verdict(&project, "match.jsonl --headless", PYTHON, 1);
+    assert_eq!(found["cause"], "rollback");
+    assert!(found["fields"][0]["path"].as_str().unwrap().ends_with("].cooldown"), "{found}");
+
+    project.run(&format!("shrink match.jsonl -o t.ron.zst --exec '{PYTHON}'")).exits(0);
+    assert!(project.trace().body.tick_count() <= 4, "{:?}", project.trace().ticks());
+    assert_eq!(verdict(&project, "t.ron.zst --headless", PYTHON, 1)["cause"], "rollback");
+}
+
+/// Its state is the text of all that it has been given, so any change of type or order shows.
+const MIRROR: &str = r#"
+import math, sys, netinput
+
+class Mirror:
+    def __init__(self, setup):
+        self.seen = repr(setup)
+        self.board = 1 << 80
+    def step(self, turn):
+        self.seen += repr((turn.inputs, list(turn.joined), list(turn.left), list(turn.commands)))
+        self.board += STEP
+    def state(self):
+        return {"seen": self.seen, "board": self.board, "best": -math.inf}
+
+if netinput.is_driven():
+    netinput.serve(Mirror, "mirror")
+else:
+    a, b = IDS
+    setup = {"seed": 2**100 + 1, "limit": math.inf}
+    game = Mirror(setup)
+    sent = [{"x": 0, "up": True}, {"up": False, "x": 0.0}, {"x": math.nan, "up": 3}, {"x": -math.inf}]
+    with netinput.Log(sys.argv[1], "mirror", 59.94, setup=setup, players=[a, b]) as log:
+        for tick, one in enumerate(sent):
+            inputs = {a: one, b: sent[0]}
+            commands = [(b, 3**50)] if tick == 2 else []
+            game.step(netinput.Turn(tick, inputs, joined=[] if tick else [a, b], commands=commands))
+            log.tick(tick, inputs, commands=commands, state=game.state())
+"#;
+
+fn mirror(ids: &str) -> Project {
+    let project = Project::new();
+    copy_example(&project, "python/netinput.py");
+    project.write("mirror.py", MIRROR.replace("IDS", ids).replace("STEP", "1"));
+    run_in(&project, "python3 mirror.py match.jsonl");
+    project
+}
+
+#[test]
+fn a_game_is_given_its_ids_inputs_set_up_and_commands_just_as_it_logged_them() {
+    for ids in ["0, 16", "76561198012345678, 7", "'1', '1804289383'", "'zoe', 'al'"] {
+        assert_eq!(
+            verdict(&mirror(ids), "match.jsonl --headless", "python3 mirror.py", 0)["ticks"],
+            4,
+            "{ids}"
+        );
+    }
+}
+
+#[test]
+fn a_change_in_the_last_digit_of_a_long_integer_is_a_desync() {
+    let project = mirror("0, 1");
+    change(&project, "mirror.py", "board += 1", "board += 2");
+    let found = verdict(&project, "match.jsonl --headless", "python3 mirror.py", 1);
+    assert_eq!((&found["tick"], &found["fields"][0]["path"]), (&json!(0), &json!("board")));
+}
+
+#[test]
 fn the_listing_shows_what_the_childs_sanitize_does() {
     let project = duel();
     import(&project, "duel", r#"{"tick":0,"inputs":{"0":{"move":{"x":1.5,"y":-0.5},"fire":true}}}"#);

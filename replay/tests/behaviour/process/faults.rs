@@ -30,10 +30,13 @@ fn a_bad_reply_is_an_error_and_never_a_verdict() {
     let project = sum(50, "");
     for (hook, words) in [
         ("if tick == 20: del reply['checksum']", "on tick 20: it has no `checksum`"),
-        ("if tick == 20: reply['checksum'] = [1]", "on tick 20: a checksum is a number or a string"),
+        ("if tick == 20: reply['checksum'] = True", "on tick 20: a checksum is a number, a string or a list"),
         ("if tick == 20: reply['cheksum'] = 1", "on tick 20: unknown field `cheksum`"),
         ("if tick == 20: continue", "on tick 20: the reply to request 22 is due"),
-        ("if tick == 20: print(json.dumps(reply)[:-1]); continue", "on tick 20: EOF"),
+        (
+            "if tick == 20: print(json.dumps(reply)[:-1]); continue",
+            "on tick 20: the line ends before its JSON does",
+        ),
         ("if tick == 20: reply['error'] = 'no such level'", "failed on tick 20: no such level"),
         ("if tick == 20: reply['unsupported'] = True", "cannot give a checksum, on tick 20"),
         (

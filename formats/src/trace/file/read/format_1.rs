@@ -113,6 +113,7 @@ impl Outline {
             language,
             hashed_states,
             state_rules: StateRules::Format1,
+            quoted_ids: false,
         };
         let rest = header::Header::new("", tick_rate, input);
         let header =

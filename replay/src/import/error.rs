@@ -1,0 +1,21 @@
+//! Why a recording cannot be opened.
+
+use netinput_formats::log::LogError;
+use netinput_formats::trace::TraceError;
+
+/// Why a file gives no trace. The messages leave the file's name to the caller.
+#[derive(Debug, thiserror::Error)]
+pub enum OpenError {
+    /// The system refused.
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+    /// It is no log, and cannot be read as a trace or a report.
+    #[error(transparent)]
+    Trace(#[from] TraceError),
+    /// It is a log that makes no trace.
+    #[error(transparent)]
+    Log(#[from] LogError),
+    /// Whoever was watching asked to stop.
+    #[error("cancelled")]
+    Cancelled,
+}

@@ -1,0 +1,43 @@
+//! A whole log as a trace.
+
+use std::io::{Cursor, Read, Seek};
+use std::ops::ControlFlow;
+
+use netinput_formats::log::LogFile;
+use netinput_formats::trace::Trace;
+
+use super::error::OpenError;
+use super::feed::SecondPass;
+use super::outline::FirstPass;
+use super::reading::{Progress, read};
+
+/// How much of an import's time its first pass takes.
+const FIRST_SHARE: f32 = 0.3;
+
+/// A recording, from whatever kind of file.
+#[derive(Debug)]
+pub struct Opened {
+    /// The match.
+    pub trace: Trace,
+    /// What a log had that the trace does not, in sentences that are safe to print.
+    pub notes: Vec<String>,
+}
+
+/// Makes a trace from the bytes of a log, compressed or not.
+pub fn from_bytes(log: &[u8]) -> Result<Opened, OpenError> {
+    to_trace(LogFile::new(Cursor::new(log))?, &mut |_| ControlFlow::Continue(()))
+}
+
+pub(super) fn to_trace(
+    mut log: LogFile<impl Read + Seek>,
+    progress: Progress<'_>,
+) -> Result<Opened, OpenError> {
+    let mut notes = Vec::new();
+    let mut first = FirstPass::default();
+    let found = read(log.lines()?, &mut first, &mut |done| progress(done * FIRST_SHARE))?;
+    let outline = first.finish(&found, &mut notes)?;
+    let mut second = SecondPass::new(&outline, log.stored_bytes());
+    read(log.lines()?, &mut second, &mut |done| progress(FIRST_SHARE + done * (1.0 - FIRST_SHARE)))?;
+    let body = second.finish(&mut notes)?;
+    Ok(Opened { trace: Trace { header: outline.header, body, complete: !found.is_cut_short }, notes })
+}

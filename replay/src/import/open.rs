@@ -1,0 +1,98 @@
+//! The one way to open a recording: a trace, a report or a log, known by its content.
+
+use std::fs::File;
+use std::io::{self, BufReader, Read, Seek};
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use netinput_formats::limits;
+use netinput_formats::log::LogFile;
+use netinput_formats::trace::{Trace, TraceError, TraceReader};
+
+use super::error::OpenError;
+use super::log::{Opened, to_trace};
+
+/// Is told how much has been read, from 0 to 1, with the ticks so far if the file is a trace. It may
+/// stop the reading.
+pub type Watch<'a> = &'a mut dyn FnMut(f32, Option<&Trace>) -> ControlFlow<()>;
+
+/// Where a long trace is kept once it is open. A long log is always paged.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Holding {
+    /// In memory, for work that goes to and fro in it.
+    Whole,
+    /// Mostly in a temporary file, for work that goes through it from start to end.
+    Paged,
+}
+
+/// Opens a trace, a report or a log, whatever it is called.
+///
+/// `bug.zip` is the first trace in that report, and `bug.zip/b.ron.zst` is the one of that name.
+pub fn open(path: &Path, holding: Holding) -> Result<Opened, OpenError> {
+    open_watched(path, holding, &mut |_, _| ControlFlow::Continue(()))
+}
+
+/// [`open`], with progress and a way to cancel.
+pub fn open_watched(path: &Path, holding: Holding, watch: Watch<'_>) -> Result<Opened, OpenError> {
+    if path.exists() && !path.is_file() && !path.is_dir() {
+        let copy = seekable(path)?;
+        return match LogFile::new(&copy)?.looks_like_a_log() {
+            true => to_trace(LogFile::new(copy)?, &mut |done| watch(done, None)),
+            false => read_trace(TraceReader::new(BufReader::new(copy))?, holding, watch),
+        };
+    } else if is_log(path) {
+        return import(path, watch);
+    }
+    match TraceReader::open(path) {
+        // Whoever named it meant it as a log, and should be told what it lacks as one.
+        Err(TraceError::Foreign) if is_log_name(path) => import(path, watch),
+        reader => read_trace(reader?, holding, watch),
+    }
+}
+
+/// Makes a trace from a file that must be a log.
+pub fn import(path: &Path, watch: Watch<'_>) -> Result<Opened, OpenError> {
+    to_trace(LogFile::new(seekable(path)?)?, &mut |done| watch(done, None))
+}
+
+/// Fails if the start of a file shows that it is no recording.
+pub fn check(path: &Path) -> Result<(), OpenError> {
+    Ok(if is_log(path) { Ok(()) } else { TraceReader::open(path).map(drop) }?)
+}
+
+/// Whether a file's content is that of a log.
+pub fn is_log(path: &Path) -> bool {
+    path.is_file() && File::open(path).and_then(LogFile::new).is_ok_and(|mut log| log.looks_like_a_log())
+}
+
+/// Whether a file is named as JSON Lines are, compressed or not and in any letter case.
+pub fn is_log_name(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let plain = [".gz", ".zst"].iter().find_map(|end| name.strip_suffix(end)).unwrap_or(&name);
+    plain.ends_with(".jsonl") || plain.ends_with(".ndjson")
+}
+
+/// The file, or a temporary copy of what comes through a pipe.
+fn seekable(path: &Path) -> io::Result<File> {
+    let file = File::open(path)?;
+    if file.metadata()?.is_file() {
+        return Ok(file);
+    }
+    let mut copy = tempfile::tempfile()?;
+    io::copy(&mut file.take(limits::LOG_BYTES + 1), &mut copy)?;
+    Ok(copy)
+}
+
+fn read_trace(
+    reader: TraceReader<impl io::BufRead + Seek>,
+    holding: Holding,
+    watch: Watch<'_>,
+) -> Result<Opened, OpenError> {
+    let mut reader = if holding == Holding::Paged { reader.paged() } else { reader };
+    while reader.read_some()? {
+        if watch(reader.fraction_read(), Some(reader.so_far())).is_break() {
+            return Err(OpenError::Cancelled);
+        }
+    }
+    Ok(Opened { trace: reader.read_all()?, notes: Vec::new() })
+}
