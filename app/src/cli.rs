@@ -8,8 +8,9 @@ use anyhow::Context as _;
 use clap::{Parser, Subcommand, ValueEnum, ValueHint};
 use netinput_formats::output::Existing;
 use netinput_formats::{Tick, TickRate};
-use netinput_replay::choice::GameFlags;
-use netinput_replay::{game, limits_flag, overwrite};
+use netinput_replay::cli::limits_flag;
+use netinput_runner::choice::GameFlags;
+use netinput_runner::{game, overwrite};
 
 use crate::model::Tab;
 use crate::{Launch, host, record};
@@ -84,7 +85,7 @@ pub fn main() -> ExitCode {
     let mut arguments = limits_flag::parse::<Arguments>();
     let ran = match arguments.command.take() {
         Some(Command::Record(arguments)) => record::run(arguments),
-        Some(Command::Listen) => netinput_recorder::capture::desktop::serve(),
+        Some(Command::Listen) => netinput_capture::desktop::serve(),
         Some(Command::Completions { shell }) => print_completions(shell),
         None => open_window(arguments),
     };

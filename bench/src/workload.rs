@@ -5,8 +5,8 @@ use netinput_formats::input::{Field, Kind, Presence, Schema, Word};
 use netinput_formats::script::{Script, Step};
 use netinput_formats::trace::{Header, Trace};
 use netinput_formats::{Checksum, PlayerId, Tick, TickRate};
-use netinput_replay::game::{SharedGame, load_declared};
-use netinput_replay::live::play_script;
+use netinput_runner::game::{SharedGame, load_declared};
+use netinput_runner::live::play_script;
 use serde::{Deserialize, Serialize};
 
 /// The seed and the length of a run's workloads.

@@ -4,18 +4,19 @@
 
 use std::sync::LazyLock;
 
+use netinput_analysis::listing::{Format, write_inputs};
+use netinput_analysis::{desync, findings, overview};
 use netinput_formats::game::{SourceFile, Viewer};
 use netinput_formats::log::{JsonReader, Layout};
 use netinput_formats::script::Script;
 use netinput_formats::trace::Trace;
 use netinput_formats::wire::Endpoint;
 use netinput_formats::{PlayerId, Slot, Tick};
-use netinput_replay::game::process::{Launch, Program, serve_over};
-use netinput_replay::game::{InputsOnly, SharedGame, compile_declared, identify};
-use netinput_replay::listing::{Format, write_inputs};
-use netinput_replay::live::play_script;
-use netinput_replay::pipeline::Stage;
-use netinput_replay::{Playback, desync, findings, import, overview};
+use netinput_runner::{Playback, import};
+use netinput_runner::game::process::{Launch, Program, serve_over};
+use netinput_runner::game::{InputsOnly, SharedGame, compile_declared, identify};
+use netinput_runner::live::play_script;
+use netinput_runner::pipeline::Stage;
 
 /// Takes an input as far as it goes. None if it was refused on the way.
 pub type Target = fn(&[u8]) -> Option<()>;

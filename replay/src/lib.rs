@@ -1,41 +1,26 @@
-//! Replays netinput traces, simulates late inputs and finds desyncs.
+//! Replays netinput traces through a Rust game, and finds its desyncs.
 //!
-//! A Rust game implements [`RustGame`]. Then [`main`] is the whole command line with that game built
-//! in, and [`verify_traces`] checks a folder of traces from a test.
+//! A game implements [`RustGame`]. Then [`main`] is the whole command line with that game built in,
+//! and [`verify_traces`] checks a folder of traces from a test.
 //!
-//! Below that, every kind of game stands behind [`game::Game`], and only a [`Match`] steps one. Three
-//! things feed a match: [`live`] from devices, bots and scripts, [`Playback`] from a trace, and
-//! [`netcode`] from simulated links. [`desync`] says where two runs part and why, [`edit`] changes a
-//! trace's inputs, and [`findings`] reads a trace without its game.
-//!
-//! The default `lang` feature runs games written in the game language, and brings in wasmtime.
+//! The default `lang` feature runs games written in the game language too, and brings in wasmtime.
 
-pub mod bug_report;
-pub mod choice;
+#[doc(hidden)]
 pub mod cli;
-pub mod desync;
-pub mod edit;
-pub mod findings;
-mod folder;
-pub mod game;
-mod ignored;
-pub mod import;
-#[doc(hidden)]
-pub mod limits_flag;
-pub mod listing;
-pub mod live;
-pub mod netcode;
-#[doc(hidden)]
-pub mod overview;
-pub mod overwrite;
-pub mod pipeline;
-pub mod playback;
-mod running;
-pub mod seek;
-pub mod story;
-pub mod summary;
+mod rust_game;
 
-pub use game::rust::{RustGame, Saves, Turn, main, verify_traces};
-pub use ignored::IgnoredPaths;
-pub use playback::Playback;
-pub use running::{Match, TickEvents};
+/// A Rust game's types, and the ways to come by a game for [`desync`] and [`netcode`].
+pub mod game {
+    #[doc(inline)]
+    pub use netinput_runner::game::rust;
+    #[doc(no_inline)]
+    pub use netinput_runner::game::{GameSource, SharedGame, load_declared, process};
+}
+
+#[doc(no_inline)]
+pub use netinput_analysis::{desync, findings, netcode};
+#[doc(no_inline)]
+pub use netinput_runner::IgnoredPaths;
+#[doc(inline)]
+pub use netinput_runner::game::rust::{RustGame, Saves, Turn};
+pub use rust_game::{main, verify_traces};

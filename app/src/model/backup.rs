@@ -6,9 +6,9 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::JoinHandle;
 
 use anyhow::{Context as _, anyhow};
+use netinput_analysis::edit::Draft;
 use netinput_formats::Tick;
 use netinput_formats::output::{self, Existing};
-use netinput_replay::edit::Draft;
 use serde::{Deserialize, Serialize};
 
 use super::recordings::{self, Claim};

@@ -3,10 +3,10 @@
 use std::time::Instant;
 
 use egui::{Rect, Vec2};
+use netinput_capture::{Captured, Pad, Pads, PadsError, Pairing, Viewport, WindowCapture};
 use netinput_formats::PlayerId;
 use netinput_formats::devices::{Control, ControlSet, DeviceFrame};
 use netinput_formats::game::Viewer;
-use netinput_recorder::capture::{Captured, Pad, Pads, PadsError, Pairing, Viewport, WindowCapture};
 use winit::event::{DeviceEvent, WindowEvent};
 use winit::keyboard::{Key, KeyCode, NamedKey};
 

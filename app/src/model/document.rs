@@ -5,12 +5,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::Context as _;
+use netinput_analysis::edit::{Draft, EditError};
 use netinput_formats::Tick;
 use netinput_formats::trace::Trace;
-use netinput_replay::choice::ChoiceError;
-use netinput_replay::edit::{Draft, EditError};
-use netinput_replay::game::{Game, GameError, InputsOnly, SharedGame};
-use netinput_replay::import::{self, Holding, Opened};
+use netinput_runner::choice::ChoiceError;
+use netinput_runner::game::{Game, GameError, InputsOnly, SharedGame};
+use netinput_runner::import::{self, Holding, Opened};
 
 use super::{Cancelled, Progress, file_name};
 

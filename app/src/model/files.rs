@@ -7,12 +7,12 @@ use std::rc::Rc;
 use std::sync::{Arc, OnceLock};
 
 use anyhow::Context as _;
+use netinput_analysis::edit::Draft;
+use netinput_analysis::listing::{self, Format};
 use netinput_formats::trace::{Header, is_trace_name};
 use netinput_formats::{Tick, output, report};
-use netinput_replay::edit::Draft;
-use netinput_replay::listing::{self, Format};
-use netinput_replay::pipeline::Stage;
-use netinput_replay::{choice, game};
+use netinput_runner::pipeline::Stage;
+use netinput_runner::{choice, game};
 
 use super::backup::Edits;
 use super::recordings::{self, Claim};

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use netinput_formats::text::printable;
 use netinput_formats::trace::Header;
-use netinput_replay::IgnoredPaths;
-use netinput_replay::choice::{ChoiceError, Chooser, Chosen, GameFlags, ProjectCommand};
+use netinput_runner::IgnoredPaths;
+use netinput_runner::choice::{ChoiceError, Chooser, Chosen, GameFlags, ProjectCommand};
 
 use super::{Choice, Model, Question};
 

@@ -6,10 +6,10 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use anyhow::anyhow;
+use netinput_capture::desktop::{Hotkeys, OpenWindow, Target};
+use netinput_capture::{Pads, Pairing};
 use netinput_formats::output::Existing;
-use netinput_recorder::capture::desktop::{Hotkeys, OpenWindow, Target};
-use netinput_recorder::capture::{Pads, Pairing};
-use netinput_replay::game::SharedGame;
+use netinput_runner::game::SharedGame;
 
 use super::Model;
 use super::recordings::Claim;

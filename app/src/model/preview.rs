@@ -5,8 +5,8 @@ use netinput_formats::Tick;
 use netinput_formats::devices::DeviceFrame;
 use netinput_formats::game::Shape;
 use netinput_formats::trace::Trace;
-use netinput_replay::Playback;
-use netinput_replay::game::SharedGame;
+use netinput_runner::Playback;
+use netinput_runner::game::SharedGame;
 
 use super::viewer;
 

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use netinput_formats::trace::TraceReader;
-use netinput_replay::game;
-use netinput_replay::import::is_log;
+use netinput_runner::game;
+use netinput_runner::import::is_log;
 
 use super::{Cancelled, FileKind, FilePrompt, Model, Pending, Progress, file_name};
 

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
+use netinput_capture::Pairing;
+use netinput_capture::desktop::{Hotkeys, Key, Target};
 use netinput_formats::output::Existing;
 use netinput_formats::{Micros, PlayerId, TickRate, limits};
-use netinput_recorder::capture::Pairing;
-use netinput_recorder::capture::desktop::{Hotkeys, Key, Target};
-use netinput_replay::{game, overwrite};
+use netinput_runner::{game, overwrite};
 
 use super::Plan;
 

@@ -4,8 +4,8 @@ use std::fmt::Display;
 use std::io::Write;
 
 use indicatif::{ProgressBar, ProgressStyle};
+use netinput_capture::desktop::{self, Target};
 use netinput_formats::text;
-use netinput_recorder::capture::desktop::{self, Target};
 
 use super::{Plan, Playtest, Progress};
 

@@ -10,10 +10,10 @@ use std::io::Write;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use netinput_capture::desktop;
 use netinput_formats::output::WriteError;
 use netinput_formats::text;
-use netinput_recorder::capture::desktop;
-use netinput_replay::game::{self, SharedGame};
+use netinput_runner::game::{self, SharedGame};
 
 pub use args::Args;
 use console::Console;

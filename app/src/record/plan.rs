@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
+use netinput_capture::Pairing;
+use netinput_capture::desktop::{Hotkeys, Key, Target};
 use netinput_formats::devices::Control;
 use netinput_formats::output::Existing;
 use netinput_formats::{Micros, TickRate};
-use netinput_recorder::capture::Pairing;
-use netinput_recorder::capture::desktop::{Hotkeys, Key, Target};
-use netinput_replay::game::SharedGame;
+use netinput_runner::game::SharedGame;
 
 /// What to record, and where.
 #[derive(Clone)]

@@ -5,12 +5,12 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, ensure};
+use netinput_capture::desktop::{DesktopCapture, DesktopNews, DesktopOptions, Hotkeys, Target};
+use netinput_capture::{Captured, Pads, Pairing, PlayClock, Source};
 use netinput_formats::devices::{ControlKind, ControlSet};
 use netinput_formats::trace::Capture;
 use netinput_formats::{Micros, PlayerId, Tick, text};
-use netinput_recorder::capture::desktop::{DesktopCapture, DesktopNews, DesktopOptions, Hotkeys, Target};
-use netinput_recorder::capture::{Captured, Pads, Pairing, PlayClock, Source};
-use netinput_replay::live::{Driver, Options, Session};
+use netinput_runner::live::{Driver, Options, Session};
 
 use super::{Notice, Plan, Progress};
 

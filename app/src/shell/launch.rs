@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use netinput_formats::output::Existing;
 use netinput_formats::{Tick, TickRate};
-use netinput_replay::choice::GameFlags;
-use netinput_replay::game::{SharedGame, bundled};
+use netinput_runner::choice::GameFlags;
+use netinput_runner::game::{SharedGame, bundled};
 
 use crate::model::{Model, Recordings, Tab};
 
@@ -62,7 +62,7 @@ impl Launch {
         self.flags
             .game
             .as_deref()
-            .map(|named| netinput_replay::game::prefer_file(".".as_ref(), named))
+            .map(|named| netinput_runner::game::prefer_file(".".as_ref(), named))
             .unwrap_or_else(|| bundled::GAMES.first().map_or("arena", |game| game.0).into())
     }
 

@@ -1,8 +1,8 @@
 //! The top bar: menus, the tabs, and the name of the open trace.
 
 use egui::{Align, Align2, Key, Layout, Modifiers, Role, Sense, ThemePreference, Ui, WidgetInfo, vec2};
-use netinput_replay::game::bundled;
-use netinput_replay::pipeline::Stage;
+use netinput_runner::game::bundled;
+use netinput_runner::pipeline::Stage;
 
 use crate::look::{Icon, Palette, caption, strong_font};
 use crate::model::{Dialog, Model, Tab, file_name};

@@ -2,7 +2,7 @@
 
 use egui::{Align2, Color32, Rect, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 use netinput_formats::input::{Lane, Schema, Word};
-use netinput_replay::pipeline::{Stage, Stages};
+use netinput_runner::pipeline::{Stage, Stages};
 
 use crate::look::{Look, Palette, number_font, small_font};
 

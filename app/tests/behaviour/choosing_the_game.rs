@@ -14,7 +14,7 @@ fn command() -> String {
 fn write_trace(path: &Path, game: &str) {
     let header = format!(r#"{{"game":"{game}","tick_rate":60,"setup":{{"hp":100}}}}"#);
     let tick = r#"{"tick":0,"inputs":{"0":{"move":{"x":1.0,"y":0.0},"fire":false}}}"#;
-    netinput_replay::import::from_bytes(format!("{header}\n{tick}").as_bytes())
+    netinput_runner::import::from_bytes(format!("{header}\n{tick}").as_bytes())
         .unwrap()
         .trace
         .save(path, Existing::Refuse)

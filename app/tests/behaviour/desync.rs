@@ -6,8 +6,8 @@ use egui::{Key, Modifiers};
 use netinput::model::Tab;
 use netinput_formats::output::Existing;
 use netinput_formats::trace::Trace;
-use netinput_replay::game;
-use netinput_replay::live::play_script;
+use netinput_runner::game;
+use netinput_runner::live::play_script;
 
 use crate::rig::Simulated;
 
@@ -90,7 +90,7 @@ fn stored_states_are_compared_without_what_the_project_ignores() {
                 format!(r#"{{"tick":{tick},"checksum":{tick},"state":{{"camera":{camera},"hp":{hp}}}}}"#)
             };
             let log = [r#"{"game":"duel","tick_rate":60}"#.into(), line(0, 10), line(1, hp)].join("\n");
-            netinput_replay::import::from_bytes(log.as_bytes())
+            netinput_runner::import::from_bytes(log.as_bytes())
                 .unwrap()
                 .trace
                 .save(&folder.join(name), Existing::Refuse)
@@ -148,9 +148,9 @@ fn a_report_leaves_out_what_is_unticked_and_opens_with_both_its_traces() {
 #[cfg(target_os = "linux")]
 #[test]
 fn the_real_window_shrinks_a_failing_trace_and_reports_it() {
+    use netinput_analysis::desync::{self, Size};
     use netinput_formats::{Tick, report};
-    use netinput_replay::desync::{self, Size};
-    use netinput_replay::game::load_declared;
+    use netinput_runner::game::load_declared;
 
     let desktop = crate::rig::Desktop::start();
     record(&desktop.path(""), "a.ron.zst", 140);

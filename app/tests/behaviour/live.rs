@@ -3,10 +3,10 @@ use std::path::Path;
 use egui::{Key, Modifiers, Role};
 use egui_kittest::kittest::Queryable as _;
 use netinput::model::Model;
+use netinput_analysis::desync::verify;
 use netinput_formats::trace::Trace;
 use netinput_formats::{PlayerId, Tick, Value};
-use netinput_replay::desync::verify;
-use netinput_replay::game::compile_declared;
+use netinput_runner::game::compile_declared;
 
 use crate::rig::Simulated;
 

@@ -7,13 +7,13 @@ use egui::{Key, Modifiers};
 use egui_kittest::kittest::Queryable as _;
 use netinput::model::Tab;
 use netinput::workspaces::NetworkView;
+use netinput_analysis::findings::{FindingKind, findings};
+use netinput_analysis::netcode::Outcome;
 use netinput_formats::output::Existing;
 use netinput_formats::trace::Trace;
 use netinput_formats::{PlayerId, Tick};
-use netinput_replay::findings::{FindingKind, findings};
-use netinput_replay::game::load_declared;
-use netinput_replay::live::play_script;
-use netinput_replay::netcode::Outcome;
+use netinput_runner::game::load_declared;
+use netinput_runner::live::play_script;
 
 use crate::rig::{Simulated, wait_for};
 
@@ -120,7 +120,7 @@ fn in_the_real_window_dragging_loss_to_the_end_loses_the_tap_and_the_result_can_
         window.answer_prompt("s", name);
         let trace = wait_for("the saved trace", || Trace::open(&desktop.path(name)).ok());
         let verdict =
-            netinput_replay::desync::verify(&trace, &*load_declared("arena".as_ref()).unwrap()).unwrap();
+            netinput_analysis::desync::verify(&trace, &*load_declared("arena".as_ref()).unwrap()).unwrap();
         assert!(verdict.is_ok(), "{verdict}");
         trace
     };

@@ -6,12 +6,12 @@ use std::sync::mpsc;
 
 use egui::{Event, Key, Modifiers};
 use netinput::model::Document;
+use netinput_analysis::edit::{Edit, Editor, Track};
 use netinput_formats::output::Existing;
 use netinput_formats::trace::Trace;
 use netinput_formats::{PlayerId, Tick};
-use netinput_replay::edit::{Edit, Editor, Track};
-use netinput_replay::game::load_declared;
-use netinput_replay::live::play_script;
+use netinput_runner::game::load_declared;
+use netinput_runner::live::play_script;
 use tempfile::TempDir;
 
 use crate::rig::{Simulated, wait_for};

@@ -7,8 +7,8 @@ use netinput_formats::input::{Field, Kind, Schema};
 use netinput_formats::output::Existing;
 use netinput_formats::trace::{Header, Marker, Trace};
 use netinput_formats::{PlayerId, Tick, TickRate};
-use netinput_replay::game::load_declared;
-use netinput_replay::live::play_script;
+use netinput_runner::game::load_declared;
+use netinput_runner::live::play_script;
 
 use crate::rig::{Simulated, wait_for};
 

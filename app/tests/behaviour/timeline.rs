@@ -6,15 +6,15 @@ use egui::{Event, Key, Modifiers, PointerButton, Pos2, pos2};
 use egui_kittest::kittest::{NodeT as _, Queryable as _};
 use netinput::model::Document;
 use netinput::workspaces::Timeline;
+use netinput_analysis::desync::{Outcome, verify};
+use netinput_analysis::edit::Track;
+use netinput_capture::{Captured, Source};
 use netinput_formats::devices::Control;
 use netinput_formats::output::Existing;
 use netinput_formats::trace::Trace;
 use netinput_formats::{PlayerId, Tick, Value};
-use netinput_recorder::capture::{Captured, Source};
-use netinput_replay::desync::{Outcome, verify};
-use netinput_replay::edit::Track;
-use netinput_replay::game::{compile_declared, load_declared};
-use netinput_replay::live::play_script;
+use netinput_runner::game::{compile_declared, load_declared};
+use netinput_runner::live::play_script;
 
 use crate::rig::{Simulated, wait_for};
 

@@ -5,7 +5,7 @@ use std::io::{BufWriter, Write};
 use std::path::Path;
 
 use anyhow::Context;
-use netinput_replay::game::bundled;
+use netinput_runner::game::bundled;
 
 use crate::workload::{Scale, Workload};
 

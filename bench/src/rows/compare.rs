@@ -1,9 +1,9 @@
 //! Finding where two peers' files part, from the files on.
 
 use anyhow::{Context, ensure};
+use netinput_analysis::desync::diff;
 use netinput_formats::Tick;
 use netinput_formats::trace::Trace;
-use netinput_replay::desync::diff;
 use tickwise::compare::{Outcome, first_divergence};
 
 use super::traces::tickwise_recording;

@@ -6,8 +6,8 @@ use anyhow::{Context, ensure};
 use netinput_formats::game::SourceFile;
 use netinput_formats::trace::Header;
 use netinput_formats::{Slot, Tick, TickRate, Value};
-use netinput_replay::game::{SharedGame, bundled, compile_declared, identify};
-use netinput_replay::{Match, Playback, TickEvents};
+use netinput_runner::game::{SharedGame, bundled, compile_declared, identify};
+use netinput_runner::{Match, Playback, TickEvents};
 
 use crate::measure::{Row, Unit, best_of};
 use crate::workload::{self, Body, Scale, Workload, World};

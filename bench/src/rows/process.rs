@@ -7,9 +7,9 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, ensure};
 use netinput_formats::trace::{Checksums, Trace};
 use netinput_formats::{Checksum, PlayerId, Tick};
-use netinput_replay::Playback;
-use netinput_replay::game::process::{self, Launch, Program};
-use netinput_replay::game::rust::source;
+use netinput_runner::Playback;
+use netinput_runner::game::process::{self, Launch, Program};
+use netinput_runner::game::rust::source;
 use serde::{Deserialize, Serialize};
 
 use super::synctest::{Replayed, with_setup};

@@ -4,10 +4,10 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::ensure;
+use netinput_analysis::seek::{DEFAULT_BUDGET, Seeker};
 use netinput_formats::Tick;
 use netinput_formats::trace::Digest;
-use netinput_replay::Playback;
-use netinput_replay::seek::{DEFAULT_BUDGET, Seeker};
+use netinput_runner::Playback;
 
 use crate::measure::{Row, Unit, best_of};
 use crate::workload::{self, Scale};

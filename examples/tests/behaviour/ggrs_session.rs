@@ -5,12 +5,14 @@ use std::process::Command;
 use std::time::Duration;
 
 use ggrs::{GgrsError, GgrsRequest, PlayerType, SessionBuilder};
+use netinput_analysis::desync;
 use netinput_examples::sumo::{Network, Peer, Rules, Sumo, SumoConfig, bot, play};
 use netinput_formats::trace::{Request, Trace};
 use netinput_formats::{PlayerId, PlayerSet, Tick};
 use netinput_recorder::Recording;
+use netinput_replay::RustGame;
 use netinput_replay::game::rust::source;
-use netinput_replay::{Playback, RustGame, desync};
+use netinput_runner::Playback;
 use tempfile::TempDir;
 
 type Settings = SessionBuilder<SumoConfig>;

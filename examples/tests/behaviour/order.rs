@@ -2,15 +2,15 @@
 
 use std::path::Path;
 
+use netinput_analysis::desync::{self, DifferenceKind, SearchError, UNWATCHED, diff, verify};
+use netinput_analysis::edit::{self, InputsFrom};
 use netinput_formats::output::Existing;
 use netinput_formats::state::StateRules;
 use netinput_formats::trace::Trace;
 use netinput_formats::{Tick, Value};
-use netinput_replay::Playback;
-use netinput_replay::desync::{self, DifferenceKind, SearchError, UNWATCHED, diff, verify};
-use netinput_replay::edit::{self, InputsFrom};
-use netinput_replay::game::process::serve_over;
 use netinput_replay::game::rust::source;
+use netinput_runner::Playback;
+use netinput_runner::game::process::serve_over;
 use serde_json::json;
 
 use crate::market::{Market, TICKS, Trading, record};

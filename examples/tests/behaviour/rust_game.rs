@@ -1,5 +1,6 @@
 //! The optional parts of `RustGame`, and how a game's faults are told.
 
+use netinput_analysis::desync;
 use netinput_formats::trace::{Header, Trace};
 use netinput_formats::{PlayerId, Tick, TickRate};
 use netinput_recorder::bridge::to_value;
@@ -7,8 +8,9 @@ use netinput_recorder::{Recorder, Recording};
 use netinput_replay::game::rust::{
     Control, ControlSet, DeviceFrame, InputRules, Shape, Value, ValueError, Viewer, from_value, source,
 };
-use netinput_replay::game::{GameError, Sampled, SaveId};
-use netinput_replay::{Match, Playback, RustGame, Turn, desync};
+use netinput_replay::{RustGame, Turn};
+use netinput_runner::game::{GameError, Sampled, SaveId};
+use netinput_runner::{Match, Playback};
 use serde::{Deserialize, Serialize};
 
 const SPACE: Control = Control::named("keyboard.space");

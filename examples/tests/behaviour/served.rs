@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
+use netinput_analysis::desync::{UNWATCHED, differences, synctest, verify};
 use netinput_examples::coins::Coins;
 use netinput_formats::Tick;
 use netinput_formats::trace::Trace;
-use netinput_replay::Playback;
-use netinput_replay::desync::{UNWATCHED, differences, synctest, verify};
-use netinput_replay::game::process::{Launch, Program};
-use netinput_replay::game::{SharedGame, rust};
+use netinput_replay::game::rust;
+use netinput_runner::Playback;
+use netinput_runner::game::SharedGame;
+use netinput_runner::game::process::{Launch, Program};
 
 use crate::plain_game::{TRACE, record};
 

@@ -3,13 +3,8 @@
 mod device_checks;
 mod game_loop;
 mod input_bridge;
-mod latch;
-mod pairing;
-mod play_clock;
 mod serde_forms;
 mod state_bridge;
-#[cfg(feature = "devices")]
-mod window_capture;
 
 /// A property test that tries the same cases on every run.
 fn seeded(seed: u64) -> proptest::test_runner::Config {

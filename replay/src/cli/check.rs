@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use netinput_formats::input::{Field, Schema};
 use netinput_formats::text::printable;
+use netinput_runner::game::{load_declared, prefer_file};
 
 use super::{Exit, console};
-use crate::game::{load_declared, prefer_file};
 
 /// Compiles a game and prints its input
 #[derive(clap::Args)]

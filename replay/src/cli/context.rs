@@ -3,16 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Context as _;
+use netinput_analysis::desync::{Invocation, Verdict};
 use netinput_formats::output::{Existing, WriteError};
 use netinput_formats::text::printable;
 use netinput_formats::trace::{Header, Trace};
+use netinput_runner::choice::{Chooser, Chosen, GameFlags};
+use netinput_runner::game::SharedGame;
+use netinput_runner::overwrite;
+use netinput_runner::import::{self, Holding, Opened};
 
-use super::{console, progress};
-use crate::choice::{Chooser, Chosen, GameFlags};
-use crate::desync::{Invocation, Verdict};
-use crate::game::SharedGame;
-use crate::import::{self, Holding, Opened};
-use crate::{limits_flag, overwrite};
+use super::{console, limits_flag, progress};
 
 /// The program that the command line is running in.
 pub struct Context {

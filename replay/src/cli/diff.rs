@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
+use netinput_analysis::desync::{Check, Verdict, diff_watched};
+use netinput_runner::choice::GameFlags;
+
 use super::Exit;
 use super::context::{Context, open_trace};
 use super::search::{conclude, watched};
-use crate::choice::GameFlags;
-use crate::desync::{Check, Verdict, diff_watched};
 
 /// Finds where two peers' traces part. It needs no game
 ///

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::Context as _;
 use netinput_formats::text::counted;
+use netinput_runner::import::{Opened, import, rounding_note};
 
 use super::context::{Output, shown};
 use super::{Exit, console, progress};
-use crate::import::{Opened, import, rounding_note};
 
 /// Makes a trace from a JSON Lines log
 ///

@@ -3,14 +3,14 @@
 use std::fmt::Write;
 use std::path::PathBuf;
 
+use netinput_analysis::findings::{findings, summary};
+use netinput_analysis::overview;
 use netinput_formats::text::printable;
 use netinput_formats::trace::Trace;
 use serde_json::json;
 
 use super::context::open_trace;
 use super::{Exit, console};
-use crate::findings::{findings, summary};
-use crate::overview;
 
 /// Describes a trace: its game, players, length, markers and findings
 #[derive(clap::Args)]

@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
+use netinput_analysis::listing::{Format, ListingError, write_inputs};
+use netinput_runner::choice::GameFlags;
+use netinput_runner::game::{Game, InputsOnly};
+use netinput_runner::pipeline::Stage;
+
 use super::context::{Context, open_trace};
 use super::{Exit, console};
-use crate::choice::GameFlags;
-use crate::game::{Game, InputsOnly};
-use crate::listing::{Format, ListingError, write_inputs};
-use crate::pipeline::Stage;
 
 /// Prints every joined player's input on every tick
 #[derive(clap::Args)]

@@ -8,6 +8,7 @@ mod headless;
 mod import;
 mod info;
 mod inputs;
+pub mod limits_flag;
 mod progress;
 mod report;
 mod run;
@@ -24,9 +25,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use context::Context;
-
-use crate::game::{SharedGame, process};
-use crate::limits_flag;
+use netinput_runner::game::{SharedGame, process};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -87,8 +86,8 @@ enum Exit {
     Error = 2,
 }
 
-impl From<&crate::desync::Verdict> for Exit {
-    fn from(verdict: &crate::desync::Verdict) -> Self {
+impl From<&netinput_analysis::desync::Verdict> for Exit {
+    fn from(verdict: &netinput_analysis::desync::Verdict) -> Self {
         [Self::Ok, Self::Desync, Self::Error][usize::from(verdict.exit_code())]
     }
 }

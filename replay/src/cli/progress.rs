@@ -5,10 +5,10 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle, WeakProgressBar};
+use netinput_analysis::desync::{Progress, Watcher};
 use netinput_formats::trace::Trace;
 
 use super::console;
-use crate::desync::{Progress, Watcher};
 
 const FIRST_LINE_AFTER: Duration = Duration::from_secs(5);
 const BETWEEN_LINES: Duration = Duration::from_secs(10);

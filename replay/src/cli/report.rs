@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::Context as _;
+use netinput_analysis::bug_report::{ATTACHMENT_BYTES, BugReport, LeaveOut};
+use netinput_analysis::desync;
 use netinput_formats::report;
+use netinput_runner::choice::GameFlags;
 
 use super::context::{Context, Output, open_trace, shown};
 use super::{Exit, console, progress};
-use crate::bug_report::{ATTACHMENT_BYTES, BugReport, LeaveOut};
-use crate::choice::GameFlags;
-use crate::desync;
 
 /// Packs traces into a .zip to attach to a bug report, and prints a summary to paste
 #[derive(clap::Args)]

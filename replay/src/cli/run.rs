@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use anyhow::Context as _;
 use netinput_formats::script::Script;
 use netinput_formats::text::counted;
+use netinput_runner::choice::GameFlags;
+use netinput_runner::live::play_script;
 
 use super::context::{Context, Output, shown};
 use super::{Exit, console};
-use crate::choice::GameFlags;
-use crate::live::play_script;
 
 /// Makes a trace from a script
 #[derive(clap::Args)]

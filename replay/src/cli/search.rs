@@ -3,15 +3,15 @@
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
+use netinput_analysis::desync::{Hunt, Progress, SearchError, Verdict, Watcher};
 use netinput_formats::output::Existing;
 use netinput_formats::trace::Trace;
+use netinput_runner::choice::GameFlags;
+use netinput_runner::game::GameSource;
+use netinput_runner::overwrite;
 
 use super::context::{Context, open_trace};
 use super::{Exit, console, progress};
-use crate::choice::GameFlags;
-use crate::desync::{Hunt, Progress, SearchError, Verdict, Watcher};
-use crate::game::GameSource;
-use crate::overwrite;
 
 /// Runs a search under a progress bar, until `stopped` says otherwise.
 pub fn watched<T>(stopped: impl Fn() -> bool + Sync, search: impl FnOnce(Watcher<'_>) -> T) -> T {

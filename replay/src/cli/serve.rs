@@ -4,10 +4,10 @@ use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use anyhow::Context as _;
+use netinput_runner::game::{self, process};
 
 use super::Exit;
 use super::context::Context;
-use crate::game::{self, process};
 
 /// Speaks the process protocol on stdin and stdout, for --exec and netinput.ron to start
 #[derive(clap::Args)]

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use netinput_analysis::desync::{Extent, Shrunk, shrink};
+use netinput_runner::choice::GameFlags;
+
 use super::context::{Context, Output, open_trace, shown};
 use super::search::watched;
 use super::{Exit, console};
-use crate::choice::GameFlags;
-use crate::desync::{Extent, Shrunk, shrink};
 
 /// Writes the smallest trace that fails the same way
 ///

@@ -4,18 +4,18 @@ use std::fmt::Write;
 use std::path::PathBuf;
 
 use anyhow::{anyhow, ensure};
+use netinput_analysis::desync::Progress;
 use netinput_formats::game::{FieldChange, SystemRun};
 use netinput_formats::state::Plain;
 use netinput_formats::text::printable;
 use netinput_formats::trace::{Digest, Trace};
 use netinput_formats::{PlayerIds, Slot, Tick, Value};
+use netinput_runner::Playback;
+use netinput_runner::choice::GameFlags;
 use serde::Serialize;
 
 use super::context::{Context, open_trace};
 use super::{Exit, console, progress};
-use crate::Playback;
-use crate::choice::GameFlags;
-use crate::desync::Progress;
 
 const TICKS_BETWEEN_NOTES: u64 = 1024;
 

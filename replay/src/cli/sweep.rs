@@ -1,9 +1,10 @@
 //! `sweep`: tries many links and keeps the first that desyncs.
 
+use netinput_analysis::desync::{DEFAULT_SEEDS, sweep};
+
 use super::Exit;
 use super::context::Context;
 use super::search::HuntArgs;
-use crate::desync::{DEFAULT_SEEDS, sweep};
 
 /// Plays a trace over many simulated links, and keeps the first that desyncs
 #[derive(clap::Args)]

@@ -1,11 +1,11 @@
 //! `synctest`: rolls back on every tick and compares.
 
+use netinput_analysis::desync::{DEFAULT_DISTANCE, synctest};
 use netinput_formats::limits;
 
 use super::Exit;
 use super::context::Context;
 use super::search::HuntArgs;
-use crate::desync::{DEFAULT_DISTANCE, synctest};
 
 /// Rolls back on every tick, to find state that a load does not restore
 #[derive(clap::Args)]

@@ -20,7 +20,7 @@ pub fn open(args: &headless::Args, context: &Context) -> anyhow::Result<Exit> {
         } else if !path.exists() && path.extension().is_none() && path.components().count() == 1 {
             bail!("there is no command or file `{}`: see --help", shown(path));
         }
-        crate::import::check(path).with_context(|| shown(path))?;
+        netinput_runner::import::check(path).with_context(|| shown(path))?;
     }
     let this_program = std::env::current_exe()?;
     let name = format!("netinput{}", std::env::consts::EXE_SUFFIX);
@@ -29,7 +29,7 @@ pub fn open(args: &headless::Args, context: &Context) -> anyhow::Result<Exit> {
     if context.runs_built_in(&args.game) {
         window.arg("--exec").arg(shlex::try_join([&*this_program.to_string_lossy(), "serve"])?);
     }
-    window.args(crate::limits_flag::argument());
+    window.args(crate::cli::limits_flag::argument());
     match window.args(args.game.to_args()).arg("--").args(&args.traces).status() {
         Ok(status) => Ok(if status.success() { Exit::Ok } else { Exit::Error }),
         Err(error) if error.kind() == ErrorKind::NotFound => bail!(NOT_INSTALLED),

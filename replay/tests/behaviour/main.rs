@@ -1,16 +1,11 @@
-//! The behaviour of replaying, searching and editing, through the public interface.
+//! The behaviour of the command line, as a user or a script meets it.
 
 mod command_line;
-mod desync;
 mod format_1;
 mod logs;
-mod network;
 mod passes;
-mod patterns;
-mod pipeline;
 mod process;
 mod project;
-mod timeline;
 
 use netinput_formats::PlayerId;
 

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use netinput_formats::devices::{DeviceFrame, LatchedEvent};
 use netinput_formats::input::{Command, Inputs, Presence};
 use netinput_formats::{PlayerId, PlayerSet, Tick};
-use netinput_replay::live::Session;
+use netinput_runner::live::Session;
 
 /// Twenty seconds at the default rate.
 const TICKS_KEPT: usize = 1200;

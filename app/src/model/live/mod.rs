@@ -8,12 +8,12 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 pub use history::Played;
+use netinput_capture::PlayClock;
 use netinput_formats::game::Shape;
 use netinput_formats::{PlayerId, PlayerSet, TickRate, Value, limits};
-use netinput_recorder::capture::PlayClock;
-use netinput_replay::game::{GameError, SharedGame};
-use netinput_replay::live::{Driver, Options, Session};
-use netinput_replay::pipeline::Stages;
+use netinput_runner::game::{GameError, SharedGame};
+use netinput_runner::live::{Driver, Options, Session};
+use netinput_runner::pipeline::Stages;
 
 use super::{Devices, Model, Revision, viewer};
 

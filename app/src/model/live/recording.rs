@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::Context as _;
+use netinput_capture::PlayClock;
 use netinput_formats::output::Existing;
 use netinput_formats::{Micros, Tick};
-use netinput_recorder::capture::PlayClock;
 
 use super::{Live, history, seat_players};
 use crate::model::Devices;

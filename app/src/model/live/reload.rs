@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use anyhow::Context as _;
-use netinput_replay::choice::Chooser;
-use netinput_replay::game::{self, SharedGame};
+use netinput_runner::choice::Chooser;
+use netinput_runner::game::{self, SharedGame};
 use notify::{RecommendedWatcher, RecursiveMode, Watcher as _};
 
 use super::Live;

@@ -163,7 +163,7 @@ impl Form {
         }
         // The name of a bundled game is not a path.
         let is_name = prompt.suggested.is_none()
-            && path.to_str().and_then(netinput_replay::game::bundled::source).is_some();
+            && path.to_str().and_then(netinput_runner::game::bundled::source).is_some();
         if is_name { path } else { std::path::absolute(&path).unwrap_or(path) }
     }
 

@@ -2,10 +2,10 @@
 
 use std::ops::ControlFlow;
 
+use netinput_analysis::desync::{self, Check, Desync, SearchError, Side, Verdict, Watcher};
 use netinput_formats::trace::Trace;
-use netinput_replay::choice::ignoring;
-use netinput_replay::desync::{self, Check, Desync, SearchError, Side, Verdict, Watcher};
-use netinput_replay::game::SharedGame;
+use netinput_runner::choice::ignoring;
+use netinput_runner::game::SharedGame;
 
 use crate::model::{Document, Games, Progress};
 

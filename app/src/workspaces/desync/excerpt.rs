@@ -6,9 +6,9 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use egui::Vec2;
+use netinput_analysis::desync::{Difference, differences};
 use netinput_formats::game::Shape;
 use netinput_formats::{Tick, Value};
-use netinput_replay::desync::{Difference, differences};
 
 use super::case::{Case, watched};
 use crate::model::{Job, Jobs, Messages, Progress, viewer};

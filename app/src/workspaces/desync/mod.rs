@@ -15,7 +15,7 @@ use std::collections::HashMap;
 use case::Case;
 use egui::Ui;
 use excerpt::Excerpts;
-use netinput_replay::bug_report::LeaveOut;
+use netinput_analysis::bug_report::LeaveOut;
 
 use super::{Cx, Layout, Shortcut, Workspace};
 use crate::model::{Document, Job, Model, Revision, Tab};

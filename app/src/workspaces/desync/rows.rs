@@ -2,9 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
+use netinput_analysis::desync::{Difference, DifferenceKind};
 use netinput_formats::Value;
 use netinput_formats::text::printable;
-use netinput_replay::desync::{Difference, DifferenceKind};
 
 /// One part of the state, on both sides.
 pub(super) struct Row<'a> {

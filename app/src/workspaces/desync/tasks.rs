@@ -1,8 +1,8 @@
 //! Slow work that ends in a file: shrinking, hunting and reporting.
 
+use netinput_analysis::bug_report::{ATTACHMENT_BYTES, BugReport, LeaveOut};
+use netinput_analysis::desync::{self, DEFAULT_DISTANCE, DEFAULT_SEEDS, Extent, Shrunk, Verdict};
 use netinput_formats::trace::Trace;
-use netinput_replay::bug_report::{ATTACHMENT_BYTES, BugReport, LeaveOut};
-use netinput_replay::desync::{self, DEFAULT_DISTANCE, DEFAULT_SEEDS, Extent, Shrunk, Verdict};
 
 use super::case::{Case, watched};
 use crate::model::{Chosen, Document, FileKind, FilePrompt, Model};

@@ -1,8 +1,8 @@
 //! Moving between differences, and what can be done about them.
 
 use egui::{Align, Key, Layout, Modifiers, Popup, PopupCloseBehavior, Ui};
+use netinput_analysis::bug_report::Part;
 use netinput_formats::Tick;
-use netinput_replay::bug_report::Part;
 
 use super::tasks::{self, Hunt};
 use super::{Case, DesyncView};

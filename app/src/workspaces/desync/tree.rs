@@ -1,9 +1,9 @@
 //! Both sides' states, side by side.
 
 use egui::{Align2, Rect, Role, ScrollArea, Sense, Shape, Stroke, Ui, WidgetInfo, pos2, vec2};
+use netinput_analysis::desync::DifferenceKind;
 use netinput_formats::text::counted;
 use netinput_formats::{Tick, Value};
-use netinput_replay::desync::DifferenceKind;
 
 use super::DesyncView;
 use super::rows::{Row, merged};

@@ -1,9 +1,9 @@
 //! The verdict in words: the tick, the cause, the system and what to do next.
 
 use egui::{Frame, Label, RichText, ScrollArea, Ui};
+use netinput_analysis::desync::Desync;
 use netinput_formats::game::Place;
 use netinput_formats::text::printable;
-use netinput_replay::desync::Desync;
 
 use super::case::Case;
 use crate::look::{Icon, Palette, caption, number, strong_font};

@@ -1,8 +1,8 @@
 //! The Bandwidth panel: the bytes a second that each machine sends, and what for.
 
 use egui::{Align, Grid, Layout, RichText, ScrollArea, Ui};
+use netinput_analysis::netcode::{Outcome, Rates};
 use netinput_formats::text::printable;
-use netinput_replay::netcode::{Outcome, Rates};
 
 use crate::look::{Palette, caption, number};
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use egui::{ComboBox, Label, RichText, ScrollArea, Sense, Ui};
-use netinput_replay::findings::{Finding, FindingKind};
+use netinput_analysis::findings::{Finding, FindingKind};
 
 use super::Shown;
 use super::toolbar::seek;

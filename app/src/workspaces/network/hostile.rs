@@ -1,13 +1,13 @@
 //! The Hostile values panel: send what no honest player would, and watch the pipeline mend it.
 
 use egui::{ComboBox, Grid, ScrollArea, Ui};
+use netinput_analysis::netcode::Hostile;
 use netinput_formats::Tick;
 use netinput_formats::input::{Lane, Schema};
 use netinput_formats::text::printable;
-use netinput_replay::game::{Game, InputsOnly};
-use netinput_replay::netcode::Hostile;
-use netinput_replay::pipeline::{Stage, Stages};
-use netinput_replay::playback::InputMap;
+use netinput_runner::game::{Game, InputsOnly};
+use netinput_runner::pipeline::{Stage, Stages};
+use netinput_runner::playback::InputMap;
 
 use super::Shown;
 use super::setup::Forged;

@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 
 use egui::emath::Numeric;
 use egui::{Align2, ComboBox, DragValue, ScrollArea, Sense, Slider, Ui, vec2};
+use netinput_analysis::netcode::{Link, Mode, Preset, Settings, Stretch};
 use netinput_formats::{PlayerIds, PlayerSet, Tick};
-use netinput_replay::netcode::{Link, Mode, Preset, Settings, Stretch};
 
 use crate::look::{Icon, Palette, caption, number, strong};
 use crate::widgets::{Button, short_id};

@@ -4,11 +4,11 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use egui::Vec2;
+use netinput_analysis::findings::{Finding, findings};
+use netinput_analysis::netcode::{Glimpse, Outcome, Simulation};
 use netinput_formats::trace::Header;
 use netinput_formats::{PlayerId, PlayerSet, Tick};
-use netinput_replay::TickEvents;
-use netinput_replay::findings::{Finding, findings};
-use netinput_replay::netcode::{Glimpse, Outcome, Simulation};
+use netinput_runner::TickEvents;
 
 use super::setup::Setup;
 use crate::model::{Live, Model, viewer};

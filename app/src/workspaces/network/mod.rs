@@ -16,9 +16,9 @@ use std::ops::Range;
 
 use egui::{Ui, Vec2};
 use live::LiveRun;
+use netinput_analysis::findings::Finding;
+use netinput_analysis::netcode::{Glimpse, Outcome};
 use netinput_formats::{PlayerId, PlayerIds, PlayerSet, Tick};
-use netinput_replay::findings::Finding;
-use netinput_replay::netcode::{Glimpse, Outcome};
 use recorded::TraceRun;
 use setup::Setup;
 

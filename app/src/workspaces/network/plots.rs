@@ -2,10 +2,10 @@
 
 use egui::{Ui, vec2};
 use egui_plot::{GridMark, Line, Plot, Points, VLine};
+use netinput_analysis::edit::overlap;
+use netinput_analysis::netcode::PeerReport;
 use netinput_formats::Tick;
 use netinput_formats::trace::in_ticks;
-use netinput_replay::edit::overlap;
-use netinput_replay::netcode::PeerReport;
 
 use super::Shown;
 use crate::look::{Palette, caption};

@@ -7,13 +7,13 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use egui::Vec2;
+use netinput_analysis::edit::{Edit, Editor, Track};
+use netinput_analysis::findings::{Finding, findings};
+use netinput_analysis::netcode::{Glimpse, Outcome, Settings, simulate_watched};
+use netinput_analysis::seek::Seeker;
 use netinput_formats::trace::Trace;
 use netinput_formats::{PlayerId, PlayerSet, Tick};
-use netinput_replay::edit::{Edit, Editor, Track};
-use netinput_replay::findings::{Finding, findings};
-use netinput_replay::game::SharedGame;
-use netinput_replay::netcode::{Glimpse, Outcome, Settings, simulate_watched};
-use netinput_replay::seek::Seeker;
+use netinput_runner::game::SharedGame;
 
 use super::setup::Setup;
 use crate::model::{Document, Job, Model, Progress, Revision, viewer};

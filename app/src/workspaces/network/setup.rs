@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
+use netinput_analysis::netcode::{Mode, Preset, Settings};
 use netinput_formats::input::Word;
 use netinput_formats::{PlayerId, PlayerSet, Tick};
-use netinput_replay::netcode::{Mode, Preset, Settings};
 
 #[derive(Clone, PartialEq)]
 pub struct Setup {

@@ -6,12 +6,12 @@ use std::ops::Range;
 use egui::{
     Align2, Color32, Painter, Pos2, Rangef, Rect, Response, ScrollArea, Sense, Shape, Stroke, Ui, pos2, vec2,
 };
+use netinput_analysis::edit::overlap;
+use netinput_analysis::findings::FindingKind;
 use netinput_formats::input::{Lane, Word};
 use netinput_formats::text::{counted, printable};
 use netinput_formats::trace::{Arrival, in_ticks};
 use netinput_formats::{PlayerId, Tick};
-use netinput_replay::edit::overlap;
-use netinput_replay::findings::FindingKind;
 
 use super::Shown;
 use super::toolbar::seek;

@@ -5,7 +5,7 @@ mod players;
 mod recorder;
 
 use egui::Ui;
-use netinput_recorder::capture::Source;
+use netinput_capture::Source;
 
 use super::{Cx, Layout, Shortcut, Workspace, live};
 use crate::model::{Model, Tab};

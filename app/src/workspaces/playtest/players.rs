@@ -3,8 +3,8 @@
 use std::time::Instant;
 
 use egui::{Align, ComboBox, Label, Layout, Role, ScrollArea, Sense, Ui, Vec2, WidgetInfo};
+use netinput_capture::Source;
 use netinput_formats::{PlayerId, PlayerIds};
-use netinput_recorder::capture::Source;
 
 use crate::look::{Icon, Palette, caption, strong};
 use crate::model::Live;

@@ -1,9 +1,9 @@
 //! The panel that records another program: the choices, and then how it is going.
 
 use egui::{Align, ComboBox, Grid, Label, Layout, ScrollArea, TextWrapMode, Ui};
+use netinput_capture::desktop::{self, DesktopError, Hotkeys, Key, OpenWindow};
 use netinput_formats::devices::{Control, Device};
 use netinput_formats::text;
-use netinput_recorder::capture::desktop::{self, DesktopError, Hotkeys, Key, OpenWindow};
 
 use crate::look::{Icon, Palette, caption, strong};
 use crate::model::{Job, Model, PlaytestChoice, RunningPlaytest, Tab};

@@ -1,8 +1,8 @@
 //! The toolbar: playing, stepping, jumping, and the buttons that act on the whole trace.
 
 use egui::{Align, Key, Layout, Modal, ProgressBar, Response, TextEdit, Ui, UiBuilder};
+use netinput_analysis::edit::Edit;
 use netinput_formats::{Micros, Tick, TickRate};
-use netinput_replay::edit::Edit;
 
 use super::keys;
 use super::session::{Heading, Landmark, Order, Prompt, SPEEDS, Session};

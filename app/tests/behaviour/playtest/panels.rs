@@ -2,9 +2,9 @@
 
 use std::time::{Duration, Instant};
 
+use netinput_capture::{Captured, PadId, Source};
 use netinput_formats::PlayerId;
 use netinput_formats::devices::Control;
-use netinput_recorder::capture::{Captured, PadId, Source};
 
 use super::stage::verified;
 use crate::rig::Simulated;

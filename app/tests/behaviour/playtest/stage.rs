@@ -3,10 +3,10 @@
 use std::path::Path;
 use std::process::Command;
 
+use netinput_analysis::desync;
 use netinput_formats::devices::{ControlKind, Device};
 use netinput_formats::trace::Trace;
-use netinput_replay::desync;
-use netinput_replay::game::compile_declared;
+use netinput_runner::game::compile_declared;
 use x11rb::connection::Connection;
 use x11rb::protocol::xproto::{self, AtomEnum, ConnectionExt as _, InputFocus, PropMode, WindowClass};
 use x11rb::rust_connection::RustConnection;

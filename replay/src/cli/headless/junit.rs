@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use anyhow::ensure;
 use netinput_formats::output::{self, Existing, WriteError};
 use netinput_formats::trace::{TraceError, TraceReader, is_trace_name};
+use netinput_runner::overwrite;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::one::Checked;
 use crate::cli::Exit;
 use crate::cli::context::shown;
-use crate::overwrite;
 
 /// Fails now as writing would, or if the file is an input or a recording.
 ///
@@ -32,7 +32,7 @@ pub fn check(path: &Path, existing: Existing, inputs: Vec<PathBuf>) -> anyhow::R
         !has_recording_name(path)
             && !path.canonicalize().is_ok_and(|target| has_recording_name(&target))
             && !holds_recording()
-            && !crate::import::is_log(path),
+            && !netinput_runner::import::is_log(path),
         "--junit takes the XML file to write, and {} is a recording: write --junit results.xml",
         shown(path)
     );

@@ -14,12 +14,12 @@ use std::sync::mpsc;
 
 use netinput_formats::output::Existing;
 use netinput_formats::text::{counted, printable};
+use netinput_runner::choice::GameFlags;
 use one::{Checked, Checker};
 use selection::Shard;
 
 use super::context::Context;
 use super::{Exit, console, progress};
-use crate::choice::GameFlags;
 
 #[derive(clap::Args)]
 pub struct Args {

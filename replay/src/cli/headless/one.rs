@@ -5,16 +5,16 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::Context as _;
+use netinput_analysis::desync::{self, Outcome, Verdict};
 use netinput_formats::game::Place;
 use netinput_formats::text::printable;
 use serde::{Deserialize, Serialize};
+use netinput_runner::choice::{Chooser, GameFlags};
+use netinput_runner::import::{self, Holding, Opened};
 
 use super::update;
-use crate::choice::{Chooser, GameFlags};
 use crate::cli::context::Context;
 use crate::cli::{Exit, progress};
-use crate::desync::{self, Outcome, Verdict};
-use crate::import::{self, Holding, Opened};
 
 /// Marks a worker's result among whatever its game prints.
 pub const WORKER_PREFIX: &str = "netinput-result ";
@@ -73,7 +73,7 @@ impl Checker<'_> {
             .args(["--headless", "--worker"])
             .args(self.update.to_args())
             .args(self.flags.to_args())
-            .args(crate::limits_flag::argument())
+            .args(crate::cli::limits_flag::argument())
             .arg("--")
             .arg(path);
         let output =

@@ -8,11 +8,11 @@ use anyhow::{Context, ensure};
 use netinput_formats::text::{self, counted};
 use netinput_formats::trace::{TraceError, TraceReader, is_trace_name, starts_like_a_trace};
 use netinput_formats::{limits, report};
+use netinput_runner::folder::{is_hidden, trace_candidates};
+use netinput_runner::import::{is_log, is_log_name};
 
 use crate::cli::console;
 use crate::cli::context::shown;
-use crate::folder::{is_hidden, trace_candidates};
-use crate::import::{is_log, is_log_name};
 
 /// The extensions that a log in a folder may have.
 const LOG_ENDINGS: [&str; 7] = ["jsonl", "ndjson", "json", "log", "txt", "gz", "zst"];

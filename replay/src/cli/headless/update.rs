@@ -3,15 +3,15 @@
 use std::path::Path;
 
 use anyhow::{Context as _, bail, ensure};
+use netinput_analysis::desync::{self, Cause, Verdict, listed};
+use netinput_analysis::edit::{self, InputsFrom, Rename};
 use netinput_formats::devices::ControlSet;
 use netinput_formats::output::Existing;
 use netinput_formats::text::printable;
 use netinput_formats::trace::{GameIdentity, Trace};
+use netinput_runner::choice::{Chosen, Origin};
 
-use crate::choice::{Chosen, Origin};
 use crate::cli::progress;
-use crate::desync::{self, Cause, Verdict, listed};
-use crate::edit::{self, InputsFrom, Rename};
 
 /// Whether to update traces, and what the user has said of the game's changes.
 #[derive(clap::Args)]
@@ -56,7 +56,7 @@ pub fn accept(
         netinput_formats::report::traces_in(path)? == [path] && path.is_file(),
         "a trace inside a report cannot be updated"
     );
-    ensure!(!crate::import::is_log(path), "a log cannot be updated: `import` it, and update that trace");
+    ensure!(!netinput_runner::import::is_log(path), "a log cannot be updated: `import` it, and update that trace");
     let name = name_after_update(&trace.header.game, chosen, &flags.rename)?;
     let renamed = edit::renamed(trace, &flags.rename).context("--rename does not fit the trace")?;
     let mut notes = check_nothing_is_lost(&renamed, chosen, flags)?;

@@ -1,11 +1,10 @@
 //! The flags that describe the links.
 
 use clap::ValueEnum;
+use netinput_analysis::netcode::{BadSetting, Link, Mode, Preset, Settings, Stretch};
 use netinput_formats::text::printable;
 use netinput_formats::trace::Trace;
 use netinput_formats::{PlayerId, Tick};
-
-use crate::netcode::{BadSetting, Link, Mode, Preset, Settings, Stretch};
 
 const LINK: &str = "The link";
 const NETCODE: &str = "The netcode";

@@ -8,18 +8,18 @@ use std::path::PathBuf;
 
 use anyhow::anyhow;
 use flags::{LinkFlags, find_player};
+use netinput_analysis::findings::findings;
+use netinput_analysis::netcode::{BadSetting, NetcodeError, Outcome, Settings, simulate_watched};
 use netinput_formats::PlayerSet;
 use netinput_formats::output::Existing;
 use netinput_formats::trace::Trace;
+use netinput_runner::choice::GameFlags;
+use netinput_runner::game::GameSource;
+use netinput_runner::overwrite;
 use report::Report;
 
 use super::context::{Context, open_trace, shown};
 use super::{Exit, console, progress};
-use crate::choice::GameFlags;
-use crate::findings::findings;
-use crate::game::GameSource;
-use crate::netcode::{BadSetting, NetcodeError, Outcome, Settings, simulate_watched};
-use crate::overwrite;
 
 const EXAMPLES: &str = "\
 Examples:

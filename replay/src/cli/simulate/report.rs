@@ -2,12 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use netinput_analysis::findings::{Finding, FindingKind, summary};
+use netinput_analysis::netcode::{Mode, Outcome, PeerReport, Settings};
 use netinput_formats::text::{counted, printable};
 use netinput_formats::wire::Traffic;
 use serde_json::{Value, json};
-
-use crate::findings::{Finding, FindingKind, summary};
-use crate::netcode::{Mode, Outcome, PeerReport, Settings};
 
 pub struct Report<'a> {
     pub settings: &'a Settings,

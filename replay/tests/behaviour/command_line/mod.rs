@@ -8,6 +8,7 @@ mod players;
 mod reports;
 mod rules;
 mod scripts;
+mod simulating;
 mod strangers;
 mod updating;
 

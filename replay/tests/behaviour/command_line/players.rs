@@ -1,11 +1,11 @@
 //! Players who have ids of their own, players beyond a declared game's, and fractional tick rates.
 
+use netinput_analysis::edit::{retime, trim, unwatched};
 use netinput_formats::input::{Command, Field, Kind, Presence, Schema, Word};
 use netinput_formats::output::Existing;
 use netinput_formats::trace::{Header, Trace};
 use netinput_formats::{Checksum, PlayerIds, Tick, TickRate, Value};
-use netinput_replay::edit::{retime, trim, unwatched};
-use netinput_replay::game::load_declared;
+use netinput_runner::game::load_declared;
 use serde_json::json;
 
 use super::{HOP, TAP, higher_hop};

@@ -7,7 +7,7 @@ mod rollbacks;
 mod values;
 
 use netinput_formats::trace::Trace;
-use netinput_replay::import::{Opened, from_bytes};
+use netinput_runner::import::{Opened, from_bytes};
 
 const HEADER: &str = r#"{"game":"duel","tick_rate":60}"#;
 

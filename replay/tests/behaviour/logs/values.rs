@@ -4,8 +4,8 @@ use netinput_formats::input::Kind;
 use netinput_formats::log::{Layout, ValueReader, state_checksum, write_value};
 use netinput_formats::trace::{Checksums, Trace};
 use netinput_formats::{Checksum, PlayerId, Tick, Value};
-use netinput_replay::import::rounding_note;
-use netinput_replay::pipeline::{self, Stage};
+use netinput_runner::import::rounding_note;
+use netinput_runner::pipeline::{self, Stage};
 use proptest::prelude::*;
 
 use super::{import, opened, refused, text_of};

@@ -1,7 +1,7 @@
 //! The copy of a game inside a trace, and the bundled games.
 
 use netinput_formats::{Checksum, Tick};
-use netinput_replay::game::bundled;
+use netinput_runner::game::bundled;
 
 use crate::project::Project;
 

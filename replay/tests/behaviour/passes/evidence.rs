@@ -147,7 +147,7 @@ fn the_python_adapter_logs_states_and_checksums_that_are_empty_or_zero() {
     let script = "import netinput\nwith netinput.Log('e.jsonl', 'e', 60) as log:\n    \
         for tick, state in enumerate([[], {}, 0, '', False]): log.tick(tick, {0: {'a': 1}}, checksum=0, state=state)";
     Ran::of(Command::new("python3").args(["-c", script]).current_dir(project.path(""))).exits(0);
-    let body = netinput_replay::import::from_bytes(&project.read("e.jsonl")).unwrap().trace.body;
+    let body = netinput_runner::import::from_bytes(&project.read("e.jsonl")).unwrap().trace.body;
     let states: Vec<_> = body.states.iter().map(|state| state.unwrap().value.to_string()).collect();
     assert_eq!(states, ["[]", "{}", "0", "", "false"]);
     assert_eq!(body.checksums.len(), 5);

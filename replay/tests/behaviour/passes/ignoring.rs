@@ -1,7 +1,7 @@
 //! `--ignore`, and `ignore` in `netinput.ron`.
 
 use netinput_formats::state::Plain;
-use netinput_replay::IgnoredPaths;
+use netinput_runner::IgnoredPaths;
 
 use super::*;
 

@@ -63,7 +63,7 @@ fn import(
         let line = json!({"tick": tick, "inputs": {"0": {"dx": tick % 3}}, "checksum": checksum(tick), "state": state(tick)});
         log += &format!("{line}\n");
     }
-    let imported = netinput_replay::import::from_bytes(log.as_bytes()).unwrap().trace;
+    let imported = netinput_runner::import::from_bytes(log.as_bytes()).unwrap().trace;
     project.write(trace, imported.to_bytes().unwrap());
 }
 

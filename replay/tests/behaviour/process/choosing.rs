@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use netinput_replay::choice::{Chooser, GameFlags};
+use netinput_runner::choice::{Chooser, GameFlags};
 
 use super::sum;
 use crate::project::{Project, Ran};

@@ -1,9 +1,9 @@
 //! What a process is sent, and what is made of its replies.
 
+use netinput_analysis::edit;
 use netinput_formats::Tick;
 use netinput_formats::output::Existing;
-use netinput_replay::edit;
-use netinput_replay::game::process::{Launch, Program};
+use netinput_runner::game::process::{Launch, Program};
 use serde_json::{Value, json};
 
 use super::{VERIFY, import, lines_in, set_hook, sum};

@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 use std::time::Instant;
 
 use egui::{Align, Layout, ScrollArea, Ui};
+use netinput_capture::Source;
 use netinput_formats::devices::ControlSet;
-use netinput_recorder::capture::Source;
 use netinput_recorder::checks::DeviceChecks;
 
 use crate::look::{Icon, Palette, caption, number, strong};

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use egui::{Align2, Rect, Response, Role, Sense, Ui, WidgetInfo, pos2, vec2};
+use netinput_analysis::seek::{Moment, plotted};
 use netinput_formats::{Tick, Value};
-use netinput_replay::seek::{Moment, plotted};
 
 use super::super::roll::{brief, fitted, fold_mark};
 use super::super::session::Session;

@@ -1,7 +1,7 @@
 //! The trace's notes and findings, as a list to jump from.
 
 use egui::{Align2, Rect, Role, Sense, Ui, WidgetInfo, pos2, vec2};
-use netinput_replay::edit::Edit;
+use netinput_analysis::edit::Edit;
 
 use super::super::roll::fitted;
 use super::super::session::{Order, Prompt, Session};

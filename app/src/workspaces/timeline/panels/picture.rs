@@ -1,7 +1,7 @@
 //! The match at the cursor, as its views draw it.
 
 use egui::{Align2, Color32, Rect, Ui, UiBuilder, vec2};
-use netinput_replay::seek::Recorded;
+use netinput_analysis::seek::Recorded;
 
 use super::super::session::{Order, Session};
 use super::no_game;

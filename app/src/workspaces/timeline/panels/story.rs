@@ -3,8 +3,8 @@
 use egui::{
     Align, Align2, FontId, Label, Layout, Role, ScrollArea, Sense, Stroke, Ui, WidgetInfo, pos2, vec2,
 };
+use netinput_analysis::story::{Chapter, Fate};
 use netinput_formats::text::printable;
-use netinput_replay::story::{Chapter, Fate};
 
 use super::super::session::{Order, Session};
 use super::LINE_HEIGHT;

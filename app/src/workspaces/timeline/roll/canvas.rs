@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use egui::epaint::{Vertex, WHITE_UV};
 use egui::{Color32, Mesh, Rangef, pos2};
+use netinput_analysis::edit::Track;
+use netinput_analysis::summary::{Cell, Series};
 use netinput_formats::input::{Field, Kind, Word};
 use netinput_formats::trace::Trace;
-use netinput_replay::edit::Track;
-use netinput_replay::summary::{Cell, Series};
 
 use super::view::Axis;
 

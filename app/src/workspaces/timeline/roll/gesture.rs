@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use egui::{CursorIcon, Painter, PointerButton, Pos2, Rangef, Rect, Response, Stroke, StrokeKind, pos2};
+use netinput_analysis::edit::{Edit, Track};
+use netinput_analysis::story::Press;
 use netinput_formats::devices::Control;
 use netinput_formats::trace::Trace;
 use netinput_formats::{PlayerId, Tick};
-use netinput_replay::edit::{Edit, Track};
-use netinput_replay::story::Press;
 
 use super::super::session::{Order, Selection, Session, Tool};
 use super::canvas::{Heights, nearest_word};

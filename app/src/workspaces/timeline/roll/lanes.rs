@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use egui::{Align2, Color32, Painter, Rangef, Rect, Shape, Stroke, pos2, vec2};
+use netinput_analysis::edit::Track;
+use netinput_analysis::summary::{Cell, Signal};
 use netinput_formats::devices::{Control, ControlKind};
 use netinput_formats::input::Kind;
 use netinput_formats::trace::{Trace, in_ticks};
 use netinput_formats::{PlayerId, Slot, Tick, Value};
-use netinput_replay::edit::Track;
-use netinput_replay::summary::{Cell, Signal};
 
 use super::super::session::{Marks, Session};
 use super::canvas::{Canvas, Heights};

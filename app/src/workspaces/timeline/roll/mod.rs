@@ -19,9 +19,9 @@ use gesture::{Gesture, Grid};
 use lanes::Lanes;
 pub use lanes::brief;
 pub use names::{fitted, fold_mark};
+use netinput_analysis::edit::Track;
 use netinput_formats::trace::in_ticks;
 use netinput_formats::{PlayerId, Tick};
-use netinput_replay::edit::Track;
 use rows::{Folds, Row};
 use view::{Axis, View};
 

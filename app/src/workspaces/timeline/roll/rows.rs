@@ -1,10 +1,10 @@
 //! The rows of the piano roll, top to bottom.
 
 use egui::Rangef;
+use netinput_analysis::edit::Track;
 use netinput_formats::devices::{Control, ControlKind};
 use netinput_formats::trace::Trace;
 use netinput_formats::{PlayerId, PlayerSet, Slot, SlotSet};
-use netinput_replay::edit::Track;
 
 use super::super::session::{Marks, Session, Summaries};
 

@@ -1,7 +1,7 @@
 //! The row of tools above the lanes, and the menu of a right click on them.
 
 use egui::{Align, Layout, Rect, Sense, TextEdit, Ui, vec2};
-use netinput_replay::edit::{Edit, Track, parse_word};
+use netinput_analysis::edit::{Edit, Track, parse_word};
 
 use super::super::keys;
 use super::super::session::{Order, Prompt, Remake, Selection, Session, Tool, Zoom};

@@ -9,10 +9,10 @@ mod take;
 use std::ops::Range;
 use std::sync::Arc;
 
+use netinput_analysis::edit::{Changed, Editor, Track};
+use netinput_analysis::story::Press;
 use netinput_formats::trace::Trace;
 use netinput_formats::{PlayerId, Tick};
-use netinput_replay::edit::{Changed, Editor, Track};
-use netinput_replay::story::Press;
 pub use orders::{Heading, Landmark, Order, Prompt, Remake, Tool, Zoom};
 pub use playhead::{Playhead, SPEEDS};
 pub use replay::Replay;

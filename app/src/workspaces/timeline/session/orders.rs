@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
+use netinput_analysis::edit::{self, Edit, Track};
+use netinput_analysis::story::Press;
 use netinput_formats::trace::Trace;
 use netinput_formats::{PlayerId, Tick, TickRate};
-use netinput_replay::edit::{self, Edit, Track};
-use netinput_replay::story::Press;
 
 use super::{Selection, Session, Take};
 use crate::model::{Model, Progress, Tab};

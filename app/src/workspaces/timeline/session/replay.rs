@@ -5,12 +5,12 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use egui::Vec2;
+use netinput_analysis::seek::{Answer, DEFAULT_BUDGET, Moment, Question, Worker};
+use netinput_analysis::story::{Press, Story, follow};
 use netinput_formats::game::Shape;
 use netinput_formats::trace::{Resume, Trace};
 use netinput_formats::{PlayerId, Tick};
-use netinput_replay::game::SharedGame;
-use netinput_replay::seek::{Answer, DEFAULT_BUDGET, Moment, Question, Worker};
-use netinput_replay::story::{Press, Story, follow};
+use netinput_runner::game::SharedGame;
 
 use crate::model::{Document, Job, Jobs, viewer};
 

@@ -4,12 +4,12 @@ use std::collections::HashMap;
 use std::hash::Hash;
 use std::time::{Duration, Instant};
 
+use netinput_analysis::edit::Track;
+use netinput_analysis::findings::{Finding, findings};
+use netinput_analysis::summary::{Series, Signal, Summary, mended};
 use netinput_formats::devices::{Control, ControlSet};
 use netinput_formats::trace::Trace;
 use netinput_formats::{PlayerId, Slot};
-use netinput_replay::edit::Track;
-use netinput_replay::findings::{Finding, findings};
-use netinput_replay::summary::{Series, Signal, Summary, mended};
 
 use crate::model::{Document, Job, Jobs};
 

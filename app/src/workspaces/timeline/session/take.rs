@@ -3,11 +3,11 @@
 use std::ops::Range;
 use std::time::Instant;
 
+use netinput_analysis::edit::TakeOver;
+use netinput_capture::PlayClock;
 use netinput_formats::game::Shape;
 use netinput_formats::{Micros, PlayerId, Tick};
-use netinput_recorder::capture::PlayClock;
-use netinput_replay::edit::TakeOver;
-use netinput_replay::game::GameError;
+use netinput_runner::game::GameError;
 
 use super::Session;
 use crate::model::{Devices, Model, viewer};

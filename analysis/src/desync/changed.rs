@@ -1,0 +1,122 @@
+//! Running a declared game in step with the version that a trace carries.
+
+use std::collections::HashSet;
+
+use netinput_formats::game::StatePart;
+use netinput_formats::trace::{Checksums, GameIdentity, Trace};
+use netinput_formats::{Tick, Value};
+use netinput_runner::game::{GameError, GameSource, SharedGame, compile_copy};
+use netinput_runner::{IgnoredPaths, Match};
+
+use super::lab::Lab;
+use super::stored::state_differences;
+use super::wording::listed;
+use super::{Desync, Difference, DifferenceKind, Finding, Run, SearchError, blame, differences};
+
+/// Compiles the declared game that a trace carries.
+pub(super) fn copy_of(trace: &Trace) -> Result<SharedGame, SearchError> {
+    compile_copy(trace.header.game.clone()).map_err(|error| SearchError::Copy(error.to_string()))
+}
+
+/// Whether both are declared games, and their texts differ.
+pub(super) fn source_differs(a: &GameIdentity, b: &GameIdentity) -> bool {
+    let same = a.source.iter().map(|file| &file.text).eq(b.source.iter().map(|file| &file.text));
+    !a.source.is_empty() && !b.source.is_empty() && !same
+}
+
+/// The trace's copy of the game, if `game` is another version of it.
+pub(super) fn copy_if_changed(
+    trace: &Trace,
+    game: &dyn GameSource,
+) -> Result<Option<SharedGame>, SearchError> {
+    source_differs(&trace.header.game, game.identity()).then(|| copy_of(trace)).transpose()
+}
+
+/// The first difference between the lab's game and `copy`, by field name. The copy's checksums
+/// go to `replayed`, for the ticks that the trace has one for.
+pub(super) fn compare(
+    lab: Lab<'_>,
+    copy: &dyn GameSource,
+    replayed: &mut Checksums,
+    notes: &mut Vec<String>,
+) -> Result<Option<Desync>, SearchError> {
+    let (recorded, end) = (Lab { game: copy, ..lab }, lab.trace.ticks().end);
+    let (mut was, mut now) = (recorded.start()?, lab.start()?);
+    let outline = was.running().game().outline();
+    notes.extend(gained(&outline, &now.running().game().outline()));
+    let sides = [Run::Copy, Run::Plain];
+    let fields = by_name(was.running(), now.running(), &outline, lab.ignored)?;
+    if !fields.is_empty() {
+        return Ok(Some(Desync { fields, ..Desync::at_start(lab.trace, Finding::SourceChanged, sides) }));
+    }
+    for tick in Tick::each(now.next_tick()..end) {
+        lab.passing("comparing both versions", tick, end)?;
+        was.step()?;
+        now.step()?;
+        let checksum = was.running().checksum()?;
+        replayed.extend(lab.trace.body.checksums.get(tick).map(|_| (tick, checksum)));
+        // The trees are only built where the checksums cannot show that nothing differs.
+        if now.running().game().checksum_as(&outline) == Some(checksum) {
+            continue;
+        }
+        let fields = by_name(was.running(), now.running(), &outline, lab.ignored)?;
+        if !fields.is_empty() {
+            let mut desync = Desync { fields, ..Desync::new(tick, Finding::SourceChanged, sides) };
+            blame::name_system(recorded, lab, &mut desync)?;
+            return Ok(Some(desync));
+        }
+    }
+    Ok(None)
+}
+
+/// A note of the fields and singletons that only today's version declares.
+fn gained(was: &[StatePart], now: &[StatePart]) -> Option<String> {
+    let known: HashSet<&str> = was.iter().map(|part| part.path.as_str()).collect();
+    let outermost = |part: &&StatePart| match part.path.rsplit_once('.') {
+        Some((parent, _)) if now.iter().any(|other| other.path == parent) => known.contains(parent),
+        _ => !part.on_entities,
+    };
+    let new: Vec<_> =
+        now.iter().filter(|part| !known.contains(part.path.as_str())).filter(outermost).collect();
+    let names = listed(new.iter().map(|part| &part.path));
+    (!new.is_empty()).then(|| format!("the state has gained {names}, which the recording cannot check."))
+}
+
+/// What differs between two versions' states, newly declared fields aside.
+fn by_name(
+    was: &mut Match,
+    now: &mut Match,
+    outline: &[StatePart],
+    ignored: &IgnoredPaths,
+) -> Result<Vec<Difference>, GameError> {
+    let mut fields = state_differences(&was.game().state()?, &now.game().state()?, ignored);
+    fields.retain(|field| !is_new_field(field, outline));
+    if fields.is_empty() {
+        fields = differences(&roster(was)?, &roster(now)?);
+    }
+    Ok(fields)
+}
+
+/// An added part is a new field unless it is an entity, or a component on one.
+fn is_new_field(Difference { path, kind, .. }: &Difference, outline: &[StatePart]) -> bool {
+    // A namespace puts dots in a component's name, so the path alone does not say where that ends.
+    let in_known_component = |on_entity: &str| {
+        let inside =
+            |part: &StatePart| on_entity.strip_prefix(&part.path).is_some_and(|rest| rest.starts_with('.'));
+        outline.iter().any(|part| part.on_entities && inside(part))
+    };
+    *kind == DifferenceKind::Added
+        && (!path.starts_with('#') || path.split_once('.').is_some_and(|(_, rest)| in_known_component(rest)))
+}
+
+/// What the state tree leaves out: the entities with their generations, in the order in which
+/// systems visit them, and the ids that come next.
+fn roster(running: &mut Match) -> Result<Value, GameError> {
+    let exported = running.game().export()?;
+    let ids = match exported.get("entities") {
+        Some(Value::List(rows)) => rows.iter().filter_map(|row| row.get("id").cloned()).collect(),
+        _ => Vec::new(),
+    };
+    let free = exported.get("free").cloned().unwrap_or_default();
+    Ok(Value::Map(vec![("entities".into(), Value::List(ids)), ("free".into(), free)]))
+}

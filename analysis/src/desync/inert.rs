@@ -1,0 +1,44 @@
+//! Telling whether a match could have failed. One that never changes agrees with any game.
+
+use netinput_formats::Tick;
+use netinput_formats::trace::Trace;
+use netinput_runner::Match;
+use netinput_runner::game::GameError;
+
+use super::SearchError;
+use super::lab::{Lab, state_if_shown};
+use super::stored::state_hash;
+
+/// Whether any input changes after the first tick, or any command is sent.
+pub(super) fn inputs_change(trace: &Trace) -> bool {
+    let first = trace.ticks().start;
+    let mut last_changes = trace.body.inputs.columns().filter_map(|(_, _, column)| column.last());
+    last_changes.any(|change| change.tick > first) || !trace.body.commands.is_empty()
+}
+
+/// Whether the game's checksum is ever other than it was at the start.
+pub(super) fn checksum_changes(lab: Lab<'_>) -> Result<bool, SearchError> {
+    ever_changes(lab, Match::checksum)
+}
+
+/// Whether the game's state is ever other than it was at the start, outside the ignored parts.
+pub(super) fn state_changes(lab: Lab<'_>) -> Result<bool, SearchError> {
+    ever_changes(lab, |running| Ok(state_if_shown(running)?.map(|state| state_hash(&state, lab.ignored))))
+}
+
+fn ever_changes<T: PartialEq>(
+    lab: Lab<'_>,
+    read: impl Fn(&mut Match) -> Result<T, GameError>,
+) -> Result<bool, SearchError> {
+    let ticks = lab.trace.ticks();
+    let mut playback = lab.start()?;
+    let at_start = read(playback.running())?;
+    for tick in Tick::each(ticks.clone()) {
+        lab.passing("looking for a change", tick, ticks.end)?;
+        playback.step()?;
+        if read(playback.running())? != at_start {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}

@@ -1,0 +1,316 @@
+//! Running one trace in the different ways that experiments compare.
+
+use std::borrow::Cow;
+use std::ops::{ControlFlow, Range};
+use std::time::Duration;
+
+use netinput_formats::game::Viewer;
+use netinput_formats::trace::{Checksums, History, Request, Trace};
+use netinput_formats::{Checksum, Tick, Value};
+use netinput_runner::game::{GameError, GameSource};
+use netinput_runner::{IgnoredPaths, Match, Playback};
+
+use super::changed::source_differs;
+use super::stored::{checksums_cover_ignored, state_hash, state_hashes};
+use super::{SearchError, Watcher, tell};
+
+/// Ticks between two words with the watcher, and between two looks at a process's checksums.
+pub(super) const STRIDE: u64 = 2048;
+/// Long enough for a clock that counts whole seconds to move.
+pub(super) const PAUSE: Duration = Duration::from_millis(1100);
+
+/// One way of coming by a trace's states: a side of a comparison.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Run {
+    /// Not run at all: the checksums and states that the trace stores.
+    Recorded,
+    /// The inputs, through the declared game that the trace carries.
+    Copy,
+    /// The inputs, once each.
+    Plain,
+    /// The same again, in another process.
+    Fresh,
+    /// The inputs, in a process that has played them before.
+    Second {
+        /// Where the first match stopped.
+        after: Tick,
+    },
+    /// The inputs, with the match drawn between ticks.
+    Drawn {
+        /// The first tick that a drawing comes before.
+        from: Tick,
+    },
+    /// The inputs, with a wait of over a second.
+    Paused {
+        /// The tick that the wait comes before.
+        before: Tick,
+    },
+    /// The trace's history of saves, loads and guesses.
+    Rollbacks,
+}
+
+/// What tells two runs apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Measure {
+    /// The game's checksums.
+    Checksums,
+    /// Hashes of its states without the ignored parts, for a difference that its checksums do not show.
+    States {
+        /// The first tick to measure, as asking for a state is slow.
+        from: Tick,
+    },
+}
+
+/// A match as it stood at one moment.
+pub(super) struct Snapshot {
+    /// Its checksum, by the lab's measure.
+    pub checksum: Checksum,
+    /// Its state without the ignored parts. None for a game that cannot show its state.
+    pub state: Option<Value>,
+}
+
+/// A match's state, or None for a game that cannot show it.
+pub(super) fn state_if_shown(running: &mut Match) -> Result<Option<Value>, GameError> {
+    match running.game().state() {
+        Err(GameError::Unsupported(_)) => Ok(None),
+        state => state.map(Some),
+    }
+}
+
+/// A trace and a game to run it on.
+#[derive(Clone, Copy)]
+pub(super) struct Lab<'a> {
+    pub trace: &'a Trace,
+    pub history: &'a History,
+    pub game: &'a dyn GameSource,
+    /// Whether each run gets a process of its own.
+    pub isolated: bool,
+    pub watcher: Watcher<'a>,
+    pub ignored: &'a IgnoredPaths,
+    pub measure: Measure,
+}
+
+impl<'a> Lab<'a> {
+    pub fn new(trace: &'a Trace, game: &'a dyn GameSource, watcher: Watcher<'a>) -> Self {
+        let history = &trace.body.history;
+        Self {
+            trace,
+            history,
+            game,
+            isolated: false,
+            watcher,
+            ignored: game.ignored(),
+            measure: Measure::Checksums,
+        }
+    }
+
+    /// A lab for a hunt, which compares live runs. It goes by states where checksums cover ignored parts.
+    pub fn for_hunt(trace: &'a Trace, game: &'a dyn GameSource, watcher: Watcher<'a>) -> Self {
+        let lab = Self::new(trace, game, watcher);
+        match checksums_cover_ignored(trace, lab.ignored) {
+            true => lab.measuring(Measure::States { from: Tick(0) }),
+            false => lab,
+        }
+    }
+
+    pub fn measuring(self, measure: Measure) -> Self {
+        Self { measure, ..self }
+    }
+
+    /// What the recording has before `end`, by the lab's measure.
+    pub fn recorded(&self, end: Tick) -> Result<Cow<'a, Checksums>, SearchError> {
+        Ok(match self.measure {
+            Measure::Checksums => Cow::Borrowed(&self.trace.body.checksums),
+            Measure::States { from } => Cow::Owned(state_hashes(self.trace, from..end, self.ignored)?),
+        })
+    }
+
+    /// What the recording has before its first tick, by the lab's measure.
+    pub fn recorded_start(&self) -> Option<Checksum> {
+        let start = &self.trace.header.start;
+        match self.measure {
+            Measure::Checksums => start.checksum,
+            Measure::States { .. } => start.state.as_ref().map(|state| state_hash(state, self.ignored)),
+        }
+    }
+
+    /// A match as it stands.
+    pub fn snapshot(&self, running: &mut Match) -> Result<Snapshot, GameError> {
+        let state = state_if_shown(running)?;
+        let checksum = match (self.measure, &state) {
+            (Measure::States { .. }, Some(state)) => state_hash(state, self.ignored),
+            _ => running.checksum()?,
+        };
+        Ok(Snapshot { checksum, state: state.map(|state| self.ignored.remove_from(&state).into_owned()) })
+    }
+
+    pub fn isolated(self) -> Self {
+        Self { isolated: true, ..self }
+    }
+
+    /// Whether the game is a declared one, which has no way to read anything but its inputs.
+    pub fn is_sandboxed(&self) -> bool {
+        !self.game.identity().source.is_empty()
+    }
+
+    /// Whether the game is the very one that the trace carries.
+    pub fn is_carried(&self) -> bool {
+        let recorded = &self.trace.header.game;
+        self.is_sandboxed() && !recorded.source.is_empty() && !source_differs(recorded, self.game.identity())
+    }
+
+    pub fn start(&self) -> Result<Playback<&'a Trace>, GameError> {
+        Playback::new(if self.isolated { self.game.open_isolated() } else { self.game.open() }?, self.trace)
+    }
+
+    /// Tells the watcher of every [`STRIDE`]th tick on the way to `end`.
+    #[inline]
+    pub fn passing(&self, stage: &str, tick: Tick, end: Tick) -> Result<(), SearchError> {
+        let first = self.trace.body.ticks.start;
+        if (tick - first).is_multiple_of(STRIDE) {
+            tell(self.watcher, stage, tick - first, end - first)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Runs the ticks before `end`, and visits each in order, after the last step that runs it.
+    pub fn play(
+        &self,
+        run: Run,
+        end: Tick,
+        mut visit: impl FnMut(&mut Match, Tick) -> Result<(), GameError>,
+    ) -> Result<Match, SearchError> {
+        let mut playback = match run {
+            Run::Second { after } => {
+                let mut first = self.play_plainly(after)?;
+                first.checksum()?;
+                Playback::new(first.into_game(), self.trace)?
+            }
+            _ => self.start()?,
+        };
+        if run == Run::Rollbacks {
+            return self.play_history(playback, end, visit);
+        }
+        let mut shapes = Vec::new();
+        for tick in Tick::each(playback.next_tick()..end) {
+            self.passing(run.label(), tick, end)?;
+            match run {
+                Run::Drawn { from } if tick >= from => {
+                    shapes.clear();
+                    playback.running().game().draw(&Viewer::default(), &mut shapes)?;
+                }
+                Run::Paused { before } if tick == before => {
+                    playback.running().checksum()?;
+                    std::thread::sleep(PAUSE);
+                }
+                _ => {}
+            }
+            playback.step()?;
+            visit(playback.running(), tick)?;
+        }
+        Ok(playback.into_match())
+    }
+
+    fn play_plainly(&self, end: Tick) -> Result<Match, SearchError> {
+        let mut playback = self.start()?;
+        for tick in Tick::each(playback.next_tick()..end) {
+            self.passing("a first match", tick, end)?;
+            playback.step()?;
+        }
+        Ok(playback.into_match())
+    }
+
+    fn play_history(
+        &self,
+        mut playback: Playback<&Trace>,
+        end: Tick,
+        mut visit: impl FnMut(&mut Match, Tick) -> Result<(), GameError>,
+    ) -> Result<Match, SearchError> {
+        let first = self.trace.body.ticks.start;
+        let mut lasting =
+            lasting_steps(self.history, first).into_iter().take((end - first) as usize).peekable();
+        let (mut step, mut told) = (0, Ok(()));
+        playback.run_history(self.history, |running, tick| {
+            if lasting.next_if_eq(&step).is_some() {
+                visit(running, tick)?;
+                told = self.passing(Run::Rollbacks.label(), tick, end);
+            }
+            step += 1;
+            let more = told.is_ok() && lasting.peek().is_some();
+            Ok(if more { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+        })?;
+        told.map(|()| playback.into_match())
+    }
+
+    /// The checksums of the `wanted` ticks before `end`, by the lab's measure.
+    pub fn checksums_of<C: Default + Extend<(Tick, Checksum)>>(
+        &self,
+        run: Run,
+        end: Tick,
+        wanted: impl Fn(Tick) -> bool,
+    ) -> Result<C, SearchError> {
+        let mut all = C::default();
+        let mut ended = self.play(run, end, |running, tick| {
+            match self.measure {
+                Measure::Checksums if wanted(tick) => running.request_checksum()?,
+                Measure::States { from } if tick >= from && wanted(tick) => {
+                    all.extend([(tick, state_hash(&running.game().state()?, self.ignored))]);
+                }
+                _ => {}
+            }
+            if (tick.0 + 1).is_multiple_of(STRIDE) {
+                all.extend(running.take_checksums()?);
+            }
+            Ok(())
+        })?;
+        all.extend(ended.take_checksums()?);
+        Ok(all)
+    }
+
+    /// The checksum of every tick before `end`.
+    pub fn checksums(&self, run: Run, end: Tick) -> Result<Checksums, SearchError> {
+        self.checksums_of(run, end, |_| true)
+    }
+
+    /// The lab's trace with what a run gives by the lab's measure: every checksum, or the states of the `shown` ticks.
+    pub fn record(&self, run: Run, shown: Range<Tick>) -> Result<Trace, SearchError> {
+        let mut trace = self.trace.clone();
+        let end = trace.ticks().end;
+        match self.measure {
+            Measure::Checksums => trace.body.checksums = self.checksums(run, end)?,
+            Measure::States { .. } => {
+                self.play(run, end.min(shown.end), |running, tick| {
+                    if shown.contains(&tick) {
+                        trace.body.states.push(tick, running.game().state()?)?;
+                    }
+                    Ok(())
+                })?;
+            }
+        }
+        Ok(trace)
+    }
+
+    /// The match after each of some ticks, which are in order.
+    pub fn snapshots(&self, run: Run, ticks: &[Tick]) -> Result<Vec<Snapshot>, SearchError> {
+        let mut taken = Vec::new();
+        self.play(run, ticks.last().map_or(Tick(0), |&last| last + 1), |running, tick| {
+            if ticks.get(taken.len()) == Some(&tick) {
+                taken.push(self.snapshot(running)?);
+            }
+            Ok(())
+        })?;
+        Ok(taken)
+    }
+}
+
+/// For each tick from the first, which of a history's steps is the last to run it.
+pub(super) fn lasting_steps(history: &History, first: Tick) -> Vec<usize> {
+    let mut lasting = Vec::new();
+    let steps = history.requests(first).filter(|(_, request)| matches!(request, Request::Step(_)));
+    for (step, (tick, _)) in steps.enumerate() {
+        lasting.truncate((tick - first) as usize);
+        lasting.push(step);
+    }
+    lasting
+}

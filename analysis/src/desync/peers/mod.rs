@@ -1,0 +1,298 @@
+//! Where two peers' traces part. It needs no game.
+
+mod across_rules;
+mod agreement;
+mod inputs;
+mod roster;
+
+use std::ops::Range;
+
+use agreement::{Evidence, Parting};
+use netinput_formats::text::counted;
+use netinput_formats::trace::{Digest, Trace};
+use netinput_formats::{Tick, Value};
+use netinput_runner::IgnoredPaths;
+use netinput_runner::game::GameSource;
+use netinput_runner::playback::InputMap;
+
+use super::difference::differences_under;
+use super::experiments::RECORD_STATES;
+use super::inert::inputs_change;
+use super::lab::Lab;
+use super::stored::{
+    HASH_COVERS_IGNORED, ONLY_STATES_DIFFER, start_checksum, state_differences, states_agree,
+};
+use super::verify::find_desync;
+use super::wording::listed;
+use super::{
+    Cause, Check, Desync, Difference, Finding, Run, SearchError, UNWATCHED, Verdict, Watcher, blame, changed,
+};
+
+/// Compares two traces of one match on the ticks that both hold. `a` is the expected side.
+///
+/// Their inputs, checksums and stored states must all agree. Fields come from the states that both
+/// stored, or from running the declared games that they carry. Having no tick in common is an error,
+/// and so is having no checksum or state in common.
+pub fn diff(a: &Trace, b: &Trace) -> Result<Verdict, SearchError> {
+    diff_watched(a, b, None, IgnoredPaths::NONE, UNWATCHED)
+}
+
+/// [`diff`], with parts of the state left out, progress and a way to cancel. Given the game, it goes
+/// on to replay both traces where they alone show no cause.
+pub fn diff_watched(
+    a: &Trace,
+    b: &Trace,
+    game: Option<&dyn GameSource>,
+    ignored: &IgnoredPaths,
+    watcher: Watcher<'_>,
+) -> Result<Verdict, SearchError> {
+    let ticks = a.ticks().start.max(b.ticks().start)..a.ticks().end.min(b.ticks().end);
+    if ticks.is_empty() {
+        return Err(SearchError::NoCommonTicks([a.ticks(), b.ticks()]));
+    }
+    if across_rules::rules_differ(a, b) {
+        return across_rules::diff(a, b, |a, b| diff_watched(a, b, None, ignored, watcher));
+    }
+    let evidence = Evidence::new([a, b], ticks.clone(), ignored, watcher)?;
+    let mut peers = Peers { traces: [a, b], ticks, evidence, ignored, watcher, notes: Vec::new() };
+    peers.note_headers();
+    let parting = match peers.start_parting() {
+        None => peers.evidence.parting()?,
+        at_start => at_start,
+    };
+    let mut desync = peers.explain(parting)?;
+    if let Some((desync, game)) = desync.as_mut().zip(game.filter(|_| peers.checksum_alike())) {
+        peers.replay_both(desync, game)?;
+    }
+    let agreed = match &mut desync {
+        None => peers.vouch_for_pass()?,
+        Some(desync) => {
+            desync.last_good = desync.last_good.filter(|good| peers.ticks.contains(good));
+            peers.evidence.ticks_before(desync.last_good.map_or(peers.ticks.start, |good| good + 1))
+        }
+    };
+    let verdict = Verdict::new(Check::Diff { other: "OTHER".into() }, a, agreed, desync);
+    Ok(Verdict { notes: peers.notes, complete: a.complete && b.complete, ..verdict }.ignoring(ignored))
+}
+
+struct Peers<'a> {
+    traces: [&'a Trace; 2],
+    /// The ticks that both hold.
+    ticks: Range<Tick>,
+    evidence: Evidence<'a>,
+    ignored: &'a IgnoredPaths,
+    watcher: Watcher<'a>,
+    notes: Vec<String>,
+}
+
+impl Peers<'_> {
+    fn note_headers(&mut self) {
+        let [a, b] = self.traces;
+        if a.ticks() != b.ticks() {
+            let (count, Range { start, end }) =
+                (counted(self.ticks.end - self.ticks.start, "tick"), &self.ticks);
+            self.notes.push(format!("the traces share {count}, from {start} to {}.", *end - 1));
+        }
+        if a.header.game.name != b.header.game.name {
+            let names = listed([&a.header.game.name, &b.header.game.name]);
+            self.notes.push(format!("the traces name different games: {names}."));
+        }
+        if !self.checksum_alike() {
+            self.notes
+                .push("only one trace has the game's own checksums, so their states were compared.".into());
+        }
+        let InputMap { added, removed, .. } = InputMap::new(&a.header.input, &b.header.input);
+        if !added.is_empty() || !removed.is_empty() {
+            self.notes.push(format!("only one trace's input has {}.", listed(added.iter().chain(&removed))));
+        }
+        self.notes.extend(roster::Roster::new(self.traces).note().map(String::from));
+    }
+
+    /// Whether both have the game's own checksums, or both have hashes of its states.
+    fn checksum_alike(&self) -> bool {
+        self.traces[0].header.game.hashed_states == self.traces[1].header.game.hashed_states
+    }
+
+    /// How many ticks agreed, unless the comparison could not have failed.
+    fn vouch_for_pass(&self) -> Result<u64, SearchError> {
+        // Two declared games with no match still have their inputs to compare.
+        let may_be_inert = !self.are_declared() && inputs_change(self.traces[0]);
+        match self.evidence.ticks_before(self.ticks.end) {
+            0 => Err(SearchError::NoCommonChecksums),
+            2.. if may_be_inert && self.evidence.never_changes()? => Err(SearchError::NeverChanges),
+            agreed => Ok(agreed),
+        }
+    }
+
+    /// Both carry their game, so replaying the copies shows any tick.
+    fn are_declared(&self) -> bool {
+        cfg!(feature = "lang") && self.traces.iter().all(|trace| !trace.header.game.source.is_empty())
+    }
+
+    fn desync(&self, tick: Tick, finding: Finding, fields: Vec<Difference>) -> Desync {
+        let run = if self.are_declared() { Run::Copy } else { Run::Recorded };
+        Desync { fields, traces: [0, 1], ..Desync::new(tick, finding, [run; 2]) }
+    }
+
+    /// Both states before the first tick, where the traces start together and store them.
+    fn start_states(&self) -> Option<(&Value, &Value)> {
+        let [a, b] = self.traces.map(|trace| &trace.header.start);
+        a.state.as_ref().zip(b.state.as_ref()).filter(|_| a.first_tick == b.first_tick)
+    }
+
+    /// A difference in the checksums or the states before the first tick.
+    fn start_parting(&self) -> Option<Parting> {
+        let comparable =
+            self.checksum_alike() && self.traces[0].ticks().start == self.traces[1].ticks().start;
+        let [a, b] = self.traces.map(|trace| start_checksum(trace, self.ignored));
+        let in_checksums = comparable && a.zip(b).is_some_and(|(a, b)| a != b);
+        let in_states = self.start_states().is_some_and(|(a, b)| !states_agree(a, b, self.ignored));
+        (in_checksums || in_states).then_some(Parting {
+            tick: self.ticks.start,
+            last_good: None,
+            in_states: !in_checksums,
+        })
+    }
+
+    /// The desync, if the inputs differ or the matches part.
+    fn explain(&mut self, parting: Option<Parting>) -> Result<Option<Desync>, SearchError> {
+        let until = self.ticks.start..parting.map_or(self.ticks.end, |parting| parting.tick + 1);
+        if let Some((tick, fields)) = inputs::first_difference(self.traces, &until) {
+            match parting {
+                Some(parting) if parting.tick == tick => {}
+                Some(Parting { tick: bad, in_states, .. }) => {
+                    let evidence = if in_states { "states" } else { "checksums" };
+                    self.notes.push(format!("the {evidence} first differ at tick {bad}."));
+                }
+                None if self.evidence.ticks_before(self.ticks.end) == 0 => {}
+                None => self.notes.push("the checksums that both traces have agree all the same.".into()),
+            }
+            return Ok(Some(self.desync(tick, Finding::InputsDiffer, fields)));
+        }
+        let set_up = self.set_up_differences();
+        let Some(Parting { tick: bad, last_good, in_states }) = parting else {
+            if !set_up.is_empty() {
+                let paths = listed(set_up.iter().map(|field| &field.path));
+                self.notes.push(format!("the traces differ in {paths}, and no checksum shows it."));
+            }
+            return Ok(None);
+        };
+        let same_source = !changed::source_differs(&self.traces[0].header.game, &self.traces[1].header.game);
+        let desync = if !set_up.is_empty() || same_source && self.start_parting().is_some() {
+            self.by_start(bad, set_up)
+        } else if self.are_declared() && !in_states {
+            self.by_copies(bad, same_source)?
+        } else {
+            self.by_stored_states(bad)?
+        };
+        if in_states {
+            self.notes.push(ONLY_STATES_DIFFER.into());
+        } else if self.evidence.checksums_cover_ignored() {
+            self.notes.push(HASH_COVERS_IGNORED.into());
+        }
+        Ok(Some(Desync { last_good, ..desync }))
+    }
+
+    fn by_start(&mut self, bad: Tick, set_up: Vec<Difference>) -> Desync {
+        let states = self.start_states().map(|(a, b)| state_differences(a, b, self.ignored));
+        let alike = set_up.is_empty() && states.as_ref().is_some_and(Vec::is_empty);
+        let finding = if alike { Finding::ChecksumAlone } else { Finding::StartsDiffer };
+        let fields: Vec<_> = states.into_iter().flatten().chain(set_up).collect();
+        if fields.is_empty() && !alike {
+            self.notes
+                .push("the state before the first tick was not stored, so no field can be named.".into());
+        }
+        Desync { fields_tick: None, ..self.desync(bad, finding, fields) }
+    }
+
+    fn set_up_differences(&self) -> Vec<Difference> {
+        let [a, b] = self.traces.map(|trace| &trace.header);
+        let rate = |rate: netinput_formats::TickRate| match rate.per_second() {
+            whole if whole.fract() == 0.0 => Value::Int(whole as i64),
+            fractional => Value::F64(fractional),
+        };
+        let mut fields = differences_under("tick_rate", &rate(a.tick_rate), &rate(b.tick_rate));
+        if a.start.first_tick == b.start.first_tick {
+            fields.extend(differences_under("setup", &a.start.setup, &b.start.setup));
+        }
+        fields
+    }
+
+    fn by_stored_states(&mut self, bad: Tick) -> Result<Desync, SearchError> {
+        let [a, b] = self.traces;
+        let (expected, actual) = (a.header.game.build.clone(), b.header.game.build.clone());
+        let finding =
+            if expected == actual { Finding::PeersPart } else { Finding::BuildChanged { expected, actual } };
+        let mut desync = Desync { sides: [Run::Recorded; 2], ..self.desync(bad, finding, Vec::new()) };
+        let mut checksum_alone = false;
+        for both in self.evidence.states(bad..self.ticks.end) {
+            let (tick, [ours, theirs]) = both?;
+            desync.fields = state_differences(&ours, &theirs, self.ignored);
+            if !desync.fields.is_empty() {
+                desync.fields_tick = Some(tick);
+                return Ok(desync);
+            }
+            checksum_alone |= self.evidence.digests(tick).is_some_and(|(a, b)| a != b);
+        }
+        match checksum_alone {
+            true => desync.finding = Finding::ChecksumAlone,
+            false => self.notes.push(RECORD_STATES.into()),
+        }
+        Ok(desync)
+    }
+
+    /// Runs each trace's own game to the bad tick. Its state counts only if it has the recorded checksum.
+    fn by_copies(&mut self, bad: Tick, same_source: bool) -> Result<Desync, SearchError> {
+        let copies = [changed::copy_of(self.traces[0])?, changed::copy_of(self.traces[1])?];
+        let labs = [0, 1].map(|side| Lab::new(self.traces[side], &*copies[side], self.watcher));
+        let mut states = Vec::new();
+        for (lab, which) in labs.iter().zip(["first", "second"]) {
+            let recorded = lab.trace.body.checksums.get(bad);
+            match lab.snapshots(Run::Plain, &[bad])?.pop() {
+                Some(run) if recorded.is_none_or(|digest| digest == Digest::of(bad, run.checksum)) => {
+                    states.extend(run.state)
+                }
+                _ => self
+                    .notes
+                    .push(format!("the {which} trace is not what its own game makes of its inputs.")),
+            }
+        }
+        let mut desync = self.desync(bad, Finding::CopyDiffers, Vec::new());
+        if let [ours, theirs] = &states[..] {
+            desync.fields = state_differences(ours, theirs, self.ignored);
+            desync.finding = match (desync.fields.is_empty(), same_source) {
+                (_, false) => Finding::SourceChanged,
+                (true, _) => Finding::ChecksumAlone,
+                (false, _) => Finding::PeersPart,
+            };
+            blame::name_system(labs[0], labs[1], &mut desync)?;
+        }
+        Ok(desync)
+    }
+
+    /// Takes the cause from whichever trace the game fails to reproduce by the bad tick.
+    fn replay_both(&mut self, desync: &mut Desync, game: &dyn GameSource) -> Result<(), SearchError> {
+        if !matches!(desync.finding, Finding::PeersPart | Finding::BuildChanged { .. }) {
+            return Ok(());
+        }
+        let mut departed = Vec::new();
+        for (side, which) in ["first", "second"].into_iter().enumerate() {
+            let verdict = find_desync(self.traces[side], game, self.watcher)?;
+            let Some(own) = verdict.desync().filter(|own| own.tick <= desync.tick) else { continue };
+            if !matches!(own.cause(), Cause::Unknown | Cause::GameChanged) {
+                self.notes.retain(|note| note != RECORD_STATES);
+                self.notes.push(format!("the cause was found by replaying the {which} trace."));
+                let (tick, last_good) = (desync.tick, desync.last_good);
+                *desync = Desync { tick, last_good, traces: [side; 2], ..own.clone() };
+                return Ok(());
+            }
+            departed
+                .push(format!("this game does not reproduce the {which} trace from tick {} on.", own.tick));
+        }
+        if desync.finding == Finding::PeersPart {
+            desync.finding = Finding::PeersReplayed;
+        }
+        self.notes.extend(departed);
+        Ok(())
+    }
+}

@@ -1,0 +1,212 @@
+//! Trying smaller and smaller cases, and keeping each that fails the same way.
+
+use std::ops::Range;
+
+use netinput_formats::Tick;
+use netinput_formats::text::counted;
+use netinput_formats::trace::{GameIdentity, Trace};
+use netinput_runner::game::{GameSource, SharedGame};
+
+use super::Extent;
+use super::case::{Case, Part};
+use crate::desync::experiments::DRAWN;
+use crate::desync::lab::{Lab, Measure};
+use crate::desync::look::read_fields;
+use crate::desync::{Desync, Run, SearchError, UNWATCHED, Watcher, changed, tell};
+
+const PARTS: [Part; 6] =
+    [Part::Players, Part::Ticks, Part::Rollbacks, Part::Presses, Part::Commands, Part::Absences];
+/// Where fresh processes can agree by luck, this many must each differ from the first.
+const WITNESSES: usize = 6;
+/// A pass of more pieces than this, which would also run more ticks than this, only tries a sample.
+/// Otherwise a fault that needs most of an hour would take an hour's run for each of its presses.
+const ALWAYS_TRIED: usize = 32;
+const THOROUGH_TICKS: usize = 1_000_000;
+const SAMPLED: usize = 4;
+/// A tick counts once more for each so many values in the match's first state.
+const VALUES_PER_TICK: usize = 2000;
+
+pub(super) struct Search<'a> {
+    game: &'a dyn GameSource,
+    /// The trace's own game, where today's is another version of it.
+    copy: Option<SharedGame>,
+    fault: &'a Desync,
+    watcher: Watcher<'a>,
+    best: Case,
+    /// The tick by which `best` has been seen to fail, once it has.
+    shown: Option<Tick>,
+    thorough_ticks: usize,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(
+        trace: &Trace,
+        game: &'a dyn GameSource,
+        fault: &'a Desync,
+        watcher: Watcher<'a>,
+    ) -> Result<Self, SearchError> {
+        let (copy, best) =
+            (changed::copy_if_changed(trace, game)?, Case::of(trace, fault.sides[1] == Run::Rollbacks));
+        let mut values = 0;
+        if let Ok(state) = Lab::new(trace, game, UNWATCHED).isolated().start()?.running().game().state() {
+            state.for_each_leaf(&mut |_, _| values += 1);
+        }
+        let thorough_ticks = THOROUGH_TICKS / (1 + values / VALUES_PER_TICK);
+        Ok(Self { game, copy, fault, watcher, best, shown: None, thorough_ticks })
+    }
+
+    pub fn run(&mut self) -> Result<Extent, SearchError> {
+        if !self.cut_after(self.fault.shown_by())? && !self.keep(self.best.clone())? {
+            return Ok(Extent::TailOnly);
+        }
+        // Dropping one kind of thing can free another, so it goes round until all have been tried in vain.
+        let mut in_vain = 0;
+        for part in PARTS.into_iter().cycle() {
+            let before = self.best.count(part);
+            self.reduce(part)?;
+            let worthwhile = if self.is_too_costly(part, 1) { before / 10 } else { 0 };
+            in_vain = if before - self.best.count(part) > worthwhile { 0 } else { in_vain + 1 };
+            if in_vain == PARTS.len() {
+                break;
+            }
+        }
+        Ok(if PARTS.iter().any(|&part| self.is_too_costly(part, 1)) {
+            Extent::Stalled
+        } else {
+            Extent::Minimal
+        })
+    }
+
+    /// Whether trying every piece of this size would take too long.
+    fn is_too_costly(&self, part: Part, size: usize) -> bool {
+        let pieces = self.best.count(part) / size;
+        pieces > ALWAYS_TRIED && pieces * self.best.count(Part::Ticks) > self.thorough_ticks
+    }
+
+    /// Tries to drop everything after a tick, or else all but what a rollback could reach.
+    fn cut_after(&mut self, tick: Tick) -> Result<bool, SearchError> {
+        let (kept, all) = ((tick - self.best.ticks.start) as usize + 1, self.best.count(Part::Ticks));
+        for end in [kept, kept + 64].into_iter().filter(|&end| end < all) {
+            if self.keep(self.best.without(Part::Ticks, end..all))? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Tries to drop all of one kind of thing, then halves, quarters and so on, from the end.
+    fn reduce(&mut self, part: Part) -> Result<(), SearchError> {
+        let mut size = self.best.count(part);
+        while size > 0 {
+            let mut end = self.best.count(part);
+            let stride = if self.is_too_costly(part, size) { end.div_ceil(SAMPLED) } else { size };
+            while end > 0 {
+                let count = self.best.count(part);
+                self.report(part, count - end, count)?;
+                let dropped = end.saturating_sub(size)..end;
+                let leaves_a_match = part != Part::Ticks || dropped.len() < count;
+                if leaves_a_match && self.keep(self.best.without(part, dropped))? {
+                    // The fault may now come sooner, and a tail slows every later run.
+                    let Range { start, end } = self.best.ticks;
+                    if let Some(shown) = self.shown.filter(|&shown| end - shown > 64 + (end - start) / 64) {
+                        self.cut_after(shown)?;
+                    }
+                }
+                end = end.saturating_sub(stride).min(self.best.count(part));
+            }
+            size = if size == 1 { 0 } else { size.min(self.best.count(part)).div_ceil(2) };
+        }
+        Ok(())
+    }
+
+    fn report(&self, part: Part, done: usize, total: usize) -> Result<(), SearchError> {
+        let left = |part, noun| counted(self.best.count(part) as u64, noun);
+        let dropping = format!("{part:?}").to_lowercase();
+        let stage = format!(
+            "{}, {} left; dropping {dropping}",
+            left(Part::Ticks, "tick"),
+            left(Part::Presses, "press")
+        );
+        tell(self.watcher, &stage, done as u64, total as u64)
+    }
+
+    /// Makes a candidate the best so far, if it fails the same way.
+    fn keep(&mut self, candidate: Case) -> Result<bool, SearchError> {
+        let shown = match self.fails(&candidate.trace()) {
+            // A game may well stop when a player or a press that it counts on is gone.
+            Err(SearchError::Game(_)) => None,
+            shown => shown?,
+        };
+        if shown.is_some() {
+            (self.best, self.shown) = (candidate, shown);
+        }
+        Ok(shown.is_some())
+    }
+
+    fn lab<'t>(&'t self, trace: &'t Trace) -> (Lab<'t>, [Run; 2]) {
+        let measure = match self.fault.measure {
+            Measure::Checksums => Measure::Checksums,
+            // With other inputs the fault may come sooner.
+            Measure::States { .. } => Measure::States { from: Tick(0) },
+        };
+        let lab = Lab::new(trace, self.game, UNWATCHED).measuring(measure);
+        match self.fault.sides {
+            sides @ ([Run::Copy, _] | [_, Run::Rollbacks]) => (lab, sides),
+            [plain, Run::Second { .. }] => {
+                (lab.isolated(), [plain, Run::Second { after: trace.ticks().end }])
+            }
+            [plain, Run::Drawn { .. }] => {
+                (lab.isolated(), [plain, Run::Drawn { from: trace.ticks().end - DRAWN }])
+            }
+            sides => (lab.isolated(), sides),
+        }
+    }
+
+    /// The tick by which a trace shows the fault, if it does.
+    fn fails(&self, trace: &Trace) -> Result<Option<Tick>, SearchError> {
+        let ((lab, sides), end) = (self.lab(trace), trace.ticks().end);
+        let found = match &self.copy {
+            Some(copy) => changed::compare(lab, &**copy, &mut Default::default(), &mut Vec::new())?,
+            None => {
+                let expected = lab.checksums(sides[0], end)?;
+                let mut parted = None;
+                for _ in 0..if sides[1] == Run::Fresh { WITNESSES } else { 1 } {
+                    let Some(tick) = expected.compare(&lab.checksums(sides[1], end)?).first_bad else {
+                        return Ok(None);
+                    };
+                    parted = Some(Desync::new(tick, self.fault.finding.clone(), sides));
+                }
+                if let Some(desync) = &mut parted {
+                    read_fields(lab, desync.tick..end, desync)?;
+                }
+                parted
+            }
+        };
+        let field = self.fault.fields.first().map(|field| field.field());
+        Ok(found.and_then(|found| {
+            let same_field = match &field {
+                Some(field) => found.fields.iter().any(|other| other.field() == *field),
+                None => found.fields.is_empty(),
+            };
+            (same_field && found.system == self.fault.system).then(|| found.shown_by())
+        }))
+    }
+
+    /// The best case, with the checksums or states of the side that a plain run of today's game departs from.
+    /// None if no case has been seen to fail.
+    pub fn record(&self) -> Result<Option<Trace>, SearchError> {
+        let Some(shown) = self.shown else { return Ok(None) };
+        let inputs = self.best.trace();
+        let (lab, sides) = self.lab(&inputs);
+        let around = shown - 1..shown + 1;
+        let mut trace = match &self.copy {
+            Some(copy) => Lab { game: &**copy, ..lab }.record(Run::Plain, around)?,
+            None => lab.isolated().record(sides[1], around)?,
+        };
+        if self.copy.is_none() {
+            let state_rules = trace.header.game.state_rules;
+            trace.header.game = GameIdentity { state_rules, ..self.game.identity().clone() };
+        }
+        Ok(Some(trace))
+    }
+}

@@ -1,0 +1,106 @@
+//! Playing a trace's inputs over many simulated links, to find one on which a peer desyncs.
+
+use std::ops::ControlFlow;
+
+use netinput_formats::trace::{Checksums, History, Trace};
+use netinput_formats::{PlayerId, PlayerSet};
+use netinput_runner::game::GameSource;
+
+use super::hunt::inputs_alone;
+use super::lab::Lab;
+use super::{Check, Hunt, Progress, Run, SearchError, Watcher};
+use crate::netcode::{Mode, NetcodeError, Outcome, Settings, simulate_watched};
+
+/// How many links a sweep tries unless told otherwise.
+pub const DEFAULT_SEEDS: u32 = 20;
+/// A process is asked for each picture, so only this many ticks are drawn.
+const DRAWN: u64 = 3600;
+
+/// Plays a trace's inputs in `rollback` over the random links of the seeds from 0 to `seeds - 1`,
+/// and stops at the first peer whose confirmed states are not those of a run with no lag.
+///
+/// Real peers also draw, so one run is drawn. The trace's own checksums play no part.
+pub fn sweep(
+    trace: &Trace,
+    game: &dyn GameSource,
+    seeds: u32,
+    watcher: Watcher<'_>,
+) -> Result<Hunt, SearchError> {
+    if trace.ticks().is_empty() || seeds == 0 {
+        return Err(SearchError::NoTicks);
+    }
+    let mut confirmed = inputs_alone(trace, trace.ticks().end);
+    let inputs = confirmed.clone();
+    let no_lag = |trace: &Trace| {
+        Lab::for_hunt(trace, game, watcher).isolated().checksums(Run::Plain, trace.ticks().end)
+    };
+    let mut plain: Checksums = no_lag(&inputs)?;
+    let hunted = |hunt: Hunt, note: String| {
+        let mut verdict = super::Verdict { complete: trace.complete, ..hunt.verdict };
+        verdict.notes.push(note);
+        Hunt { verdict, ..hunt }
+    };
+    for seed in 0..seeds {
+        let stage = format!("link {} of {seeds}", seed + 1);
+        let overall =
+            |_: Progress<'_>| watcher(Progress { stage: &stage, done: seed.into(), total: seeds.into() });
+        let outcome = histories(&inputs, seed, &overall)?;
+        let (was, now) = (&confirmed.body, &outcome.confirmed.body);
+        // A link that cuts a player off changes the match itself.
+        if (&was.ticks, &was.inputs, &was.presence, &was.commands)
+            != (&now.ticks, &now.inputs, &now.presence, &now.commands)
+        {
+            confirmed = inputs_alone(&outcome.confirmed, now.ticks.end);
+            plain = no_lag(&confirmed)?;
+        }
+        for peer in outcome.peers.iter().filter(|peer| peer.disconnected.is_none()) {
+            let Some(history) = &peer.history else { continue };
+            let lab = Lab { history, ..Lab::for_hunt(&confirmed, game, &overall) };
+            if let Some(tick) =
+                plain.compare(&lab.checksums(Run::Rollbacks, confirmed.ticks().end)?).first_bad
+            {
+                let hunt = Hunt::failed(
+                    Check::Sweep { links: seed + 1 },
+                    Lab { watcher, ..lab },
+                    Run::Rollbacks,
+                    tick,
+                )?;
+                return Ok(hunted(
+                    hunt,
+                    format!(
+                        "player {}'s machine met it on the link of seed {seed}.",
+                        confirmed.header.player_ids.show(peer.player)
+                    ),
+                ));
+            }
+        }
+    }
+    let (check, first) = (Check::Sweep { links: seeds }, confirmed.ticks().start);
+    let lab = Lab { history: &History::default(), ..Lab::for_hunt(&confirmed, game, watcher) };
+    let drawn = Run::Drawn { from: first };
+    if !lab.is_sandboxed()
+        && let Some(tick) =
+            plain.compare(&lab.checksums(drawn, confirmed.ticks().end.min(first + DRAWN))?).first_bad
+    {
+        return Ok(hunted(
+            Hunt::failed(check, lab, drawn, tick)?,
+            "no link showed it; drawing the match did.".into(),
+        ));
+    }
+    Hunt::passed(check, Lab::for_hunt(trace, game, watcher), false)
+}
+
+/// What two of the peers save, load and guess on a seed's links. That depends on the inputs alone,
+/// so no game runs here. Every player is guessed by one of any two, and each seed takes the next two.
+fn histories(inputs: &Trace, seed: u32, watcher: Watcher<'_>) -> Result<Outcome, SearchError> {
+    let settings = Settings::random(Mode::Rollback, seed.into());
+    let peers: Vec<PlayerId> = settings.peers(inputs.players()).iter().collect();
+    let keep: PlayerSet =
+        peers.iter().cycle().skip(2 * seed as usize % peers.len().max(1)).take(2).copied().collect();
+    let mut progress =
+        |_| -> ControlFlow<()> { watcher(Progress { stage: "simulating", done: 0, total: 0 }) };
+    match simulate_watched(inputs, None, &Settings { keep, ..settings }, &mut progress) {
+        Err(NetcodeError::Cancelled) => Err(SearchError::Cancelled),
+        outcome => Ok(outcome?),
+    }
+}

@@ -1,0 +1,192 @@
+//! Rolling back on every tick, to find state that a load does not restore.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use netinput_formats::input::{Command, Frame, Inputs, Presence};
+use netinput_formats::trace::{History, Request, Trace};
+use netinput_formats::{Checksum, PlayerSet, SlotSet, Tick, limits};
+use netinput_runner::game::{Game, GameError, GameSource, SaveId};
+
+use super::hunt::inputs_alone;
+use super::lab::{Lab, Measure};
+use super::stored::state_hash;
+use super::{Check, Hunt, Run, SearchError, Watcher};
+
+/// How far a sync test rolls back unless told otherwise: all of a prediction window of 8.
+pub const DEFAULT_DISTANCE: u32 = 7;
+/// About how many checksums are asked for between two looks at them.
+const BATCH: u64 = 1024;
+/// Only the state that the next round goes back to is ever kept.
+const SAVED: SaveId = SaveId(0);
+
+/// Plays a trace's inputs, and before each tick goes back `distance` ticks and runs them again.
+///
+/// Every tick that is run again is compared with a run that never rolls back, which also catches a
+/// load that loses the same thing each time. The trace's own checksums play no part.
+pub fn synctest(
+    trace: &Trace,
+    game: &dyn GameSource,
+    distance: u32,
+    watcher: Watcher<'_>,
+) -> Result<Hunt, SearchError> {
+    if !(1..=limits::ROLLBACK).contains(&distance) {
+        return Err(SearchError::Distance(distance));
+    }
+    let lab = Lab::for_hunt(trace, game, watcher);
+    let check = Check::Synctest { distance };
+    let ticks = trace.ticks();
+    if ticks.is_empty() {
+        return Err(SearchError::NoTicks);
+    }
+    let schedule = Schedule { ticks: ticks.clone(), distance: distance.into() };
+    // One run after the other, since a game that keeps its state in globals has room for only one.
+    let EveryChecksum(plain) = lab.checksums_of(Run::Plain, ticks.end, |_| true)?;
+    let Some((round, tick)) = first_failure(lab, &schedule, &plain)? else {
+        return Hunt::passed(check, lab, plain.iter().any(|checksum| *checksum != plain[0]));
+    };
+    let trace = Trace { complete: trace.complete, ..inputs_alone(trace, ticks.end.min(round + 1)) };
+    Hunt::failed(check, Lab { trace: &trace, history: &schedule.history(round), ..lab }, Run::Rollbacks, tick)
+}
+
+/// Round `n` goes back from tick `n`, runs up to it again, and then runs it for the first time.
+/// The round after the last tick only runs again.
+struct Schedule {
+    ticks: Range<Tick>,
+    distance: u64,
+}
+
+impl Schedule {
+    fn again(&self, round: Tick) -> Range<Tick> {
+        (round - self.distance).max(self.ticks.start)..round
+    }
+
+    /// Whether the next round goes back to one tick later than this one, which must then save it.
+    fn moves_on(&self, round: Tick) -> bool {
+        round - self.ticks.start >= self.distance
+    }
+
+    fn history(&self, last: Tick) -> History {
+        let mut history: History = [Request::Save].into_iter().collect();
+        for round in Tick::each(self.ticks.start..last + 1) {
+            let again = self.again(round);
+            if !again.is_empty() {
+                history.push(Request::Load((round - again.start) as u32));
+            }
+            for tick in Tick::each(again.start..self.ticks.end.min(round + 1)) {
+                if tick == again.start + 1 && self.moves_on(round) {
+                    history.push(Request::Save);
+                }
+                history.push(Request::Step(PlayerSet::EMPTY));
+            }
+        }
+        history
+    }
+}
+
+#[derive(Default)]
+struct EveryChecksum(Vec<Checksum>);
+
+impl Extend<(Tick, Checksum)> for EveryChecksum {
+    fn extend<I: IntoIterator<Item = (Tick, Checksum)>>(&mut self, checksums: I) {
+        self.0.extend(checksums.into_iter().map(|(_, checksum)| checksum));
+    }
+}
+
+/// The first round in which a tick comes out wrong, and that tick.
+fn first_failure(
+    lab: Lab<'_>,
+    schedule: &Schedule,
+    plain: &[Checksum],
+) -> Result<Option<(Tick, Tick)>, SearchError> {
+    let Range { start, end } = schedule.ticks;
+    let mut playback = lab.start()?;
+    playback.running().game().save(SAVED)?;
+    let (mut recent, mut checksums) = (VecDeque::new(), Vec::new());
+    let mut rounds = start..start;
+    while rounds.end <= end {
+        rounds = rounds.end..(end + 1).min(rounds.end + BATCH.div_ceil(schedule.distance));
+        super::tell(lab.watcher, "rolling back", rounds.start - start, end - start)?;
+        for round in Tick::each(rounds.clone()) {
+            let moves_on = schedule.moves_on(round);
+            if round == end {
+                run_again(&lab, playback.running().game(), &recent, moves_on, &mut checksums)?;
+                break;
+            }
+            playback.step_with(|game, frame| {
+                run_again(&lab, game, &recent, moves_on, &mut checksums)?;
+                let mut kept: KeptFrame = recent.pop_front_if(|_| moves_on).unwrap_or_default();
+                kept.copy(frame);
+                recent.push_back(kept);
+                game.step(frame)
+            })?;
+        }
+        playback.running().game().flush(&mut checksums)?;
+        let mut given = checksums.as_slice();
+        for round in Tick::each(rounds.clone()) {
+            let again = schedule.again(round);
+            let expected = &plain[(again.start - start) as usize..(again.end - start) as usize];
+            let actual = given.split_off(..expected.len());
+            let actual = actual.ok_or_else(|| GameError::Failed("the game gave too few checksums".into()))?;
+            if let Some(wrong) = expected.iter().zip(actual).position(|(a, b)| a != b) {
+                return Ok(Some((round, again.start + wrong as u64)));
+            }
+        }
+        checksums.clear();
+    }
+    Ok(None)
+}
+
+/// Goes back to before the `recent` ticks and runs them again, asking for each one's checksum.
+#[inline]
+fn run_again(
+    lab: &Lab<'_>,
+    game: &mut dyn Game,
+    recent: &VecDeque<KeptFrame>,
+    save_first: bool,
+    checksums: &mut Vec<Checksum>,
+) -> Result<(), GameError> {
+    for (index, kept) in recent.iter().enumerate() {
+        let mut frame = kept.frame();
+        if index == 0 {
+            game.load(SAVED)?;
+            frame.stale = recent.iter().fold(SlotSet::EMPTY, |stale, kept| stale | kept.stale);
+        }
+        game.step(&frame)?;
+        match lab.measure {
+            Measure::Checksums => game.checksum(checksums)?,
+            Measure::States { .. } => checksums.push(state_hash(&game.state()?, lab.ignored)),
+        }
+        if index == 0 && save_first {
+            game.save(SAVED)?;
+        }
+    }
+    Ok(())
+}
+
+/// A tick as the game was given it, so that running it again need not read and mend its inputs again.
+#[derive(Default)]
+struct KeptFrame {
+    tick: Tick,
+    inputs: Inputs,
+    previous: Inputs,
+    stale: SlotSet,
+    players: PlayerSet,
+    presence: Vec<Presence>,
+    commands: Vec<Command>,
+}
+
+impl KeptFrame {
+    fn copy(&mut self, frame: &Frame<'_>) {
+        (self.tick, self.stale, self.players) = (frame.tick, frame.stale, frame.players);
+        self.inputs.clone_from(frame.inputs);
+        self.previous.clone_from(frame.previous);
+        frame.presence.clone_into(&mut self.presence);
+        frame.commands.clone_into(&mut self.commands);
+    }
+
+    fn frame(&self) -> Frame<'_> {
+        let Self { tick, ref inputs, ref previous, stale, players, ref presence, ref commands } = *self;
+        Frame { tick, inputs, previous, stale, players, guessed: PlayerSet::EMPTY, presence, commands }
+    }
+}

@@ -1,0 +1,209 @@
+//! A verdict in plain words, ending with the next command to run.
+
+use std::fmt;
+
+use netinput_formats::text::{counted, printable};
+
+use super::{Cause, Check, Desync, Finding, Outcome, Run, Verdict};
+
+/// The most fields that the text lists.
+const LISTED_FIELDS: usize = 8;
+/// Sentences are wrapped to fit a narrow terminal or a CI log.
+const WIDTH: usize = 96;
+
+impl Verdict {
+    /// The first line of the text, without the trace's name.
+    pub fn headline(&self) -> String {
+        let ticks = counted(self.ticks, "tick");
+        let agree = if self.ticks == 1 { "agrees" } else { "agree" };
+        match (&self.outcome, &self.check) {
+            (Outcome::Error(message), _) => format!("error: {message}"),
+            (Outcome::Desync(desync), _) => format!("desync at tick {} ({})", desync.tick, desync.cause()),
+            (Outcome::Ok, Check::Verify | Check::Shrink) => format!("ok, {ticks} verified"),
+            (Outcome::Ok, Check::Diff { .. }) => format!("ok, {ticks} {agree}"),
+            (Outcome::Ok, Check::Synctest { distance }) => {
+                format!("ok, {ticks} {agree} after rollbacks of {}", counted((*distance).into(), "tick"))
+            }
+            (Outcome::Ok, Check::Sweep { links }) => {
+                format!("ok, {ticks} {agree} over {}", counted((*links).into(), "link"))
+            }
+        }
+    }
+
+    /// What is worth doing next, and the command that does it.
+    pub fn next_step(&self) -> Option<(&'static str, String)> {
+        let trace = self.reproducer.as_ref().unwrap_or(&self.trace);
+        let with_game = |words: &[&str]| self.command(words, &self.invocation.game_arguments);
+        let synctest = || with_game(&["synctest", trace]);
+        let desync = match (&self.outcome, &self.check) {
+            (Outcome::Error(_), _) => return None,
+            (Outcome::Desync(desync), _) => desync,
+            (Outcome::Ok, Check::Verify) => {
+                return Some(("hunt for state that a rollback loses", synctest()));
+            }
+            (Outcome::Ok, Check::Synctest { .. }) => {
+                return Some(("try wrong guesses over many links", with_game(&["sweep", trace])));
+            }
+            (Outcome::Ok, _) => {
+                return Some(("check it against the game", with_game(&[trace, "--headless"])));
+            }
+        };
+        let mut traces = vec![trace.as_str()];
+        if let Check::Diff { other } = &self.check {
+            traces.push(other);
+        }
+        let at_fault = traces[desync.traces[1]];
+        Some(match desync.finding {
+            _ if self.check == Check::Shrink => {
+                ("read the inputs that are left", with_game(&["inputs", trace]))
+            }
+            _ if desync.cause() == Cause::GameChanged && self.check == Check::Verify => {
+                ("if the change is meant, accept it", with_game(&[trace, "--headless", "--update"]))
+            }
+            Finding::PeersPart => {
+                ("replay both on the game", with_game(&[&traces[..], &["--headless"]].concat()))
+            }
+            Finding::Unexplained | Finding::PeersReplayed => {
+                ("see whether a rollback loses state", synctest())
+            }
+            _ if desync.can_shrink() => {
+                let name = at_fault.rsplit(['/', '\\']).next().unwrap_or_default();
+                let small = format!("{}-small.ron.zst", name.split('.').next().unwrap_or_default());
+                let shrink = with_game(&["shrink", at_fault, "-o", &small]);
+                ("cut it down to the inputs that matter", shrink)
+            }
+            _ => {
+                let report = [&["report"], &traces[..], &["-o", "bug.zip"]].concat();
+                ("make a file for a bug report", self.command(&report, &[]))
+            }
+        })
+    }
+
+    fn command(&self, words: &[&str], more: &[String]) -> String {
+        self.invocation.command(words.iter().copied().chain(more.iter().map(String::as_str)))
+    }
+
+    fn describe(&self, desync: &Desync, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        paragraph(f, &desync.finding.to_string())?;
+        if let Some(good) = desync.gap_after() {
+            paragraph(f, &format!("The last tick known to agree is {good}; it began somewhere after that."))?;
+        }
+        if let Some(system) = &desync.system {
+            let place = desync.place.as_ref().map_or_else(String::new, |place| format!(" at {place}"));
+            write!(f, "\n  System: {}{place}", printable(system))?;
+        }
+        if desync.fields.is_empty() {
+            return Ok(());
+        }
+        let [expected, actual] = match &self.check {
+            Check::Diff { other } if desync.traces == [0, 1] => {
+                [&self.trace, other].map(|name| printable(name))
+            }
+            _ => desync.labels().map(Into::into),
+        };
+        let when = match (&desync.finding, desync.fields_tick) {
+            (Finding::InputsDiffer | Finding::SampleChanged(_), Some(tick)) => format!("On tick {tick}"),
+            (_, Some(tick)) => format!("After tick {tick}"),
+            (_, None) => "Before the first tick".into(),
+        };
+        write!(f, "\n  {when} (expected: {expected}; actual: {actual}):")?;
+        for field in desync.fields.iter().take(LISTED_FIELDS) {
+            write!(f, "\n    {field}")?;
+        }
+        match desync.fields.len().saturating_sub(LISTED_FIELDS) {
+            0 => Ok(()),
+            more => write!(f, "\n    and {more} more"),
+        }
+    }
+}
+
+impl super::Invocation {
+    /// This program with some arguments, quoted for a shell and safe to print.
+    pub fn command<'a>(&'a self, arguments: impl IntoIterator<Item = &'a str>) -> String {
+        let quoted = |word: &str| {
+            let word = printable(word);
+            // A shell takes `--flag=` as it is, and only the value may need quotes.
+            let is_flag = |flag: &str| {
+                flag.starts_with("--") && flag.bytes().all(|b| b == b'-' || b.is_ascii_lowercase())
+            };
+            let value =
+                word.split_once('=').filter(|(flag, _)| is_flag(flag)).map_or(0, |(flag, _)| flag.len() + 1);
+            format!("{}{}", &word[..value], shlex::try_quote(&word[value..]).unwrap_or_default())
+        };
+        [self.program.as_str()].into_iter().chain(arguments).map(quoted).collect::<Vec<_>>().join(" ")
+    }
+}
+
+impl Desync {
+    /// What to call the expected side and the actual one.
+    pub fn labels(&self) -> [&'static str; 2] {
+        match self.sides {
+            [Run::Copy, Run::Plain] => [Run::Copy.label(), "today's game"],
+            sides => sides.map(Run::label),
+        }
+    }
+}
+
+impl Run {
+    /// What to call this side.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Recorded => "the recording",
+            Self::Copy => "the recorded game",
+            Self::Plain => "a plain run",
+            Self::Fresh => "another plain run",
+            Self::Second { .. } => "a second match",
+            Self::Drawn { .. } => "a run that is drawn",
+            Self::Paused { .. } => "a run that waits",
+            Self::Rollbacks => "with rollbacks",
+        }
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", printable(&self.trace))?;
+        if let Check::Diff { other } = &self.check {
+            write!(f, " and {}", printable(other))?;
+        }
+        write!(f, ": {}", self.headline())?;
+        if let Some(desync) = self.desync() {
+            self.describe(desync, f)?;
+        }
+        if let Some(game) = &self.game_source {
+            write!(f, "\n  Game: {}", printable(game))?;
+        }
+        if !self.complete && !matches!(self.outcome, Outcome::Error(_)) {
+            paragraph(f, "Note: the recording was cut short, and was checked as far as it goes.")?;
+        }
+        for note in &self.notes {
+            paragraph(f, &format!("Note: {note}"))?;
+        }
+        if let Some(path) = &self.reproducer {
+            write!(f, "\n  Wrote {}, which reproduces it.", printable(path))?;
+        }
+        self.next_step().map_or(Ok(()), |(why, command)| write!(f, "\n  Next, {why}:\n    {command}"))
+    }
+}
+
+fn paragraph(f: &mut fmt::Formatter<'_>, sentences: &str) -> fmt::Result {
+    let mut column = WIDTH;
+    for word in sentences.split(' ') {
+        if column + word.len() >= WIDTH {
+            f.write_str("\n ")?;
+            column = 1;
+        }
+        write!(f, " {word}")?;
+        column += word.len() + 1;
+    }
+    Ok(())
+}
+
+/// A few names, quoted and safe to print.
+pub fn listed(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let names: Vec<_> = names.into_iter().map(|name| format!("`{}`", printable(name.as_ref()))).collect();
+    match names.split_at_checked(LISTED_FIELDS) {
+        Some((first, more @ [_, ..])) => format!("{} and {} more", first.join(", "), more.len()),
+        _ => names.join(", "),
+    }
+}

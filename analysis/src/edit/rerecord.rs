@@ -1,0 +1,156 @@
+//! A trace as another game, or the same game with other inputs, would have recorded it.
+
+use netinput_formats::input::Inputs;
+use netinput_formats::trace::{
+    Body, Checksums, Header, History, InputCursor, InputTracks, Request, Span, States, Trace, in_ticks,
+};
+use netinput_formats::{PlayerSet, Slot, SlotSet, Tick};
+use netinput_runner::Playback;
+use netinput_runner::game::{Game, GameError, GameSource};
+use netinput_runner::playback::{InputMap, Sampler, resample};
+
+use super::editor::mark;
+use super::{EditError, Progress, STRIDE, report};
+
+/// Where [`rerecord`] takes the inputs from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum InputsFrom {
+    /// As they were sent. Where the game's `Sample` gives others, they are marked as edited.
+    Stored,
+    /// The game's `Sample`, run on the stored device events. Edited ticks keep their inputs, and so
+    /// do players with no events.
+    Devices,
+}
+
+/// The trace as this game would have recorded it, which therefore verifies against this game.
+///
+/// It has the game's identity and input, with fields matched by name, and a checksum for every tick.
+/// Stored states are taken again. The rollback history stays unless sampling changed an input.
+pub fn rerecord(
+    trace: &Trace,
+    source: &dyn GameSource,
+    inputs: InputsFrom,
+    progress: Progress<'_>,
+) -> Result<Trace, EditError> {
+    let mut game = source.open()?;
+    let mut trace = by_name(trace, source, &*game);
+    if !trace.body.sampled.is_empty() {
+        match inputs {
+            InputsFrom::Stored => excuse_samples(&mut trace, &mut *game)?,
+            InputsFrom::Devices => sample_again(&mut trace, &mut *game, &mut |_| progress(0.0))?,
+        }
+    }
+    record_match(&mut trace, game, progress)?;
+    Ok(trace)
+}
+
+/// The trace under the game's header, with its inputs in the game's fields.
+fn by_name(trace: &Trace, source: &dyn GameSource, game: &dyn Game) -> Trace {
+    let (recorded, interface) = (&trace.header, game.interface());
+    let header = Header {
+        player_ids: recorded.player_ids.clone(),
+        local_player: recorded.local_player,
+        host: recorded.host,
+        capture: recorded.capture,
+        start: recorded.start.clone(),
+        controls: recorded.controls,
+        ..Header::for_game(source.identity(), interface, recorded.tick_rate)
+    };
+    let mut body = trace.body.clone();
+    if interface.input != recorded.input {
+        let mut map = InputMap::new(&recorded.input, &interface.input);
+        let mut held = Inputs::filled(&interface.input.defaults());
+        let mut cursor = InputCursor::new(&trace.body.inputs, &recorded.input.defaults());
+        let mut tick = body.ticks.start;
+        let mut due = SlotSet::from(trace.players());
+        body.inputs = InputTracks::default();
+        while tick < body.ticks.end {
+            for slot in (cursor.seek(&trace.body.inputs, tick) | std::mem::take(&mut due)).iter() {
+                let input = map.convert(&cursor.inputs()[slot]);
+                body.inputs.push(tick, slot, &held[slot], input);
+                held[slot].copy_from_slice(input);
+            }
+            tick = cursor.next_change();
+        }
+        let convert = |(_, request)| match request {
+            Request::Assume(player, input) => Request::Assume(player, map.convert(&input).into()),
+            other => other,
+        };
+        body.history = trace.body.history.requests(body.ticks.start).map(convert).collect();
+    }
+    Trace { header, body, complete: true }
+}
+
+/// Marks each player as edited from the first tick on which `Sample` does not give their input.
+pub(super) fn excuse_samples(trace: &mut Trace, game: &mut dyn Game) -> Result<(), GameError> {
+    let end = trace.body.ticks.end;
+    loop {
+        game.start(trace.header.tick_rate, &trace.header.start)?;
+        let found = match resample(game, trace, end) {
+            Err(GameError::Unsupported(_)) => None,
+            found => found?.difference,
+        };
+        let Some(found) = found else { return Ok(()) };
+        mark(&mut trace.body.edited, Span { slot: found.player.into(), first: found.tick, end });
+    }
+}
+
+fn sample_again(trace: &mut Trace, game: &mut dyn Game, progress: Progress<'_>) -> Result<(), EditError> {
+    let Trace { header, body, .. } = trace;
+    game.start(header.tick_rate, &header.start)?;
+    let mut held = Inputs::filled(&header.input.defaults());
+    let mut stored = InputCursor::new(&body.inputs, &header.input.defaults());
+    let (mut inputs, mut commands) = (InputTracks::default(), Vec::new());
+    let mut sampler = Sampler::new(game, body);
+    let mut was_sampled = PlayerSet::EMPTY;
+    for tick in Tick::each(body.ticks.clone()) {
+        let mut hold = |slot: Slot, input: &[_]| {
+            inputs.push(tick, slot, &held[slot], input);
+            held[slot].copy_from_slice(input);
+        };
+        let (mut sampled, first_command) = (PlayerSet::EMPTY, commands.len());
+        sampler.sample(game, tick, |player, input, sent| {
+            sampled.set(player, true);
+            hold(player.into(), input);
+            commands.extend_from_slice(sent);
+        })?;
+        let due = stored.seek(&body.inputs, tick) | std::mem::replace(&mut was_sampled, sampled).into();
+        (due - sampled.into()).iter().for_each(|slot| hold(slot, &stored.inputs()[slot]));
+        let kept = in_ticks(&body.commands, &(tick..tick + 1), |command| command.tick).iter();
+        commands.extend(kept.filter(|command| !sampled.contains(command.player)).cloned());
+        if !sampled.is_empty() {
+            commands[first_command..].sort_by_key(|command| command.player);
+        }
+        if tick.0.is_multiple_of(STRIDE) {
+            report(progress, tick, &body.ticks)?;
+        }
+    }
+    if inputs != body.inputs || commands != body.commands {
+        *body = Body { inputs, commands, history: History::default(), ..std::mem::take(body) };
+    }
+    Ok(())
+}
+
+/// Runs the match, and replaces everything that the trace says of its states.
+fn record_match(trace: &mut Trace, game: Box<dyn Game>, progress: Progress<'_>) -> Result<(), EditError> {
+    let ticks = trace.ticks();
+    let mut playback = Playback::new(game, &*trace)?;
+    let start = &trace.header.start;
+    let checksum = start.checksum.map(|_| playback.running().checksum()).transpose()?;
+    let state = start.state.as_ref().and_then(|_| playback.running().game().state().ok());
+    let (mut checksums, mut states) = (Checksums::default(), States::default());
+    while playback.next_tick() < ticks.end {
+        let stride = playback.next_tick()..ticks.end.min(playback.next_tick() + STRIDE);
+        let stored = trace.body.states.ticks_in(&stride).next();
+        playback.checksums_until(stored.map_or(stride.end, |tick| tick + 1), |_| true, &mut checksums)?;
+        if let Some(tick) = stored
+            && let Ok(state) = playback.running().game().state()
+        {
+            states.push(tick, state).map_err(GameError::from)?;
+        }
+        report(progress, playback.next_tick(), &ticks)?;
+    }
+    (trace.header.start.checksum, trace.header.start.state) = (checksum, state);
+    (trace.body.checksums, trace.body.states) = (checksums, states);
+    Ok(())
+}

@@ -1,0 +1,17 @@
+//! Everything that netinput works out from a trace.
+//!
+//! [`desync`] says where two runs part and why, and [`netcode`] plays a trace's inputs over simulated
+//! links. [`seek`] gets to any tick, [`edit`] changes the inputs, and [`story`] follows one press to
+//! what it did. [`findings`], [`listing`] and [`overview`] read a trace without its game, and
+//! [`bug_report`] packs traces for someone else.
+
+pub mod bug_report;
+pub mod desync;
+pub mod edit;
+pub mod findings;
+pub mod listing;
+pub mod netcode;
+pub mod overview;
+pub mod seek;
+pub mod story;
+pub mod summary;

@@ -1,0 +1,75 @@
+//! The match as a peer saw it, beside the match as it was confirmed.
+
+use std::ops::ControlFlow;
+
+use netinput_formats::game::{Shape, Viewer};
+use netinput_formats::input::Inputs;
+use netinput_formats::trace::{History, Request, Trace};
+use netinput_formats::{Tick, limits};
+use netinput_runner::Match;
+use netinput_runner::game::GameError;
+
+use crate::seek::Seeker;
+
+/// Two pictures of one match.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Glimpse {
+    /// What a peer had, guesses included.
+    pub seen: Picture,
+    /// What was confirmed.
+    pub confirmed: Picture,
+}
+
+/// What a game drew.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Picture {
+    /// The last tick that it had run.
+    pub tick: Tick,
+    /// The drawing calls.
+    pub shapes: Vec<Shape>,
+}
+
+impl Picture {
+    pub(super) fn draw(&mut self, running: &mut Match, viewer: &Viewer) -> Result<(), GameError> {
+        self.tick = running.next_tick() - 1;
+        running.game().draw(viewer, &mut self.shapes)
+    }
+}
+
+impl Glimpse {
+    /// A tick of a trace as its peer first ran it, by its history, and as it was confirmed.
+    pub fn of(seeker: &mut Seeker, tick: Tick, viewer: &Viewer) -> Result<Self, GameError> {
+        let mut glimpse = Self::default();
+        glimpse.confirmed.draw(seeker.seek(tick + 1)?, viewer)?;
+        let Some((from, steps)) = first_run(seeker.trace(), tick) else {
+            return Ok(Self { seen: glimpse.confirmed.clone(), ..glimpse });
+        };
+        let playback = seeker.branch(from)?;
+        playback.run_history(&steps, |_, _| Ok(ControlFlow::Continue(())))?;
+        glimpse.seen.draw(playback.running(), viewer)?;
+        Ok(glimpse)
+    }
+}
+
+/// The steps that stood when the peer first ran a tick, from one before which every guess was right.
+fn first_run(trace: &Trace, tick: Tick) -> Option<(Tick, History)> {
+    let (history, first) = (&trace.body.history, trace.body.ticks.start);
+    let from = first.max(tick - u64::from(history.deepest().min(limits::ROLLBACK)));
+    let mut assumed = Inputs::filled(&trace.header.input.defaults());
+    let mut standing: Vec<(Tick, Request)> = Vec::new();
+    for (position, request) in history.requests(first) {
+        match request {
+            Request::Assume(player, input) => assumed[player].copy_from_slice(&input),
+            Request::Step(guessed) if position >= from => {
+                while standing.pop_if(|step| step.0 >= position).is_some() {}
+                let guesses = guessed.iter().map(|player| Request::Assume(player, assumed[player].into()));
+                standing.extend(guesses.chain([request]).map(|request| (position, request)));
+                if position == tick {
+                    return Some((from, standing.into_iter().map(|step| step.1).collect()));
+                }
+            }
+            _ => {}
+        }
+    }
+    None
+}

@@ -1,0 +1,192 @@
+//! One machine's copy of the match: it guesses what it lacks, and rolls back when it guessed wrong.
+
+use std::collections::VecDeque;
+
+use netinput_formats::input::{Command, Inputs, Presence, Word};
+use netinput_formats::trace::{Header, History, Request};
+use netinput_formats::wire::{Envelope, Message};
+use netinput_formats::{Checksum, PlayerId, PlayerSet, Slot, Tick};
+use netinput_runner::game::{Game, GameError, SaveId};
+use netinput_runner::{Match, TickEvents};
+
+use super::ledger::{Ledger, Track};
+
+/// A client's own input, which it uses at once, though the server may not.
+pub(super) type Own<'a> = Option<(PlayerId, &'a Track)>;
+
+pub(super) struct Machine {
+    pub running: Match,
+    pub ledger: Ledger,
+    /// The checksum that each tick from `summed_from` on had after its last run.
+    pub checksums: VecDeque<Checksum>,
+    pub summed_from: Tick,
+    /// The last tick's joins, leaves and commands.
+    pub presence: Vec<Presence>,
+    pub commands: Vec<Command>,
+    players: PlayerSet,
+    /// Who is in the match after the last join or leave that it has learned of.
+    joined: PlayerSet,
+    has_checksums: bool,
+    /// The first tick that was run with a guess that has turned out wrong.
+    wrong: Option<Tick>,
+    /// The state before each guessed tick, oldest first.
+    saves: VecDeque<(Tick, SaveId)>,
+    free_saves: Vec<SaveId>,
+    /// Each player's assumed input, as the history last gave it.
+    assumed: Inputs,
+}
+
+impl Machine {
+    pub fn new(game: Box<dyn Game>, header: &Header, players: PlayerSet) -> Result<Self, GameError> {
+        let (defaults, first) = (header.input.defaults(), header.start.first_tick);
+        let mut running = Match::new(game, header)?;
+        let has_checksums = match running.checksum() {
+            Err(GameError::Unsupported(_)) => false,
+            given => given.map(|_| true)?,
+        };
+        Ok(Self {
+            running,
+            ledger: Ledger::new(&defaults, first, players),
+            checksums: VecDeque::new(),
+            summed_from: first,
+            presence: Vec::new(),
+            commands: Vec::new(),
+            players,
+            joined: header.start.players(),
+            has_checksums,
+            wrong: None,
+            saves: VecDeque::new(),
+            free_saves: Vec::new(),
+            assumed: Inputs::filled(&defaults),
+        })
+    }
+
+    /// The first tick for which some player's input is not known.
+    pub fn known(&self) -> Tick {
+        self.players.iter().map(|player| self.ledger.track(player).end()).min().unwrap_or_default()
+    }
+
+    /// The first tick that may yet be run, or run again.
+    pub fn confirmed(&self) -> Tick {
+        self.known().min(self.running.next_tick())
+    }
+
+    /// Learns a slot's input for the first tick that it lacked.
+    #[inline]
+    pub fn learn(&mut self, slot: Slot, input: &[Word], own: Own<'_>) {
+        let track = self.ledger.track(slot);
+        let tick = track.end();
+        if tick < self.running.next_tick() {
+            let own = own.filter(|own| slot == own.0.into());
+            if own.map_or(track.last(), |own| own.1.at(tick)) != input {
+                self.was_wrong(tick);
+            }
+        }
+        self.ledger.track_mut(slot).push(input);
+    }
+
+    pub fn learn_message(&mut self, tick: Tick, envelope: Envelope) {
+        if tick < self.running.next_tick() {
+            self.was_wrong(tick);
+        }
+        if !matches!(envelope.message, Message::Command(..)) {
+            self.joined.set(envelope.player, envelope.message == Message::Join);
+        }
+        self.ledger.add(tick, envelope);
+    }
+
+    /// Has a player who was disconnected leave, if they are in the match, after everyone else.
+    pub fn learn_leave(&mut self, tick: Tick, player: PlayerId) {
+        if self.joined.contains(player) {
+            let order = u32::MAX - (PlayerId::COUNT - player.index()) as u32;
+            self.learn_message(tick, Envelope { player, order, message: Message::Leave });
+        }
+    }
+
+    /// Corrects any wrong guess, and runs every tick before `end`. Returns how far it rolled back.
+    pub fn advance(
+        &mut self,
+        end: Tick,
+        own: Own<'_>,
+        mut history: Option<&mut History>,
+    ) -> Result<u32, GameError> {
+        let position = self.running.next_tick();
+        let mut depth = 0;
+        if let Some(wrong) = self.wrong.take() {
+            while let Some((tick, id)) = self.saves.pop_back_if(|save| save.0 >= wrong) {
+                if tick == wrong {
+                    self.running.load(id)?;
+                }
+                self.free_saves.push(id);
+            }
+            depth = (position - wrong) as u32;
+            history.iter_mut().for_each(|history| history.push(Request::Load(depth)));
+        }
+        let known = self.known();
+        while let Some((_, id)) = self.saves.pop_front_if(|save| save.0 < known) {
+            self.free_saves.push(id);
+        }
+        while self.running.next_tick() < end.max(position) {
+            self.step(own, history.as_deref_mut())?;
+        }
+        Ok(depth)
+    }
+
+    /// Waits for the checksums of the ticks that have run.
+    pub fn collect_checksums(&mut self) -> Result<(), GameError> {
+        for (tick, checksum) in self.running.take_checksums()? {
+            self.checksums.truncate((tick - self.summed_from) as usize);
+            self.checksums.push_back(checksum);
+        }
+        Ok(())
+    }
+
+    fn was_wrong(&mut self, tick: Tick) {
+        self.wrong = Some(self.wrong.map_or(tick, |earlier| earlier.min(tick)));
+    }
+
+    fn step(&mut self, own: Own<'_>, mut history: Option<&mut History>) -> Result<(), GameError> {
+        let tick = self.running.next_tick();
+        let guessed: PlayerSet =
+            self.players.iter().filter(|&player| self.ledger.track(player).end() <= tick).collect();
+        let guess = |player: PlayerId| match own {
+            Some((local, track)) if local == player => track.at(tick),
+            _ => self.ledger.track(player).last(),
+        };
+        if !guessed.is_empty() {
+            let id = self.free_saves.pop().unwrap_or(SaveId(self.saves.len() as u32));
+            self.running.save(id)?;
+            self.saves.push_back((tick, id));
+        }
+        if let Some(history) = &mut history {
+            for player in guessed.iter() {
+                if self.assumed[player] != *guess(player) {
+                    self.assumed[player].copy_from_slice(guess(player));
+                    history.push(Request::Assume(player, guess(player).into()));
+                }
+            }
+            if !guessed.is_empty() {
+                history.push(Request::Save);
+            }
+            history.push(Request::Step(guessed));
+        }
+        for player in self.players.iter() {
+            let input =
+                if guessed.contains(player) { guess(player) } else { self.ledger.track(player).at(tick) };
+            self.running.set_input(player.into(), input)?;
+        }
+        self.running.set_input(Slot::Server, self.ledger.track(Slot::Server).at(tick))?;
+        self.presence.clear();
+        self.commands.clear();
+        for &Envelope { player, ref message, .. } in self.ledger.messages(tick) {
+            match message {
+                Message::Command(name, value) => {
+                    self.commands.push(Command { tick, player, name: name.clone(), value: value.clone() });
+                }
+                _ => self.presence.push(Presence { tick, player, joined: *message == Message::Join }),
+            }
+        }
+        self.running.step(TickEvents { presence: &self.presence, commands: &self.commands, guessed })?;
+        if self.has_checksums { self.running.request_checksum() } else { Ok(()) }
+    }
+}

@@ -1,0 +1,76 @@
+//! Playing a match over simulated links, to see what late inputs do to it.
+//!
+//! Every player is a peer with its own copy of the game, and learns of the others only through
+//! real [`wire`](netinput_formats::wire) packets. [`simulate`] plays a whole trace, and a
+//! [`Simulation`] takes a match tick by tick. The same settings always give the same [`Outcome`].
+//!
+//! ```
+//! use netinput_formats::input::{Field, Kind, Presence, Schema};
+//! use netinput_formats::trace::{Header, Trace};
+//! use netinput_formats::{PlayerId, Tick, TickRate};
+//! use netinput_analysis::findings::{FindingKind, findings};
+//! use netinput_analysis::netcode::{Mode, Settings, Stretch, simulate};
+//!
+//! let input = Schema::new(vec![Field::new("jump", Kind::Bool)])?;
+//! let mut trace = Trace::new(Header::new("hop", TickRate::default(), input));
+//! let player = PlayerId::FIRST;
+//! trace.body.presence.push(Presence { tick: Tick(0), player, joined: true });
+//! trace.body.inputs.push(Tick(11), player.into(), &[false.into()], &[true.into()]);
+//! trace.body.inputs.push(Tick(13), player.into(), &[true.into()], &[false.into()]);
+//! trace.body.ticks.end = Tick(60);
+//!
+//! let late = vec![Stretch { player, first: Tick(10), last: Tick(14) }];
+//! let settings = Settings { late, ..Settings::new(Mode::Server) };
+//! let outcome = simulate(&trace, None, &settings)?;
+//! let lost = findings(&outcome.confirmed).into_iter().find(|it| it.kind == FindingKind::LostPress);
+//! assert_eq!(lost.map(|it| it.tick), Some(Tick(11)));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod glimpse;
+mod hostile;
+mod ledger;
+mod link;
+mod machine;
+mod outcome;
+mod path;
+mod record;
+mod rollback;
+mod script;
+mod server;
+mod settings;
+mod settle;
+mod simulation;
+mod topology;
+mod whole;
+
+pub use glimpse::{Glimpse, Picture};
+pub use hostile::Hostile;
+pub use link::{Link, Preset};
+use netinput_formats::Tick;
+use netinput_formats::wire::WireError;
+use netinput_runner::game::GameError;
+pub use outcome::{Beat, Disagreement, Outcome, PeerReport, Rates};
+pub use settings::{BadSetting, Mode, Settings, Stretch};
+pub use simulation::Simulation;
+pub use whole::{simulate, simulate_watched};
+
+/// Why a simulation has no outcome. Peers that disagree are an outcome, not an error.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum NetcodeError {
+    /// A setting is impossible.
+    #[error(transparent)]
+    Setting(#[from] BadSetting),
+    /// Nobody ever joins the match.
+    #[error("the trace has no players, so there is nothing to send")]
+    NoPlayers,
+    /// A copy of the game stopped.
+    #[error(transparent)]
+    Game(#[from] GameError),
+    /// A tick could not be carried.
+    #[error("at tick {0}, {1}")]
+    Wire(Tick, WireError),
+    /// The caller asked to stop.
+    #[error("cancelled")]
+    Cancelled,
+}

@@ -1,0 +1,131 @@
+//! Simulating a trace.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use netinput_formats::trace::{Arrival, InputCursor, Span, Trace, Trouble, in_ticks};
+use netinput_formats::{PlayerSet, Slot, Tick};
+use netinput_runner::TickEvents;
+use netinput_runner::game::GameSource;
+
+use super::{NetcodeError, Outcome, Settings, Simulation};
+use crate::edit::{EditError, InputsFrom, Progress, overlap, rerecord, unwatched};
+
+/// Plays a trace's inputs over simulated links. With no game, only the inputs are simulated.
+pub fn simulate(
+    trace: &Trace,
+    game: Option<&dyn GameSource>,
+    settings: &Settings,
+) -> Result<Outcome, NetcodeError> {
+    simulate_watched(trace, game, settings, &mut unwatched)
+}
+
+/// [`simulate`], telling how far it has come.
+pub fn simulate_watched(
+    trace: &Trace,
+    game: Option<&dyn GameSource>,
+    settings: &Settings,
+    progress: Progress<'_>,
+) -> Result<Outcome, NetcodeError> {
+    let mut feeder = Feeder::new(trace, game, settings.clone())?;
+    let ticks = trace.ticks();
+    for tick in Tick::each(ticks.clone()).step_by(256) {
+        if progress((tick - ticks.start) as f32 / (ticks.end - ticks.start) as f32).is_break() {
+            return Err(NetcodeError::Cancelled);
+        }
+        feeder.run_until(tick)?;
+    }
+    feeder.finish()
+}
+
+/// A simulation that takes its ticks from a trace.
+struct Feeder<'a> {
+    trace: Cow<'a, Trace>,
+    cursor: InputCursor,
+    simulation: Simulation,
+}
+
+impl<'a> Feeder<'a> {
+    /// Starts at the trace's first tick. If the game has changed, inputs are matched by name.
+    fn new(
+        trace: &'a Trace,
+        game: Option<&dyn GameSource>,
+        settings: Settings,
+    ) -> Result<Self, NetcodeError> {
+        if trace.players().is_empty() {
+            return Err(NetcodeError::NoPlayers);
+        }
+        settings.check(trace.players(), &trace.header.player_ids, &trace.ticks())?;
+        let mut trace = Cow::Borrowed(trace);
+        if let Some(game) = game
+            && (*game.identity() != trace.header.game || game.open()?.interface().input != trace.header.input)
+        {
+            trace = match rerecord(&trace, game, InputsFrom::Stored, &mut unwatched) {
+                Ok(today) => Cow::Owned(today),
+                Err(EditError::Game(fault)) => return Err(fault.into()),
+                Err(_) => return Err(NetcodeError::Cancelled),
+            };
+        }
+        let with_input = trace.body.inputs.columns().filter_map(|(slot, ..)| slot.player());
+        let with_commands = trace.body.commands.iter().map(|command| command.player);
+        let with_presence = trace.body.presence.iter().map(|change| change.player);
+        let senders: PlayerSet =
+            trace.players().iter().chain(with_input).chain(with_commands).chain(with_presence).collect();
+        Ok(Self {
+            simulation: Simulation::new(game, &trace.header, senders, settings)?,
+            cursor: InputCursor::new(&trace.body.inputs, &trace.header.input.defaults()),
+            trace,
+        })
+    }
+
+    /// Gives the simulation every tick before `end`.
+    fn run_until(&mut self, end: Tick) -> Result<(), NetcodeError> {
+        let body = &self.trace.body;
+        for tick in Tick::each(self.simulation.next_tick()..end.min(body.ticks.end)) {
+            self.cursor.seek(&body.inputs, tick);
+            let presence = in_ticks(&body.presence, &(tick..tick + 1), |change| change.tick);
+            let commands = in_ticks(&body.commands, &(tick..tick + 1), |command| command.tick);
+            self.simulation
+                .push(self.cursor.inputs(), TickEvents { presence, commands, ..TickEvents::default() })?;
+        }
+        Ok(())
+    }
+
+    /// Runs to the end. The confirmed match keeps the trace's device events and markers.
+    fn finish(mut self) -> Result<Outcome, NetcodeError> {
+        self.run_until(self.trace.body.ticks.end)?;
+        let settings = self.simulation.settings.clone();
+        let mut outcome = self.simulation.finish()?;
+        let (from, to) = (&self.trace.body, &mut outcome.confirmed.body);
+        to.markers.clone_from(&from.markers);
+        to.events.clone_from(&from.events);
+        to.settings.clone_from(&from.settings);
+        // With input delay, no tick's input is what `Sample` made of that tick's events.
+        if settings.input_delay == 0 && !from.sampled.is_empty() {
+            to.sampled.clone_from(&from.sampled);
+            to.edited.clone_from(&from.edited);
+            let mut excuse = |player, ticks: Range<Tick>| {
+                let Range { start: first, end } = overlap(&ticks, &from.ticks);
+                if first < end {
+                    Span { slot: Slot::Player(player), first, end }.add_to(&mut to.edited);
+                }
+            };
+            settings.away.iter().for_each(|away| excuse(away.player, away.first..away.last + 1));
+            for incident in &to.incidents {
+                let tick = incident.tick;
+                match incident.trouble {
+                    Trouble::Unused { ticks, .. } => excuse(incident.player, tick..tick + ticks),
+                    Trouble::LateCommand { by } => excuse(incident.player, tick - by..tick + 1),
+                    // A command that was on its way is lost too, and it was sent before the silence ended.
+                    Trouble::Disconnect => {
+                        let unheard = |it: &&Arrival| it.player == incident.player && it.late_by.is_none();
+                        let first = to.arrivals.iter().find(unheard).map_or(tick, |it| it.tick.min(tick));
+                        excuse(incident.player, first..from.ticks.end);
+                    }
+                    Trouble::Stall { .. } => {}
+                }
+            }
+        }
+        Ok(outcome)
+    }
+}

@@ -1,0 +1,79 @@
+use netinput_analysis::desync::{Cause, Finding, Hunt, SearchError, UNWATCHED, sweep, synctest, verify};
+
+use super::*;
+
+const TAP: [(usize, &str, Range<u64>); 1] = [(1, "a", 18..19)];
+
+fn sync_test(game: &dyn GameSource, ticks: u64, distance: u32) -> Hunt {
+    synctest(&inputs(game, ticks, &TAP), game, distance, UNWATCHED).unwrap()
+}
+
+/// The verdict on a hunt's trace, once that has been through a file.
+fn replayed(hunt: &Hunt, game: &dyn GameSource) -> Verdict {
+    let bytes = hunt.reproducer.as_ref().unwrap().to_bytes().unwrap();
+    verify(&Trace::from_bytes(&bytes).unwrap(), game).unwrap()
+}
+
+#[test]
+fn a_sound_game_passes_a_sync_test_of_any_distance() {
+    for distance in [1, 7, 100, 4096] {
+        let hunt = sync_test(&*coins::<SOUND>(), 300, distance);
+        assert_eq!((hunt.verdict.is_ok(), hunt.verdict.ticks, hunt.reproducer), (true, 300, None));
+    }
+}
+
+#[test]
+fn a_sync_test_finds_an_unsaved_field_and_its_trace_reproduces_that() {
+    let game = coins::<UNSAVED>();
+    // The first load after the coin of tick 18 leaves from tick 19.
+    for (distance, found) in [
+        (1, "18 rollback [coins: expected 1, actual 2]"),
+        (7, "12 rollback [coins: expected 0, actual 1]"),
+        (30, "0 rollback [coins: expected 0, actual 1]"),
+    ] {
+        let hunt = sync_test(&*game, 2000, distance);
+        assert_eq!([told(&hunt.verdict), told(&replayed(&hunt, &*game))], [found; 2]);
+    }
+}
+
+#[test]
+fn a_sync_test_checks_the_last_tick_too() {
+    assert_eq!(desync(&sync_test(&*coins::<UNSAVED>(), 19, 7).verdict).tick, Tick(12));
+}
+
+#[test]
+fn a_sync_test_finds_a_load_that_always_loses_the_same_thing() {
+    assert_eq!(
+        told(&sync_test(&*coins::<RESET>(), 100, 7).verdict),
+        "19 rollback [coins: expected 1, actual 0]"
+    );
+}
+
+#[test]
+fn a_sync_test_of_nothing_is_an_error() {
+    let game = coins::<SOUND>();
+    assert!(matches!(synctest(&inputs(&*game, 0, &[]), &*game, 7, UNWATCHED), Err(SearchError::NoTicks)));
+    assert!(matches!(synctest(&inputs(&*game, 9, &[]), &*game, 0, UNWATCHED), Err(SearchError::Distance(0))));
+}
+
+#[test]
+fn a_sweep_passes_a_sound_game_and_gives_a_trace_for_a_faulty_one() {
+    let trace = inputs(&*coins::<SOUND>(), 400, &TAP);
+    let verdict = sweep(&trace, &*coins::<SOUND>(), 10, UNWATCHED).unwrap().verdict;
+    assert_eq!(verdict.headline(), "ok, 400 ticks agree over 10 links");
+
+    let game = coins::<UNSAVED>();
+    let hunt = sweep(&trace, &*game, 10, UNWATCHED).unwrap();
+    let found = desync(&hunt.verdict);
+    assert_eq!((found.cause(), &*found.fields[0].path), (Cause::Rollback, "coins"));
+    assert_eq!(told(&replayed(&hunt, &*game)), told(&hunt.verdict));
+    assert_eq!(sweep(&trace, &*game, 10, UNWATCHED).unwrap().reproducer, hunt.reproducer, "the same twice");
+}
+
+#[test]
+fn a_sweep_finds_what_no_sync_test_can_because_it_guesses() {
+    let game = coins::<WARY>();
+    let trace = inputs(&*game, 100, &[(1, "a", 18..60)]);
+    assert!(synctest(&trace, &*game, 7, UNWATCHED).unwrap().verdict.is_ok());
+    assert_eq!(desync(&sweep(&trace, &*game, 10, UNWATCHED).unwrap().verdict).finding, Finding::ActsOnGuess);
+}

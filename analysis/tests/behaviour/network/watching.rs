@@ -1,0 +1,57 @@
+//! What the window shows of a simulation: a peer's guesses, and hostile values.
+
+use std::sync::Arc;
+
+use netinput_analysis::netcode::{Glimpse, Hostile, Mode};
+use netinput_analysis::seek::Seeker;
+use netinput_formats::Tick;
+use netinput_formats::game::Viewer;
+use netinput_formats::input::{Field, Kind, Schema};
+use netinput_formats::trace::Trace;
+use netinput_runner::pipeline::{Stage, mend};
+
+use super::tally::Source;
+use super::{late, played, player, presses, run};
+
+#[test]
+fn a_peer_sees_the_match_without_a_late_tap_until_it_arrives() {
+    let seeker = |trace: Trace| Seeker::new(Arc::new(Source::sound()), trace.into(), 1 << 20).unwrap();
+    let (tapped, untouched) = (played(60, "0, 1", &presses(1, &[(11, 12)])), played(60, "0, 1", ""));
+    let peer = run(&tapped, &late(Mode::Rollback, "1:10-14")).trace_of(player(0)).unwrap();
+    let mut seekers = [peer, tapped, untouched].map(seeker);
+    for tick in [14, 3, 15, 11, 10, 59, 12, 0].map(Tick) {
+        let [peer, tapped, untouched] =
+            seekers.each_mut().map(|it| Glimpse::of(it, tick, &Viewer::default()).unwrap());
+        assert_eq!(peer.confirmed, tapped.confirmed);
+        assert_eq!(
+            peer.seen,
+            if tick < Tick(15) { untouched.confirmed } else { tapped.confirmed },
+            "tick {tick}"
+        );
+    }
+}
+
+#[test]
+fn every_hostile_value_fits_its_field_and_is_one_that_the_pipeline_changes() {
+    let bounded = |kind: Kind, min: i64, max: i64| {
+        let [min, max] = [min, max].map(|bound| kind.word(&bound.into()));
+        Field { min, max, ..Field::new("it", kind) }
+    };
+    let fields = [
+        (bounded(Kind::F32, -1, 1), 4),
+        (bounded(Kind::F64, 0, 5000), 4),
+        (bounded(Kind::Int(8), 0, 3), 2),
+        (bounded(Kind::UInt(4), 0, 3), 1),
+        (Field::new("it", Kind::Enum(vec![("Walk".into(), 0), ("Run".into(), 99)])), 1),
+        (Field::new("it", Kind::Bool), 0),
+    ];
+    for (field, ways) in fields {
+        let words: Vec<_> = Hostile::ALL.iter().filter_map(|way| way.word(&field)).collect();
+        assert_eq!(words.len(), ways, "{}", field.kind);
+        for word in words {
+            let mut input = [word];
+            mend(&Schema::new(vec![field.clone()]).unwrap(), &mut input, Stage::Bounded);
+            assert!(field.kind.holds(word) && input != [word]);
+        }
+    }
+}

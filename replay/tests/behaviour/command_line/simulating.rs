@@ -1,0 +1,81 @@
+//! `simulate` and `info`, as a script would call them.
+
+use serde_json::{Value, json};
+
+use crate::project::{Project, Ran};
+
+/// It has `t.ron.zst`, where player 1 taps on ticks 11 and 12 of a game that is not at hand.
+fn tapped() -> Project {
+    let game = "input I { bool jump; }\nsingleton S { int n; }\nsystem Go(mut S s) { s.n += 1; }\n";
+    let tap = r#"Input(tick: 11, player: 1, set: {"jump": true}), Input(tick: 13, player: 1, set: {"jump": false})"#;
+    let project = Project::recorded(game, &format!("(ticks: 60, players: [0, 1], steps: [{tap}])"));
+    project.rewrite(|trace| {
+        trace.header.game =
+            netinput_formats::trace::GameIdentity { name: "tally".into(), ..Default::default() }
+    });
+    project
+}
+
+fn answer(project: &Project, arguments: &str) -> Value {
+    serde_json::from_str(&project.run(arguments).exits(0).out).unwrap()
+}
+
+#[test]
+fn without_the_game_it_says_so_and_still_finds_the_lost_press() {
+    let project = tapped();
+    let served = answer(&project, "simulate t.ron.zst --mode server --late 1:10-14 --json -o served.ron.zst");
+    assert_eq!(served["lost_presses"], json!([{"player": 1, "field": "jump", "tick": 11}]));
+    assert_eq!(served["late_inputs"], 5);
+    assert!(served["payload_bytes"].as_u64() < served["packet_bytes"].as_u64());
+    assert!(project.run("info served.ron.zst").out.contains("tick 11: player 1's press of `jump` was lost"));
+
+    let rolled = answer(&project, "simulate t.ron.zst --mode rollback --late 1:10-14 --json");
+    assert_eq!(
+        [&rolled["lost_presses"], &rolled["rollbacks"], &rolled["max_rollback"]],
+        [&json!([]), &json!(1), &json!(4)]
+    );
+    assert!(project.run("simulate t.ron.zst --mode rollback").err.contains("not at hand"));
+}
+
+#[test]
+fn the_trace_that_it_writes_verifies_and_is_the_same_each_time() {
+    let project = tapped();
+    let script = "(tick_rate: 60, ticks: 300, players: [0, 1], steps: [Bot(player: 0, seed: 1), Bot(player: 1, seed: 2)])";
+    project.write("bots.ron", script);
+    project.run("run bots.ron --game arena -o bots.ron.zst").exits(0);
+    for mode in ["server", "rollback"] {
+        let written = ["a", "b"].map(|name| {
+            let flags = format!("--mode {mode} --link bad-mobile --seed 3 --json -o {mode}-{name}.ron.zst");
+            assert!(
+                answer(&project, &format!("simulate bots.ron.zst {flags}"))["rollbacks"].as_u64() > Some(0)
+            );
+            project.read(&format!("{mode}-{name}.ron.zst"))
+        });
+        assert!(written[0] == written[1]);
+        assert_eq!(answer(&project, &format!("{mode}-a.ron.zst --headless --json"))["verdict"], "ok");
+        assert!(answer(&project, &format!("info {mode}-a.ron.zst --json"))["rollbacks"].as_u64() > Some(0));
+    }
+}
+
+#[test]
+fn an_impossible_setting_is_refused_by_name() {
+    let project = tapped();
+    for (flags, named) in [
+        ("--delay -5", "--delay is -5"),
+        ("--jitter NaN", "--jitter is NaN"),
+        ("--loss 101", "--loss is 101"),
+        ("--window -1", "--window"),
+        ("--late 7:10-14", "--late names player 7"),
+        ("--late 1:14-10", "ends before it begins"),
+        ("--late 1:60-70", "ticks 0 to 59"),
+        ("--outage 64:1-2", "player 64, who is not in"),
+        ("--away soon", "PLAYER:FIRST-LAST"),
+        ("--link 5:wifi", "--link names player 5"),
+        ("--link dialup", "bad-mobile"),
+        ("--peer 9", "--peer names player 9"),
+        ("-o t.ron.zst", "one of the inputs"),
+    ] {
+        let Ran { code, out, err } = project.run(&format!("simulate t.ron.zst --mode server {flags}"));
+        assert!(code == 2 && out.is_empty() && err.contains(named), "{flags}: {err}");
+    }
+}

@@ -1,0 +1,23 @@
+//! Runs any kind of game: live, or from a trace.
+//!
+//! Every kind of game stands behind [`game::Game`], and [`choice`] says which one a trace is of. Only a
+//! [`Match`] steps a game, after its inputs have been through the [`pipeline`]. A [`live`] session
+//! feeds a match from devices, bots and scripts, and a [`Playback`] feeds it from a trace.
+//! [`import`] opens a trace, or makes one from a log.
+//!
+//! The `lang` feature runs games written in the game language, and brings in wasmtime.
+
+pub mod choice;
+pub mod folder;
+pub mod game;
+mod ignored;
+pub mod import;
+pub mod live;
+pub mod overwrite;
+pub mod pipeline;
+pub mod playback;
+mod running;
+
+pub use ignored::IgnoredPaths;
+pub use playback::Playback;
+pub use running::{Match, TickEvents};
