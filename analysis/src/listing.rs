@@ -8,7 +8,7 @@ use netinput_formats::trace::{InputCursor, Trace};
 use netinput_formats::{PerPlayer, PlayerName, Tick, Value};
 use netinput_runner::game::{Game, GameError};
 use netinput_runner::pipeline::{self, Stage};
-use netinput_runner::playback::{Foresight, InputMap};
+use netinput_runner::playback::{InputMap, SanitizeAhead};
 
 /// How a listing is written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -63,10 +63,10 @@ pub fn write_inputs(
     let everyone = trace.players();
     let mut last_changed = everyone;
     let (mut players, mut presence) = (header.start.players(), body.presence.iter().peekable());
-    let mut foresight = Foresight::new(&body.inputs, &header.input, game);
+    let mut sanitize_ahead = SanitizeAhead::new(&body.inputs, &header.input, game);
     for tick in Tick::each(trace.ticks()) {
         if stage == Stage::Sanitized {
-            foresight.reach(game, tick)?;
+            sanitize_ahead.reach(game, tick)?;
         }
         let moved = cursor.seek(&body.inputs, tick).players;
         let changed = if tick == body.ticks.start { everyone } else { moved };

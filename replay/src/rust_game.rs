@@ -6,9 +6,9 @@ use std::process::ExitCode;
 
 use netinput_analysis::desync;
 use netinput_formats::text::{counted, printable};
-use netinput_runner::import::{self, Holding};
 use netinput_runner::choice::{Chooser, GameFlags};
 use netinput_runner::game::rust::{RustGame, source};
+use netinput_runner::import::{self, Holding};
 
 use crate::cli;
 

@@ -13,11 +13,11 @@ pub mod game;
 mod ignored;
 pub mod import;
 pub mod live;
+mod match_in_progress;
 pub mod overwrite;
 pub mod pipeline;
 pub mod playback;
-mod running;
 
 pub use ignored::IgnoredPaths;
+pub use match_in_progress::{Match, TickEvents};
 pub use playback::Playback;
-pub use running::{Match, TickEvents};

@@ -2,18 +2,18 @@
 
 use netinput_formats::game::{FieldChange, SystemRun};
 
-use super::lab::Lab;
+use super::experiment_runner::ExperimentRunner;
 use super::{Desync, Difference, SearchError};
 
 /// Steps both sides through the bad tick by system, names the one at which they part, and moves
 /// the fields that it wrote to the front.
 pub(super) fn name_system(
-    expected: Lab<'_>,
-    actual: Lab<'_>,
+    expected: ExperimentRunner<'_>,
+    actual: ExperimentRunner<'_>,
     desync: &mut Desync,
 ) -> Result<(), SearchError> {
-    let by_system = |lab: Lab<'_>| {
-        let mut playback = lab.start()?;
+    let by_system = |runner: ExperimentRunner<'_>| {
+        let mut playback = runner.start()?;
         playback.run_until(desync.tick)?;
         playback.step_by_system()
     };

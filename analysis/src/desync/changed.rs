@@ -8,10 +8,10 @@ use netinput_formats::{Tick, Value};
 use netinput_runner::game::{GameError, GameSource, SharedGame, compile_copy};
 use netinput_runner::{IgnoredPaths, Match};
 
-use super::lab::Lab;
+use super::experiment_runner::ExperimentRunner;
 use super::stored::state_differences;
 use super::wording::listed;
-use super::{Desync, Difference, DifferenceKind, Finding, Run, SearchError, blame, differences};
+use super::{Desync, Difference, DifferenceKind, Finding, RunKind, SearchError, blame, differences};
 
 /// Compiles the declared game that a trace carries.
 pub(super) fn copy_of(trace: &Trace) -> Result<SharedGame, SearchError> {
@@ -32,37 +32,37 @@ pub(super) fn copy_if_changed(
     source_differs(&trace.header.game, game.identity()).then(|| copy_of(trace)).transpose()
 }
 
-/// The first difference between the lab's game and `copy`, by field name. The copy's checksums
+/// The first difference between the runner's game and `copy`, by field name. The copy's checksums
 /// go to `replayed`, for the ticks that the trace has one for.
 pub(super) fn compare(
-    lab: Lab<'_>,
+    runner: ExperimentRunner<'_>,
     copy: &dyn GameSource,
     replayed: &mut Checksums,
     notes: &mut Vec<String>,
 ) -> Result<Option<Desync>, SearchError> {
-    let (recorded, end) = (Lab { game: copy, ..lab }, lab.trace.ticks().end);
-    let (mut was, mut now) = (recorded.start()?, lab.start()?);
+    let (recorded, end) = (ExperimentRunner { game: copy, ..runner }, runner.trace.ticks().end);
+    let (mut was, mut now) = (recorded.start()?, runner.start()?);
     let outline = was.running().game().outline();
     notes.extend(gained(&outline, &now.running().game().outline()));
-    let sides = [Run::Copy, Run::Plain];
-    let fields = by_name(was.running(), now.running(), &outline, lab.ignored)?;
+    let sides = [RunKind::Copy, RunKind::Plain];
+    let fields = by_name(was.running(), now.running(), &outline, runner.ignored)?;
     if !fields.is_empty() {
-        return Ok(Some(Desync { fields, ..Desync::at_start(lab.trace, Finding::SourceChanged, sides) }));
+        return Ok(Some(Desync { fields, ..Desync::at_start(runner.trace, Finding::SourceChanged, sides) }));
     }
     for tick in Tick::each(now.next_tick()..end) {
-        lab.passing("comparing both versions", tick, end)?;
+        runner.passing("comparing both versions", tick, end)?;
         was.step()?;
         now.step()?;
         let checksum = was.running().checksum()?;
-        replayed.extend(lab.trace.body.checksums.get(tick).map(|_| (tick, checksum)));
+        replayed.extend(runner.trace.body.checksums.get(tick).map(|_| (tick, checksum)));
         // The trees are only built where the checksums cannot show that nothing differs.
         if now.running().game().checksum_as(&outline) == Some(checksum) {
             continue;
         }
-        let fields = by_name(was.running(), now.running(), &outline, lab.ignored)?;
+        let fields = by_name(was.running(), now.running(), &outline, runner.ignored)?;
         if !fields.is_empty() {
             let mut desync = Desync { fields, ..Desync::new(tick, Finding::SourceChanged, sides) };
-            blame::name_system(recorded, lab, &mut desync)?;
+            blame::name_system(recorded, runner, &mut desync)?;
             return Ok(Some(desync));
         }
     }

@@ -4,10 +4,10 @@ use netinput_formats::Tick;
 use netinput_formats::trace::{Body, Start, Trace};
 use netinput_runner::IgnoredPaths;
 
+use super::experiment_runner::{ExperimentRunner, Measure};
 use super::inert::{checksum_changes, inputs_change, state_changes};
-use super::lab::{Lab, Measure};
 use super::verify::find_desync;
-use super::{Check, Desync, Finding, Outcome, Run, SearchError, Verdict};
+use super::{Check, Desync, Finding, Outcome, RunKind, SearchError, Verdict};
 use crate::edit::cut;
 
 /// How many ticks past a failure its trace goes on, for a hidden difference to come to light.
@@ -25,29 +25,42 @@ pub struct Hunt {
 impl Hunt {
     /// The result of a hunt that found nothing, unless it could not have. `saw_change` says whether
     /// the checksums that it compared are already known to differ from tick to tick.
-    pub(super) fn passed(check: Check, lab: Lab<'_>, saw_change: bool) -> Result<Self, SearchError> {
-        SearchError::unless_todays(lab.game)?;
-        let changes = if lab.measure == Measure::Checksums { checksum_changes } else { state_changes };
+    pub(super) fn passed(
+        check: Check,
+        runner: ExperimentRunner<'_>,
+        saw_change: bool,
+    ) -> Result<Self, SearchError> {
+        SearchError::unless_todays(runner.game)?;
+        let changes = if runner.measure == Measure::Checksums { checksum_changes } else { state_changes };
         // A declared game's checksum covers all that it has, even if that is nothing.
-        if !saw_change && !lab.is_sandboxed() && inputs_change(lab.trace) && !changes(lab)? {
+        if !saw_change && !runner.is_sandboxed() && inputs_change(runner.trace) && !changes(runner)? {
             return Err(SearchError::NeverChanges);
         }
-        let verdict = Verdict::new(check, lab.trace, lab.trace.body.tick_count(), None);
-        let ignored = if lab.measure == Measure::Checksums { IgnoredPaths::NONE } else { lab.ignored };
+        let verdict = Verdict::new(check, runner.trace, runner.trace.body.tick_count(), None);
+        let ignored = if runner.measure == Measure::Checksums { IgnoredPaths::NONE } else { runner.ignored };
         Ok(Self { verdict: verdict.ignoring(ignored), reproducer: None })
     }
 
-    /// Records what a fresh process makes of the lab's trace and history in `run`, up to a little
+    /// Records what a fresh process makes of the runner's trace and history in `run`, up to a little
     /// after the tick on which it was `seen` to differ, and explains why that is wrong.
-    pub(super) fn failed(check: Check, lab: Lab<'_>, run: Run, seen: Tick) -> Result<Self, SearchError> {
-        let mut whole = inputs_alone(lab.trace, lab.trace.ticks().end);
-        (whole.header.game, whole.body.history) = (lab.game.identity().clone(), lab.history.clone());
-        let end = whole.ticks().end.min(seen + AFTERMATH + u64::from(lab.history.deepest()));
+    pub(super) fn failed(
+        check: Check,
+        runner: ExperimentRunner<'_>,
+        run: RunKind,
+        seen: Tick,
+    ) -> Result<Self, SearchError> {
+        let mut whole = inputs_alone(runner.trace, runner.trace.ticks().end);
+        (whole.header.game, whole.body.history) = (runner.game.identity().clone(), runner.history.clone());
+        let end = whole.ticks().end.min(seen + AFTERMATH + u64::from(runner.history.deepest()));
         let inputs = cut(&whole, whole.header.start.clone(), end);
-        let recorder = Lab::new(&inputs, lab.game, lab.watcher).isolated().measuring(lab.measure);
+        let recorder =
+            ExperimentRunner::new(&inputs, runner.game, runner.watcher).isolated().measuring(runner.measure);
         let trace = recorder.record(run, seen - 1..end)?;
-        let mut verdict =
-            Verdict { check, complete: lab.trace.complete, ..find_desync(&trace, lab.game, lab.watcher)? };
+        let mut verdict = Verdict {
+            check,
+            complete: runner.trace.complete,
+            ..find_desync(&trace, runner.game, runner.watcher)?
+        };
         if let Outcome::Desync(desync) = &mut verdict.outcome
             && let Finding::LoadIncomplete { reproduced } = &mut desync.finding
         {
@@ -55,7 +68,7 @@ impl Hunt {
             *reproduced = false;
         }
         if verdict.is_ok() {
-            let desync = Desync::new(seen, Finding::SeenOnce, [Run::Plain, run]);
+            let desync = Desync::new(seen, Finding::SeenOnce, [RunKind::Plain, run]);
             (verdict.ticks, verdict.outcome) = (seen - trace.ticks().start, Outcome::Desync(desync.into()));
         }
         Ok(Self { verdict, reproducer: Some(trace) })

@@ -6,7 +6,7 @@ use netinput_runner::Match;
 use netinput_runner::game::GameError;
 
 use super::SearchError;
-use super::lab::{Lab, state_if_shown};
+use super::experiment_runner::{ExperimentRunner, state_if_shown};
 use super::stored::state_hash;
 
 /// Whether any input changes after the first tick, or any command is sent.
@@ -17,24 +17,26 @@ pub(super) fn inputs_change(trace: &Trace) -> bool {
 }
 
 /// Whether the game's checksum is ever other than it was at the start.
-pub(super) fn checksum_changes(lab: Lab<'_>) -> Result<bool, SearchError> {
-    ever_changes(lab, Match::checksum)
+pub(super) fn checksum_changes(runner: ExperimentRunner<'_>) -> Result<bool, SearchError> {
+    ever_changes(runner, Match::checksum)
 }
 
 /// Whether the game's state is ever other than it was at the start, outside the ignored parts.
-pub(super) fn state_changes(lab: Lab<'_>) -> Result<bool, SearchError> {
-    ever_changes(lab, |running| Ok(state_if_shown(running)?.map(|state| state_hash(&state, lab.ignored))))
+pub(super) fn state_changes(runner: ExperimentRunner<'_>) -> Result<bool, SearchError> {
+    ever_changes(runner, |running| {
+        Ok(state_if_shown(running)?.map(|state| state_hash(&state, runner.ignored)))
+    })
 }
 
 fn ever_changes<T: PartialEq>(
-    lab: Lab<'_>,
+    runner: ExperimentRunner<'_>,
     read: impl Fn(&mut Match) -> Result<T, GameError>,
 ) -> Result<bool, SearchError> {
-    let ticks = lab.trace.ticks();
-    let mut playback = lab.start()?;
+    let ticks = runner.trace.ticks();
+    let mut playback = runner.start()?;
     let at_start = read(playback.running())?;
     for tick in Tick::each(ticks.clone()) {
-        lab.passing("looking for a change", tick, ticks.end)?;
+        runner.passing("looking for a change", tick, ticks.end)?;
         playback.step()?;
         if read(playback.running())? != at_start {
             return Ok(true);

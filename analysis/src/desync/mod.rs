@@ -1,7 +1,7 @@
 //! Finding a desync: its tick, its fields and its cause.
 //!
 //! [`verify`] replays a trace and gives a [`Verdict`]. A cause is only ever named when an
-//! experiment showed it: two [`Run`]s that differ in one thing, and whose states part.
+//! experiment showed it: two [`RunKind`]s that differ in one thing, and whose states part.
 //!
 //! [`diff`] compares two peers' traces. [`synctest()`] and [`sweep()`] hunt for a desync that nobody has
 //! met, and [`shrink()`] cuts one down. [`Desync::open_sides`] gives both sides' states, to show.
@@ -9,12 +9,12 @@
 mod blame;
 mod changed;
 mod difference;
+mod differing_fields;
+mod experiment_runner;
 mod experiments;
 mod finding;
 mod hunt;
 mod inert;
-mod lab;
-mod look;
 mod peers;
 mod reproduce;
 mod shrink;
@@ -29,9 +29,9 @@ mod wording;
 use std::ops::{ControlFlow, Range};
 
 pub use difference::{Difference, DifferenceKind, differences};
+pub use experiment_runner::RunKind;
 pub use finding::{Cause, Finding};
 pub use hunt::Hunt;
-pub use lab::Run;
 use netinput_formats::text::printable;
 use netinput_formats::trace::Trace;
 use netinput_formats::{Tick, limits};

@@ -7,11 +7,11 @@ use netinput_formats::{Checksum, Tick, Value};
 use netinput_runner::game::GameError;
 use netinput_runner::{Match, Playback};
 
-use super::lab::{Lab, Measure, STRIDE, state_if_shown};
+use super::experiment_runner::{ExperimentRunner, Measure, STRIDE, state_if_shown};
 use super::stored::{
     binding_checksums, start_checksum, state_hash, state_ticks, states_agree, stored_states,
 };
-use super::{Desync, Finding, Run, SearchError};
+use super::{Desync, Finding, RunKind, SearchError};
 
 /// Where a replay first failed to give what was recorded.
 pub(super) struct Failure {
@@ -19,13 +19,13 @@ pub(super) struct Failure {
     /// The last tick on which the same measure agreed.
     pub last_good: Option<Tick>,
     /// The run that failed, or None if the match was wrong before its first tick.
-    pub run: Option<Run>,
+    pub run: Option<RunKind>,
     /// Whether a checksum showed it, or only a stored state.
     pub measure: Measure,
 }
 
 impl Failure {
-    pub fn desync(&self, finding: Finding, sides: [Run; 2]) -> Desync {
+    pub fn desync(&self, finding: Finding, sides: [RunKind; 2]) -> Desync {
         Desync { last_good: self.last_good, ..Desync::new(self.tick, finding, sides) }
     }
 }
@@ -41,17 +41,20 @@ pub(super) struct Reproduction {
 }
 
 /// Runs a trace without its rollbacks and then with them, up to the first difference.
-pub(super) fn reproduce(lab: Lab<'_>, mut playback: Playback<&Trace>) -> Result<Reproduction, SearchError> {
-    let ticks = lab.trace.ticks();
-    let states = || stored_states(lab.trace, ticks.clone());
-    let checksums = binding_checksums(lab.trace, lab.ignored, state_ticks(lab.trace, ticks.clone()));
-    let mut plain = Comparer::new(lab, Run::Plain, &checksums, states());
+pub(super) fn reproduce(
+    runner: ExperimentRunner<'_>,
+    mut playback: Playback<&Trace>,
+) -> Result<Reproduction, SearchError> {
+    let ticks = runner.trace.ticks();
+    let states = || stored_states(runner.trace, ticks.clone());
+    let checksums = binding_checksums(runner.trace, runner.ignored, state_ticks(runner.trace, ticks.clone()));
+    let mut plain = Comparer::new(runner, RunKind::Plain, &checksums, states());
     plain.compare_start(playback.running())?;
     for tick in Tick::each(ticks.clone()) {
         if plain.found.failure.is_some() {
             break;
         }
-        lab.passing("replaying", tick, ticks.end)?;
+        runner.passing("replaying", tick, ticks.end)?;
         if let Err(stopped) = playback.step().and_then(|()| plain.compare_tick(playback.running(), tick)) {
             // A game that goes wrong and then stops has gone wrong first.
             if plain.compare_checksums(playback.running()).is_err() || plain.found.failure.is_none() {
@@ -67,11 +70,12 @@ pub(super) fn reproduce(lab: Lab<'_>, mut playback: Playback<&Trace>) -> Result<
         let fault = "the trace has checksums for ticks that it does not hold";
         return Err(GameError::Failed(fault.into()).into());
     }
-    if lab.history.is_empty() {
+    if runner.history.is_empty() {
         return Ok(plain);
     }
-    let mut rolled_back = Comparer::new(lab, Run::Rollbacks, &checksums, states());
-    match lab.play(Run::Rollbacks, ticks.end, |running, tick| rolled_back.compare_tick(running, tick)) {
+    let mut rolled_back = Comparer::new(runner, RunKind::Rollbacks, &checksums, states());
+    match runner.play(RunKind::Rollbacks, ticks.end, |running, tick| rolled_back.compare_tick(running, tick))
+    {
         Err(SearchError::Game(_)) if rolled_back.found.failure.is_some() => Ok(rolled_back.found),
         ended => Ok(Reproduction { failure: rolled_back.finish(ended?)?.failure, ..plain }),
     }
@@ -79,8 +83,8 @@ pub(super) fn reproduce(lab: Lab<'_>, mut playback: Playback<&Trace>) -> Result<
 
 /// Compares one run with the recording, tick by tick.
 struct Comparer<'a, States: Iterator> {
-    lab: Lab<'a>,
-    run: Run,
+    runner: ExperimentRunner<'a>,
+    run: RunKind,
     checksums: &'a Checksums,
     /// The stored states of the ticks that have not run yet.
     states: Peekable<States>,
@@ -92,9 +96,9 @@ struct Comparer<'a, States: Iterator> {
 }
 
 impl<'a, States: Iterator<Item = Result<StoredState, StateError>>> Comparer<'a, States> {
-    fn new(lab: Lab<'a>, run: Run, checksums: &'a Checksums, states: States) -> Self {
+    fn new(runner: ExperimentRunner<'a>, run: RunKind, checksums: &'a Checksums, states: States) -> Self {
         Self {
-            lab,
+            runner,
             run,
             checksums,
             states: states.peekable(),
@@ -107,7 +111,7 @@ impl<'a, States: Iterator<Item = Result<StoredState, StateError>>> Comparer<'a, 
     }
 
     fn compare_start(&mut self, running: &mut Match) -> Result<(), GameError> {
-        let Lab { trace, ignored, .. } = self.lab;
+        let ExperimentRunner { trace, ignored, .. } = self.runner;
         let tick = trace.ticks().start;
         let measure = if let Some(recorded) = start_checksum(trace, ignored)
             && recorded != running.checksum()?
@@ -138,9 +142,9 @@ impl<'a, States: Iterator<Item = Result<StoredState, StateError>>> Comparer<'a, 
         {
             let stored = stored?;
             // A checksum that is the stored state's own hash compares it without waiting for the game.
-            let is_covered = self.lab.trace.header.game.hashed_states
+            let is_covered = self.runner.trace.header.game.hashed_states
                 && digest.is_some_and(|digest| {
-                    digest == Digest::of(tick, state_hash(&stored.value, self.lab.ignored))
+                    digest == Digest::of(tick, state_hash(&stored.value, self.runner.ignored))
                 });
             if !is_covered && !self.state_agrees(running, &stored.value)? {
                 return self.fail_by_state(running, tick);
@@ -155,7 +159,7 @@ impl<'a, States: Iterator<Item = Result<StoredState, StateError>>> Comparer<'a, 
     }
 
     fn state_agrees(&mut self, running: &mut Match, stored: &Value) -> Result<bool, GameError> {
-        let ignored = self.lab.ignored;
+        let ignored = self.runner.ignored;
         if ignored.covers_everything() || self.found.states_unshown {
             return Ok(true);
         }
@@ -178,7 +182,7 @@ impl<'a, States: Iterator<Item = Result<StoredState, StateError>>> Comparer<'a, 
         self.compare_checksums(running)?;
         let last_good = self.last_good_state.filter(|&good| good < tick);
         let measure =
-            Measure::States { from: last_good.map_or(self.lab.trace.ticks().start, |good| good + 1) };
+            Measure::States { from: last_good.map_or(self.runner.trace.ticks().start, |good| good + 1) };
         self.found.failure.get_or_insert(Failure { tick, last_good, run: Some(self.run), measure });
         Ok(())
     }

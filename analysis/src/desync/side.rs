@@ -8,15 +8,15 @@ use netinput_formats::{Tick, Value};
 use netinput_runner::Match;
 use netinput_runner::game::{GameError, SharedGame};
 
-use super::lab::Lab;
-use super::{Desync, Run, SearchError, Watcher, changed};
+use super::experiment_runner::ExperimentRunner;
+use super::{Desync, RunKind, SearchError, Watcher, changed};
 
 /// A trace, and one way of running it. Every call runs it from the start, so ask for a range of
 /// ticks at a time, on a worker.
 #[derive(Clone)]
 pub struct Side<'a> {
     trace: &'a Trace,
-    run: Run,
+    run: RunKind,
     game: Option<SharedGame>,
 }
 
@@ -35,25 +35,25 @@ impl Desync {
 
 impl<'a> Side<'a> {
     /// A side. One that needs the game and is given none shows what the trace stores.
-    pub fn new(trace: &'a Trace, run: Run, game: Option<&SharedGame>) -> Result<Self, SearchError> {
+    pub fn new(trace: &'a Trace, run: RunKind, game: Option<&SharedGame>) -> Result<Self, SearchError> {
         let game = match run {
-            Run::Recorded => None,
-            Run::Copy => Some(changed::copy_of(trace)?),
+            RunKind::Recorded => None,
+            RunKind::Copy => Some(changed::copy_of(trace)?),
             _ => game.cloned(),
         };
-        Ok(Self { trace, run: if game.is_some() { run } else { Run::Recorded }, game })
+        Ok(Self { trace, run: if game.is_some() { run } else { RunKind::Recorded }, game })
     }
 
     /// How it comes by its states.
-    pub fn run(&self) -> Run {
+    pub fn run(&self) -> RunKind {
         self.run
     }
 
     /// The state before the first tick, where that is known.
     pub fn start_state(&self) -> Result<Option<Value>, SearchError> {
         let Some(game) = &self.game else { return Ok(self.trace.header.start.state.clone()) };
-        let lab = Lab::new(self.trace, &**game, super::UNWATCHED).isolated();
-        Ok(Some(lab.play(self.run, self.trace.ticks().start, |_, _| Ok(()))?.game().state()?))
+        let runner = ExperimentRunner::new(self.trace, &**game, super::UNWATCHED).isolated();
+        Ok(Some(runner.play(self.run, self.trace.ticks().start, |_, _| Ok(()))?.game().state()?))
     }
 
     /// The state after each of some ticks. A recording has only those that it stored.
@@ -114,12 +114,16 @@ impl<'a> Side<'a> {
         let mut seen = Vec::new();
         let Some(game) = &self.game else { return Ok(seen) };
         let end = ticks.end.min(self.trace.ticks().end);
-        Lab::new(self.trace, &**game, watcher).isolated().play(self.run, end, |running, tick| {
-            if tick >= ticks.start {
-                seen.extend(look(running)?.map(|found| (tick, found)));
-            }
-            Ok(())
-        })?;
+        ExperimentRunner::new(self.trace, &**game, watcher).isolated().play(
+            self.run,
+            end,
+            |running, tick| {
+                if tick >= ticks.start {
+                    seen.extend(look(running)?.map(|found| (tick, found)));
+                }
+                Ok(())
+            },
+        )?;
         Ok(seen)
     }
 }

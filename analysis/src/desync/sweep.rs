@@ -6,9 +6,9 @@ use netinput_formats::trace::{Checksums, History, Trace};
 use netinput_formats::{PlayerId, PlayerSet};
 use netinput_runner::game::GameSource;
 
+use super::experiment_runner::ExperimentRunner;
 use super::hunt::inputs_alone;
-use super::lab::Lab;
-use super::{Check, Hunt, Progress, Run, SearchError, Watcher};
+use super::{Check, Hunt, Progress, RunKind, SearchError, Watcher};
 use crate::netcode::{Mode, NetcodeError, Outcome, Settings, simulate_watched};
 
 /// How many links a sweep tries unless told otherwise.
@@ -32,7 +32,9 @@ pub fn sweep(
     let mut confirmed = inputs_alone(trace, trace.ticks().end);
     let inputs = confirmed.clone();
     let no_lag = |trace: &Trace| {
-        Lab::for_hunt(trace, game, watcher).isolated().checksums(Run::Plain, trace.ticks().end)
+        ExperimentRunner::for_hunt(trace, game, watcher)
+            .isolated()
+            .checksums(RunKind::Plain, trace.ticks().end)
     };
     let mut plain: Checksums = no_lag(&inputs)?;
     let hunted = |hunt: Hunt, note: String| {
@@ -55,14 +57,15 @@ pub fn sweep(
         }
         for peer in outcome.peers.iter().filter(|peer| peer.disconnected.is_none()) {
             let Some(history) = &peer.history else { continue };
-            let lab = Lab { history, ..Lab::for_hunt(&confirmed, game, &overall) };
+            let runner =
+                ExperimentRunner { history, ..ExperimentRunner::for_hunt(&confirmed, game, &overall) };
             if let Some(tick) =
-                plain.compare(&lab.checksums(Run::Rollbacks, confirmed.ticks().end)?).first_bad
+                plain.compare(&runner.checksums(RunKind::Rollbacks, confirmed.ticks().end)?).first_bad
             {
                 let hunt = Hunt::failed(
                     Check::Sweep { links: seed + 1 },
-                    Lab { watcher, ..lab },
-                    Run::Rollbacks,
+                    ExperimentRunner { watcher, ..runner },
+                    RunKind::Rollbacks,
                     tick,
                 )?;
                 return Ok(hunted(
@@ -76,18 +79,21 @@ pub fn sweep(
         }
     }
     let (check, first) = (Check::Sweep { links: seeds }, confirmed.ticks().start);
-    let lab = Lab { history: &History::default(), ..Lab::for_hunt(&confirmed, game, watcher) };
-    let drawn = Run::Drawn { from: first };
-    if !lab.is_sandboxed()
+    let runner = ExperimentRunner {
+        history: &History::default(),
+        ..ExperimentRunner::for_hunt(&confirmed, game, watcher)
+    };
+    let drawn = RunKind::Drawn { from: first };
+    if !runner.is_sandboxed()
         && let Some(tick) =
-            plain.compare(&lab.checksums(drawn, confirmed.ticks().end.min(first + DRAWN))?).first_bad
+            plain.compare(&runner.checksums(drawn, confirmed.ticks().end.min(first + DRAWN))?).first_bad
     {
         return Ok(hunted(
-            Hunt::failed(check, lab, drawn, tick)?,
+            Hunt::failed(check, runner, drawn, tick)?,
             "no link showed it; drawing the match did.".into(),
         ));
     }
-    Hunt::passed(check, Lab::for_hunt(trace, game, watcher), false)
+    Hunt::passed(check, ExperimentRunner::for_hunt(trace, game, watcher), false)
 }
 
 /// What two of the peers save, load and guess on a seed's links. That depends on the inputs alone,

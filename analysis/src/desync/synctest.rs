@@ -8,10 +8,10 @@ use netinput_formats::trace::{History, Request, Trace};
 use netinput_formats::{Checksum, PlayerSet, SlotSet, Tick, limits};
 use netinput_runner::game::{Game, GameError, GameSource, SaveId};
 
+use super::experiment_runner::{ExperimentRunner, Measure};
 use super::hunt::inputs_alone;
-use super::lab::{Lab, Measure};
 use super::stored::state_hash;
-use super::{Check, Hunt, Run, SearchError, Watcher};
+use super::{Check, Hunt, RunKind, SearchError, Watcher};
 
 /// How far a sync test rolls back unless told otherwise: all of a prediction window of 8.
 pub const DEFAULT_DISTANCE: u32 = 7;
@@ -33,7 +33,7 @@ pub fn synctest(
     if !(1..=limits::ROLLBACK).contains(&distance) {
         return Err(SearchError::Distance(distance));
     }
-    let lab = Lab::for_hunt(trace, game, watcher);
+    let runner = ExperimentRunner::for_hunt(trace, game, watcher);
     let check = Check::Synctest { distance };
     let ticks = trace.ticks();
     if ticks.is_empty() {
@@ -41,12 +41,17 @@ pub fn synctest(
     }
     let schedule = Schedule { ticks: ticks.clone(), distance: distance.into() };
     // One run after the other, since a game that keeps its state in globals has room for only one.
-    let EveryChecksum(plain) = lab.checksums_of(Run::Plain, ticks.end, |_| true)?;
-    let Some((round, tick)) = first_failure(lab, &schedule, &plain)? else {
-        return Hunt::passed(check, lab, plain.iter().any(|checksum| *checksum != plain[0]));
+    let EveryChecksum(plain) = runner.checksums_of(RunKind::Plain, ticks.end, |_| true)?;
+    let Some((round, tick)) = first_failure(runner, &schedule, &plain)? else {
+        return Hunt::passed(check, runner, plain.iter().any(|checksum| *checksum != plain[0]));
     };
     let trace = Trace { complete: trace.complete, ..inputs_alone(trace, ticks.end.min(round + 1)) };
-    Hunt::failed(check, Lab { trace: &trace, history: &schedule.history(round), ..lab }, Run::Rollbacks, tick)
+    Hunt::failed(
+        check,
+        ExperimentRunner { trace: &trace, history: &schedule.history(round), ..runner },
+        RunKind::Rollbacks,
+        tick,
+    )
 }
 
 /// Round `n` goes back from tick `n`, runs up to it again, and then runs it for the first time.
@@ -95,26 +100,26 @@ impl Extend<(Tick, Checksum)> for EveryChecksum {
 
 /// The first round in which a tick comes out wrong, and that tick.
 fn first_failure(
-    lab: Lab<'_>,
+    runner: ExperimentRunner<'_>,
     schedule: &Schedule,
     plain: &[Checksum],
 ) -> Result<Option<(Tick, Tick)>, SearchError> {
     let Range { start, end } = schedule.ticks;
-    let mut playback = lab.start()?;
+    let mut playback = runner.start()?;
     playback.running().game().save(SAVED)?;
     let (mut recent, mut checksums) = (VecDeque::new(), Vec::new());
     let mut rounds = start..start;
     while rounds.end <= end {
         rounds = rounds.end..(end + 1).min(rounds.end + BATCH.div_ceil(schedule.distance));
-        super::tell(lab.watcher, "rolling back", rounds.start - start, end - start)?;
+        super::tell(runner.watcher, "rolling back", rounds.start - start, end - start)?;
         for round in Tick::each(rounds.clone()) {
             let moves_on = schedule.moves_on(round);
             if round == end {
-                run_again(&lab, playback.running().game(), &recent, moves_on, &mut checksums)?;
+                run_again(&runner, playback.running().game(), &recent, moves_on, &mut checksums)?;
                 break;
             }
             playback.step_with(|game, frame| {
-                run_again(&lab, game, &recent, moves_on, &mut checksums)?;
+                run_again(&runner, game, &recent, moves_on, &mut checksums)?;
                 let mut kept: KeptFrame = recent.pop_front_if(|_| moves_on).unwrap_or_default();
                 kept.copy(frame);
                 recent.push_back(kept);
@@ -140,7 +145,7 @@ fn first_failure(
 /// Goes back to before the `recent` ticks and runs them again, asking for each one's checksum.
 #[inline]
 fn run_again(
-    lab: &Lab<'_>,
+    runner: &ExperimentRunner<'_>,
     game: &mut dyn Game,
     recent: &VecDeque<KeptFrame>,
     save_first: bool,
@@ -153,9 +158,9 @@ fn run_again(
             frame.stale = recent.iter().fold(SlotSet::EMPTY, |stale, kept| stale | kept.stale);
         }
         game.step(&frame)?;
-        match lab.measure {
+        match runner.measure {
             Measure::Checksums => game.checksum(checksums)?,
-            Measure::States { .. } => checksums.push(state_hash(&game.state()?, lab.ignored)),
+            Measure::States { .. } => checksums.push(state_hash(&game.state()?, runner.ignored)),
         }
         if index == 0 && save_first {
             game.save(SAVED)?;

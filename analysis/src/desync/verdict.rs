@@ -7,8 +7,8 @@ use netinput_formats::trace::Trace;
 use netinput_runner::IgnoredPaths;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use super::lab::Measure;
-use super::{Cause, Difference, Finding, Run};
+use super::experiment_runner::Measure;
+use super::{Cause, Difference, Finding, RunKind};
 
 /// The most fields that a verdict's JSON lists.
 const LISTED_FIELDS: usize = 100;
@@ -87,7 +87,7 @@ pub struct Desync {
     /// The evidence for the cause.
     pub finding: Finding,
     /// The runs that were compared: the expected side, then the actual one.
-    pub sides: [Run; 2],
+    pub sides: [RunKind; 2],
     /// Which of the search's traces each side is a run of, counted from 0.
     pub traces: [usize; 2],
     /// What differs. Where a system is named, what it wrote comes first.
@@ -120,7 +120,7 @@ impl Default for Invocation {
 
 impl Desync {
     /// A desync at a tick whose predecessor agreed, with no fields yet.
-    pub(super) fn new(tick: Tick, finding: Finding, sides: [Run; 2]) -> Self {
+    pub(super) fn new(tick: Tick, finding: Finding, sides: [RunKind; 2]) -> Self {
         let (last_good, fields_tick) = (tick.previous(), Some(tick));
         Self {
             tick,
@@ -137,7 +137,7 @@ impl Desync {
     }
 
     /// A desync that is there before a trace's first tick.
-    pub(super) fn at_start(trace: &Trace, finding: Finding, sides: [Run; 2]) -> Self {
+    pub(super) fn at_start(trace: &Trace, finding: Finding, sides: [RunKind; 2]) -> Self {
         Self { last_good: None, fields_tick: None, ..Self::new(trace.ticks().start, finding, sides) }
     }
 
@@ -149,8 +149,8 @@ impl Desync {
     /// Whether two live runs of one trace show it, so that [`shrink`](super::shrink()) can drop
     /// inputs and do more than cut the tail.
     pub(super) fn can_shrink(&self) -> bool {
-        let live = |run: &Run| !matches!(run, Run::Recorded | Run::Paused { .. });
-        let by_copy = self.sides[0] == Run::Copy && self.finding != Finding::SourceChanged;
+        let live = |run: &RunKind| !matches!(run, RunKind::Recorded | RunKind::Paused { .. });
+        let by_copy = self.sides[0] == RunKind::Copy && self.finding != Finding::SourceChanged;
         self.traces[0] == self.traces[1] && self.sides.iter().all(live) && !by_copy
     }
 

@@ -12,14 +12,16 @@ use netinput_runner::game::{GameError, GameSource};
 use netinput_runner::playback::{InputMap, resample};
 
 use super::difference::differences_under;
+use super::experiment_runner::{ExperimentRunner, Measure};
 use super::inert::{checksum_changes, inputs_change, state_changes};
-use super::lab::{Lab, Measure};
 use super::reproduce::{Reproduction, reproduce};
 use super::stored::{
     HASH_COVERS_IGNORED, ONLY_STATES_DIFFER, binding_checksums, checksums_cover_ignored, state_ticks,
 };
 use super::wording::listed;
-use super::{Check, Desync, Finding, Run, SearchError, UNWATCHED, Verdict, Watcher, changed, experiments};
+use super::{
+    Check, Desync, Finding, RunKind, SearchError, UNWATCHED, Verdict, Watcher, changed, experiments,
+};
 
 /// Replays a trace on a game, and where they part, finds out why.
 ///
@@ -37,8 +39,8 @@ pub fn verify_watched(
     game: &dyn GameSource,
     watcher: Watcher<'_>,
 ) -> Result<Verdict, SearchError> {
-    let lab = Lab::new(trace, game, watcher);
-    let mut replay = Replay::run(lab)?;
+    let runner = ExperimentRunner::new(trace, game, watcher);
+    let mut replay = Replay::run(runner)?;
     if replay.desync.is_none() {
         SearchError::unless_todays(game)?;
         replay.vouch_for_pass()?;
@@ -52,12 +54,12 @@ pub(super) fn find_desync(
     game: &dyn GameSource,
     watcher: Watcher<'_>,
 ) -> Result<Verdict, SearchError> {
-    Ok(Replay::run(Lab::new(trace, game, watcher))?.verdict())
+    Ok(Replay::run(ExperimentRunner::new(trace, game, watcher))?.verdict())
 }
 
 /// One verification of a trace.
 struct Replay<'a> {
-    lab: Lab<'a>,
+    runner: ExperimentRunner<'a>,
     desync: Option<Desync>,
     notes: Vec<String>,
     /// Whether two of the checksums or states that were compared differ from each other.
@@ -69,24 +71,24 @@ struct Replay<'a> {
 }
 
 impl<'a> Replay<'a> {
-    fn run(lab: Lab<'a>) -> Result<Self, SearchError> {
-        let trace = lab.trace;
+    fn run(runner: ExperimentRunner<'a>) -> Result<Self, SearchError> {
+        let trace = runner.trace;
         SearchError::unless_verifiable(trace)?;
         let mut replay = Self {
-            lab,
+            runner,
             desync: None,
             notes: Vec::new(),
             saw_change: false,
             states_unshown: false,
             resampled: 0,
         };
-        let copy = changed::copy_if_changed(trace, lab.game)?;
-        let mut playback = lab.start()?;
+        let copy = changed::copy_if_changed(trace, runner.game)?;
+        let mut playback = runner.start()?;
         note_input_changes(playback.input_map(), &mut replay.notes);
         note_lost_commands(trace, playback.running().interface(), &mut replay.notes);
         replay.desync = match &copy {
             Some(copy) => replay.check_versions(&**copy)?,
-            None => replay.check_recording(lab, playback)?,
+            None => replay.check_recording(runner, playback)?,
         };
         if copy.is_none() && replay.desync.is_none() {
             replay.note_unchecked_end();
@@ -100,7 +102,7 @@ impl<'a> Replay<'a> {
     }
 
     fn verdict(mut self) -> Verdict {
-        let ticks = self.lab.trace.ticks();
+        let ticks = self.runner.trace.ticks();
         let verified_end = match &mut self.desync {
             None => ticks.end,
             Some(desync) => {
@@ -109,21 +111,25 @@ impl<'a> Replay<'a> {
             }
         };
         let verified = self.ticks_compared_before(verified_end);
-        let verdict = Verdict::new(Check::Verify, self.lab.trace, verified, self.desync);
-        Verdict { notes: self.notes, ..verdict }.ignoring(self.lab.ignored)
+        let verdict = Verdict::new(Check::Verify, self.runner.trace, verified, self.desync);
+        Verdict { notes: self.notes, ..verdict }.ignoring(self.runner.ignored)
     }
 
     /// The ticks before `end` for which the trace stores a state.
     fn state_ticks(&self, end: Tick) -> impl Iterator<Item = Tick> + use<'a> {
-        state_ticks(self.lab.trace, Tick(0)..end)
+        state_ticks(self.runner.trace, Tick(0)..end)
     }
 
     fn compares_states(&self) -> bool {
-        !self.states_unshown && !self.lab.ignored.covers_everything()
+        !self.states_unshown && !self.runner.ignored.covers_everything()
     }
 
     fn checksums(&self) -> Cow<'a, Checksums> {
-        binding_checksums(self.lab.trace, self.lab.ignored, self.state_ticks(self.lab.trace.ticks().end))
+        binding_checksums(
+            self.runner.trace,
+            self.runner.ignored,
+            self.state_ticks(self.runner.trace.ticks().end),
+        )
     }
 
     fn ticks_compared_before(&self, end: Tick) -> u64 {
@@ -133,10 +139,10 @@ impl<'a> Replay<'a> {
     }
 
     fn note_unchecked_end(&mut self) {
-        let end = self.lab.trace.ticks().end;
+        let end = self.runner.trace.ticks().end;
         let last_state = self.state_ticks(end).last().filter(|_| self.compares_states());
         if let Some(last) =
-            self.lab.trace.body.checksums.last().max(last_state).filter(|&last| last + 1 < end)
+            self.runner.trace.body.checksums.last().max(last_state).filter(|&last| last + 1 < end)
         {
             let unchecked = counted(end - (last + 1), "tick");
             self.notes.push(format!("the trace ends with {unchecked} after its last checksum."));
@@ -145,8 +151,8 @@ impl<'a> Replay<'a> {
 
     /// Fails if a replay that found no difference could not have found one.
     fn vouch_for_pass(&mut self) -> Result<(), SearchError> {
-        let lab = self.lab;
-        let end = lab.trace.ticks().end;
+        let runner = self.runner;
+        let end = runner.trace.ticks().end;
         let checksums = self.checksums();
         if self.states_unshown {
             if let Some(tick) = self.state_ticks(end).find(|&tick| checksums.get(tick).is_none()) {
@@ -158,10 +164,13 @@ impl<'a> Replay<'a> {
         if checksums.is_empty() && !has_states {
             return Err(SearchError::AllIgnored);
         }
-        if self.saw_change || !inputs_change(lab.trace) || !checksums.is_empty() && checksum_changes(lab)? {
+        if self.saw_change
+            || !inputs_change(runner.trace)
+            || !checksums.is_empty() && checksum_changes(runner)?
+        {
             return Ok(());
         }
-        match state_changes(lab)? {
+        match state_changes(runner)? {
             true if has_states => Ok(()),
             false if self.resampled > 0 => {
                 self.notes.push("the match never changes, so only Sample was verified.".into());
@@ -171,21 +180,21 @@ impl<'a> Replay<'a> {
         }
     }
 
-    /// Compares a lab's game with the recording, and explains the first difference.
+    /// Compares a runner's game with the recording, and explains the first difference.
     fn check_recording(
         &mut self,
-        lab: Lab<'_>,
+        runner: ExperimentRunner<'_>,
         playback: Playback<&Trace>,
     ) -> Result<Option<Desync>, SearchError> {
-        let Reproduction { failure, saw_change, states_unshown } = reproduce(lab, playback)?;
+        let Reproduction { failure, saw_change, states_unshown } = reproduce(runner, playback)?;
         self.saw_change = saw_change;
         self.states_unshown = states_unshown;
         let Some(failure) = failure else { return Ok(None) };
         let measure = failure.measure;
-        let desync = experiments::explain(lab.isolated().measuring(measure), &failure, &mut self.notes)?;
+        let desync = experiments::explain(runner.isolated().measuring(measure), &failure, &mut self.notes)?;
         if measure != Measure::Checksums {
             self.notes.push(ONLY_STATES_DIFFER.into());
-        } else if checksums_cover_ignored(lab.trace, lab.ignored) {
+        } else if checksums_cover_ignored(runner.trace, runner.ignored) {
             self.notes.push(HASH_COVERS_IGNORED.into());
         }
         Ok(Some(Desync { measure, ..desync }))
@@ -193,10 +202,10 @@ impl<'a> Replay<'a> {
 
     /// Compares today's declared game with the trace's copy, and the copy with the recording.
     fn check_versions(&mut self, copy: &dyn GameSource) -> Result<Option<Desync>, SearchError> {
-        let Trace { header, body, .. } = self.lab.trace;
-        let as_recorded = Lab { game: copy, ..self.lab };
+        let Trace { header, body, .. } = self.runner.trace;
+        let as_recorded = ExperimentRunner { game: copy, ..self.runner };
         let mut replayed = Checksums::default();
-        let changed = changed::compare(self.lab, copy, &mut replayed, &mut self.notes)?;
+        let changed = changed::compare(self.runner, copy, &mut replayed, &mut self.notes)?;
         let mut playback = as_recorded.start()?;
         let start = playback.running().checksum()?;
         let found = body.checksums.compare(&replayed);
@@ -208,18 +217,18 @@ impl<'a> Replay<'a> {
             return Ok(changed);
         }
         let Some(mut own) = self.check_recording(as_recorded, playback)? else { return Ok(changed) };
-        own.sides = own.sides.map(|run| if run == Run::Plain { Run::Copy } else { run });
+        own.sides = own.sides.map(|run| if run == RunKind::Plain { RunKind::Copy } else { run });
         Ok(Some(own))
     }
 
     /// Runs `Sample` again on the ticks before `end`.
     fn check_sample(&mut self, end: Tick) -> Result<Option<Desync>, SearchError> {
-        let lab = self.lab;
-        if lab.trace.body.sampled.is_empty() {
+        let runner = self.runner;
+        if runner.trace.body.sampled.is_empty() {
             return Ok(None);
         }
-        let mut playback = lab.start()?;
-        let found = match resample(playback.running().game(), lab.trace, end) {
+        let mut playback = runner.start()?;
+        let found = match resample(playback.running().game(), runner.trace, end) {
             Err(GameError::Unsupported(_)) => {
                 self.notes.push("this game has no Sample, so the device events were not checked.".into());
                 return Ok(None);
@@ -234,8 +243,8 @@ impl<'a> Replay<'a> {
             ));
         }
         Ok(found.difference.map(|difference| {
-            let ids = &lab.trace.header.player_ids;
-            let finding = if lab.is_carried() {
+            let ids = &runner.trace.header.player_ids;
+            let finding = if runner.is_carried() {
                 Finding::CopyDiffers
             } else {
                 Finding::SampleChanged(ids.show(difference.player))
@@ -245,7 +254,7 @@ impl<'a> Replay<'a> {
             });
             Desync {
                 fields: fields.collect(),
-                ..Desync::new(difference.tick, finding, [Run::Recorded, Run::Plain])
+                ..Desync::new(difference.tick, finding, [RunKind::Recorded, RunKind::Plain])
             }
         }))
     }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use netinput_formats::text::{counted, printable};
 
-use super::{Cause, Check, Desync, Finding, Outcome, Run, Verdict};
+use super::{Cause, Check, Desync, Finding, Outcome, RunKind, Verdict};
 
 /// The most fields that the text lists.
 const LISTED_FIELDS: usize = 8;
@@ -138,13 +138,13 @@ impl Desync {
     /// What to call the expected side and the actual one.
     pub fn labels(&self) -> [&'static str; 2] {
         match self.sides {
-            [Run::Copy, Run::Plain] => [Run::Copy.label(), "today's game"],
-            sides => sides.map(Run::label),
+            [RunKind::Copy, RunKind::Plain] => [RunKind::Copy.label(), "today's game"],
+            sides => sides.map(RunKind::label),
         }
     }
 }
 
-impl Run {
+impl RunKind {
     /// What to call this side.
     pub fn label(self) -> &'static str {
         match self {

@@ -27,13 +27,14 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod glimpse;
+mod from_trace;
 mod hostile;
 mod ledger;
 mod link;
 mod machine;
 mod outcome;
 mod path;
+mod peer_view;
 mod record;
 mod rollback;
 mod script;
@@ -42,18 +43,17 @@ mod settings;
 mod settle;
 mod simulation;
 mod topology;
-mod whole;
 
-pub use glimpse::{Glimpse, Picture};
+pub use from_trace::{simulate, simulate_watched};
 pub use hostile::Hostile;
 pub use link::{Link, Preset};
 use netinput_formats::Tick;
 use netinput_formats::wire::WireError;
 use netinput_runner::game::GameError;
 pub use outcome::{Beat, Disagreement, Outcome, PeerReport, Rates};
+pub use peer_view::{PeerView, Picture};
 pub use settings::{BadSetting, Mode, Settings, Stretch};
 pub use simulation::Simulation;
-pub use whole::{simulate, simulate_watched};
 
 /// Why a simulation has no outcome. Peers that disagree are an outcome, not an error.
 #[derive(Clone, Debug, thiserror::Error)]

@@ -16,7 +16,7 @@ use super::path::{End, Path, in_ticks};
 use super::record::Record;
 use super::script::Script;
 use super::topology::connect;
-use super::{Beat, Glimpse, Mode, NetcodeError, Outcome, PeerReport, Settings, Stretch};
+use super::{Beat, Mode, NetcodeError, Outcome, PeerReport, PeerView, Settings, Stretch};
 
 /// Ticks between comparisons of checksums, which a game in another process gives in batches.
 const SETTLE_EVERY: i64 = 128;
@@ -140,12 +140,14 @@ impl Simulation {
     }
 
     /// The match as a player's machine has it now, beside the match as far as it is confirmed.
-    pub fn glimpse(&mut self, player: PlayerId, viewer: &Viewer) -> Result<Glimpse, GameError> {
+    pub fn peer_view(&mut self, player: PlayerId, viewer: &Viewer) -> Result<PeerView, GameError> {
         let peer = self.peers.iter_mut().find(|peer| peer.player == player);
-        let mut glimpse = Glimpse::default();
-        glimpse.confirmed.draw(&mut self.authority.running, viewer)?;
-        glimpse.seen.draw(&mut peer.map_or(&mut self.authority, |peer| &mut peer.machine).running, viewer)?;
-        Ok(glimpse)
+        let mut peer_view = PeerView::default();
+        peer_view.confirmed.draw(&mut self.authority.running, viewer)?;
+        peer_view
+            .seen
+            .draw(&mut peer.map_or(&mut self.authority, |peer| &mut peer.machine).running, viewer)?;
+        Ok(peer_view)
     }
 
     fn beat(&mut self) -> Result<(), NetcodeError> {

@@ -8,7 +8,7 @@ use netinput_formats::trace::{Change, InputCursor, InputTracks, Request, Trace};
 use netinput_formats::{PlayerId, Slot, Tick};
 use netinput_runner::game::{Game, GameError};
 use netinput_runner::pipeline::{self, Stage};
-use netinput_runner::playback::{Foresight, InputMap};
+use netinput_runner::playback::{InputMap, SanitizeAhead};
 
 use super::{Cell, Signal, Summary};
 
@@ -168,9 +168,9 @@ pub fn mended(game: &mut dyn Game, trace: &Trace, slot: Slot) -> Result<Vec<Seri
         recorded.lanes().iter().map(|lane| (current.find(&lane.name), Vec::new())).collect();
     let (Range { start: mut tick, end }, mut read) = (trace.ticks(), Vec::new());
     let time = tick.0..end.0;
-    let mut foresight = Foresight::new(&tracks, recorded, game);
+    let mut sanitize_ahead = SanitizeAhead::new(&tracks, recorded, game);
     while tick < end {
-        foresight.reach(game, tick)?;
+        sanitize_ahead.reach(game, tick)?;
         cursor.seek(&tracks, tick);
         let sent = map.convert(&cursor.inputs()[slot]);
         sent.clone_into(&mut read);

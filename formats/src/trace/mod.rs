@@ -29,9 +29,9 @@ mod history;
 mod incident;
 mod inputs;
 mod page;
+mod recorded_match;
 mod series;
 mod states;
-mod whole;
 
 pub use body::{Arrival, Body, Marker, Setting, Span};
 pub use builder::TraceBuilder;
@@ -44,8 +44,8 @@ pub use history::{History, Request};
 pub use incident::{Incident, Trouble};
 pub use inputs::{Change, InputCursor, InputTracks};
 pub use page::Pager;
+pub use recorded_match::Trace;
 pub use series::{Packed, Series, SeriesReader};
 pub use states::{StateError, StateReader, States, StoredState};
-pub use whole::Trace;
 
 pub use crate::units::in_ticks;

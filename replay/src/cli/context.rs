@@ -9,8 +9,8 @@ use netinput_formats::text::printable;
 use netinput_formats::trace::{Header, Trace};
 use netinput_runner::choice::{Chooser, Chosen, GameFlags};
 use netinput_runner::game::SharedGame;
-use netinput_runner::overwrite;
 use netinput_runner::import::{self, Holding, Opened};
+use netinput_runner::overwrite;
 
 use super::{console, limits_flag, progress};
 

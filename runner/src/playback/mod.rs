@@ -1,22 +1,22 @@
 //! Running a trace's inputs through a match.
 
 mod by_name;
-mod foresight;
 mod history;
 mod resample;
+mod sanitize_ahead;
 
 use std::borrow::Borrow;
 use std::ops::Range;
 use std::sync::Arc;
 
 pub use by_name::InputMap;
-pub use foresight::Foresight;
 use netinput_formats::game::SystemRun;
 use netinput_formats::input::Frame;
 use netinput_formats::trace::{Checksums, Comparison, InputCursor, Trace, in_ticks};
 use netinput_formats::{SlotSet, Tick};
 pub use resample::Sampler;
 pub use resample::{Resampled, SampleDifference, resample};
+pub use sanitize_ahead::SanitizeAhead;
 
 use crate::game::{Game, GameError, SaveId};
 use crate::{Match, TickEvents};

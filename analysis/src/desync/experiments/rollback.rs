@@ -5,35 +5,36 @@ use netinput_formats::trace::{History, Request, in_ticks};
 use netinput_formats::{PlayerId, PlayerSet, Tick};
 
 use super::Trial;
-use crate::desync::lab::{Lab, lasting_steps};
-use crate::desync::look::Seen;
-use crate::desync::{Desync, Finding, Run, SearchError};
+use crate::desync::differing_fields::FieldsSeen;
+use crate::desync::experiment_runner::{ExperimentRunner, lasting_steps};
+use crate::desync::{Desync, Finding, RunKind, SearchError};
 
 impl Trial<'_> {
     /// The desync that the trace's history causes, if it comes no later than the failure.
     pub(super) fn rollback(&self, notes: &mut Vec<String>) -> Result<Option<Desync>, SearchError> {
-        if self.lab.history.is_empty() {
+        if self.runner.history.is_empty() {
             return Ok(None);
         }
-        let replayed = self.lab.checksums(Run::Rollbacks, self.end)?;
+        let replayed = self.runner.checksums(RunKind::Rollbacks, self.end)?;
         let Some(tick) = self.plain.compare(&replayed).first_bad.filter(|&tick| tick <= self.failure.tick)
         else {
             return Ok(None);
         };
-        let reproduced = self.lab.recorded(self.end)?.compare(&replayed).first_bad.is_none();
+        let reproduced = self.runner.recorded(self.end)?.compare(&replayed).first_bad.is_none();
         let mut finding = Finding::LoadIncomplete { reproduced };
-        let (wrong, unguessed) = without_lasting_guesses(self.lab, tick);
-        if unguessed != *self.lab.history {
-            let righted = Lab { history: &unguessed, ..self.lab }.checksums(Run::Rollbacks, tick + 1)?;
+        let (wrong, unguessed) = without_lasting_guesses(self.runner, tick);
+        if unguessed != *self.runner.history {
+            let righted = ExperimentRunner { history: &unguessed, ..self.runner }
+                .checksums(RunKind::Rollbacks, tick + 1)?;
             if self.plain.compare(&righted).first_bad.is_none() {
                 finding = wrong.map_or(Finding::ActsOnGuess, |(player, tick)| Finding::GuessKept {
-                    player: self.lab.trace.header.player_ids.show(player),
+                    player: self.runner.trace.header.player_ids.show(player),
                     tick,
                 });
             }
         }
-        let mut desync = Desync::new(tick, finding, [Run::Plain, Run::Rollbacks]);
-        if self.read_fields(tick, &mut desync, notes)? == Seen::ChecksumsAlone {
+        let mut desync = Desync::new(tick, finding, [RunKind::Plain, RunKind::Rollbacks]);
+        if self.read_fields(tick, &mut desync, notes)? == FieldsSeen::ChecksumsAlone {
             notes.push(
                 "the states look equal, so what differs is in the checksum and not in the state.".into(),
             );
@@ -44,13 +45,13 @@ impl Trial<'_> {
 
 /// Of the guesses up to `until` that no rollback undid: the last wrong one, and the history
 /// with the true inputs in place of them all.
-fn without_lasting_guesses(lab: Lab<'_>, until: Tick) -> (Option<(PlayerId, Tick)>, History) {
-    let trace = lab.trace;
+fn without_lasting_guesses(runner: ExperimentRunner<'_>, until: Tick) -> (Option<(PlayerId, Tick)>, History) {
+    let trace = runner.trace;
     let first = trace.ticks().start;
-    let mut lasting = lasting_steps(lab.history, first).into_iter().peekable();
+    let mut lasting = lasting_steps(runner.history, first).into_iter().peekable();
     let mut assumed = Inputs::filled(&trace.header.input.defaults());
     let (mut step, mut kept, mut righted) = (0, None, History::default());
-    for (tick, mut request) in lab.history.requests(first) {
+    for (tick, mut request) in runner.history.requests(first) {
         match &mut request {
             Request::Assume(player, input) => assumed[*player].copy_from_slice(input),
             Request::Step(guessed) => {

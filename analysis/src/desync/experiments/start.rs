@@ -3,40 +3,43 @@
 use netinput_runner::Playback;
 
 use super::other_build;
-use crate::desync::lab::{Lab, PAUSE};
+use crate::desync::experiment_runner::{ExperimentRunner, PAUSE};
 use crate::desync::stored::state_differences;
-use crate::desync::{Desync, Finding, Run, SearchError, differences};
+use crate::desync::{Desync, Finding, RunKind, SearchError, differences};
 
 /// Explains a wrong checksum or state before the first tick, unless a fresh process gets it right.
-pub(super) fn explain(lab: Lab<'_>, notes: &mut Vec<String>) -> Result<Option<Desync>, SearchError> {
-    let started = || lab.snapshot(lab.start()?.running());
-    let start = &lab.trace.header.start;
+pub(super) fn explain(
+    runner: ExperimentRunner<'_>,
+    notes: &mut Vec<String>,
+) -> Result<Option<Desync>, SearchError> {
+    let started = || runner.snapshot(runner.start()?.running());
+    let start = &runner.trace.header.start;
     let first = started()?;
-    if !lab.is_sandboxed() && Some(first.checksum) != lab.recorded_start() {
+    if !runner.is_sandboxed() && Some(first.checksum) != runner.recorded_start() {
         // A game that is seeded from the clock starts alike twice within one second.
         std::thread::sleep(PAUSE);
     }
     let second = started()?;
     let steady = first.checksum == second.checksum;
-    if steady && Some(first.checksum) == lab.recorded_start() {
-        let mut again = Playback::new(lab.start()?.into_match().into_game(), lab.trace)?;
-        let again = lab.snapshot(again.running())?;
-        let sides = [Run::Plain, Run::Second { after: start.first_tick }];
+    if steady && Some(first.checksum) == runner.recorded_start() {
+        let mut again = Playback::new(runner.start()?.into_match().into_game(), runner.trace)?;
+        let again = runner.snapshot(again.running())?;
+        let sides = [RunKind::Plain, RunKind::Second { after: start.first_tick }];
         let fields = first.state.zip(again.state).map(|(a, b)| differences(&a, &b)).unwrap_or_default();
-        let desync = Desync { fields, ..Desync::at_start(lab.trace, Finding::OutlivesMatch, sides) };
+        let desync = Desync { fields, ..Desync::at_start(runner.trace, Finding::OutlivesMatch, sides) };
         return Ok((again.checksum != first.checksum).then_some(desync));
     }
     let (sides, states) = match steady {
-        true => ([Run::Recorded, Run::Plain], start.state.as_ref().zip(first.state.as_ref())),
-        false => ([Run::Plain, Run::Fresh], first.state.as_ref().zip(second.state.as_ref())),
+        true => ([RunKind::Recorded, RunKind::Plain], start.state.as_ref().zip(first.state.as_ref())),
+        false => ([RunKind::Plain, RunKind::Fresh], first.state.as_ref().zip(second.state.as_ref())),
     };
-    let fields = states.map(|(expected, actual)| state_differences(expected, actual, lab.ignored));
+    let fields = states.map(|(expected, actual)| state_differences(expected, actual, runner.ignored));
     let finding = match &fields {
         Some(fields) if fields.is_empty() => Finding::ChecksumAlone,
-        _ => other_build(lab).filter(|_| steady).unwrap_or(Finding::StartsDiffer),
+        _ => other_build(runner).filter(|_| steady).unwrap_or(Finding::StartsDiffer),
     };
     if fields.is_none() {
         notes.push("the state before the first tick was not stored, so no field can be named.".into());
     }
-    Ok(Some(Desync { fields: fields.unwrap_or_default(), ..Desync::at_start(lab.trace, finding, sides) }))
+    Ok(Some(Desync { fields: fields.unwrap_or_default(), ..Desync::at_start(runner.trace, finding, sides) }))
 }

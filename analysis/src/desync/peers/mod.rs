@@ -16,16 +16,17 @@ use netinput_runner::game::GameSource;
 use netinput_runner::playback::InputMap;
 
 use super::difference::differences_under;
+use super::experiment_runner::ExperimentRunner;
 use super::experiments::RECORD_STATES;
 use super::inert::inputs_change;
-use super::lab::Lab;
 use super::stored::{
     HASH_COVERS_IGNORED, ONLY_STATES_DIFFER, start_checksum, state_differences, states_agree,
 };
 use super::verify::find_desync;
 use super::wording::listed;
 use super::{
-    Cause, Check, Desync, Difference, Finding, Run, SearchError, UNWATCHED, Verdict, Watcher, blame, changed,
+    Cause, Check, Desync, Difference, Finding, RunKind, SearchError, UNWATCHED, Verdict, Watcher, blame,
+    changed,
 };
 
 /// Compares two traces of one match on the ticks that both hold. `a` is the expected side.
@@ -130,7 +131,7 @@ impl Peers<'_> {
     }
 
     fn desync(&self, tick: Tick, finding: Finding, fields: Vec<Difference>) -> Desync {
-        let run = if self.are_declared() { Run::Copy } else { Run::Recorded };
+        let run = if self.are_declared() { RunKind::Copy } else { RunKind::Recorded };
         Desync { fields, traces: [0, 1], ..Desync::new(tick, finding, [run; 2]) }
     }
 
@@ -223,7 +224,7 @@ impl Peers<'_> {
         let (expected, actual) = (a.header.game.build.clone(), b.header.game.build.clone());
         let finding =
             if expected == actual { Finding::PeersPart } else { Finding::BuildChanged { expected, actual } };
-        let mut desync = Desync { sides: [Run::Recorded; 2], ..self.desync(bad, finding, Vec::new()) };
+        let mut desync = Desync { sides: [RunKind::Recorded; 2], ..self.desync(bad, finding, Vec::new()) };
         let mut checksum_alone = false;
         for both in self.evidence.states(bad..self.ticks.end) {
             let (tick, [ours, theirs]) = both?;
@@ -244,11 +245,12 @@ impl Peers<'_> {
     /// Runs each trace's own game to the bad tick. Its state counts only if it has the recorded checksum.
     fn by_copies(&mut self, bad: Tick, same_source: bool) -> Result<Desync, SearchError> {
         let copies = [changed::copy_of(self.traces[0])?, changed::copy_of(self.traces[1])?];
-        let labs = [0, 1].map(|side| Lab::new(self.traces[side], &*copies[side], self.watcher));
+        let runners =
+            [0, 1].map(|side| ExperimentRunner::new(self.traces[side], &*copies[side], self.watcher));
         let mut states = Vec::new();
-        for (lab, which) in labs.iter().zip(["first", "second"]) {
-            let recorded = lab.trace.body.checksums.get(bad);
-            match lab.snapshots(Run::Plain, &[bad])?.pop() {
+        for (runner, which) in runners.iter().zip(["first", "second"]) {
+            let recorded = runner.trace.body.checksums.get(bad);
+            match runner.snapshots(RunKind::Plain, &[bad])?.pop() {
                 Some(run) if recorded.is_none_or(|digest| digest == Digest::of(bad, run.checksum)) => {
                     states.extend(run.state)
                 }
@@ -265,7 +267,7 @@ impl Peers<'_> {
                 (true, _) => Finding::ChecksumAlone,
                 (false, _) => Finding::PeersPart,
             };
-            blame::name_system(labs[0], labs[1], &mut desync)?;
+            blame::name_system(runners[0], runners[1], &mut desync)?;
         }
         Ok(desync)
     }

@@ -9,10 +9,10 @@ use netinput_runner::game::{GameSource, SharedGame};
 
 use super::Extent;
 use super::case::{Case, Part};
+use crate::desync::differing_fields::read_fields;
+use crate::desync::experiment_runner::{ExperimentRunner, Measure};
 use crate::desync::experiments::DRAWN;
-use crate::desync::lab::{Lab, Measure};
-use crate::desync::look::read_fields;
-use crate::desync::{Desync, Run, SearchError, UNWATCHED, Watcher, changed, tell};
+use crate::desync::{Desync, RunKind, SearchError, UNWATCHED, Watcher, changed, tell};
 
 const PARTS: [Part; 6] =
     [Part::Players, Part::Ticks, Part::Rollbacks, Part::Presses, Part::Commands, Part::Absences];
@@ -46,9 +46,11 @@ impl<'a> Search<'a> {
         watcher: Watcher<'a>,
     ) -> Result<Self, SearchError> {
         let (copy, best) =
-            (changed::copy_if_changed(trace, game)?, Case::of(trace, fault.sides[1] == Run::Rollbacks));
+            (changed::copy_if_changed(trace, game)?, Case::of(trace, fault.sides[1] == RunKind::Rollbacks));
         let mut values = 0;
-        if let Ok(state) = Lab::new(trace, game, UNWATCHED).isolated().start()?.running().game().state() {
+        if let Ok(state) =
+            ExperimentRunner::new(trace, game, UNWATCHED).isolated().start()?.running().game().state()
+        {
             state.for_each_leaf(&mut |_, _| values += 1);
         }
         let thorough_ticks = THOROUGH_TICKS / (1 + values / VALUES_PER_TICK);
@@ -143,41 +145,41 @@ impl<'a> Search<'a> {
         Ok(shown.is_some())
     }
 
-    fn lab<'t>(&'t self, trace: &'t Trace) -> (Lab<'t>, [Run; 2]) {
+    fn runner<'t>(&'t self, trace: &'t Trace) -> (ExperimentRunner<'t>, [RunKind; 2]) {
         let measure = match self.fault.measure {
             Measure::Checksums => Measure::Checksums,
             // With other inputs the fault may come sooner.
             Measure::States { .. } => Measure::States { from: Tick(0) },
         };
-        let lab = Lab::new(trace, self.game, UNWATCHED).measuring(measure);
+        let runner = ExperimentRunner::new(trace, self.game, UNWATCHED).measuring(measure);
         match self.fault.sides {
-            sides @ ([Run::Copy, _] | [_, Run::Rollbacks]) => (lab, sides),
-            [plain, Run::Second { .. }] => {
-                (lab.isolated(), [plain, Run::Second { after: trace.ticks().end }])
+            sides @ ([RunKind::Copy, _] | [_, RunKind::Rollbacks]) => (runner, sides),
+            [plain, RunKind::Second { .. }] => {
+                (runner.isolated(), [plain, RunKind::Second { after: trace.ticks().end }])
             }
-            [plain, Run::Drawn { .. }] => {
-                (lab.isolated(), [plain, Run::Drawn { from: trace.ticks().end - DRAWN }])
+            [plain, RunKind::Drawn { .. }] => {
+                (runner.isolated(), [plain, RunKind::Drawn { from: trace.ticks().end - DRAWN }])
             }
-            sides => (lab.isolated(), sides),
+            sides => (runner.isolated(), sides),
         }
     }
 
     /// The tick by which a trace shows the fault, if it does.
     fn fails(&self, trace: &Trace) -> Result<Option<Tick>, SearchError> {
-        let ((lab, sides), end) = (self.lab(trace), trace.ticks().end);
+        let ((runner, sides), end) = (self.runner(trace), trace.ticks().end);
         let found = match &self.copy {
-            Some(copy) => changed::compare(lab, &**copy, &mut Default::default(), &mut Vec::new())?,
+            Some(copy) => changed::compare(runner, &**copy, &mut Default::default(), &mut Vec::new())?,
             None => {
-                let expected = lab.checksums(sides[0], end)?;
+                let expected = runner.checksums(sides[0], end)?;
                 let mut parted = None;
-                for _ in 0..if sides[1] == Run::Fresh { WITNESSES } else { 1 } {
-                    let Some(tick) = expected.compare(&lab.checksums(sides[1], end)?).first_bad else {
+                for _ in 0..if sides[1] == RunKind::Fresh { WITNESSES } else { 1 } {
+                    let Some(tick) = expected.compare(&runner.checksums(sides[1], end)?).first_bad else {
                         return Ok(None);
                     };
                     parted = Some(Desync::new(tick, self.fault.finding.clone(), sides));
                 }
                 if let Some(desync) = &mut parted {
-                    read_fields(lab, desync.tick..end, desync)?;
+                    read_fields(runner, desync.tick..end, desync)?;
                 }
                 parted
             }
@@ -197,11 +199,11 @@ impl<'a> Search<'a> {
     pub fn record(&self) -> Result<Option<Trace>, SearchError> {
         let Some(shown) = self.shown else { return Ok(None) };
         let inputs = self.best.trace();
-        let (lab, sides) = self.lab(&inputs);
+        let (runner, sides) = self.runner(&inputs);
         let around = shown - 1..shown + 1;
         let mut trace = match &self.copy {
-            Some(copy) => Lab { game: &**copy, ..lab }.record(Run::Plain, around)?,
-            None => lab.isolated().record(sides[1], around)?,
+            Some(copy) => ExperimentRunner { game: &**copy, ..runner }.record(RunKind::Plain, around)?,
+            None => runner.isolated().record(sides[1], around)?,
         };
         if self.copy.is_none() {
             let state_rules = trace.header.game.state_rules;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use netinput_analysis::netcode::{Glimpse, Hostile, Mode};
+use netinput_analysis::netcode::{Hostile, Mode, PeerView};
 use netinput_analysis::seek::Seeker;
 use netinput_formats::Tick;
 use netinput_formats::game::Viewer;
@@ -21,7 +21,7 @@ fn a_peer_sees_the_match_without_a_late_tap_until_it_arrives() {
     let mut seekers = [peer, tapped, untouched].map(seeker);
     for tick in [14, 3, 15, 11, 10, 59, 12, 0].map(Tick) {
         let [peer, tapped, untouched] =
-            seekers.each_mut().map(|it| Glimpse::of(it, tick, &Viewer::default()).unwrap());
+            seekers.each_mut().map(|it| PeerView::of(it, tick, &Viewer::default()).unwrap());
         assert_eq!(peer.confirmed, tapped.confirmed);
         assert_eq!(
             peer.seen,

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use egui::Vec2;
 use netinput_analysis::findings::{Finding, findings};
-use netinput_analysis::netcode::{Glimpse, Outcome, Simulation};
+use netinput_analysis::netcode::{Outcome, PeerView, Simulation};
 use netinput_formats::trace::Header;
 use netinput_formats::{PlayerId, PlayerSet, Tick};
 use netinput_runner::TickEvents;
@@ -38,7 +38,7 @@ struct Run {
     simulation: Simulation,
     findings: Vec<Finding>,
     found_at: Tick,
-    glimpse: Glimpse,
+    peer_view: PeerView,
 }
 
 impl LiveRun {
@@ -46,8 +46,8 @@ impl LiveRun {
         self.run.as_ref().map(|run| run.simulation.outcome())
     }
 
-    pub fn results(&self) -> Option<(&Outcome, &[Finding], Option<&Glimpse>)> {
-        self.run.as_ref().map(|run| (run.simulation.outcome(), &run.findings[..], Some(&run.glimpse)))
+    pub fn results(&self) -> Option<(&Outcome, &[Finding], Option<&PeerView>)> {
+        self.run.as_ref().map(|run| (run.simulation.outcome(), &run.findings[..], Some(&run.peer_view)))
     }
 
     pub fn failure(&self) -> Option<&str> {
@@ -90,7 +90,7 @@ impl LiveRun {
                 players,
                 findings: Vec::new(),
                 found_at: first,
-                glimpse: Glimpse::default(),
+                peer_view: PeerView::default(),
             });
         }
         let Some(run) = &mut self.run else { return Ok(()) };
@@ -98,7 +98,7 @@ impl LiveRun {
         if run.simulation.next_tick() < now {
             model.ctx.request_repaint();
         }
-        run.glimpse = run.simulation.glimpse(peer, &viewer(Some(peer), devices, size))?;
+        run.peer_view = run.simulation.peer_view(peer, &viewer(Some(peer), devices, size))?;
         Ok(())
     }
 }

@@ -17,7 +17,7 @@ use std::ops::Range;
 use egui::{Ui, Vec2};
 use live::LiveRun;
 use netinput_analysis::findings::Finding;
-use netinput_analysis::netcode::{Glimpse, Outcome};
+use netinput_analysis::netcode::{Outcome, PeerView};
 use netinput_formats::{PlayerId, PlayerIds, PlayerSet, Tick};
 use recorded::TraceRun;
 use setup::Setup;
@@ -64,7 +64,7 @@ pub struct NetworkView {
 struct Shown<'a> {
     outcome: &'a Outcome,
     findings: &'a [Finding],
-    glimpse: Option<&'a Glimpse>,
+    peer_view: Option<&'a PeerView>,
     /// The ticks that the strip and the plots span.
     ticks: Range<Tick>,
     /// The trace's cursor. The live match has none.
@@ -146,10 +146,10 @@ impl Workspace for NetworkView {
             return self.links.show(ui, cx, &mut self.setup.settings, &ids, players, here);
         }
         let results = if is_live { self.live.results() } else { self.recorded.results() };
-        let Some((outcome, findings, glimpse)) = results else { return self.nothing_yet(ui) };
+        let Some((outcome, findings, peer_view)) = results else { return self.nothing_yet(ui) };
         let cursor = (!is_live).then_some(here);
         let ticks = self.transport.visible(outcome.confirmed.ticks(), cursor);
-        let shown = Shown { outcome, findings, glimpse, ticks, cursor };
+        let shown = Shown { outcome, findings, peer_view, ticks, cursor };
         match title {
             MATCH => {
                 let failure = self.recorded.picture_failure().filter(|_| !is_live);

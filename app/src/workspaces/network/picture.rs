@@ -29,7 +29,7 @@ pub fn show(
                 picked = Some(report.player);
             }
         }
-        let note = match (shown.outcome.peer(peer).and_then(|peer| peer.disconnected), shown.glimpse) {
+        let note = match (shown.outcome.peer(peer).and_then(|peer| peer.disconnected), shown.peer_view) {
             (Some(tick), _) => format!("  Disconnected at tick {tick}"),
             (_, Some(_)) if shown.cursor.is_some() => "  Outlined: as confirmed".into(),
             (_, Some(it)) => {
@@ -42,7 +42,7 @@ pub fn show(
     let size = ui.available_size();
     let missing =
         cx.model.document.as_ref().filter(|_| shown.cursor.is_some()).and_then(|it| it.game().err());
-    match (shown.glimpse, missing, failure) {
+    match (shown.peer_view, missing, failure) {
         (_, Some(why), _) => {
             empty(
                 ui,
@@ -57,14 +57,14 @@ pub fn show(
         }
         (_, _, Some(failure)) => empty(ui, "The match cannot be drawn", failure, |_| {}),
         (None, ..) => empty(ui, "Finding the tick", "The match is running up to the cursor.", |_| {}),
-        (Some(glimpse), ..) => {
+        (Some(peer_view), ..) => {
             let (rect, _) = ui.allocate_exact_size(size, Sense::hover());
-            paint_match(ui, rect, &glimpse.seen.shapes);
+            paint_match(ui, rect, &peer_view.seen.shapes);
             paint_ghost(
                 ui,
                 rect,
-                &glimpse.confirmed.shapes,
-                &glimpse.seen.shapes,
+                &peer_view.confirmed.shapes,
+                &peer_view.seen.shapes,
                 Color32::from_white_alpha(110),
             );
             if shown.cursor.is_none() {

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use egui::Vec2;
 use netinput_analysis::edit::{Edit, Editor, Track};
 use netinput_analysis::findings::{Finding, findings};
-use netinput_analysis::netcode::{Glimpse, Outcome, Settings, simulate_watched};
+use netinput_analysis::netcode::{Outcome, PeerView, Settings, simulate_watched};
 use netinput_analysis::seek::Seeker;
 use netinput_formats::trace::Trace;
 use netinput_formats::{PlayerId, PlayerSet, Tick};
@@ -30,9 +30,9 @@ pub struct TraceRun {
     failure: Option<String>,
     /// The seeker goes to the worker and comes back with each picture.
     seeker: Option<Seeker>,
-    drawing: Option<Job<(Seeker, Glimpse)>>,
+    drawing: Option<Job<(Seeker, PeerView)>>,
     drawn: Option<(Tick, Vec2)>,
-    glimpse: Option<Glimpse>,
+    peer_view: Option<PeerView>,
     picture_failure: Option<String>,
 }
 
@@ -49,8 +49,8 @@ impl TraceRun {
         self.done.as_ref().map(|done| &done.outcome)
     }
 
-    pub fn results(&self) -> Option<(&Outcome, &[Finding], Option<&Glimpse>)> {
-        self.done.as_ref().map(|done| (&done.outcome, &done.findings[..], self.glimpse.as_ref()))
+    pub fn results(&self) -> Option<(&Outcome, &[Finding], Option<&PeerView>)> {
+        self.done.as_ref().map(|done| (&done.outcome, &done.findings[..], self.peer_view.as_ref()))
     }
 
     pub fn failure(&self) -> Option<&str> {
@@ -103,10 +103,12 @@ impl TraceRun {
 
     fn draw(&mut self, model: &Model, document: &Document, peer: PlayerId, size: Vec2) {
         match Job::take_result(&mut self.drawing) {
-            Some(Ok((seeker, glimpse))) => {
-                (self.seeker, self.glimpse, self.picture_failure) = (Some(seeker), Some(glimpse), None);
+            Some(Ok((seeker, peer_view))) => {
+                (self.seeker, self.peer_view, self.picture_failure) = (Some(seeker), Some(peer_view), None);
             }
-            Some(Err(failure)) => (self.glimpse, self.picture_failure) = (None, Some(format!("{failure:#}"))),
+            Some(Err(failure)) => {
+                (self.peer_view, self.picture_failure) = (None, Some(format!("{failure:#}")))
+            }
             None => {}
         }
         let (Some(done), None, Ok(game)) = (&self.done, &self.drawing, document.game()) else { return };
@@ -125,8 +127,8 @@ impl TraceRun {
             while !seeker.approach(tick + 1, 1024)? {
                 progress.check()?;
             }
-            let glimpse = Glimpse::of(&mut seeker, tick, &viewer(Some(peer), Default::default(), size))?;
-            Ok((seeker, glimpse))
+            let peer_view = PeerView::of(&mut seeker, tick, &viewer(Some(peer), Default::default(), size))?;
+            Ok((seeker, peer_view))
         }));
     }
 }

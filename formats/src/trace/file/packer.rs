@@ -13,7 +13,7 @@ use crate::trace::body::Body;
 use crate::trace::checksums::Checksums;
 use crate::trace::header::Header;
 use crate::trace::history::History;
-use crate::trace::whole::Trace;
+use crate::trace::recorded_match::Trace;
 
 /// Ticks in a chunk: about a minute at 60 a second, and whole checksum windows.
 const CHUNK_TICKS: u64 = 64 * Checksums::WINDOW;

@@ -8,9 +8,9 @@ use anyhow::Context as _;
 use netinput_analysis::desync::{self, Outcome, Verdict};
 use netinput_formats::game::Place;
 use netinput_formats::text::printable;
-use serde::{Deserialize, Serialize};
 use netinput_runner::choice::{Chooser, GameFlags};
 use netinput_runner::import::{self, Holding, Opened};
+use serde::{Deserialize, Serialize};
 
 use super::update;
 use crate::cli::context::Context;

@@ -56,7 +56,10 @@ pub fn accept(
         netinput_formats::report::traces_in(path)? == [path] && path.is_file(),
         "a trace inside a report cannot be updated"
     );
-    ensure!(!netinput_runner::import::is_log(path), "a log cannot be updated: `import` it, and update that trace");
+    ensure!(
+        !netinput_runner::import::is_log(path),
+        "a log cannot be updated: `import` it, and update that trace"
+    );
     let name = name_after_update(&trace.header.game, chosen, &flags.rename)?;
     let renamed = edit::renamed(trace, &flags.rename).context("--rename does not fit the trace")?;
     let mut notes = check_nothing_is_lost(&renamed, chosen, flags)?;

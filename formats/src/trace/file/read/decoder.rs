@@ -12,7 +12,7 @@ use crate::trace::header::Header;
 use crate::trace::history::Entry;
 use crate::trace::incident::Trouble;
 use crate::trace::inputs::Change;
-use crate::trace::whole::Trace;
+use crate::trace::recorded_match::Trace;
 use crate::{Tick, limits};
 
 /// How far the chunks read so far have come, which the next must carry on from.

@@ -16,8 +16,8 @@ use super::{format_1, report};
 use crate::trace::file::encoder::FORMAT;
 use crate::trace::header::Header;
 use crate::trace::page::Pager;
+use crate::trace::recorded_match::Trace;
 use crate::trace::states::{Opening, States};
-use crate::trace::whole::Trace;
 use crate::{limits, ron_text, text};
 
 /// Bytes of text to scan at a time, so that few chunks wait to be parsed however many a frame has.

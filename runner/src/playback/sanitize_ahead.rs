@@ -12,7 +12,7 @@ use crate::pipeline::{self, Stage};
 const BATCH_WORDS: usize = 1 << 14;
 
 /// Runs ahead of a reader that sanitizes each input of some tracks in tick order.
-pub struct Foresight<'t> {
+pub struct SanitizeAhead<'t> {
     tracks: &'t InputTracks,
     cursor: InputCursor,
     map: InputMap,
@@ -20,7 +20,7 @@ pub struct Foresight<'t> {
     next: Tick,
 }
 
-impl<'t> Foresight<'t> {
+impl<'t> SanitizeAhead<'t> {
     /// Starts before the first change in tracks of the `recorded` schema.
     pub fn new(tracks: &'t InputTracks, recorded: &Schema, game: &dyn Game) -> Self {
         Self {

@@ -13,7 +13,7 @@ use crate::seek::Seeker;
 
 /// Two pictures of one match.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Glimpse {
+pub struct PeerView {
     /// What a peer had, guesses included.
     pub seen: Picture,
     /// What was confirmed.
@@ -36,18 +36,18 @@ impl Picture {
     }
 }
 
-impl Glimpse {
+impl PeerView {
     /// A tick of a trace as its peer first ran it, by its history, and as it was confirmed.
     pub fn of(seeker: &mut Seeker, tick: Tick, viewer: &Viewer) -> Result<Self, GameError> {
-        let mut glimpse = Self::default();
-        glimpse.confirmed.draw(seeker.seek(tick + 1)?, viewer)?;
+        let mut peer_view = Self::default();
+        peer_view.confirmed.draw(seeker.seek(tick + 1)?, viewer)?;
         let Some((from, steps)) = first_run(seeker.trace(), tick) else {
-            return Ok(Self { seen: glimpse.confirmed.clone(), ..glimpse });
+            return Ok(Self { seen: peer_view.confirmed.clone(), ..peer_view });
         };
         let playback = seeker.branch(from)?;
         playback.run_history(&steps, |_, _| Ok(ControlFlow::Continue(())))?;
-        glimpse.seen.draw(playback.running(), viewer)?;
-        Ok(glimpse)
+        peer_view.seen.draw(playback.running(), viewer)?;
+        Ok(peer_view)
     }
 }
 

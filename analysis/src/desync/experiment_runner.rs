@@ -21,7 +21,7 @@ pub(super) const PAUSE: Duration = Duration::from_millis(1100);
 
 /// One way of coming by a trace's states: a side of a comparison.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Run {
+pub enum RunKind {
     /// Not run at all: the checksums and states that the trace stores.
     Recorded,
     /// The inputs, through the declared game that the trace carries.
@@ -63,7 +63,7 @@ pub(super) enum Measure {
 
 /// A match as it stood at one moment.
 pub(super) struct Snapshot {
-    /// Its checksum, by the lab's measure.
+    /// Its checksum, by the runner's measure.
     pub checksum: Checksum,
     /// Its state without the ignored parts. None for a game that cannot show its state.
     pub state: Option<Value>,
@@ -79,7 +79,7 @@ pub(super) fn state_if_shown(running: &mut Match) -> Result<Option<Value>, GameE
 
 /// A trace and a game to run it on.
 #[derive(Clone, Copy)]
-pub(super) struct Lab<'a> {
+pub(super) struct ExperimentRunner<'a> {
     pub trace: &'a Trace,
     pub history: &'a History,
     pub game: &'a dyn GameSource,
@@ -90,7 +90,7 @@ pub(super) struct Lab<'a> {
     pub measure: Measure,
 }
 
-impl<'a> Lab<'a> {
+impl<'a> ExperimentRunner<'a> {
     pub fn new(trace: &'a Trace, game: &'a dyn GameSource, watcher: Watcher<'a>) -> Self {
         let history = &trace.body.history;
         Self {
@@ -104,12 +104,12 @@ impl<'a> Lab<'a> {
         }
     }
 
-    /// A lab for a hunt, which compares live runs. It goes by states where checksums cover ignored parts.
+    /// A runner for a hunt, which compares live runs. It goes by states where checksums cover ignored parts.
     pub fn for_hunt(trace: &'a Trace, game: &'a dyn GameSource, watcher: Watcher<'a>) -> Self {
-        let lab = Self::new(trace, game, watcher);
-        match checksums_cover_ignored(trace, lab.ignored) {
-            true => lab.measuring(Measure::States { from: Tick(0) }),
-            false => lab,
+        let runner = Self::new(trace, game, watcher);
+        match checksums_cover_ignored(trace, runner.ignored) {
+            true => runner.measuring(Measure::States { from: Tick(0) }),
+            false => runner,
         }
     }
 
@@ -117,7 +117,7 @@ impl<'a> Lab<'a> {
         Self { measure, ..self }
     }
 
-    /// What the recording has before `end`, by the lab's measure.
+    /// What the recording has before `end`, by the runner's measure.
     pub fn recorded(&self, end: Tick) -> Result<Cow<'a, Checksums>, SearchError> {
         Ok(match self.measure {
             Measure::Checksums => Cow::Borrowed(&self.trace.body.checksums),
@@ -125,7 +125,7 @@ impl<'a> Lab<'a> {
         })
     }
 
-    /// What the recording has before its first tick, by the lab's measure.
+    /// What the recording has before its first tick, by the runner's measure.
     pub fn recorded_start(&self) -> Option<Checksum> {
         let start = &self.trace.header.start;
         match self.measure {
@@ -177,30 +177,30 @@ impl<'a> Lab<'a> {
     /// Runs the ticks before `end`, and visits each in order, after the last step that runs it.
     pub fn play(
         &self,
-        run: Run,
+        run: RunKind,
         end: Tick,
         mut visit: impl FnMut(&mut Match, Tick) -> Result<(), GameError>,
     ) -> Result<Match, SearchError> {
         let mut playback = match run {
-            Run::Second { after } => {
+            RunKind::Second { after } => {
                 let mut first = self.play_plainly(after)?;
                 first.checksum()?;
                 Playback::new(first.into_game(), self.trace)?
             }
             _ => self.start()?,
         };
-        if run == Run::Rollbacks {
+        if run == RunKind::Rollbacks {
             return self.play_history(playback, end, visit);
         }
         let mut shapes = Vec::new();
         for tick in Tick::each(playback.next_tick()..end) {
             self.passing(run.label(), tick, end)?;
             match run {
-                Run::Drawn { from } if tick >= from => {
+                RunKind::Drawn { from } if tick >= from => {
                     shapes.clear();
                     playback.running().game().draw(&Viewer::default(), &mut shapes)?;
                 }
-                Run::Paused { before } if tick == before => {
+                RunKind::Paused { before } if tick == before => {
                     playback.running().checksum()?;
                     std::thread::sleep(PAUSE);
                 }
@@ -234,7 +234,7 @@ impl<'a> Lab<'a> {
         playback.run_history(self.history, |running, tick| {
             if lasting.next_if_eq(&step).is_some() {
                 visit(running, tick)?;
-                told = self.passing(Run::Rollbacks.label(), tick, end);
+                told = self.passing(RunKind::Rollbacks.label(), tick, end);
             }
             step += 1;
             let more = told.is_ok() && lasting.peek().is_some();
@@ -243,10 +243,10 @@ impl<'a> Lab<'a> {
         told.map(|()| playback.into_match())
     }
 
-    /// The checksums of the `wanted` ticks before `end`, by the lab's measure.
+    /// The checksums of the `wanted` ticks before `end`, by the runner's measure.
     pub fn checksums_of<C: Default + Extend<(Tick, Checksum)>>(
         &self,
-        run: Run,
+        run: RunKind,
         end: Tick,
         wanted: impl Fn(Tick) -> bool,
     ) -> Result<C, SearchError> {
@@ -269,12 +269,12 @@ impl<'a> Lab<'a> {
     }
 
     /// The checksum of every tick before `end`.
-    pub fn checksums(&self, run: Run, end: Tick) -> Result<Checksums, SearchError> {
+    pub fn checksums(&self, run: RunKind, end: Tick) -> Result<Checksums, SearchError> {
         self.checksums_of(run, end, |_| true)
     }
 
-    /// The lab's trace with what a run gives by the lab's measure: every checksum, or the states of the `shown` ticks.
-    pub fn record(&self, run: Run, shown: Range<Tick>) -> Result<Trace, SearchError> {
+    /// The runner's trace with what a run gives by the runner's measure: every checksum, or the states of the `shown` ticks.
+    pub fn record(&self, run: RunKind, shown: Range<Tick>) -> Result<Trace, SearchError> {
         let mut trace = self.trace.clone();
         let end = trace.ticks().end;
         match self.measure {
@@ -292,7 +292,7 @@ impl<'a> Lab<'a> {
     }
 
     /// The match after each of some ticks, which are in order.
-    pub fn snapshots(&self, run: Run, ticks: &[Tick]) -> Result<Vec<Snapshot>, SearchError> {
+    pub fn snapshots(&self, run: RunKind, ticks: &[Tick]) -> Result<Vec<Snapshot>, SearchError> {
         let mut taken = Vec::new();
         self.play(run, ticks.last().map_or(Tick(0), |&last| last + 1), |running, tick| {
             if ticks.get(taken.len()) == Some(&tick) {

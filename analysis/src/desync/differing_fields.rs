@@ -4,15 +4,15 @@ use std::ops::Range;
 
 use netinput_formats::Tick;
 
-use super::lab::Lab;
-use super::{Desync, Run, SearchError, differences};
+use super::experiment_runner::ExperimentRunner;
+use super::{Desync, RunKind, SearchError, differences};
 
 /// Fresh processes that parted once may agree the next time.
 const ATTEMPTS: usize = 10;
 
 /// What a second look at two sides showed.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Seen {
+pub(super) enum FieldsSeen {
     /// They did not part this time.
     Nothing,
     /// The game does not show its state.
@@ -24,30 +24,30 @@ pub(super) enum Seen {
 /// Fills in a desync's fields from the first of `ticks` that shows any. What a checksum covers and
 /// the state hides often comes to light later, so it looks ahead in longer and longer strides.
 pub(super) fn read_fields(
-    lab: Lab<'_>,
+    runner: ExperimentRunner<'_>,
     ticks: Range<Tick>,
     desync: &mut Desync,
-) -> Result<Seen, SearchError> {
+) -> Result<FieldsSeen, SearchError> {
     let strides = (0..16).chain((4..=10).map(|power| 1 << power));
     let mut ticks: Vec<Tick> = strides.map(|ahead| (ticks.start + ahead).min(ticks.end - 1)).collect();
     ticks.dedup();
-    let mut seen = Seen::Nothing;
-    for _ in 0..if desync.sides[1] == Run::Fresh { ATTEMPTS } else { 1 } {
-        let expected = lab.snapshots(desync.sides[0], &ticks)?;
-        let actual = lab.snapshots(desync.sides[1], &ticks)?;
+    let mut seen = FieldsSeen::Nothing;
+    for _ in 0..if desync.sides[1] == RunKind::Fresh { ATTEMPTS } else { 1 } {
+        let expected = runner.snapshots(desync.sides[0], &ticks)?;
+        let actual = runner.snapshots(desync.sides[1], &ticks)?;
         for ((&tick, expected), actual) in ticks.iter().zip(expected).zip(actual) {
-            let Some((a, b)) = expected.state.zip(actual.state) else { return Ok(Seen::NoState) };
+            let Some((a, b)) = expected.state.zip(actual.state) else { return Ok(FieldsSeen::NoState) };
             if expected.checksum == actual.checksum {
                 continue;
             }
-            seen = Seen::ChecksumsAlone;
+            seen = FieldsSeen::ChecksumsAlone;
             desync.fields = differences(&a, &b);
             if !desync.fields.is_empty() {
                 desync.fields_tick = Some(tick);
-                return Ok(Seen::Fields);
+                return Ok(FieldsSeen::Fields);
             }
         }
-        if seen != Seen::Nothing {
+        if seen != FieldsSeen::Nothing {
             break;
         }
     }
