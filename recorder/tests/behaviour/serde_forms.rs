@@ -6,7 +6,7 @@ use std::net::{IpAddr, Ipv4Addr};
 
 use indexmap::{IndexMap, IndexSet};
 use netinput_formats::trace::Trace;
-use netinput_recorder::bridge::{from_value, to_value};
+use netinput_recorder::bridge::{checksum, from_value, to_value};
 use netinput_recorder::{Recording, Tick};
 use proptest::collection::{btree_map, hash_map, hash_set, vec};
 use proptest::prelude::*;
@@ -293,4 +293,28 @@ fn a_type_that_cannot_read_what_it_writes_is_an_error_that_names_the_part() {
     assert!(from_value::<NoDefault>(&skipped).unwrap_err().to_string().contains("`units`"));
     let buffered = to_value(&[Internal::Struct { held: u128::MAX }]).unwrap();
     assert!(from_value::<[Internal<u128>; 1]>(&buffered).unwrap_err().to_string().starts_with("at `[0]"));
+}
+
+#[test]
+fn a_hash_table_that_serde_hands_over_entry_by_entry_is_ordered() {
+    #[derive(Serialize)]
+    struct Spread<T> {
+        #[serde(flatten)]
+        all: T,
+    }
+    #[derive(Serialize)]
+    #[serde(tag = "type")]
+    enum Tagged<T> {
+        All(T),
+    }
+    // Each new table has a random order, and two of this size all but never have the same.
+    fn is_ordered<T: Serialize>(wrap: fn(HashMap<String, u8>) -> T) -> bool {
+        let hash = || checksum(&wrap((0..50).map(|n| (format!("k{n}"), n)).collect())).unwrap();
+        hash() != hash()
+    }
+    assert!(is_ordered(|all| Spread { all }));
+    assert!(is_ordered(Tagged::All));
+    assert!(is_ordered(|held| Spread { all: External::Struct { held } }));
+    assert!(!is_ordered(|held| Spread { all: Holder { held, more: Vec::new() } }));
+    assert!(!is_ordered(|held| Internal::Struct { held }));
 }
