@@ -12,7 +12,7 @@
 //!   Its `update` runs before each frame and may change the model. Its panels only read the model,
 //!   and queue changes with [`workspaces::Cx::act`].
 //! - [`App`] is the shell around them: menus, tabs, dialogs, the status bar and preferences.
-//! - [`look`] has every colour, font and icon, and the one [`look::Look`] of a sent, changed,
+//! - [`theme`] has every colour, font and icon, and the one [`theme::ValueStyle`] of a sent, changed,
 //!   guessed or differing value. [`widgets`] has the pieces that several panels use.
 //!
 //! To add a workspace, list it in `workspaces::all`. To add a panel, put its title in its
@@ -22,7 +22,7 @@
 //! ```
 //! use netinput::model::Tab;
 //! use netinput::workspaces::{Cx, Layout, Workspace};
-//! use netinput::{look, widgets};
+//! use netinput::{theme, widgets};
 //!
 //! struct Cursor;
 //!
@@ -43,7 +43,7 @@
 //!
 //!     fn panel(&mut self, _title: &str, ui: &mut egui::Ui, cx: &mut Cx<'_>) {
 //!         if let Some(document) = &cx.model.document {
-//!             ui.label(look::number(document.cursor()));
+//!             ui.label(theme::number(document.cursor()));
 //!         }
 //!     }
 //! }
@@ -51,10 +51,10 @@
 
 pub mod cli;
 mod host;
-pub mod look;
 pub mod model;
 pub mod record;
 mod shell;
+pub mod theme;
 pub mod widgets;
 pub mod workspaces;
 

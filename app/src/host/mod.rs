@@ -133,7 +133,7 @@ impl eframe::App for Shared {
     }
 
     fn clear_color(&self, visuals: &egui::Visuals) -> [f32; 4] {
-        crate::look::Palette::for_visuals(visuals).backdrop.to_normalized_gamma_f32()
+        crate::theme::Palette::for_visuals(visuals).backdrop.to_normalized_gamma_f32()
     }
 
     /// egui's memory holds what was typed into fields, which has no business on the disk.

@@ -4,8 +4,8 @@ use egui::{Align, Align2, Key, Layout, Modifiers, Role, Sense, ThemePreference, 
 use netinput_runner::game::bundled;
 use netinput_runner::pipeline::Stage;
 
-use crate::look::{Icon, Palette, caption, strong_font};
 use crate::model::{Dialog, Model, Tab, file_name};
+use crate::theme::{Icon, Palette, caption, strong_font};
 use crate::workspaces::{Cx, Shortcut};
 
 /// A menu item with a shortcut.

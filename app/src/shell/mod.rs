@@ -17,8 +17,8 @@ pub use launch::Launch;
 use panels::Arranged;
 use preferences::Preferences;
 
-use crate::look::{self, Palette};
 use crate::model::{Model, Tab, file_name};
+use crate::theme::{self, Palette};
 use crate::workspaces::{self, Cx, Workspace};
 
 /// The whole window. Call [`App::update`] and then [`App::draw`] for each frame.
@@ -39,7 +39,7 @@ impl App {
         storage: Option<&dyn eframe::Storage>,
     ) -> anyhow::Result<Self> {
         let Preferences { theme, zoom, recent, mut layouts } = Preferences::load(storage);
-        look::install(ctx);
+        theme::install(ctx);
         ctx.set_theme(launch.theme.unwrap_or(theme));
         ctx.set_zoom_factor(zoom.filter(|zoom| (0.2..=5.0).contains(zoom)).unwrap_or(1.0));
         // Quitting asks about unsaved work, so egui must not do it unasked.

@@ -7,7 +7,7 @@ use egui_tiles::{
     Behavior, ResizeState, SimplificationOptions, TabState, Tile, TileId, Tiles, Tree, UiResponse,
 };
 
-use crate::look::{Palette, strong_font};
+use crate::theme::{Palette, strong_font};
 use crate::workspaces::{Cx, Workspace};
 
 const GAP: f32 = 6.0;

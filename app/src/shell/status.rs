@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 
 use egui::{Align, Align2, Area, Frame, Id, Label, Layout, Order, ProgressBar, Sense, Ui, Vec2, vec2};
 
-use crate::look::{Icon, Palette, caption, number};
 use crate::model::{Model, Progress, Severity, Tab, file_name};
+use crate::theme::{Icon, Palette, caption, number};
 use crate::widgets::{Button, keycap};
 use crate::workspaces::Cx;
 

@@ -2,8 +2,8 @@
 
 use egui::{Align2, Frame, Id, LayerId, Order, ProgressBar, Sense, Stroke, StrokeKind, Ui};
 
-use crate::look::{Icon, Palette, caption, strong, strong_font};
 use crate::model::{Model, Preview, Progress, file_name};
+use crate::theme::{Icon, Palette, caption, strong, strong_font};
 use crate::widgets::{self, Button};
 use crate::workspaces::Cx;
 

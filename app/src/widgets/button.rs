@@ -4,7 +4,7 @@ use egui::{
     Align2, Color32, FontId, Response, Role, Sense, Stroke, StrokeKind, Ui, Widget, WidgetInfo, vec2,
 };
 
-use crate::look::{Icon, Palette, small_font};
+use crate::theme::{Icon, Palette, small_font};
 
 /// A button with an icon, a label or both.
 #[must_use = "add it to a `Ui`"]

@@ -2,7 +2,7 @@
 
 use egui::{Color32, Frame, Label, Margin, RichText, ScrollArea, Sense, Ui, Vec2};
 
-use crate::look::{Icon, Palette, number, strong_font};
+use crate::theme::{Icon, Palette, number, strong_font};
 
 /// Fills a panel that has nothing to show with what to do about it. `actions` adds buttons below.
 pub fn empty(ui: &mut Ui, title: &str, advice: &str, actions: impl FnOnce(&mut Ui)) {

@@ -5,7 +5,7 @@ use egui::{
 };
 use netinput_formats::game::{Color, Shape};
 
-use crate::look::{Icon, Palette, small_font};
+use crate::theme::{Icon, Palette, small_font};
 use crate::workspaces::Cx;
 
 /// A game that never clears its picture was still made for a dark one.

@@ -4,7 +4,7 @@ use egui::{Align2, Color32, Rect, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 use netinput_formats::input::{Lane, Schema, Word};
 use netinput_runner::pipeline::{Stage, Stages};
 
-use crate::look::{Look, Palette, number_font, small_font};
+use crate::theme::{Palette, ValueStyle, number_font, small_font};
 
 const ROW: f32 = 20.0;
 const STAGES: [&str; 4] = ["sent", "repaired", "bounded", "sanitized"];
@@ -105,10 +105,10 @@ impl PipelineTable<'_> {
             let (input, rule) = (self.stages.at(stage), self.stages.rule(self.schema, lane, stage));
             let value = short_value(lane, input);
             if let Some(rule) = rule {
-                Look::Changed.paint_cell(ui, cell, &value);
+                ValueStyle::Changed.paint_cell(ui, cell, &value);
                 rules.push(rule.to_string());
             } else if self.guessed && stage == Stage::Sent {
-                Look::Guessed.paint_cell(ui, cell, &value);
+                ValueStyle::Guessed.paint_cell(ui, cell, &value);
             } else {
                 // What merely passes through is faint, so that the eye goes to the ends and the changes.
                 let ink = match stage {

@@ -3,7 +3,7 @@
 use egui::{ComboBox, Response, RichText, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
 use netinput_formats::{PlayerId, PlayerIds, PlayerSet};
 
-use crate::look::{Palette, strong_font};
+use crate::theme::{Palette, strong_font};
 use crate::workspaces::Cx;
 
 /// The most characters of an id that are drawn where room is short.

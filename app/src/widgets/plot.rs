@@ -3,7 +3,7 @@
 use egui::{Color32, FontId, Ui};
 use egui_plot::{AxisHints, Line, Plot};
 
-use crate::look::Palette;
+use crate::theme::Palette;
 
 /// A plot that its panel moves rather than the user, with narrow axes and no legend.
 pub fn plot<'a>(ui: &Ui, id: impl egui::AsIdSalt) -> Plot<'a> {

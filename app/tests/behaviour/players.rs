@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use egui::accesskit::Role;
 use egui_kittest::kittest::Queryable as _;
-use netinput::look::Palette;
 use netinput::model::Tab;
+use netinput::theme::Palette;
 use netinput_formats::input::{Field, Kind, Presence, Schema, Word};
 use netinput_formats::output::Existing;
 use netinput_formats::trace::{Header, Trace};

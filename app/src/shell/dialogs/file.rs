@@ -8,9 +8,9 @@ use egui::text::{CCursor, CCursorRange};
 use egui::{Key, RichText, TextEdit, TextStyle, Ui};
 use netinput_formats::output::Existing;
 
-use super::{Outcome, buttons, heading};
-use crate::look::{Icon, Palette, caption};
+use super::{DialogResult, buttons, heading};
 use crate::model::{Chosen, FilePrompt, Model, file_name};
+use crate::theme::{Icon, Palette, caption};
 use crate::widgets::Button;
 
 /// Where the system has no dialog, rfd answers as if it were cancelled, sooner than anyone could.
@@ -31,7 +31,7 @@ impl Form {
         Self { typed, is_new: true, objection: None, to_replace: None, browsing: None }
     }
 
-    pub fn draw(&mut self, ui: &mut Ui, prompt: &FilePrompt, model: &Model) -> Outcome<Chosen> {
+    pub fn draw(&mut self, ui: &mut Ui, prompt: &FilePrompt, model: &Model) -> DialogResult<Chosen> {
         heading(ui, &prompt.title, 560.0);
         let mut submitted = ui.horizontal(|ui| self.path_row(ui, prompt)).inner | self.take_browsed();
         match &self.objection {
@@ -55,11 +55,11 @@ impl Form {
                 submitted = true;
             }
         }) {
-            return Outcome::Cancelled;
+            return DialogResult::Cancelled;
         }
         match submitted && !self.typed.trim().is_empty() {
-            true => self.submit(prompt, model, agreed).map_or(Outcome::Open, Outcome::Answered),
-            false => Outcome::Open,
+            true => self.submit(prompt, model, agreed).map_or(DialogResult::Open, DialogResult::Answered),
+            false => DialogResult::Open,
         }
     }
 

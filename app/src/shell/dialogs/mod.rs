@@ -7,12 +7,12 @@ mod shortcuts;
 use egui::{Align, Event, Id, Key, Layout, Modal, Ui};
 
 use super::panels::Arranged;
-use crate::look::{Palette, number};
 use crate::model::{Action, Dialog, Model, Question};
+use crate::theme::{Palette, number};
 use crate::widgets::Button;
 
 /// What a dialog has come to.
-enum Outcome<T> {
+enum DialogResult<T> {
     Open,
     Cancelled,
     Answered(T),
@@ -36,24 +36,24 @@ impl Dialogs {
         let shown = Modal::new(id).frame(frame).show(ctx, |ui| match &mut dialog {
             Dialog::File(prompt, then) => {
                 match self.form.get_or_insert_with(|| file::Form::new(prompt)).draw(ui, prompt, model) {
-                    Outcome::Answered(chosen) => {
+                    DialogResult::Answered(chosen) => {
                         let then = std::mem::replace(then, Box::new(|_, _| {}));
-                        Outcome::Answered(Box::new(|model: &mut Model| then(model, chosen)) as Action)
+                        DialogResult::Answered(Box::new(|model: &mut Model| then(model, chosen)) as Action)
                     }
-                    Outcome::Open => Outcome::Open,
-                    Outcome::Cancelled => Outcome::Cancelled,
+                    DialogResult::Open => DialogResult::Open,
+                    DialogResult::Cancelled => DialogResult::Cancelled,
                 }
             }
             Dialog::Question(asked) => question(ui, asked),
             Dialog::Recordings => recordings::draw(ui, model),
             Dialog::Shortcuts => shortcuts::draw(ui, workspaces),
         });
-        if matches!(shown.inner, Outcome::Open) && !shown.should_close() {
+        if matches!(shown.inner, DialogResult::Open) && !shown.should_close() {
             return model.dialogs.push_front(dialog);
         }
         self.form = None;
         ctx.request_repaint();
-        if let Outcome::Answered(action) = shown.inner {
+        if let DialogResult::Answered(action) = shown.inner {
             action(model);
         }
     }
@@ -76,7 +76,7 @@ fn buttons(ui: &mut Ui, cancel: &str, others: impl FnOnce(&mut Ui)) -> bool {
     added.inner
 }
 
-fn question(ui: &mut Ui, question: &mut Question) -> Outcome<Action> {
+fn question(ui: &mut Ui, question: &mut Question) -> DialogResult<Action> {
     heading(ui, &question.title, 440.0);
     ui.label(&question.text);
     if let Some(quoted) = &question.quoted {
@@ -97,8 +97,8 @@ fn question(ui: &mut Ui, question: &mut Question) -> Outcome<Action> {
         }
     });
     match chosen {
-        Some(place) => Outcome::Answered(question.choices.swap_remove(place).action),
-        None if cancelled => Outcome::Cancelled,
-        None => Outcome::Open,
+        Some(place) => DialogResult::Answered(question.choices.swap_remove(place).action),
+        None if cancelled => DialogResult::Cancelled,
+        None => DialogResult::Open,
     }
 }

@@ -4,28 +4,28 @@ use std::time::SystemTime;
 
 use egui::{Align, Layout, ScrollArea, Ui};
 
-use super::{Outcome, buttons, heading};
-use crate::look::{caption, strong};
+use super::{DialogResult, buttons, heading};
 use crate::model::{Action, Model, Unnamed, file_name};
+use crate::theme::{caption, strong};
 use crate::widgets::Button;
 
-pub(super) fn draw(ui: &mut Ui, model: &Model) -> Outcome<Action> {
+pub(super) fn draw(ui: &mut Ui, model: &Model) -> DialogResult<Action> {
     heading(ui, "Unsaved recordings", 560.0);
     let unnamed = model.recordings.unnamed();
     ui.label(match unnamed {
         [] => "There are none. A recording that you stop without saving waits here, even after a crash.",
         _ => "These were recorded and never given a name. They are kept until you save or delete them.",
     });
-    let mut outcome = Outcome::Open;
+    let mut result = DialogResult::Open;
     ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
         for recording in unnamed {
             ui.separator();
             if let Some(action) = ui.horizontal(|ui| row(ui, recording)).inner {
-                outcome = Outcome::Answered(action);
+                result = DialogResult::Answered(action);
             }
         }
     });
-    if buttons(ui, "Close", |_| {}) { Outcome::Cancelled } else { outcome }
+    if buttons(ui, "Close", |_| {}) { DialogResult::Cancelled } else { result }
 }
 
 fn row(ui: &mut Ui, recording: &Unnamed) -> Option<Action> {

@@ -3,15 +3,15 @@
 use egui::gui_zoom::kb_shortcuts::{ZOOM_IN, ZOOM_OUT};
 use egui::{ScrollArea, Ui};
 
-use super::{Outcome, buttons, heading};
-use crate::look::{Palette, strong};
+use super::{DialogResult, buttons, heading};
 use crate::model::Action;
 use crate::shell::menus::{COMMANDS, tab_shortcut};
 use crate::shell::panels::Arranged;
+use crate::theme::{Palette, strong};
 use crate::widgets::keycap;
 use crate::workspaces::Shortcut;
 
-pub(super) fn draw(ui: &mut Ui, workspaces: &[Arranged]) -> Outcome<Action> {
+pub(super) fn draw(ui: &mut Ui, workspaces: &[Arranged]) -> DialogResult<Action> {
     heading(ui, "Keyboard shortcuts", 820.0);
     ui.weak("While the game has the keys, every key but Esc goes to the game. If the game reads Esc, use Shift+Esc.");
     let ctx = ui.ctx().clone();
@@ -40,7 +40,7 @@ pub(super) fn draw(ui: &mut Ui, workspaces: &[Arranged]) -> Outcome<Action> {
             }
         });
     });
-    if buttons(ui, "Close", |_| {}) { Outcome::Cancelled } else { Outcome::Open }
+    if buttons(ui, "Close", |_| {}) { DialogResult::Cancelled } else { DialogResult::Open }
 }
 
 fn group(ui: &mut Ui, title: &str, rows: &[(String, &str)]) {

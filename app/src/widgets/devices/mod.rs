@@ -7,7 +7,7 @@ mod mouse;
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Sense, Shape, Stroke, StrokeKind, Ui, Vec2, vec2};
 use netinput_formats::devices::{Control, ControlSet, DeviceFrame};
 
-use crate::look::{Palette, caption};
+use crate::theme::{Palette, caption};
 
 /// The drawings measure in keys.
 const HEIGHT: f32 = 6.25;

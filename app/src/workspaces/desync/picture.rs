@@ -5,7 +5,7 @@ use netinput_formats::Tick;
 
 use super::case::Case;
 use super::excerpt::Excerpts;
-use crate::look::{Palette, caption};
+use crate::theme::{Palette, caption};
 use crate::widgets;
 
 /// Games draw for a dark picture, whatever the window's theme.

@@ -7,7 +7,7 @@ use netinput_formats::{Tick, Value};
 
 use super::case::Case;
 use super::excerpt::Excerpts;
-use crate::look::{Palette, caption, number};
+use crate::theme::{Palette, caption, number};
 use crate::widgets;
 use crate::workspaces::Cx;
 

@@ -6,8 +6,8 @@ use netinput_formats::Tick;
 
 use super::tasks::{self, Hunt};
 use super::{Case, DesyncView};
-use crate::look::{Icon, caption, number};
 use crate::model::Model;
+use crate::theme::{Icon, caption, number};
 use crate::widgets::Button;
 use crate::workspaces::{Cx, Shortcut};
 

@@ -7,7 +7,7 @@ use netinput_formats::{Tick, Value};
 
 use super::DesyncView;
 use super::rows::{Row, merged};
-use crate::look::{Look, Palette, caption, number_font, small_font};
+use crate::theme::{Palette, ValueStyle, caption, number_font, small_font};
 use crate::widgets;
 
 const ROW: f32 = 20.0;
@@ -113,8 +113,8 @@ fn draw_row(row: &Row<'_>, selected: bool, sides: [Option<&Value>; 2], ui: &mut 
     let ink = if row.kind.is_some() || row.holds_a_difference { palette.text } else { palette.weak };
     ui.painter_at(name).text(corner + vec2(10.0, 0.0), Align2::LEFT_CENTER, &row.label, number_font(), ink);
     for (cell, text) in [expected, actual].into_iter().zip(&texts).filter(|(_, text)| !text.is_empty()) {
-        let look = if row.kind.is_some() { Look::Differing } else { Look::Sent };
-        if look == Look::Differing {
+        let look = if row.kind.is_some() { ValueStyle::Differing } else { ValueStyle::Sent };
+        if look == ValueStyle::Differing {
             ui.painter().rect_filled(cell.shrink2(vec2(0.0, 1.0)), 3.0, palette.wash(palette.danger));
         }
         let (text, end) = (format!("{}{text}", look.sign()), cell.right_center() - vec2(5.0, 0.0));

@@ -6,7 +6,7 @@ use netinput_formats::game::Place;
 use netinput_formats::text::printable;
 
 use super::case::Case;
-use crate::look::{Icon, Palette, caption, number, strong_font};
+use crate::theme::{Icon, Palette, caption, number, strong_font};
 use crate::widgets::{self, Button};
 use crate::workspaces::Cx;
 

@@ -3,8 +3,8 @@
 use egui::{ScrollArea, Ui};
 use netinput_formats::devices::{ControlKind, DeviceFrame};
 
-use crate::look::Palette;
 use crate::model::Model;
+use crate::theme::Palette;
 use crate::widgets::{self, DeviceDrawing, PipelineTable};
 
 /// An edge lasts one tick, which is too short to see. It is drawn for this part of a second.

@@ -2,8 +2,8 @@
 
 use egui::{Align2, Color32, Ui};
 
-use crate::look::{Icon, Palette, strong, strong_font};
 use crate::model::{Model, file_name};
+use crate::theme::{Icon, Palette, strong, strong_font};
 use crate::widgets::{self, Button};
 use crate::workspaces::Cx;
 

@@ -4,9 +4,9 @@ use egui::{ScrollArea, Ui, vec2};
 use egui_plot::PlotBounds;
 use netinput_formats::input::{Lane, Schema};
 
-use crate::look::{Look, Palette, caption, number};
 use crate::model::Model;
 use crate::model::live::Played;
+use crate::theme::{Palette, ValueStyle, caption, number};
 use crate::widgets;
 
 const SECONDS: u32 = 4;
@@ -67,8 +67,11 @@ fn plot(ui: &mut Ui, model: &Model, name: &str, lanes: &[&Lane]) {
         reach = extremes.filter(|value| value.is_finite()).fold(reach, |reach, value| reach.max(value.abs()));
         for run in shown.chunk_by(|a, b| differs(a) == differs(b)).filter(|run| differs(run[0])) {
             let sent = run.iter().map(|played| point(played, &played.sent[player]));
-            let line =
-                widgets::step_line(&format!("{} as sent", lane.name), sent, Look::Changed.color(palette));
+            let line = widgets::step_line(
+                &format!("{} as sent", lane.name),
+                sent,
+                ValueStyle::Changed.color(palette),
+            );
             lines.push(line.style(egui_plot::LineStyle::Dashed { length: 3.0 }));
             changed = true;
         }
@@ -86,7 +89,7 @@ fn plot(ui: &mut Ui, model: &Model, name: &str, lanes: &[&Lane]) {
             ui.label(number(&lane.name[name.len()..]).color(ink));
         }
         if changed {
-            ui.label(caption("- - as sent").size(11.0).color(Look::Changed.color(palette)));
+            ui.label(caption("- - as sent").size(11.0).color(ValueStyle::Changed.color(palette)));
         }
     });
     // The scale moves in steps, or a stick at rest would make it shiver.

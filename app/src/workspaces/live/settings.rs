@@ -3,8 +3,8 @@
 use egui::{DragValue, Grid, Response, ScrollArea, TextEdit, Ui};
 use netinput_formats::Value;
 
-use crate::look::{Look, caption};
 use crate::model::Model;
+use crate::theme::{ValueStyle, caption};
 use crate::widgets::{self, Button};
 use crate::workspaces::Cx;
 
@@ -21,7 +21,8 @@ pub(super) fn panel(ui: &mut Ui, cx: &mut Cx<'_>) {
             live.settings().for_each_leaf(&mut |path, value| {
                 let changed = live.is_setting_changed(path);
                 any_changed |= changed;
-                let label = ui.label(if changed { Look::Changed } else { Look::Sent }.text(ui, path));
+                let label =
+                    ui.label(if changed { ValueStyle::Changed } else { ValueStyle::Sent }.text(ui, path));
                 let mut edited = value.clone();
                 ui.push_id(path, |ui| editor(ui, &mut edited).labelled_by(label.id));
                 if edited != *value {

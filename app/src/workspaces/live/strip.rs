@@ -6,9 +6,9 @@ use egui::{Align2, Color32, Painter, Rangef, Rect, Sense, Ui, pos2, vec2};
 use netinput_formats::devices::{Control, ControlKind, DeviceEvent};
 use netinput_formats::{Micros, PlayerId, TickRate};
 
-use crate::look::{Palette, number_font, small_font};
 use crate::model::live::Played;
 use crate::model::{Model, Revision};
+use crate::theme::{Palette, number_font, small_font};
 use crate::widgets::paint_edge;
 
 const NAMES: f32 = 104.0;

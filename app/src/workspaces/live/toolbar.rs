@@ -3,8 +3,8 @@
 use egui::{Align, ComboBox, Key, Layout, Modifiers, Ui};
 use netinput_formats::{PlayerIds, Tick, TickRate};
 
-use crate::look::{Icon, Palette, caption, number};
 use crate::model::{Live, Model};
+use crate::theme::{Icon, Palette, caption, number};
 use crate::widgets::{self, Button};
 use crate::workspaces::{Cx, Shortcut};
 

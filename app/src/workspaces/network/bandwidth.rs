@@ -4,7 +4,7 @@ use egui::{Align, Grid, Layout, RichText, ScrollArea, Ui};
 use netinput_analysis::netcode::{Outcome, Rates};
 use netinput_formats::text::printable;
 
-use crate::look::{Palette, caption, number};
+use crate::theme::{Palette, caption, number};
 
 pub fn show(ui: &mut Ui, outcome: &Outcome) {
     let palette = Palette::of(ui);

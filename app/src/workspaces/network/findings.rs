@@ -7,7 +7,7 @@ use netinput_analysis::findings::{Finding, FindingKind};
 
 use super::Shown;
 use super::toolbar::seek;
-use crate::look::{Icon, Palette, number, strong};
+use crate::theme::{Icon, Palette, number, strong};
 use crate::widgets::{empty, notice};
 use crate::workspaces::Cx;
 

@@ -11,8 +11,8 @@ use netinput_runner::playback::InputMap;
 
 use super::Shown;
 use super::setup::Forged;
-use crate::look::{Look, Palette, caption, number};
 use crate::model::{Job, Model};
+use crate::theme::{Palette, ValueStyle, caption, number};
 use crate::widgets::{Button, empty};
 use crate::workspaces::Cx;
 
@@ -126,9 +126,9 @@ fn table(ui: &mut Ui, schema: &Schema, stages: &Stages, forged: &str) {
             ui.label(number(printable(&lane.name)));
             for stage in Stage::ALL {
                 let rule = stages.rule(schema, lane, stage);
-                let look = if rule.is_some() { Look::Changed } else { Look::Sent };
+                let style = if rule.is_some() { ValueStyle::Changed } else { ValueStyle::Sent };
                 ui.horizontal(|ui| {
-                    ui.label(look.text(ui, lane.value(stages.at(stage))));
+                    ui.label(style.text(ui, lane.value(stages.at(stage))));
                     rule.inspect(|rule| {
                         drop(ui.label(caption(rule.to_string()).color(Palette::of(ui).weak)))
                     });

@@ -7,7 +7,7 @@ use egui::{Align2, ComboBox, DragValue, ScrollArea, Sense, Slider, Ui, vec2};
 use netinput_analysis::netcode::{Link, Mode, Preset, Settings, Stretch};
 use netinput_formats::{PlayerIds, PlayerSet, Tick};
 
-use crate::look::{Icon, Palette, caption, number, strong};
+use crate::theme::{Icon, Palette, caption, number, strong};
 use crate::widgets::{Button, short_id};
 use crate::workspaces::Cx;
 

@@ -27,12 +27,12 @@ const BUDGET: Duration = Duration::from_millis(50);
 #[derive(Default)]
 pub struct LiveRun {
     starts: VecDeque<Header>,
-    run: Option<Run>,
+    run: Option<LiveSimulation>,
     /// Why it stopped. It tries again when the setup changes.
     failure: Option<(Setup, String)>,
 }
 
-struct Run {
+struct LiveSimulation {
     setup: Setup,
     players: PlayerSet,
     simulation: Simulation,
@@ -73,7 +73,7 @@ impl LiveRun {
             self.starts.drain(..self.starts.len().saturating_sub(STARTS_KEPT));
         }
         let live = &model.live;
-        let stale = |run: &mut Run| {
+        let stale = |run: &mut LiveSimulation| {
             let next = run.simulation.next_tick();
             let newcomers = || !(players_since(live, next) - run.players).is_empty();
             let long = run.simulation.outcome().confirmed.body.tick_count() > LONGEST_RUN;
@@ -84,7 +84,7 @@ impl LiveRun {
             let first = header.start.first_tick;
             let players = header.start.players() | players_since(live, first);
             let settings = setup.settings_for(players, first..Tick(u64::MAX));
-            self.run = Some(Run {
+            self.run = Some(LiveSimulation {
                 simulation: Simulation::new(Some(&**game), header, players, settings)?,
                 setup: setup.clone(),
                 players,
@@ -103,7 +103,7 @@ impl LiveRun {
     }
 }
 
-impl Run {
+impl LiveSimulation {
     fn catch_up(&mut self, live: &Live) -> anyhow::Result<()> {
         let (began, next) = (Instant::now(), self.simulation.next_tick());
         for played in live.history().iter().filter(|played| played.tick >= next) {

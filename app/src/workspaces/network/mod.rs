@@ -36,7 +36,7 @@ const PLOTS: &str = "Plots";
 
 /// Whose inputs go over the link.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Source {
+enum MatchSource {
     Live(Revision),
     Trace(Revision),
 }
@@ -46,7 +46,7 @@ enum Source {
 pub struct NetworkView {
     /// Whether the user chose the live match though a trace is open.
     prefers_live: bool,
-    source: Option<Source>,
+    source: Option<MatchSource>,
     document: Option<Revision>,
     setup: Setup,
     live: LiveRun,
@@ -78,7 +78,7 @@ impl NetworkView {
     }
 
     fn is_live(&self) -> bool {
-        !matches!(self.source, Some(Source::Trace(_)))
+        !matches!(self.source, Some(MatchSource::Trace(_)))
     }
 
     fn players(&self, model: &Model) -> PlayerSet {
@@ -167,8 +167,9 @@ impl Workspace for NetworkView {
     fn update(&mut self, model: &mut Model) {
         let document = model.document.as_ref().map(|document| document.id());
         self.prefers_live &= std::mem::replace(&mut self.document, document) == document;
-        let source =
-            document.filter(|_| !self.prefers_live).map_or(Source::Live(model.live.id()), Source::Trace);
+        let source = document
+            .filter(|_| !self.prefers_live)
+            .map_or(MatchSource::Live(model.live.id()), MatchSource::Trace);
         if self.source.replace(source) != Some(source) {
             self.setup.forget_ticks();
             (self.live, self.recorded, self.hostile) = Default::default();

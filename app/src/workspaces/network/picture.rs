@@ -4,8 +4,8 @@ use egui::{Color32, Label, Sense, Ui, Vec2};
 use netinput_formats::PlayerId;
 
 use super::Shown;
-use crate::look::caption;
 use crate::model::Model;
+use crate::theme::caption;
 use crate::widgets::{Button, empty, paint_ghost, paint_match, play_area, player_choice};
 use crate::workspaces::Cx;
 

@@ -8,7 +8,7 @@ use netinput_formats::Tick;
 use netinput_formats::trace::in_ticks;
 
 use super::Shown;
-use crate::look::{Palette, caption};
+use crate::theme::{Palette, caption};
 use crate::workspaces::Cx;
 
 pub fn show(ui: &mut Ui, cx: &Cx<'_>, shown: &Shown<'_>) {

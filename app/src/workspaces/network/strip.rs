@@ -15,7 +15,7 @@ use netinput_formats::{PlayerId, Tick};
 
 use super::Shown;
 use super::toolbar::seek;
-use crate::look::{Look, Palette, caption, number_font, small_font, strong_font};
+use crate::theme::{Palette, ValueStyle, caption, number_font, small_font, strong_font};
 use crate::widgets::player_heading;
 use crate::workspaces::Cx;
 
@@ -114,10 +114,10 @@ pub fn show(ui: &mut Ui, cx: &mut Cx<'_>, shown: &Shown<'_>) {
     ui.spacing_mut().interact_size.y = 14.0;
     ui.horizontal(|ui| {
         ui.label(caption("Each field: as sent above, as the match used it below."));
-        Look::Guessed.legend(ui, "guessed");
+        ValueStyle::Guessed.legend(ui, "guessed");
         match served {
-            true => Look::Differing.legend(ui, "sent and never used"),
-            false => Look::Changed.legend(ui, "guessed wrong, then corrected"),
+            true => ValueStyle::Differing.legend(ui, "sent and never used"),
+            false => ValueStyle::Changed.legend(ui, "guessed wrong, then corrected"),
         }
     });
     ui.spacing_mut().item_spacing.y = 2.0;
@@ -126,7 +126,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx<'_>, shown: &Shown<'_>) {
     let room = ui.available_height() - players.len() as f32 * (PLAYER_HEIGHT + 2.0);
     let height = LANE_HEIGHT.clamp((room / lanes.len().max(1) as f32 - 2.0).floor());
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        let wrong = if served { Look::Differing } else { Look::Changed };
+        let wrong = if served { ValueStyle::Differing } else { ValueStyle::Changed };
         let followed = cx.model.player;
         // The followed player comes last of a few, next to their fields, and first of many.
         let (before, after): (Vec<_>, Vec<_>) =
@@ -155,7 +155,7 @@ fn ruler(ui: &mut Ui, cx: &mut Cx<'_>, shown: &Shown<'_>) {
     row.finish(ui, cx, shown, |tick| shown.outcome.confirmed.header.tick_rate.start_of(tick).to_string());
 }
 
-fn player_row(ui: &mut Ui, cx: &mut Cx<'_>, shown: &Shown<'_>, player: PlayerId, wrong: Look) {
+fn player_row(ui: &mut Ui, cx: &mut Cx<'_>, shown: &Shown<'_>, player: PlayerId, wrong: ValueStyle) {
     let (Some(row), palette) = (Row::add(ui, shown, PLAYER_HEIGHT), Palette::of(ui)) else { return };
     let (color, y) = (palette.player(player), row.track.y_range());
     row.name(ui, &player_heading(shown.outcome.ids(), player), strong_font(12.0), 0.0, color);
@@ -168,7 +168,7 @@ fn player_row(ui: &mut Ui, cx: &mut Cx<'_>, shown: &Shown<'_>, player: PlayerId,
     });
     row.painter.rect_filled(row.track, 2.0, palette.wash(color));
     for late in runs(shown.ticks.clone(), |tick| arrival(shown, player, tick).is_some()) {
-        Look::Guessed.paint_span(&row.painter, row.span(&late, y), Look::Guessed.color(palette));
+        ValueStyle::Guessed.paint_span(&row.painter, row.span(&late, y), ValueStyle::Guessed.color(palette));
     }
     let begun = &shown.findings[..shown.findings.partition_point(|it| it.tick < shown.ticks.end)];
     let wrong_guesses =
@@ -197,10 +197,12 @@ fn lane_row(ui: &mut Ui, cx: &mut Cx<'_>, shown: &Shown<'_>, player: PlayerId, l
     row.painter.rect_filled(row.track, 2.0, palette.sunken);
 
     let all = row.track.y_range();
-    let mark = |ticks: &Range<Tick>, look: Look| {
-        look.paint_span(&row.painter, row.span(ticks, all), look.color(palette))
+    let mark = |ticks: &Range<Tick>, style: ValueStyle| {
+        style.paint_span(&row.painter, row.span(ticks, all), style.color(palette))
     };
-    runs(ticks.clone(), |tick| sent(tick) != used(tick)).iter().for_each(|run| mark(run, Look::Differing));
+    runs(ticks.clone(), |tick| sent(tick) != used(tick))
+        .iter()
+        .for_each(|run| mark(run, ValueStyle::Differing));
     // A change that came late was missing from every tick that ran before it did.
     let mut corrected: Vec<Range<Tick>> = Vec::new();
     for tick in Tick::each(ticks.clone()).filter(|&tick| used(tick) != used(tick - 1)) {
@@ -210,13 +212,19 @@ fn lane_row(ui: &mut Ui, cx: &mut Cx<'_>, shown: &Shown<'_>, player: PlayerId, l
             _ => corrected.push(tick..tick + by.into()),
         }
     }
-    corrected.iter().for_each(|run| mark(run, Look::Changed));
+    corrected.iter().for_each(|run| mark(run, ValueStyle::Changed));
 
     for run in runs(ticks.clone(), |tick| !lane.kind.number(used(tick)).is_finite()) {
-        mark(&run, Look::Changed);
+        mark(&run, ValueStyle::Changed);
         let (span, text) = (row.span(&run, all), format!("{}, repaired", lane.kind.value(used(run.start))));
         let painter = row.painter.with_clip_rect(span);
-        painter.text(span.center(), Align2::CENTER_CENTER, text, small_font(), Look::Changed.color(palette));
+        painter.text(
+            span.center(),
+            Align2::CENTER_CENTER,
+            text,
+            small_font(),
+            ValueStyle::Changed.color(palette),
+        );
     }
 
     let (above, below) =
@@ -236,7 +244,7 @@ fn lane_row(ui: &mut Ui, cx: &mut Cx<'_>, shown: &Shown<'_>, player: PlayerId, l
     for (word, y, color) in sides {
         if lane.is_button() {
             let held = runs(ticks.clone(), |tick| word(tick).bool());
-            held.iter().for_each(|run| Look::Sent.paint_span(&row.painter, row.span(run, y), color));
+            held.iter().for_each(|run| ValueStyle::Sent.paint_span(&row.painter, row.span(run, y), color));
             continue;
         }
         for run in runs(ticks.clone(), |tick| lane.kind.number(word(tick)).is_finite()) {

@@ -7,8 +7,8 @@ use egui::{Align, Key, Modifiers, Slider, Ui};
 use netinput_formats::Tick;
 
 use super::NetworkView;
-use crate::look::{Icon, caption, number};
 use crate::model::{Chosen, Document, FileKind, FilePrompt, Model};
+use crate::theme::{Icon, caption, number};
 use crate::widgets::{Button, player_picker};
 use crate::workspaces::{Cx, Shortcut};
 

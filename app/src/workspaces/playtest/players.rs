@@ -6,8 +6,8 @@ use egui::{Align, ComboBox, Label, Layout, Role, ScrollArea, Sense, Ui, Vec2, Wi
 use netinput_capture::Source;
 use netinput_formats::{PlayerId, PlayerIds};
 
-use crate::look::{Icon, Palette, caption, strong};
 use crate::model::Live;
+use crate::theme::{Icon, Palette, caption, strong};
 use crate::widgets::{self, Button};
 use crate::workspaces::Cx;
 

@@ -5,9 +5,9 @@ use netinput_capture::desktop::{self, DesktopError, Hotkeys, Key, OpenWindow};
 use netinput_formats::devices::{Control, Device};
 use netinput_formats::text;
 
-use crate::look::{Icon, Palette, caption, strong};
 use crate::model::{Job, Model, PlaytestChoice, RunningPlaytest, Tab};
 use crate::record;
+use crate::theme::{Icon, Palette, caption, strong};
 use crate::widgets::{self, Button};
 use crate::workspaces::Cx;
 

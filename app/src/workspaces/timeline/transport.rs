@@ -6,8 +6,8 @@ use netinput_formats::{Micros, Tick, TickRate};
 
 use super::keys;
 use super::session::{Heading, Landmark, Order, Prompt, SPEEDS, Session};
-use crate::look::{Icon, caption, number, number_font};
 use crate::model::Model;
+use crate::theme::{Icon, caption, number, number_font};
 use crate::widgets::Button;
 use crate::workspaces::Cx;
 

@@ -4,7 +4,7 @@ use egui::{Grid, Ui};
 use netinput_formats::devices::Control;
 use netinput_recorder::checks::{ButtonCheck, DeviceChecks};
 
-use crate::look::{Icon, Palette, caption, number};
+use crate::theme::{Icon, Palette, caption, number};
 use crate::widgets;
 
 const COLUMNS: [(&str, &str); 4] = [

@@ -11,8 +11,8 @@ use netinput_capture::Source;
 use netinput_formats::devices::ControlSet;
 use netinput_recorder::checks::DeviceChecks;
 
-use crate::look::{Icon, Palette, caption, number, strong};
 use crate::model::Model;
+use crate::theme::{Icon, Palette, caption, number, strong};
 use crate::widgets::{self, Button};
 use crate::workspaces::Cx;
 

@@ -3,7 +3,7 @@
 use egui::{Grid, Sense, Shape, Stroke, Ui, Vec2, vec2};
 use netinput_recorder::checks::StickCheck;
 
-use crate::look::{Palette, caption, number};
+use crate::theme::{Palette, caption, number};
 
 const SIDE: f32 = 112.0;
 

@@ -10,7 +10,7 @@ use super::super::roll::{brief, fitted, fold_mark};
 use super::super::session::Session;
 use super::tree::{self, Line, Sieve};
 use super::{lines, no_game, no_moment, search_field};
-use crate::look::{Icon, Look, Palette, caption, number_font, small_font};
+use crate::theme::{Icon, Palette, ValueStyle, caption, number_font, small_font};
 use crate::widgets::{Button, player_tag};
 
 #[derive(Default)]
@@ -101,7 +101,7 @@ impl Inspector {
 
 fn show_line(ui: &Ui, session: &mut Session, line: &Line, response: &Response) {
     let (palette, painter, rect) = (Palette::of(ui), ui.painter(), response.rect);
-    let look = if line.changed { Look::Changed } else { Look::Sent };
+    let look = if line.changed { ValueStyle::Changed } else { ValueStyle::Sent };
     let spoken = || format!("{} = {}{}", line.path, look.sign(), line.value);
     response.widget_info(|| {
         WidgetInfo::labeled(

@@ -6,7 +6,7 @@ use netinput_analysis::edit::Edit;
 use super::super::roll::fitted;
 use super::super::session::{Order, Prompt, Session};
 use super::lines;
-use crate::look::{Icon, Palette, number_font};
+use crate::theme::{Icon, Palette, number_font};
 use crate::widgets::{Button, empty};
 
 pub fn marks(ui: &mut Ui, session: &mut Session) {

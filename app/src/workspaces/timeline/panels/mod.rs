@@ -17,7 +17,7 @@ pub use systems::Systems;
 pub use what_if::WhatIf;
 
 use super::session::{Order, Session};
-use crate::look::{Icon, Palette};
+use crate::theme::{Icon, Palette};
 use crate::widgets::{Button, empty};
 
 const LINE_HEIGHT: f32 = 19.0;

@@ -5,7 +5,7 @@ use netinput_analysis::seek::Recorded;
 
 use super::super::session::{Order, Session};
 use super::no_game;
-use crate::look::{Icon, Palette, small_font};
+use crate::theme::{Icon, Palette, small_font};
 use crate::widgets::{Button, empty, paint_match, play_area};
 use crate::workspaces::Cx;
 

@@ -9,7 +9,7 @@ use netinput_formats::text::printable;
 use super::super::session::{Order, Session};
 use super::LINE_HEIGHT;
 use super::systems::change_line;
-use crate::look::{Icon, Look, Palette, caption, number, number_font, strong, strong_font};
+use crate::theme::{Icon, Palette, ValueStyle, caption, number, number_font, strong, strong_font};
 use crate::widgets::{Button, empty, player_heading};
 
 /// More differences than this say nothing more about one press.
@@ -66,7 +66,7 @@ pub fn story(ui: &mut Ui, session: &mut Session) {
                 &effect.path,
                 effect.expected.as_ref(),
                 effect.actual.as_ref(),
-                Look::Changed,
+                ValueStyle::Changed,
             );
         }
         if let Some(more) = story.effects.len().checked_sub(MOST_EFFECTS).filter(|&more| more > 0) {
@@ -101,7 +101,7 @@ fn show_chapter(ui: &mut Ui, chapter: &Chapter, goes_on: bool) {
     match chapter.fate {
         Fate::Passed => Icon::Check.paint(painter, dot, 8.0, color),
         Fate::Lost => Icon::Close.paint(painter, dot, 8.0, color),
-        Fate::Changed => sign(Look::Changed.sign(), color),
+        Fate::Changed => sign(ValueStyle::Changed.sign(), color),
         Fate::Unknown => sign("?", palette.weak),
     }
     painter.text(dot + vec2(13.0, -0.5), Align2::LEFT_CENTER, chapter.step, strong_font(11.5), palette.weak);

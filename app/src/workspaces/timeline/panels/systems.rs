@@ -9,7 +9,7 @@ use netinput_formats::{PlayerIds, Slot, Value};
 use super::super::roll::{brief, fitted, fold_mark};
 use super::super::session::Session;
 use super::{lines, no_game, no_moment, search_field};
-use crate::look::{Look, Palette, caption, number_font, small_font, strong_font};
+use crate::theme::{Palette, ValueStyle, caption, number_font, small_font, strong_font};
 use crate::widgets::{empty, player_tag};
 
 /// A system that changed no more fields than this starts unfolded.
@@ -65,7 +65,7 @@ impl Systems {
         }
         lines(ui, listed.len(), |ui, index, response| match listed[index] {
             Line::Change(FieldChange { path, from, to }) => {
-                change_line(ui, &response, path, from.as_ref(), to.as_ref(), Look::Changed)
+                change_line(ui, &response, path, from.as_ref(), to.as_ref(), ValueStyle::Changed)
             }
             Line::System(system, count, open) => {
                 if response.clicked() && !self.toggled.remove(&system.name) {
@@ -112,7 +112,7 @@ pub fn change_line(
     path: &str,
     from: Option<&Value>,
     to: Option<&Value>,
-    look: Look,
+    style: ValueStyle,
 ) {
     let (palette, painter, rect) = (Palette::of(ui), ui.painter(), response.rect);
     let arrow = |show: fn(&Value) -> String| match (from.map(show), to.map(show)) {
@@ -126,7 +126,7 @@ pub fn change_line(
     let left = left
         + fitted(painter, pos2(left, y), (rect.right() - left) * 0.6, path, number_font(), palette.weak)
         + 8.0;
-    fitted(painter, pos2(left, y), rect.right() - left, &arrow(brief), number_font(), look.color(palette));
+    fitted(painter, pos2(left, y), rect.right() - left, &arrow(brief), number_font(), style.color(palette));
     if response.hovered() {
         response.clone().on_hover_text(in_full());
     }

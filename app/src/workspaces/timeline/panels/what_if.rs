@@ -4,7 +4,7 @@ use egui::{DragValue, ScrollArea, Ui};
 use netinput_formats::TickRate;
 
 use super::super::session::{Order, Remake, Session};
-use crate::look::{Icon, Palette, caption, strong};
+use crate::theme::{Icon, Palette, caption, strong};
 use crate::widgets::{Button, player_picker, short_id};
 use crate::workspaces::Cx;
 

@@ -14,7 +14,7 @@ use super::super::session::{Order, Selection, Session, Tool};
 use super::canvas::{Heights, nearest_word};
 use super::rows::Row;
 use super::view::Axis;
-use crate::look::Palette;
+use crate::theme::Palette;
 
 /// How many points a click can miss a press by.
 const REACH: f32 = 3.0;

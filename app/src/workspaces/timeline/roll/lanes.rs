@@ -14,7 +14,7 @@ use super::super::session::{Marks, Session};
 use super::canvas::{Canvas, Heights};
 use super::rows::Row;
 use super::view::Axis;
-use crate::look::{Look, Palette, small_font};
+use crate::theme::{Palette, ValueStyle, small_font};
 
 /// The most points in a plot. Between them it is a straight line.
 const PLOT_POINTS: f64 = 400.0;
@@ -98,7 +98,7 @@ impl Lanes<'_> {
         let foot = Rangef::new(band.max - 6.0, band.max);
         match summaries.marks(trace, Marks::Late(player)) {
             Some(late) if axis.width >= WRITTEN => {
-                self.spans(Look::Guessed, foot, |give| late.cells(0, axis.shown(), give))
+                self.spans(ValueStyle::Guessed, foot, |give| late.cells(0, axis.shown(), give))
             }
             late => self.canvas.marks(late, axis, foot.shrink(1.0), palette.faint),
         }
@@ -150,7 +150,7 @@ impl Lanes<'_> {
         }
         match summaries.mended(track) {
             Some(mended) if axis.width >= WRITTEN => {
-                self.spans(Look::Changed, Rangef::new(up.max - 4.5, up.max - 0.5), |give| {
+                self.spans(ValueStyle::Changed, Rangef::new(up.max - 4.5, up.max - 0.5), |give| {
                     mended.cells(0, axis.shown(), give)
                 })
             }
@@ -256,14 +256,14 @@ impl Lanes<'_> {
         self.painter.galley(corner, text, self.palette.weak);
     }
 
-    /// Paints a look's pattern wherever the cells are not 0.
-    fn spans(&self, look: Look, up: Rangef, cells: impl FnOnce(&mut dyn FnMut(Range<u64>, Cell))) {
+    /// Paints a style's pattern wherever the cells are not 0.
+    fn spans(&self, style: ValueStyle, up: Rangef, cells: impl FnOnce(&mut dyn FnMut(Range<u64>, Cell))) {
         cells(&mut |time, cell| {
             if cell.max > 0.0 {
-                look.paint_span(
+                style.paint_span(
                     self.painter,
                     Rect::from_x_y_ranges(self.axis.extent(&time), up),
-                    look.color(self.palette),
+                    style.color(self.palette),
                 );
             }
         });

@@ -26,8 +26,8 @@ use rows::{Folds, Row};
 use view::{Axis, View};
 
 use super::session::{Session, Zoom};
-use crate::look::{Palette, small_font};
 use crate::model::Document;
+use crate::theme::{Palette, small_font};
 
 const NAMES_WIDTH: f32 = 190.0;
 const SCROLL_BAR: f32 = 8.0;

@@ -7,7 +7,7 @@ use netinput_formats::{Slot, text};
 use super::super::session::{Order, Session};
 use super::lanes::brief;
 use super::rows::{Folds, Row};
-use crate::look::{Icon, Look, Palette, number_font, small_font, strong_font};
+use crate::theme::{Icon, Palette, ValueStyle, number_font, small_font, strong_font};
 use crate::widgets::player_heading;
 
 /// What a screen reader, and a tooltip, call a row.
@@ -82,17 +82,17 @@ pub fn show(ui: &Ui, session: &mut Session, folds: &mut Folds, row: Row, rect: R
             let (lane, word) = (track.lane(&trace), track.word(&trace, session.cursor));
             let mended =
                 session.summaries.mended(track).is_some_and(|mended| mended.at(session.cursor.0) > 0.0);
-            let look = if mended { Look::Changed } else { Look::Sent };
+            let style = if mended { ValueStyle::Changed } else { ValueStyle::Sent };
             let color = if !mended && word == track.default_word(&trace) {
                 palette.faint
             } else {
-                look.color(palette)
+                style.color(palette)
             };
             let value: String = brief(&lane.kind.value(word)).chars().take(10).collect();
             let shown = painter.text(
                 line.right_center(),
                 Align2::RIGHT_CENTER,
-                format!("{}{value}", look.sign()),
+                format!("{}{value}", style.sign()),
                 number_font(),
                 color,
             );

@@ -8,7 +8,7 @@ use super::super::session::{Marks, Order, Selection, Session};
 use super::canvas::Canvas;
 use super::names::fitted;
 use super::view::{Axis, View};
-use crate::look::{Icon, Palette, number_font, small_font};
+use crate::theme::{Icon, Palette, number_font, small_font};
 
 /// The least room between two labels of the ruler, in points.
 const LABEL_ROOM: f64 = 76.0;

@@ -7,7 +7,7 @@ use super::super::keys;
 use super::super::session::{Order, Prompt, Remake, Selection, Session, Tool, Zoom};
 use super::super::transport::{entered, order_button};
 use super::lanes::diamond;
-use crate::look::{Icon, Look, Palette, caption, number, number_font};
+use crate::theme::{Icon, Palette, ValueStyle, caption, number, number_font};
 use crate::widgets::Button;
 
 /// The room that the legend takes, in points.
@@ -88,9 +88,9 @@ fn selection(ui: &mut Ui, session: &mut Session, typed: &mut String) {
 fn legend(ui: &mut Ui) {
     let palette = Palette::of(ui);
     ui.spacing_mut().item_spacing.x = 5.0;
-    Look::Changed.legend(ui, "clamped or sanitized");
+    ValueStyle::Changed.legend(ui, "clamped or sanitized");
     ui.add_space(4.0);
-    Look::Guessed.legend(ui, "late");
+    ValueStyle::Guessed.legend(ui, "late");
     let swatch = |ui: &mut Ui, meaning: &str| -> Rect {
         ui.add_space(4.0);
         let (swatch, _) = ui.allocate_exact_size(vec2(12.0, 11.0), Sense::hover());

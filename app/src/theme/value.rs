@@ -1,4 +1,4 @@
-//! The one look of a value that was sent, changed, guessed or differs.
+//! The one style of a value that was sent, changed, guessed or differs.
 
 use egui::{Align2, Color32, Painter, Rect, RichText, Sense, Stroke, StrokeKind, Ui, pos2, vec2};
 
@@ -6,7 +6,7 @@ use super::{Palette, caption, number, number_font};
 
 /// What happened to a value. Each has a sign and a pattern as well as a colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Look {
+pub enum ValueStyle {
     /// As the player sent it: plain and solid.
     Sent,
     /// Changed by a rule, a tick or a correction: `∆`, and a boxed wash.
@@ -17,7 +17,7 @@ pub enum Look {
     Differing,
 }
 
-impl Look {
+impl ValueStyle {
     /// Its colour.
     pub fn color(self, palette: &Palette) -> Color32 {
         match self {
@@ -58,7 +58,7 @@ impl Look {
         painter.text(cell.right_center() - vec2(5.0, 0.0), Align2::RIGHT_CENTER, text, number_font(), color);
     }
 
-    /// Paints a run of ticks in this look's pattern, in a player's colour or in [`Look::color`].
+    /// Paints a run of ticks in this style's pattern, in a player's colour or in [`ValueStyle::color`].
     pub fn paint_span(self, painter: &Painter, span: Rect, color: Color32) {
         if self == Self::Sent {
             painter.rect_filled(span, 2.0, color);

@@ -1,4 +1,4 @@
-//! How the window looks: its colours, its type, its icons, and the one look of each kind of value.
+//! How the window looks: its colours, its type, its icons, and the one style of each kind of value.
 
 mod icon;
 mod palette;
@@ -9,4 +9,4 @@ pub use icon::Icon;
 pub use palette::Palette;
 pub(crate) use style::install;
 pub use style::{caption, number, number_font, small_font, strong, strong_font};
-pub use value::Look;
+pub use value::ValueStyle;
