@@ -76,6 +76,8 @@ pub const COPY_MATCH_BYTES: u64 = 64 << 20;
 pub const COPY_BYTES: u64 = 384 << 20;
 /// Bytes of inputs in the states that a trace's rollbacks keep saved. It is [`scaled`].
 pub const SAVED_INPUT_BYTES: u64 = 256 << 20;
+/// Bytes that a simulation keeps: its inputs on their way, and what it records. It is [`scaled`].
+pub const SIMULATION_BYTES: u64 = 384 << 20;
 
 /// How a message about a [`scaled`] limit ends.
 pub const HOW_TO_RAISE: &str = "if you trust the file, --limits N multiplies the limit by N";

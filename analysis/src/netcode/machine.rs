@@ -34,6 +34,8 @@ pub(super) struct Machine {
     free_saves: Vec<SaveId>,
     /// Each player's assumed input, as the history last gave it.
     assumed: Inputs,
+    /// About the bytes that it has added to its history.
+    history_bytes: usize,
 }
 
 impl Machine {
@@ -58,7 +60,13 @@ impl Machine {
             saves: VecDeque::new(),
             free_saves: Vec::new(),
             assumed: Inputs::filled(&defaults),
+            history_bytes: 0,
         })
+    }
+
+    /// About the bytes of its history, and of the inputs in its saved states.
+    pub fn kept_bytes(&self) -> usize {
+        self.history_bytes + (self.saves.len() + self.free_saves.len()) * self.running.saved_input_bytes()
     }
 
     /// The first tick for which some player's input is not known.
@@ -121,6 +129,8 @@ impl Machine {
             }
             depth = (position - wrong) as u32;
             history.iter_mut().for_each(|history| history.push(Request::Load(depth)));
+            // Steps are kept as runs, and a rollback begins a few.
+            self.history_bytes += if history.is_some() { 4 * size_of::<Request>() } else { 0 };
         }
         let known = self.known();
         while let Some((_, id)) = self.saves.pop_front_if(|save| save.0 < known) {
@@ -163,6 +173,7 @@ impl Machine {
                 if self.assumed[player] != *guess(player) {
                     self.assumed[player].copy_from_slice(guess(player));
                     history.push(Request::Assume(player, guess(player).into()));
+                    self.history_bytes += size_of::<Request>() + size_of_val(guess(player));
                 }
             }
             if !guessed.is_empty() {

@@ -47,8 +47,8 @@ mod topology;
 pub use from_trace::{simulate, simulate_watched};
 pub use hostile::Hostile;
 pub use link::{Link, Preset};
-use netinput_formats::Tick;
 use netinput_formats::wire::WireError;
+use netinput_formats::{Tick, limits};
 use netinput_runner::game::GameError;
 pub use outcome::{Beat, Disagreement, Outcome, PeerReport, Rates};
 pub use peer_view::{PeerView, Picture};
@@ -70,6 +70,9 @@ pub enum NetcodeError {
     /// A tick could not be carried.
     #[error("at tick {0}, {1}")]
     Wire(Tick, WireError),
+    /// It would keep more than [`limits::SIMULATION_BYTES`], which is given in MiB.
+    #[error("the simulation needs more than the limit of {0} MiB: {raise}", raise = limits::HOW_TO_RAISE)]
+    TooLarge(u64),
     /// The caller asked to stop.
     #[error("cancelled")]
     Cancelled,

@@ -1,11 +1,28 @@
 //! Comparing the peers' checksums with the confirmed match's.
 
-use netinput_formats::Tick;
+use netinput_formats::input::Word;
 use netinput_formats::wire::Endpoint;
+use netinput_formats::{Tick, limits};
 
 use super::{Disagreement, NetcodeError, Simulation};
 
 impl Simulation {
+    /// Fails once it keeps too much. That grows with ticks times players, which a tiny trace can claim.
+    pub(super) fn check_size(&self) -> Result<(), NetcodeError> {
+        let confirmed = &self.outcome.confirmed;
+        let unconfirmed_ticks = (self.script.end - confirmed.body.ticks.end) as usize;
+        let input_bytes = size_of::<Word>() * confirmed.header.input.fields().len();
+        let waiting = unconfirmed_ticks * (self.peers.len() + 1) * input_bytes;
+        let beats: usize = self.outcome.peers.iter().map(|peer| size_of_val(&*peer.beats)).sum();
+        let machines: usize = self.peers.iter().map(|peer| peer.machine.kept_bytes()).sum();
+        let troubles = size_of_val(&*confirmed.body.arrivals) + size_of_val(&*confirmed.body.incidents);
+        let most = limits::scaled(limits::SIMULATION_BYTES);
+        match (waiting + beats + machines + troubles) as u64 > most {
+            true => Err(NetcodeError::TooLarge(most >> 20)),
+            false => Ok(()),
+        }
+    }
+
     /// Compares what each peer has confirmed with the confirmed match, and forgets what all have.
     pub(super) fn settle(&mut self) -> Result<(), NetcodeError> {
         let Self { authority, outcome, .. } = self;

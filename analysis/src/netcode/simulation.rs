@@ -164,6 +164,7 @@ impl Simulation {
             report.beats.extend((self.now >= 0).then_some(beat));
         }
         self.now += 1;
+        self.check_size()?;
         if self.now % SETTLE_EVERY == 0 { self.settle() } else { Ok(()) }
     }
 

@@ -175,7 +175,7 @@ fn hunts_find_the_bugs_in_a_sound_trace_and_write_one_that_fails_and_shrinks() {
 #[test]
 fn a_hunt_and_a_shrink_replace_no_file_unless_forced() {
     let played = Played::new("unsaved-field", 300);
-    for command in ["sweep peer0.ron.zst", "shrink peer1.ron.zst"] {
+    for command in ["sweep peer1.ron.zst", "shrink peer1.ron.zst"] {
         let (code, said) = played.run(&format!("{command} -o peer0.ron.zst"));
         assert!(code == 2 && said.contains("already exists"), "{said}");
     }

@@ -1,6 +1,7 @@
 //! The fields of an input, and access to them by name.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -11,10 +12,11 @@ use crate::{Value, limits, text};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Vec<Field>", into = "Vec<Field>")]
 pub struct Schema {
-    fields: Vec<Field>,
-    doubts: Vec<u64>,
-    lanes: Vec<Lane>,
-    lane_by_name: HashMap<String, usize>,
+    // Shared, since every end of every simulated link has a copy.
+    fields: Arc<[Field]>,
+    doubts: Arc<[u64]>,
+    lanes: Arc<[Lane]>,
+    lane_by_name: Arc<HashMap<String, usize>>,
 }
 
 /// Something that a person sees and sets by name: a field, or a named bit of one.
@@ -104,13 +106,18 @@ impl Schema {
                 return Err(SchemaError::BadField(lane.name.clone(), "is declared twice"));
             }
         }
-        Ok(Self { doubts: fields.iter().map(doubt).collect(), fields, lanes, lane_by_name })
+        Ok(Self {
+            doubts: fields.iter().map(doubt).collect(),
+            fields: fields.into(),
+            lanes: lanes.into(),
+            lane_by_name: lane_by_name.into(),
+        })
     }
 
     /// The words of an input that repair or bounds might change, with their fields.
     #[inline]
     pub fn doubtful<'a>(&'a self, input: &'a mut [Word]) -> impl Iterator<Item = (&'a Field, &'a mut Word)> {
-        let words = self.fields.iter().zip(input).zip(&self.doubts);
+        let words = self.fields.iter().zip(input).zip(&*self.doubts);
         words.filter(|&((_, ref word), &bits)| word.0 & bits == bits).map(|(doubted, _)| doubted)
     }
 
@@ -230,6 +237,6 @@ impl TryFrom<Vec<Field>> for Schema {
 
 impl From<Schema> for Vec<Field> {
     fn from(schema: Schema) -> Self {
-        schema.fields
+        schema.fields.to_vec()
     }
 }

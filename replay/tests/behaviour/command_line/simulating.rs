@@ -79,3 +79,17 @@ fn an_impossible_setting_is_refused_by_name() {
         assert!(code == 2 && out.is_empty() && err.contains(named), "{flags}: {err}");
     }
 }
+
+#[test]
+fn a_small_trace_cannot_fill_the_memory_with_inputs_on_their_way() {
+    use netinput_formats::input::{Field, Kind, Schema};
+    let project = tapped();
+    project.rewrite(|trace| {
+        let fields = (0..4096).map(|number| Field::new(format!("f{number}"), Kind::Bool));
+        trace.header.input = Schema::new(fields.collect()).unwrap();
+        trace.header.tick_rate = netinput_formats::TickRate::new(1000).unwrap();
+        trace.body.inputs = Default::default();
+        trace.body.ticks.end = netinput_formats::Tick(6000);
+    });
+    project.run("simulate t.ron.zst --mode server --delay 5000 --disconnect-after 60000").refuses("--limits");
+}
