@@ -36,8 +36,8 @@
 //!     }
 //!
 //!     fn toolbar(&mut self, ui: &mut egui::Ui, cx: &mut Cx<'_>) {
-//!         if ui.add(widgets::Button::new("Next tick")).clicked() {
-//!             cx.act(|model| model.document.iter_mut().for_each(|open| open.seek(open.cursor() + 1)));
+//!         if ui.add(widgets::Button::new("Go to tick 60")).clicked() {
+//!             cx.act(|model| model.seek(netinput_formats::Tick(60)));
 //!         }
 //!     }
 //!

@@ -12,7 +12,7 @@ use netinput_formats::output::{self, Existing};
 use serde::{Deserialize, Serialize};
 
 use super::recordings::{self, Claim};
-use super::{Choice, Document, Model, Question, Revision, file_name};
+use super::{Document, Messages, Recordings, Revision};
 
 /// What a backup needs besides its trace to become the document again. It is in a file beside it.
 #[derive(Serialize, Deserialize)]
@@ -69,6 +69,52 @@ impl Backups {
         self.current = Some(Current { document: document.id(), kept: None, orders: Some(orders) });
     }
 
+    /// Brings the backup up to date, or deletes it once its edits are saved or given up.
+    pub fn follow(
+        &mut self,
+        document: Option<&Document>,
+        recordings: &mut Recordings,
+        messages: &mut Messages,
+    ) {
+        for ended in self.threads.extract_if(.., |thread| thread.is_finished()) {
+            messages.or_report(join(ended));
+        }
+        let Some(document) = document.filter(|document| document.unsaved) else {
+            return self.delete();
+        };
+        if self.current.as_ref().is_none_or(|current| current.document != document.id()) {
+            self.delete();
+            let claimed = recordings.claim(&format!("{}-edited", document.trace().header.game.name));
+            match messages.or_report(claimed) {
+                Some((path, claim)) => self.start(document, path, claim),
+                None => self.current = Some(Current { document: document.id(), kept: None, orders: None }),
+            }
+        }
+        if let Some(Current { kept, orders: Some(orders), .. }) = &mut self.current
+            && kept.replace(document.revision()) != Some(document.revision())
+        {
+            // A thread that has failed is reported when it is joined.
+            let _ = orders.send(Order::Keep(document.draft().clone(), Edits::of(document)));
+        }
+    }
+
+    /// Waits until the backup holds every unsaved edit, and leaves it for the next start.
+    pub fn finish(
+        &mut self,
+        document: Option<&Document>,
+        recordings: &mut Recordings,
+        messages: &mut Messages,
+    ) -> anyhow::Result<()> {
+        // A backup that has failed gets one more try.
+        self.current.take_if(|_| self.threads.is_empty());
+        self.follow(document, recordings, messages);
+        let is_kept = self.current.take().is_none_or(|current| current.orders.is_some());
+        let joined: Vec<_> = self.threads.drain(..).map(join).collect();
+        joined.into_iter().collect::<anyhow::Result<()>>()?;
+        anyhow::ensure!(is_kept, "the unsaved edits could not be kept");
+        Ok(())
+    }
+
     fn delete(&mut self) {
         if let Some(orders) = self.current.take().and_then(|current| current.orders) {
             let _ = orders.send(Order::Delete);
@@ -96,64 +142,4 @@ fn obey(path: &Path, orders: &Receiver<Order>) -> anyhow::Result<()> {
 
 fn join(thread: JoinHandle<anyhow::Result<()>>) -> anyhow::Result<()> {
     thread.join().unwrap_or_else(|_| Err(anyhow!("keeping the unsaved edits stopped unexpectedly")))
-}
-
-impl Model {
-    /// Brings the backup up to date, or deletes it once its edits are saved or given up.
-    pub(crate) fn back_up_edits(&mut self) {
-        for ended in self.backups.threads.extract_if(.., |thread| thread.is_finished()) {
-            self.messages.or_report(join(ended));
-        }
-        let Some(document) = self.document.as_ref().filter(|document| document.unsaved) else {
-            return self.backups.delete();
-        };
-        if self.backups.current.as_ref().is_none_or(|current| current.document != document.id()) {
-            self.backups.delete();
-            let claimed = self.recordings.claim(&format!("{}-edited", document.trace().header.game.name));
-            match self.messages.or_report(claimed) {
-                Some((path, claim)) => self.backups.start(document, path, claim),
-                None => {
-                    self.backups.current = Some(Current { document: document.id(), kept: None, orders: None })
-                }
-            }
-        }
-        if let Some(Current { kept, orders: Some(orders), .. }) = &mut self.backups.current
-            && kept.replace(document.revision()) != Some(document.revision())
-        {
-            // A thread that has failed is reported when it is joined.
-            let _ = orders.send(Order::Keep(document.draft().clone(), Edits::of(document)));
-        }
-    }
-
-    /// Waits until the backup holds every unsaved edit, and leaves it for the next start.
-    pub(super) fn finish_backups(&mut self) -> anyhow::Result<()> {
-        // A backup that has failed gets one more try.
-        self.backups.current.take_if(|_| self.backups.threads.is_empty());
-        self.back_up_edits();
-        let is_kept = self.backups.current.take().is_none_or(|current| current.orders.is_some());
-        let joined: Vec<_> = self.backups.threads.drain(..).map(join).collect();
-        joined.into_iter().collect::<anyhow::Result<()>>()?;
-        anyhow::ensure!(is_kept, "the unsaved edits could not be kept");
-        Ok(())
-    }
-
-    /// Asks whether to carry on with the newest edits that an earlier run left unsaved.
-    pub(crate) fn offer_to_restore(&mut self) {
-        let Some(backup) = self.recordings.unnamed().iter().find(|unnamed| unnamed.is_edits) else { return };
-        let backup = backup.path.clone();
-        let Some(edits) = self.messages.or_report(Edits::read(&backup)) else { return };
-        let to_delete = backup.clone();
-        self.ask(Question {
-            title: "Restore your edits?".into(),
-            text: format!(
-                "netinput ended before your edits to {} were saved. Cancel leaves them under File > Unsaved recordings.",
-                file_name(&edits.original)
-            ),
-            quoted: None,
-            choices: vec![
-                Choice::new("Restore", |model| model.open(backup, None)),
-                Choice::new("Delete…", |model| model.delete_recording(to_delete)),
-            ],
-        });
-    }
 }

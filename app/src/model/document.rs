@@ -12,7 +12,7 @@ use netinput_runner::choice::ChoiceError;
 use netinput_runner::game::{Game, GameError, InputsOnly, SharedGame};
 use netinput_runner::import::{self, Holding, Opened};
 
-use super::{Cancelled, Progress, file_name};
+use super::{Cancelled, Progress};
 
 const NOT_IN_TRACE: &str = "The trace does not hold its game.";
 
@@ -185,4 +185,9 @@ impl Document {
     pub fn revision(&self) -> Revision {
         self.revision
     }
+}
+
+/// The last part of a path, to show.
+pub fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into()
 }

@@ -11,42 +11,18 @@ use netinput_analysis::edit::Draft;
 use netinput_analysis::listing::{self, Format};
 use netinput_formats::trace::{Header, is_trace_name};
 use netinput_formats::{Tick, output, report};
+use netinput_runner::game;
 use netinput_runner::pipeline::Stage;
-use netinput_runner::{choice, game};
 
 use super::backup::Edits;
+use super::opening::{Opened, Opening};
 use super::recordings::{self, Claim};
 use super::{
-    Action, Choice, Chosen, Document, FileKind, FilePrompt, Job, Model, Preview, Progress, Question,
-    Revision, Tab,
+    Action, Choice, Chosen, Document, FileKind, FilePrompt, Model, Preview, Progress, Question, Tab,
+    file_name,
 };
 
 const MOST_RECENT: usize = 10;
-
-/// A trace that is being read.
-pub(super) struct Opening {
-    job: Job<Opened>,
-    preview: Arc<OnceLock<Preview>>,
-}
-
-/// A trace that has been read, and what came of looking for its game.
-struct Opened {
-    document: Document,
-    /// The backup that the document was restored from, and goes on being kept in.
-    backup: Option<(PathBuf, Claim)>,
-    compared: Option<Document>,
-    game: Result<choice::Chosen, choice::ChoiceError>,
-    flagged: Option<String>,
-    /// The document as it was when the user agreed to part with it.
-    replaces: Option<Revision>,
-    /// The tab that was shown when it was asked for.
-    asked_in: Tab,
-}
-
-/// The last part of a path, to show.
-pub fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into()
-}
 
 /// Turns a backup that has been read into the unsaved document that it was made from.
 fn restore(document: &mut Document) -> anyhow::Result<(PathBuf, Claim)> {

@@ -1,8 +1,7 @@
 //! Recording another program. It runs on a thread of its own, which a hidden or busy window cannot stall.
 
 use std::path::PathBuf;
-use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
-use std::thread::JoinHandle;
+use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::time::{Duration, Instant};
 
 use anyhow::anyhow;
@@ -12,8 +11,8 @@ use netinput_formats::output::Existing;
 use netinput_runner::game::SharedGame;
 
 use super::Model;
-use super::recordings::Claim;
-use crate::record::{Notice, Plan, Playtest, Progress};
+use super::running_playtest::{Order, RunningPlaytest};
+use crate::record::{Plan, Playtest};
 
 /// How often the window is told how it is going. The game needs the processor more.
 const REPORT_EVERY: Duration = Duration::from_millis(250);
@@ -29,52 +28,6 @@ pub struct PlaytestChoice {
     pub all_controls: bool,
     /// The keys that pause and mark.
     pub hotkeys: Hotkeys,
-}
-
-enum Order {
-    Pause(bool),
-    Mark(Instant),
-}
-
-/// A recording of another program that is under way.
-pub struct RunningPlaytest {
-    /// What is being recorded, and where.
-    pub plan: Plan,
-    /// How it is going. There is none until it is known to work.
-    pub progress: Option<Progress>,
-    /// The latest notices, oldest first.
-    pub notices: Vec<Notice>,
-    /// Dropping this stops the recording.
-    orders: Option<Sender<Order>>,
-    reports: Receiver<(Progress, Vec<Notice>)>,
-    thread: JoinHandle<anyhow::Result<()>>,
-    _claim: Claim,
-}
-
-impl RunningPlaytest {
-    /// What is being stored at this moment, in a line.
-    pub fn status(&self) -> String {
-        match (&self.progress, &self.orders) {
-            (_, None) => "Finishing the recording".into(),
-            (None, _) => "Starting to record".into(),
-            (Some(progress), _) => progress.status(self.plan.target.is_some()),
-        }
-    }
-
-    /// Pauses, or carries on.
-    pub fn set_paused(&self, paused: bool) {
-        self.orders.iter().for_each(|orders| drop(orders.send(Order::Pause(paused))));
-    }
-
-    /// Drops a marker.
-    pub fn mark(&self) {
-        self.orders.iter().for_each(|orders| drop(orders.send(Order::Mark(Instant::now()))));
-    }
-
-    /// Asks it to finish its file.
-    pub fn stop(&mut self) {
-        self.orders = None;
-    }
 }
 
 impl Model {

@@ -96,7 +96,7 @@ impl Model {
         // Whoever tires of waiting for a long save may kill the program.
         self.back_up_edits();
         let written = self.finish_writes();
-        self.finish_backups().and(written)?;
+        self.backups.finish(self.document.as_ref(), &mut self.recordings, &mut self.messages).and(written)?;
         anyhow::ensure!(!self.live.lost_a_recording(), "a recording could not be written in full");
         Ok(())
     }

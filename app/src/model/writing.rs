@@ -7,15 +7,7 @@ use netinput_formats::trace::TraceReader;
 use netinput_runner::game;
 use netinput_runner::import::is_log;
 
-use super::{Cancelled, FileKind, FilePrompt, Model, Pending, Progress, file_name};
-
-/// The files that are being written.
-#[derive(Default)]
-pub(super) struct Writes {
-    pending: Vec<Pending>,
-    quit_when_done: bool,
-    failed: bool,
-}
+use super::{Cancelled, FileKind, FilePrompt, Model, Progress, file_name};
 
 impl Model {
     /// [`Model::run`], for work that writes a file. The window does not close before it has ended.

@@ -5,8 +5,8 @@ use egui::{
 };
 use netinput_formats::game::{Color, Shape};
 
+use crate::model::Cx;
 use crate::theme::{Icon, Palette, small_font};
-use crate::workspaces::Cx;
 
 /// A game that never clears its picture was still made for a dark one.
 const UNCLEARED: Color32 = Color32::from_rgb(0x0E, 0x10, 0x16);

@@ -3,8 +3,8 @@
 use egui::{ComboBox, Response, RichText, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
 use netinput_formats::{PlayerId, PlayerIds, PlayerSet};
 
+use crate::model::Cx;
 use crate::theme::{Palette, strong_font};
-use crate::workspaces::Cx;
 
 /// The most characters of an id that are drawn where room is short.
 const SHORT_ID: usize = 12;

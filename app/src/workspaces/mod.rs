@@ -13,7 +13,9 @@ pub use layout::Layout;
 pub use network::NetworkView;
 pub use shortcut::Shortcut;
 pub use timeline::Timeline;
-pub use workspace::{Cx, Workspace};
+pub use workspace::Workspace;
+
+pub use crate::model::Cx;
 
 /// Every workspace, in the order of the tabs.
 pub(crate) fn all() -> Vec<Box<dyn Workspace>> {

@@ -1,12 +1,11 @@
-//! What the shell asks of a tab, and what it gives to the tab's panels.
+//! What the shell asks of a tab.
 
 use std::any::Any;
-use std::sync::mpsc::{self, Receiver};
 
 use egui::Ui;
 
 use super::{Layout, Shortcut};
-use crate::model::{Action, Chosen, FilePrompt, Model, Tab};
+use crate::model::{Cx, Model, Tab};
 
 /// A top-level tab: some panels, how they are first arranged, and the state that only they need.
 pub trait Workspace: Any {
@@ -38,34 +37,5 @@ pub trait Workspace: Any {
     /// Its shortcuts, for the list in the Help menu.
     fn shortcuts(&self) -> &'static [Shortcut] {
         &[]
-    }
-}
-
-/// What a panel is given: the model to read, and a queue for what it wants done.
-pub struct Cx<'a> {
-    /// What the workspaces share.
-    pub model: &'a Model,
-    actions: Vec<Action>,
-}
-
-impl<'a> Cx<'a> {
-    pub(crate) fn new(model: &'a Model) -> Self {
-        Self { model, actions: Vec::new() }
-    }
-
-    pub(crate) fn into_actions(self) -> Vec<Action> {
-        self.actions
-    }
-
-    /// Changes the model once the frame is drawn, so that every panel of a frame sees the same one.
-    pub fn act(&mut self, action: impl FnOnce(&mut Model) + 'static) {
-        self.actions.push(Box::new(action));
-    }
-
-    /// Asks for a path that a workspace keeps to itself. Poll the answer in [`Workspace::update`].
-    pub fn ask_path(&mut self, prompt: FilePrompt) -> Receiver<Chosen> {
-        let (answer, answered) = mpsc::channel();
-        self.act(|model| model.ask_path(prompt, move |_, chosen| drop(answer.send(chosen))));
-        answered
     }
 }

@@ -2,9 +2,11 @@
 
 mod history;
 mod recording;
-mod reload;
 
 use std::collections::VecDeque;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 pub use history::Played;
@@ -14,29 +16,51 @@ use netinput_formats::{PlayerId, PlayerSet, TickRate, Value, limits};
 use netinput_runner::game::{GameError, SharedGame};
 use netinput_runner::live::{Driver, Options, Session};
 use netinput_runner::pipeline::Stages;
+use notify::RecommendedWatcher;
 
-use super::{Devices, Model, Revision, viewer};
+use super::recordings::Claim;
+use super::{Devices, Job, Revision, viewer};
 
 /// A game that cannot keep up falls behind, and the window still answers.
 const LONGEST_CATCH_UP: Duration = Duration::from_millis(100);
 
 /// The live match, and what panels show of it.
 pub struct Live {
-    game: Option<SharedGame>,
-    origin: reload::Origin,
+    pub(super) game: Option<SharedGame>,
+    pub(super) origin: GameOrigin,
     session: Option<Session>,
-    recording: recording::Recording,
+    recording: Recording,
     clock: PlayClock,
     id: Revision,
-    rate: TickRate,
+    pub(super) rate: TickRate,
     bots: PlayerSet,
     paused: bool,
     failure: Option<String>,
-    changed_settings: Vec<(String, Value)>,
+    pub(super) changed_settings: Vec<(String, Value)>,
     history: VecDeque<Played>,
     picture: Vec<Shape>,
     stages: Vec<(PlayerId, Stages)>,
     settings: Value,
+}
+
+/// Where the live game comes from.
+#[derive(Default)]
+pub(super) struct GameOrigin {
+    pub path: PathBuf,
+    pub watcher: Option<RecommendedWatcher>,
+    pub saved: Arc<AtomicBool>,
+    pub compiling: Option<Job<SharedGame>>,
+    /// Whether the game that is running came from this path.
+    pub loaded: bool,
+    pub error: Option<String>,
+}
+
+/// The file that the match is being written to, and what became of earlier ones.
+#[derive(Default)]
+struct Recording {
+    current: Option<(PathBuf, Option<Claim>)>,
+    last: Option<PathBuf>,
+    lost: bool,
 }
 
 fn stopped_clock() -> PlayClock {
@@ -50,9 +74,9 @@ impl Default for Live {
     fn default() -> Self {
         Self {
             game: None,
-            origin: reload::Origin::default(),
+            origin: GameOrigin::default(),
             session: None,
-            recording: recording::Recording::default(),
+            recording: Recording::default(),
             clock: stopped_clock(),
             id: Revision::next(),
             rate: TickRate::default(),
@@ -75,6 +99,21 @@ impl Live {
     /// The last version of the game that compiled.
     pub fn game(&self) -> Option<&SharedGame> {
         self.game.as_ref()
+    }
+
+    /// The file or folder that the game is loaded from, or the name of a bundled game.
+    pub fn game_path(&self) -> &Path {
+        &self.origin.path
+    }
+
+    /// Whether saving the game reloads it.
+    pub fn is_watching(&self) -> bool {
+        self.origin.watcher.is_some()
+    }
+
+    /// Why the game as last saved cannot run. The last good version, if any, is still running.
+    pub fn load_error(&self) -> Option<&str> {
+        self.origin.error.as_deref()
     }
 
     /// The session: its header, its players and its tick.
@@ -174,7 +213,7 @@ impl Live {
         self.changed_settings.iter().any(|changed| changed.0 == path)
     }
 
-    fn restart(&mut self) {
+    pub(super) fn restart(&mut self) {
         (self.clock, self.id) = (stopped_clock(), Revision::next());
         self.history.clear();
         self.stages.clear();
@@ -259,19 +298,4 @@ fn seat_players(session: &mut Session, bots: &mut PlayerSet, devices: &mut Devic
         }
     }
     devices.pairing.reserve(*bots);
-}
-
-impl Model {
-    /// Starts the live match again at a tick rate. A recording in progress is finished first.
-    pub fn restart_live(&mut self, rate: TickRate) {
-        self.stop_recording();
-        self.live.rate = rate;
-        self.live.restart();
-    }
-
-    /// Starts the live match again with the settings that the game declares.
-    pub fn reset_settings(&mut self) {
-        self.live.changed_settings.clear();
-        self.restart_live(self.live.rate);
-    }
 }

@@ -12,13 +12,6 @@ use super::{Live, history, seat_players};
 use crate::model::Devices;
 use crate::model::recordings::Claim;
 
-#[derive(Default)]
-pub(super) struct Recording {
-    current: Option<(PathBuf, Option<Claim>)>,
-    last: Option<PathBuf>,
-    lost: bool,
-}
-
 impl Live {
     /// The file that is being recorded to.
     pub fn recording(&self) -> Option<&Path> {

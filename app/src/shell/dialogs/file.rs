@@ -8,7 +8,7 @@ use egui::text::{CCursor, CCursorRange};
 use egui::{Key, RichText, TextEdit, TextStyle, Ui};
 use netinput_formats::output::Existing;
 
-use super::{DialogResult, buttons, heading};
+use super::parts::{DialogResult, buttons, heading};
 use crate::model::{Chosen, FilePrompt, Model, file_name};
 use crate::theme::{Icon, Palette, caption};
 use crate::widgets::Button;

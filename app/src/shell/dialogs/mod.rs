@@ -1,22 +1,17 @@
 //! Dialogs. They are drawn in the window, so capture and recording go on behind them.
 
 mod file;
+mod parts;
 mod recordings;
 mod shortcuts;
 
-use egui::{Align, Event, Id, Key, Layout, Modal, Ui};
+use egui::{Event, Id, Key, Modal, Ui};
+use parts::{DialogResult, buttons, heading};
 
 use super::panels::Arranged;
 use crate::model::{Action, Dialog, Model, Question};
 use crate::theme::{Palette, number};
 use crate::widgets::Button;
-
-/// What a dialog has come to.
-enum DialogResult<T> {
-    Open,
-    Cancelled,
-    Answered(T),
-}
 
 /// What the dialog in front has been given so far.
 #[derive(Default)]
@@ -57,23 +52,6 @@ impl Dialogs {
             action(model);
         }
     }
-}
-
-fn heading(ui: &mut Ui, title: &str, width: f32) {
-    ui.set_width(width);
-    ui.heading(title);
-    ui.add_space(4.0);
-}
-
-/// The row of buttons at the bottom, with the main one on the right. Returns whether `cancel` was clicked.
-fn buttons(ui: &mut Ui, cancel: &str, others: impl FnOnce(&mut Ui)) -> bool {
-    ui.add_space(10.0);
-    let row = egui::vec2(ui.available_width(), 26.0);
-    let added = ui.allocate_ui_with_layout(row, Layout::right_to_left(Align::Center), |ui| {
-        others(ui);
-        ui.add(Button::new(cancel)).clicked()
-    });
-    added.inner
 }
 
 fn question(ui: &mut Ui, question: &mut Question) -> DialogResult<Action> {

@@ -4,7 +4,7 @@ use std::time::SystemTime;
 
 use egui::{Align, Layout, ScrollArea, Ui};
 
-use super::{DialogResult, buttons, heading};
+use super::parts::{DialogResult, buttons, heading};
 use crate::model::{Action, Model, Unnamed, file_name};
 use crate::theme::{caption, strong};
 use crate::widgets::Button;

@@ -3,7 +3,7 @@
 use egui::gui_zoom::kb_shortcuts::{ZOOM_IN, ZOOM_OUT};
 use egui::{ScrollArea, Ui};
 
-use super::{DialogResult, buttons, heading};
+use super::parts::{DialogResult, buttons, heading};
 use crate::model::Action;
 use crate::shell::menus::{COMMANDS, tab_shortcut};
 use crate::shell::panels::Arranged;

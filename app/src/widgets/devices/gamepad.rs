@@ -3,7 +3,7 @@
 use egui::vec2;
 use netinput_formats::devices::Control;
 
-use super::{Pen, State};
+use super::{ButtonState, Pen};
 
 pub(super) const WIDTH: f32 = 9.0;
 
@@ -34,20 +34,20 @@ pub(super) fn paint(pen: &Pen<'_>) {
     BUTTONS.into_iter().for_each(|(control, place, round, label)| pen.button(control, place, round, label));
     for (control, x, label) in TRIGGERS {
         let (whole, pull) = (pen.rect([x, 0.2, 1.7, 0.7]), pen.value(control).clamp(0.0, 1.0));
-        let state = State { read: pen.drawing.read.contains(control), ..State::READ };
+        let state = ButtonState { read: pen.read.contains(control), ..ButtonState::READ };
         pen.cap(whole, 0.25 * pen.unit, state, label);
         if pull > 0.0 {
             let pulled = pen.painter.with_clip_rect(whole.split_left_right_at_fraction(pull).0);
             Pen { painter: &pulled, ..*pen }.cap(
                 whole,
                 0.25 * pen.unit,
-                State { pressed: true, ..state },
+                ButtonState { pressed: true, ..state },
                 label,
             );
         }
     }
     for ([x, y, click], [left, top]) in STICKS {
         pen.button(click, [left - 0.55, top - 0.55, 1.1, 1.1], 0.55, "");
-        pen.well(pen.at(left, top), 1.0, vec2(pen.value(x), pen.value(y)), pen.drawing.read.contains(x));
+        pen.well(pen.at(left, top), 1.0, vec2(pen.value(x), pen.value(y)), pen.read.contains(x));
     }
 }

@@ -27,9 +27,9 @@ pub(super) fn paint(pen: &Pen<'_>) {
     let scroll = pen.value(SCROLL);
     if scroll != 0.0 {
         let place = pen.at(1.95, if scroll > 0.0 { 0.85 } else { 2.45 });
-        paint_edge(pen.painter, place, pen.unit * 0.2, scroll < 0.0, pen.drawing.color);
+        paint_edge(pen.painter, place, pen.unit * 0.2, scroll < 0.0, pen.color);
     }
     let delta = vec2(pen.value(DELTA[0]), pen.value(DELTA[1]));
-    let read = [DELTA[0], POSITION].into_iter().any(|control| pen.drawing.read.contains(control));
+    let read = [DELTA[0], POSITION].into_iter().any(|control| pen.read.contains(control));
     pen.well(pen.at(1.95, 4.2), 1.0, delta / (delta.length() + HALFWAY), read);
 }

@@ -9,40 +9,20 @@ mod tasks;
 mod toolbar;
 mod tree;
 mod verdict;
-
-use std::collections::HashMap;
+mod view;
 
 use case::Case;
 use egui::Ui;
-use excerpt::Excerpts;
-use netinput_analysis::bug_report::LeaveOut;
+pub(super) use view::DesyncView;
 
 use super::{Cx, Layout, Shortcut, Workspace};
-use crate::model::{Document, Job, Model, Revision, Tab};
+use crate::model::{Document, Job, Model, Tab};
 use crate::widgets::{self, Button};
 
 const VERDICT: &str = "Verdict";
 const STATES: &str = "States";
 const MATCHES: &str = "Both matches";
 const PLOT: &str = "Field over time";
-
-/// What a search was of: the open document and the one that it is compared with.
-type Subject = (Revision, Option<Revision>);
-
-#[derive(Default)]
-pub(super) struct DesyncView {
-    subject: Option<Subject>,
-    searching: Option<Job<Case>>,
-    /// The search's result, or why it has none.
-    found: Option<Result<Case, String>>,
-    excerpts: Excerpts,
-    /// The path of the part that is plotted.
-    selected: Option<String>,
-    scroll_to_selected: bool,
-    /// Parts that the user has opened or closed. The rest are open if they hold a difference.
-    folds: HashMap<String, bool>,
-    leave_out: LeaveOut,
-}
 
 impl Workspace for DesyncView {
     fn tab(&self) -> Tab {
@@ -107,10 +87,6 @@ impl Workspace for DesyncView {
 }
 
 impl DesyncView {
-    fn case(&self) -> Option<&Case> {
-        self.found.as_ref()?.as_ref().ok()
-    }
-
     /// Searches again whenever the traces or the game have changed.
     fn follow_documents(&mut self, model: &Model) {
         // An edited trace's checksums are those of its old inputs until it is saved.

@@ -54,6 +54,6 @@ pub(super) fn draw(
     if let Some(point) = shown.inner.filter(|_| shown.response.is_pointer_button_down_on()) {
         let within = excerpts.states.as_ref().map_or(cursor..cursor + 1, |states| states.ticks.clone());
         let tick = Tick(point.x.round() as u64).clamp(within.start, within.end - 1);
-        cx.act(move |model| model.document.iter_mut().for_each(|document| document.seek(tick)));
+        cx.act(move |model| model.seek(tick));
     }
 }

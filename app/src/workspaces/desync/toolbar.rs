@@ -26,7 +26,7 @@ pub(super) fn draw(view: &mut DesyncView, ui: &mut Ui, cx: &mut Cx<'_>) {
     ui.spacing_mut().item_spacing.x = 6.0;
     if let Some(tick) = navigation(view, cursor, ui) {
         view.scroll_to_selected = true;
-        cx.act(move |model| model.document.iter_mut().for_each(|document| document.seek(tick)));
+        cx.act(move |model| model.seek(tick));
     }
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         report(view, ui, cx);

@@ -54,7 +54,7 @@ fn evidence(case: &Case, desync: &Desync, ui: &mut Ui, cx: &mut Cx<'_>) {
     if let Some(tick) = desync.fields_tick.filter(|&tick| tick != desync.tick && !desync.fields.is_empty())
         && ui.add(Button::new(&format!("Go to tick {tick}, where the states show it"))).clicked()
     {
-        cx.act(move |model| model.document.iter_mut().for_each(|document| document.seek(tick)));
+        cx.act(move |model| model.seek(tick));
     }
 }
 

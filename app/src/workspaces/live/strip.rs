@@ -9,7 +9,7 @@ use netinput_formats::{Micros, PlayerId, TickRate};
 use crate::model::live::Played;
 use crate::model::{Model, Revision};
 use crate::theme::{Palette, number_font, small_font};
-use crate::widgets::paint_edge;
+use crate::widgets::{TimeAxis, TimeWindow, paint_edge};
 
 const NAMES: f32 = 104.0;
 const RULER: f32 = 16.0;
@@ -21,7 +21,8 @@ const HOLD_SECONDS: u64 = 3;
 pub(super) struct Strip {
     /// A button keeps its lane until a newer one needs the room.
     lanes: Vec<Control>,
-    whose: Option<(Revision, PlayerId)>,
+    /// The match and the player that the lanes were chosen for.
+    followed: Option<(Revision, PlayerId)>,
     tick_width: f32,
     /// How many ticks the user has dragged it back, while paused.
     dragged_back: f64,
@@ -29,22 +30,19 @@ pub(super) struct Strip {
 
 impl Default for Strip {
     fn default() -> Self {
-        Self { lanes: Vec::new(), whose: None, tick_width: 16.0, dragged_back: 0.0 }
+        Self { lanes: Vec::new(), followed: None, tick_width: 16.0, dragged_back: 0.0 }
     }
 }
 
 /// The ticks that are in view, and where they are.
-struct View<'a> {
+struct VisibleTicks<'a> {
     painter: Painter,
     palette: &'a Palette,
     ticks: Vec<&'a Played>,
     player: PlayerId,
     rate: TickRate,
     color: Color32,
-    /// The tick, with its fraction, at the right edge.
-    end: f64,
-    right: f32,
-    tick_width: f32,
+    axis: TimeAxis,
 }
 
 impl Strip {
@@ -52,7 +50,7 @@ impl Strip {
         let (live, player, palette) = (&model.live, model.player, Palette::of(ui));
         let (whole, response) = ui.allocate_exact_size(ui.available_size(), Sense::DRAG);
         let area = Rect::from_min_max(whole.min + vec2(NAMES, 0.0), whole.max - vec2(0.0, LEGEND));
-        if self.whose.replace((live.id(), player)) != Some((live.id(), player)) {
+        if self.followed.replace((live.id(), player)) != Some((live.id(), player)) {
             self.lanes.clear();
         }
         if response.hovered() {
@@ -62,23 +60,21 @@ impl Strip {
         let dragged = self.dragged_back + f64::from(response.drag_delta().x / self.tick_width);
         self.dragged_back = if live.is_running() { 0.0 } else { dragged };
 
-        let (span, history) = (f64::from(area.width() / self.tick_width), live.history());
+        let (span, history) = (f64::from(area.width().max(1.0) / self.tick_width), live.history());
         let now = history.back().map_or(0.0, |played| played.tick.0 as f64 + 1.0);
         let held_at = last_edge(history, player, HOLD_SECONDS * u64::from(live.rate().rounded()));
         let resting = held_at.map_or(now, |tick| now.min(tick + (span * 0.3).ceil()));
         let end = (resting - self.dragged_back).clamp((now - history.len() as f64 + span).min(resting), now);
         self.dragged_back = resting - end;
         let in_view = |played: &&Played| (end - span - 1.0..end).contains(&(played.tick.0 as f64));
-        let view = View {
+        let view = VisibleTicks {
             painter: ui.painter_at(area),
             palette,
             ticks: history.iter().filter(in_view).collect(),
             player,
             rate: live.rate(),
             color: palette.player(player),
-            end,
-            right: area.right(),
-            tick_width: self.tick_width,
+            axis: TimeAxis::new(area.x_range(), TimeWindow { start: end - span, span }),
         };
 
         let rows = Rect::from_min_max(area.min + vec2(0.0, RULER), area.max);
@@ -128,7 +124,7 @@ impl Strip {
         view.legend(ui.painter(), whole.with_min_y(area.bottom() + 6.0), status);
     }
 
-    fn assign_lanes(&mut self, view: &View<'_>, room: usize) {
+    fn assign_lanes(&mut self, view: &VisibleTicks<'_>, room: usize) {
         self.lanes.truncate(room);
         let pressed = |played: &&Played| played.latched(view.player).0.pressed.iter();
         let mut newest_first: Vec<Control> = Vec::new();
@@ -158,18 +154,9 @@ fn last_edge(history: &VecDeque<Played>, player: PlayerId, newest: u64) -> Optio
     history.iter().rev().take(newest as usize).find(has_edge).map(|played| played.tick.0 as f64)
 }
 
-impl View<'_> {
-    fn x(&self, tick: f64) -> f32 {
-        self.right - (self.end - tick) as f32 * self.tick_width
-    }
-
+impl VisibleTicks<'_> {
     fn x_of(&self, time: Micros) -> f32 {
-        self.x(time.seconds() * self.rate.per_second())
-    }
-
-    fn cell(&self, played: &Played, row: Rangef) -> Rect {
-        let left = self.x(played.tick.0 as f64);
-        Rect::from_x_y_ranges(left..=left + self.tick_width, row)
+        self.axis.x(time.seconds() * self.rate.per_second())
     }
 
     fn events<'a>(&self, played: &'a Played) -> impl Iterator<Item = DeviceEvent> + use<'a> {
@@ -179,9 +166,9 @@ impl View<'_> {
     fn grid(&self, rows: Rect) {
         self.painter.rect_filled(rows, 4.0, self.palette.sunken);
         let every =
-            [1, 2, 5, 10, 20].into_iter().find(|&ticks| ticks as f32 * self.tick_width > 56.0).unwrap_or(50);
+            [1, 2, 5, 10, 20].into_iter().find(|&ticks| ticks as f64 * self.axis.width > 56.0).unwrap_or(50);
         for played in &self.ticks {
-            let (x, numbered) = (self.x(played.tick.0 as f64), played.tick.0.is_multiple_of(every));
+            let (x, numbered) = (self.axis.start_of(played.tick), played.tick.0.is_multiple_of(every));
             let ink = if numbered { self.palette.hover } else { self.palette.line.gamma_multiply(0.7) };
             self.painter.vline(x, rows.y_range(), (1.0, ink));
             if numbered && (rows.left()..rows.right() - 28.0).contains(&x) {
@@ -213,8 +200,11 @@ impl View<'_> {
     fn button(&self, control: Control, row: Rangef) {
         let (mut held_since, mut presses) = (None, Vec::new());
         for played in &self.ticks {
-            let (frame, cell) =
-                (played.latched(self.player).0, self.cell(played, row).shrink2(vec2(0.5, 1.5)));
+            let (frame, cell) = (
+                played.latched(self.player).0,
+                Rect::from_x_y_ranges(self.axis.ticks(&(played.tick..played.tick + 1)), row)
+                    .shrink2(vec2(0.5, 1.5)),
+            );
             if !frame.pressed.contains(control) {
                 continue;
             }
@@ -232,8 +222,8 @@ impl View<'_> {
         }
         presses.extend(held_since.map(|since| (since, None)));
         for (index, &(down, up)) in presses.iter().enumerate() {
-            let left = self.x_of(down).max(self.painter.clip_rect().left() - 8.0);
-            let right = up.map_or(self.right, |up| self.x_of(up)).max(left + 2.0);
+            let left = self.x_of(down);
+            let right = up.map_or(self.axis.across.max, |up| self.x_of(up)).max(left + 2.0);
             self.painter.rect_filled(Rect::from_x_y_ranges(left..=right, row.shrink(6.5)), 1.0, self.color);
             let room = presses.get(index + 1).map_or(f32::INFINITY, |next| self.x_of(next.0) - right);
             let lasted = up.map(|up| Micros(up.0.saturating_sub(down.0)).seconds());
@@ -241,7 +231,7 @@ impl View<'_> {
                 lasted.filter(|&lasted| lasted * self.rate.per_second() < 1.0 && room > 70.0)
             {
                 let (place, text) = (
-                    pos2(right + self.tick_width.min(18.0), row.center()),
+                    pos2(right + self.axis.width.min(18.0) as f32, row.center()),
                     if lasted < 1e-3 {
                         "tap under 1 ms".into()
                     } else {

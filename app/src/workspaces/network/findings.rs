@@ -6,7 +6,6 @@ use egui::{ComboBox, Label, RichText, ScrollArea, Sense, Ui};
 use netinput_analysis::findings::{Finding, FindingKind};
 
 use super::Shown;
-use super::toolbar::seek;
 use crate::theme::{Icon, Palette, number, strong};
 use crate::widgets::{empty, notice};
 use crate::workspaces::Cx;
@@ -83,7 +82,8 @@ fn row(ui: &mut Ui, cx: &mut Cx<'_>, shown: &Shown<'_>, finding: &Finding, digit
             let player = finding.player;
             cx.act(move |model| model.player = player.unwrap_or(model.player));
             if shown.cursor.is_some() {
-                seek(cx, finding.tick);
+                let tick = finding.tick;
+                cx.act(move |model| model.seek(tick));
             }
         }
     });

@@ -9,22 +9,19 @@ mod picture;
 mod plots;
 mod recorded;
 mod setup;
+mod shown;
 mod strip;
 mod toolbar;
+mod transport;
+mod view;
 
-use std::ops::Range;
-
-use egui::{Ui, Vec2};
-use live::LiveRun;
-use netinput_analysis::findings::Finding;
-use netinput_analysis::netcode::{Outcome, PeerView};
-use netinput_formats::{PlayerId, PlayerIds, PlayerSet, Tick};
-use recorded::TraceRun;
-use setup::Setup;
+use egui::Ui;
+use shown::Shown;
+use view::MatchSource;
+pub use view::NetworkView;
 
 use super::{Cx, Layout, Shortcut, Workspace};
-use crate::model::{Model, Revision, Tab};
-use crate::widgets::empty;
+use crate::model::{Model, Tab};
 
 const LINK: &str = "Link";
 const MATCH: &str = "Match";
@@ -33,90 +30,6 @@ const BANDWIDTH: &str = "Bandwidth";
 const HOSTILE: &str = "Hostile values";
 const STRIP: &str = "Sent and used";
 const PLOTS: &str = "Plots";
-
-/// Whose inputs go over the link.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum MatchSource {
-    Live(Revision),
-    Trace(Revision),
-}
-
-/// The Network tab.
-#[derive(Default)]
-pub struct NetworkView {
-    /// Whether the user chose the live match though a trace is open.
-    prefers_live: bool,
-    source: Option<MatchSource>,
-    document: Option<Revision>,
-    setup: Setup,
-    live: LiveRun,
-    recorded: TraceRun,
-    /// The machine whose match is drawn, if the user has chosen one.
-    peer: Option<PlayerId>,
-    picture_size: Vec2,
-    transport: toolbar::Transport,
-    links: links::Form,
-    findings: findings::Filter,
-    hostile: hostile::Form,
-}
-
-/// A simulation's results, as the panels draw them.
-struct Shown<'a> {
-    outcome: &'a Outcome,
-    findings: &'a [Finding],
-    peer_view: Option<&'a PeerView>,
-    /// The ticks that the strip and the plots span.
-    ticks: Range<Tick>,
-    /// The trace's cursor. The live match has none.
-    cursor: Option<Tick>,
-}
-
-impl NetworkView {
-    /// What the simulation that is on show has found so far.
-    pub fn outcome(&self) -> Option<&Outcome> {
-        if self.is_live() { self.live.outcome() } else { self.recorded.outcome() }
-    }
-
-    fn is_live(&self) -> bool {
-        !matches!(self.source, Some(MatchSource::Trace(_)))
-    }
-
-    fn players(&self, model: &Model) -> PlayerSet {
-        match &model.document {
-            Some(document) if !self.is_live() => document.trace().players(),
-            _ => model.live.players(),
-        }
-    }
-
-    fn ids(&self, model: &Model) -> PlayerIds {
-        let document = model.document.as_ref().filter(|_| !self.is_live());
-        document.map(|document| document.trace().header.player_ids.clone()).unwrap_or_default()
-    }
-
-    /// Where something that is done by hand begins.
-    fn here(&self, model: &Model) -> Tick {
-        match &model.document {
-            Some(document) if !self.is_live() => document.cursor(),
-            _ => model.live.session().map(|session| session.next_tick()).unwrap_or_default(),
-        }
-    }
-
-    fn peer(&self, players: PlayerSet) -> PlayerId {
-        let settings = &self.setup.settings;
-        self.peer.filter(|&peer| settings.peers(players).contains(peer)).unwrap_or(settings.witness(players))
-    }
-
-    fn nothing_yet(&self, ui: &mut Ui) {
-        let failure = if self.is_live() { self.live.failure() } else { self.recorded.failure() };
-        match failure {
-            Some(failure) => empty(ui, "Nothing to simulate", failure, |_| {}),
-            None if self.is_live() => {
-                empty(ui, "No ticks yet", "Play the live match, or open a trace.", |_| {})
-            }
-            None => empty(ui, "Simulating", "The trace's inputs are crossing the link.", |_| {}),
-        }
-    }
-}
 
 impl Workspace for NetworkView {
     fn tab(&self) -> Tab {

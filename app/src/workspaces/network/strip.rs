@@ -14,9 +14,8 @@ use netinput_formats::trace::{Arrival, in_ticks};
 use netinput_formats::{PlayerId, Tick};
 
 use super::Shown;
-use super::toolbar::seek;
 use crate::theme::{Palette, ValueStyle, caption, number_font, small_font, strong_font};
-use crate::widgets::player_heading;
+use crate::widgets::{TimeAxis, TimeWindow, player_heading};
 use crate::workspaces::Cx;
 
 const GUTTER: f32 = 104.0;
@@ -28,7 +27,7 @@ struct Row {
     response: Response,
     painter: Painter,
     track: Rect,
-    ticks: Range<Tick>,
+    axis: TimeAxis,
 }
 
 impl Row {
@@ -37,12 +36,8 @@ impl Row {
         let (rect, response) =
             ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::click_and_drag());
         let track = rect.with_min_x(rect.left() + GUTTER);
-        ui.is_rect_visible(rect).then(|| Self {
-            response,
-            painter: ui.painter_at(track),
-            track,
-            ticks: shown.ticks.clone(),
-        })
+        let axis = TimeAxis::new(track.x_range(), TimeWindow::of(&shown.ticks));
+        ui.is_rect_visible(rect).then(|| Self { response, painter: ui.painter_at(track), track, axis })
     }
 
     fn name(&self, ui: &Ui, name: &str, font: egui::FontId, indent: f32, color: Color32) {
@@ -56,35 +51,25 @@ impl Row {
         );
     }
 
-    fn x(&self, tick: Tick) -> f32 {
-        let share =
-            (tick.min(self.ticks.end) - self.ticks.start) as f32 / (self.ticks.end - self.ticks.start) as f32;
-        self.track.left() + share * self.track.width()
-    }
-
     fn span(&self, ticks: &Range<Tick>, y: Rangef) -> Rect {
-        let left = self.x(ticks.start);
-        Rect::from_x_y_ranges(left..=self.x(ticks.end).max(left + 2.0), y)
+        let x = self.axis.ticks(ticks);
+        Rect::from_x_y_ranges(x.min..=x.max.max(x.min + 2.0), y)
     }
 
-    fn tick_at(&self, point: Pos2) -> Option<Tick> {
-        let share =
-            Some((point.x - self.track.left()) / self.track.width()).filter(|it| (0.0..1.0).contains(it))?;
-        Some(self.ticks.start + (share * (self.ticks.end - self.ticks.start) as f32) as u64)
+    fn tick_at(&self, point: Option<Pos2>) -> Option<Tick> {
+        point.filter(|point| self.axis.across.contains(point.x)).map(|point| self.axis.tick_at(point.x))
     }
 
-    /// Draws the cursor over it, moves that on a click, and explains the tick under the pointer.
+    /// Draws the cursor over the row, moves it on a click, and explains the tick under the pointer.
     fn finish(self, ui: &Ui, cx: &mut Cx<'_>, shown: &Shown<'_>, explain: impl FnOnce(Tick) -> String) {
         if let Some(cursor) = shown.cursor {
-            let x = self.span(&(cursor..cursor + 1), self.track.y_range()).center().x;
+            let x = self.axis.middle(cursor);
             ui.painter().vline(x, self.track.y_range().expand(1.0), Stroke::new(1.5, Palette::of(ui).accent));
-            self.response
-                .interact_pointer_pos()
-                .and_then(|at| self.tick_at(at))
-                .into_iter()
-                .for_each(|to| seek(cx, to));
+            if let Some(tick) = self.tick_at(self.response.interact_pointer_pos()) {
+                cx.act(move |model| model.seek(tick));
+            }
         }
-        let hovered = self.response.hover_pos().and_then(|point| self.tick_at(point));
+        let hovered = self.tick_at(self.response.hover_pos());
         if let Some(tick) = hovered.filter(|tick| shown.outcome.confirmed.ticks().contains(tick)) {
             self.response.on_hover_text_at_pointer(format!("Tick {tick}: {}", explain(tick)));
         }
@@ -143,7 +128,7 @@ fn ruler(ui: &mut Ui, cx: &mut Cx<'_>, shown: &Shown<'_>) {
     let (Some(row), palette) = (Row::add(ui, shown, 13.0), Palette::of(ui)) else { return };
     let step = (shown.ticks.end - shown.ticks.start) / 6;
     for tick in (shown.ticks.start.0.next_multiple_of(step)..shown.ticks.end.0).step_by(step as usize) {
-        let x = row.x(Tick(tick));
+        let x = row.axis.start_of(Tick(tick));
         row.painter.vline(x, row.track.y_range(), Stroke::new(1.0, palette.faint));
         let label = row.painter.layout_no_wrap(tick.to_string(), small_font(), palette.weak);
         let place = Align2::LEFT_CENTER.anchor_size(pos2(x + 3.0, row.track.center().y), label.size());
@@ -250,11 +235,11 @@ fn lane_row(ui: &mut Ui, cx: &mut Cx<'_>, shown: &Shown<'_>, player: PlayerId, l
         for run in runs(ticks.clone(), |tick| lane.kind.number(word(tick)).is_finite()) {
             let height =
                 |tick| y.max - y.span() * ((number(word(tick)) - low) / (high - low).max(1e-9)) as f32;
-            let mut points = vec![pos2(row.x(run.start), height(run.start))];
+            let mut points = vec![pos2(row.axis.start_of(run.start), height(run.start))];
             for tick in Tick::each(run.start + 1..run.end).filter(|&tick| height(tick) != height(tick - 1)) {
-                points.extend([tick - 1, tick].map(|held| pos2(row.x(tick), height(held))));
+                points.extend([tick - 1, tick].map(|held| pos2(row.axis.start_of(tick), height(held))));
             }
-            points.push(pos2(row.x(run.end), height(run.end - 1)));
+            points.push(pos2(row.axis.start_of(run.end), height(run.end - 1)));
             row.painter
                 .extend(points.windows(2).map(|ends| Shape::line_segment([ends[0], ends[1]], (1.0, color))));
         }

@@ -1,12 +1,11 @@
 //! The row above the panels: whose inputs, which ticks, and how many of them.
 
-use std::ops::Range;
 use std::time::Instant;
 
 use egui::{Align, Key, Modifiers, Slider, Ui};
-use netinput_formats::Tick;
 
 use super::NetworkView;
+use super::transport::{SPANS, Transport};
 use crate::model::{Chosen, Document, FileKind, FilePrompt, Model};
 use crate::theme::{Icon, caption, number};
 use crate::widgets::{Button, player_picker};
@@ -18,54 +17,6 @@ const FORWARD: Shortcut = Shortcut::new(Modifiers::NONE, Key::Period, "A tick fo
 const MODEL: Shortcut = Shortcut::new(Modifiers::NONE, Key::M, "Switch between server and rollback");
 const SAVE: Shortcut = Shortcut::new(Modifiers::NONE, Key::S, "Save the simulated match as a trace");
 pub const SHORTCUTS: &[Shortcut] = &[PLAY, BACK, FORWARD, MODEL, SAVE];
-
-/// The numbers of ticks that the strip can span.
-const SPANS: [u64; 6] = [30, 90, 240, 600, 1800, 3600];
-
-pub struct Transport {
-    /// An index into [`SPANS`].
-    zoom: usize,
-    first_shown: Tick,
-    /// While a trace plays: when it began to, and from which tick.
-    playing: Option<(Instant, Tick)>,
-}
-
-impl Default for Transport {
-    fn default() -> Self {
-        Self { zoom: 2, first_shown: Tick(0), playing: None }
-    }
-}
-
-impl Transport {
-    /// The ticks to show: the latest, or a page that turns when the cursor leaves it.
-    pub fn visible(&mut self, ticks: Range<Tick>, cursor: Option<Tick>) -> Range<Tick> {
-        let span = SPANS[self.zoom];
-        let first = match cursor {
-            Some(cursor) if (self.first_shown..self.first_shown + span).contains(&cursor) => self.first_shown,
-            Some(cursor) => cursor - span / 4,
-            None => ticks.end,
-        };
-        self.first_shown = first.min(ticks.end - span).max(ticks.start);
-        self.first_shown..self.first_shown + span
-    }
-
-    pub fn pause(&mut self) {
-        self.playing = None;
-    }
-
-    pub fn update(&mut self, model: &mut Model) {
-        let (Some((since, from)), Some(document)) = (self.playing, &mut model.document) else { return };
-        let tick = from + document.trace().header.tick_rate.tick_at(since.elapsed().into()).0;
-        document.seek(tick);
-        self.playing = self.playing.filter(|_| document.cursor() == tick);
-        model.ctx.request_repaint();
-    }
-}
-
-/// Moves the cursor that every workspace shares.
-pub fn seek(cx: &mut Cx<'_>, tick: Tick) {
-    cx.act(move |model| model.document.iter_mut().for_each(|document| document.seek(tick)));
-}
 
 pub fn show(view: &mut NetworkView, ui: &mut Ui, cx: &mut Cx<'_>) {
     let model = cx.model;
@@ -137,7 +88,7 @@ fn trace_controls(transport: &mut Transport, ui: &mut Ui, cx: &mut Cx<'_>, docum
     ui.label(number(format!("tick {:<width$}", cursor.0, width = last.to_string().len())));
     if tick != cursor {
         transport.pause();
-        seek(cx, tick);
+        cx.act(move |model| model.seek(tick));
     }
 }
 

@@ -5,7 +5,6 @@ mod players;
 mod recorder;
 
 use egui::Ui;
-use netinput_capture::Source;
 
 use super::{Cx, Layout, Shortcut, Workspace, live};
 use crate::model::{Model, Tab};
@@ -64,10 +63,4 @@ impl Workspace for PlaytestView {
     fn shortcuts(&self) -> &'static [Shortcut] {
         live::toolbar::SHORTCUTS
     }
-}
-
-/// A gamepad's model, or that it is unplugged. The keyboard and mouse have nothing to add to their names.
-fn detail(model: &Model, source: Source) -> String {
-    let pad = model.devices.pads().iter().find(|pad| Source::Pad(pad.id) == source);
-    pad.map_or_else(String::new, |pad| if pad.connected { pad.name.clone() } else { "unplugged".into() })
 }

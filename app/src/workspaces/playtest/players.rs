@@ -6,7 +6,7 @@ use egui::{Align, ComboBox, Label, Layout, Role, ScrollArea, Sense, Ui, Vec2, Wi
 use netinput_capture::Source;
 use netinput_formats::{PlayerId, PlayerIds};
 
-use crate::model::Live;
+use crate::model::{Live, Model};
 use crate::theme::{Icon, Palette, caption, strong};
 use crate::widgets::{self, Button};
 use crate::workspaces::Cx;
@@ -89,7 +89,13 @@ fn device_row(ui: &mut Ui, cx: &mut Cx<'_>, source: Source, player: Option<Playe
             WidgetInfo::labeled(Role::ComboBox, ui.is_enabled(), format!("{source}'s player"))
         });
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-            ui.add(Label::new(caption(super::detail(model, source))).truncate());
+            ui.add(Label::new(caption(device_detail(model, source))).truncate());
         });
     });
+}
+
+/// A gamepad's model, or that it is unplugged. The keyboard and mouse have nothing to add to their names.
+pub(super) fn device_detail(model: &Model, source: Source) -> String {
+    let pad = model.devices.pads().iter().find(|pad| Source::Pad(pad.id) == source);
+    pad.map_or_else(String::new, |pad| if pad.connected { pad.name.clone() } else { "unplugged".into() })
 }

@@ -55,7 +55,7 @@ impl Checks {
             for (&source, checks) in self.devices.iter().rev().filter(|(_, checks)| has_news(checks)) {
                 ui.horizontal(|ui| {
                     ui.label(strong(source.to_string()));
-                    ui.label(caption(super::detail(model, source)));
+                    ui.label(caption(super::players::device_detail(model, source)));
                     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                         if ui.add(Button::icon_only(Icon::Restart, "Measure afresh").quiet()).clicked() {
                             cleared = Some(source);

@@ -2,14 +2,13 @@
 
 use std::ops::Range;
 
+use crate::widgets::TimeAxis;
 use egui::epaint::{Vertex, WHITE_UV};
 use egui::{Color32, Mesh, Rangef, pos2};
 use netinput_analysis::edit::Track;
 use netinput_analysis::summary::{Cell, Series};
 use netinput_formats::input::{Field, Kind, Word};
 use netinput_formats::trace::Trace;
-
-use super::view::Axis;
 
 const LINE: f32 = 1.5;
 
@@ -103,7 +102,7 @@ impl Canvas {
     }
 
     /// Takes cells, and draws a bar where they are not 0: paler where that is so for part of the time.
-    pub fn bars(&mut self, axis: Axis, up: Rangef, color: Color32) -> impl FnMut(Range<u64>, Cell) {
+    pub fn bars(&mut self, axis: TimeAxis, up: Rangef, color: Color32) -> impl FnMut(Range<u64>, Cell) {
         const SHADES: usize = 6;
         let shades: [Color32; SHADES + 1] =
             std::array::from_fn(|shade| color.gamma_multiply(0.34 + 0.66 * shade as f32 / SHADES as f32));
@@ -121,7 +120,12 @@ impl Canvas {
     }
 
     /// Takes cells, and draws a line where they hold one value and a band where they hold many.
-    pub fn curve(&mut self, axis: Axis, heights: Heights, color: Color32) -> impl FnMut(Range<u64>, Cell) {
+    pub fn curve(
+        &mut self,
+        axis: TimeAxis,
+        heights: Heights,
+        color: Color32,
+    ) -> impl FnMut(Range<u64>, Cell) {
         let (under, band, rest) =
             (color.gamma_multiply(0.16), color.gamma_multiply(0.6), color.gamma_multiply(0.45));
         let (zero, mut last) = (heights.y(0.0), None::<Rangef>);
@@ -156,14 +160,14 @@ impl Canvas {
     }
 
     /// Draws a series as [`Canvas::bars`] does.
-    pub fn marks(&mut self, series: Option<&Series>, axis: Axis, up: Rangef, color: Color32) {
+    pub fn marks(&mut self, series: Option<&Series>, axis: TimeAxis, up: Rangef, color: Color32) {
         if let Some(series) = series {
             series.cells(axis.scale(), axis.shown(), self.bars(axis, up, color));
         }
     }
 
     /// Draws a series as columns that stand on the bottom of `up`.
-    pub fn columns(&mut self, series: &Series, axis: Axis, up: Rangef, color: Color32) {
+    pub fn columns(&mut self, series: &Series, axis: TimeAxis, up: Rangef, color: Color32) {
         let heights = Heights::of(series.whole(), up);
         series.cells(axis.scale(), axis.shown(), |time, cell| {
             if cell.max > 0.0 {

@@ -13,8 +13,8 @@ use netinput_formats::{PlayerId, Tick};
 use super::super::session::{Order, Selection, Session, Tool};
 use super::canvas::{Heights, nearest_word};
 use super::rows::Row;
-use super::view::Axis;
 use crate::theme::Palette;
+use crate::widgets::TimeAxis;
 
 /// How many points a click can miss a press by.
 const REACH: f32 = 3.0;
@@ -22,7 +22,7 @@ const REACH: f32 = 3.0;
 /// The rows as they lie on the screen.
 pub struct Grid<'a> {
     pub rows: &'a [(Row, Rangef)],
-    pub axis: Axis,
+    pub axis: TimeAxis,
 }
 
 pub enum Gesture {

@@ -13,8 +13,8 @@ use netinput_formats::{PlayerId, Slot, Tick, Value};
 use super::super::session::{Marks, Session};
 use super::canvas::{Canvas, Heights};
 use super::rows::Row;
-use super::view::Axis;
 use crate::theme::{Palette, ValueStyle, small_font};
+use crate::widgets::TimeAxis;
 
 /// The most points in a plot. Between them it is a straight line.
 const PLOT_POINTS: f64 = 400.0;
@@ -28,7 +28,7 @@ pub struct Lanes<'a> {
     pub canvas: Canvas,
     pub painter: &'a Painter,
     pub palette: &'static Palette,
-    pub axis: Axis,
+    pub axis: TimeAxis,
 }
 
 /// A value in a few characters.
@@ -44,7 +44,7 @@ pub fn brief(value: &Value) -> String {
 }
 
 /// The ticks at which the pinned fields are read for a view, and how far apart they are.
-pub fn plotted_ticks(trace: &Trace, axis: Axis) -> (Vec<Tick>, u64) {
+pub fn plotted_ticks(trace: &Trace, axis: TimeAxis) -> (Vec<Tick>, u64) {
     let (all, shown) = (trace.ticks(), axis.shown());
     let stride = ((axis.view.span / PLOT_POINTS).ceil() as u64).next_power_of_two();
     // These end where saved states are, so that a wide view runs no tick at all.
@@ -272,7 +272,7 @@ impl Lanes<'_> {
     /// Writes a run's value beside its line, if it has room.
     fn write_on(
         &self,
-        axis: Axis,
+        axis: TimeAxis,
         time: &Range<u64>,
         up: Rangef,
         cell: Cell,

@@ -7,7 +7,6 @@ mod names;
 mod rows;
 mod ruler;
 mod tools;
-mod view;
 
 use std::ops::Range;
 
@@ -23,11 +22,11 @@ use netinput_analysis::edit::Track;
 use netinput_formats::trace::in_ticks;
 use netinput_formats::{PlayerId, Tick};
 use rows::{Folds, Row};
-use view::{Axis, View};
 
 use super::session::{Session, Zoom};
 use crate::model::Document;
 use crate::theme::{Palette, small_font};
+use crate::widgets::{TimeAxis, TimeWindow};
 
 const NAMES_WIDTH: f32 = 190.0;
 const SCROLL_BAR: f32 = 8.0;
@@ -37,9 +36,9 @@ const OPENING_SECONDS: f64 = 10.0;
 const LEAD: f64 = 0.8;
 
 pub struct Roll {
-    view: View,
+    view: TimeWindow,
     /// The view that it is easing towards.
-    goal: Option<View>,
+    goal: Option<TimeWindow>,
     /// The trace's ticks and the cursor, as the last frame had them.
     ticks: Range<Tick>,
     cursor: Tick,
@@ -56,7 +55,11 @@ impl Roll {
         let (trace, cursor) = (document.trace(), document.cursor());
         let span = OPENING_SECONDS * trace.header.tick_rate.per_second();
         let ticks = trace.ticks();
-        let view = if cursor == ticks.start { View::of(&ticks) } else { View::around(cursor.0 as f64, span) };
+        let view = if cursor == ticks.start {
+            TimeWindow::of(&ticks)
+        } else {
+            TimeWindow::around(cursor.0 as f64, span)
+        };
         Self {
             view,
             goal: None,
@@ -104,9 +107,9 @@ impl Roll {
 
         self.steer(ui, session, Rect::from_x_y_ranges(across, area.y_range()), notes.top());
         if let Some(view) = ruler::overview(ui, session, overview, self.view) {
-            (self.view, self.goal) = (view.within(View::of(&self.ticks)), None);
+            (self.view, self.goal) = (view.within(TimeWindow::of(&self.ticks)), None);
         }
-        let axis = Axis::new(across, self.view);
+        let axis = TimeAxis::new(across, self.view);
         let painter = ui.painter_at(Rect::from_x_y_ranges(across, ruler.bottom() - 4.0..=area.bottom()));
         painter.rect_filled(
             Rect::from_x_y_ranges(across, notes.bottom() + 3.0..=area.bottom()),
@@ -149,7 +152,7 @@ impl Roll {
 
     /// Moves the view with the wheel, the zoom orders and the cursor. Above `strips_end` the wheel zooms.
     fn steer(&mut self, ui: &Ui, session: &mut Session, rect: Rect, strips_end: f32) {
-        let (whole, cursor) = (View::of(&session.trace().ticks()), session.cursor.0 as f64 + 0.5);
+        let (whole, cursor) = (TimeWindow::of(&session.trace().ticks()), session.cursor.0 as f64 + 0.5);
         if std::mem::replace(&mut self.ticks, session.trace().ticks()) != self.ticks {
             (self.view, self.goal) = (whole, None);
         }
@@ -163,12 +166,12 @@ impl Roll {
             && !ui.input(|input| input.pointer.any_down())
             && (!running || cursor < was.0 as f64)
         {
-            self.goal = Some(View::around(cursor, aim.span));
+            self.goal = Some(TimeWindow::around(cursor, aim.span));
         }
         for zoom in session.zooms.drain(..) {
             let aim = self.goal.unwrap_or(self.view);
             let anchor = if aim.holds(cursor) { cursor } else { aim.start + aim.span / 2.0 };
-            let chosen = View::of(
+            let chosen = TimeWindow::of(
                 session
                     .selection
                     .as_ref()
@@ -178,7 +181,9 @@ impl Roll {
                 Zoom::In => aim.zoomed(2.5, anchor, whole),
                 Zoom::Out => aim.zoomed(0.4, anchor, whole),
                 Zoom::Whole => whole,
-                Zoom::Selection => View::around(chosen.start + chosen.span / 2.0, chosen.span * 1.2 + 2.0),
+                Zoom::Selection => {
+                    TimeWindow::around(chosen.start + chosen.span / 2.0, chosen.span * 1.2 + 2.0)
+                }
             });
         }
         if let Some(goal) = self.goal.map(|goal| goal.within(whole)) {
@@ -193,7 +198,7 @@ impl Roll {
             let factor =
                 f64::from(pinch * if pointer.y < strips_end { (wheel.y / 200.0).exp() } else { 1.0 });
             if factor != 1.0 || wheel.x != 0.0 {
-                let axis = Axis::new(rect.x_range(), self.view.within(whole));
+                let axis = TimeAxis::new(rect.x_range(), self.view.within(whole));
                 self.view = axis.view.zoomed(factor * factor, axis.time_at(pointer.x), whole);
                 self.view.start -= f64::from(wheel.x) / axis.width;
                 self.goal = None;
@@ -218,7 +223,7 @@ impl Roll {
         track.inspect(|track| self.folds.unfold(track.slot)).map(Row::Track)
     }
 
-    fn rows(&mut self, ui: &mut Ui, session: &mut Session, axis: Axis, viewport: Rect) {
+    fn rows(&mut self, ui: &mut Ui, session: &mut Session, axis: TimeAxis, viewport: Rect) {
         let (palette, top_left) = (Palette::of(ui), ui.max_rect().min);
         let news = self.new_row(session);
         let mut rows = self.folds.rows(session);
@@ -282,7 +287,7 @@ impl Roll {
 }
 
 /// What a player's own row marks at a place.
-fn describe(session: &Session, row: Row, axis: Axis, x: f32) -> Option<String> {
+fn describe(session: &Session, row: Row, axis: TimeAxis, x: f32) -> Option<String> {
     let (Row::Slot(slot), body) = (row, &session.trace().body) else { return None };
     let (player, near) = (slot.player()?, axis.tick_at(x - 5.0)..axis.tick_at(x + 5.0) + 1);
     let comings =

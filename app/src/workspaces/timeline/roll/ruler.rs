@@ -7,15 +7,15 @@ use netinput_formats::{Tick, TickRate};
 use super::super::session::{Marks, Order, Selection, Session};
 use super::canvas::Canvas;
 use super::names::fitted;
-use super::view::{Axis, View};
 use crate::theme::{Icon, Palette, number_font, small_font};
+use crate::widgets::{TimeAxis, TimeWindow};
 
 /// The least room between two labels of the ruler, in points.
 const LABEL_ROOM: f64 = 76.0;
 const ROUND_SECONDS: [u64; 13] = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600];
 
 /// The ticks between the ruler's labels: round numbers of ticks close up, and of seconds further out.
-pub fn label_step(axis: Axis, rate: TickRate) -> u64 {
+pub fn label_step(axis: TimeAxis, rate: TickRate) -> u64 {
     let (least, second) = (LABEL_ROOM / axis.width, u64::from(rate.rounded()));
     let ticks = [1, 2, 5, 10, 20, 50, 100, 200].into_iter().filter(|&ticks| 2 * ticks <= second);
     let hours = (1..40).map(|power| 3600 << power);
@@ -24,15 +24,15 @@ pub fn label_step(axis: Axis, rate: TickRate) -> u64 {
 }
 
 /// The multiples of `step` that are in view.
-pub fn multiples(axis: Axis, step: u64) -> impl Iterator<Item = u64> {
+pub fn multiples(axis: TimeAxis, step: u64) -> impl Iterator<Item = u64> {
     let shown = axis.shown();
     (shown.start / step..=shown.end / step).map(move |index| index * step)
 }
 
 /// Draws the whole trace small. Returns the view that the pointer has dragged it to.
-pub fn overview(ui: &Ui, session: &mut Session, rect: Rect, view: View) -> Option<View> {
+pub fn overview(ui: &Ui, session: &mut Session, rect: Rect, view: TimeWindow) -> Option<TimeWindow> {
     let (palette, painter, trace) = (Palette::of(ui), ui.painter_at(rect), session.trace().clone());
-    let whole = Axis::new(rect.x_range(), View::of(&trace.ticks()));
+    let whole = TimeAxis::new(rect.x_range(), TimeWindow::of(&trace.ticks()));
     let response = ui
         .interact(rect, ui.scope_id().with("overview"), Sense::CLICK | Sense::DRAG)
         .on_hover_cursor(CursorIcon::Grab);
@@ -78,13 +78,13 @@ pub fn overview(ui: &Ui, session: &mut Session, rect: Rect, view: View) -> Optio
 
     let pointer = response.interact_pointer_pos()?;
     Some(match window.x_range().contains(pointer.x - response.drag_delta().x) && !response.clicked() {
-        true => View { start: view.start + f64::from(response.drag_delta().x) / whole.width, ..view },
-        false => View::around(whole.time_at(pointer.x), view.span),
+        true => TimeWindow { start: view.start + f64::from(response.drag_delta().x) / whole.width, ..view },
+        false => TimeWindow::around(whole.time_at(pointer.x), view.span),
     })
 }
 
 /// Draws the times. Dragging along it scrubs, or with Shift selects ticks.
-pub fn ruler(ui: &Ui, session: &mut Session, rect: Rect, axis: Axis) {
+pub fn ruler(ui: &Ui, session: &mut Session, rect: Rect, axis: TimeAxis) {
     let (palette, painter, rate) = (Palette::of(ui), ui.painter_at(rect), session.trace().header.tick_rate);
     let response = ui
         .interact(rect, ui.scope_id().with("ruler"), Sense::CLICK | Sense::DRAG)
@@ -156,7 +156,7 @@ pub fn ruler(ui: &Ui, session: &mut Session, rect: Rect, axis: Axis) {
 }
 
 /// Draws the notes and the findings. Pointing at one reads it out, and a click goes to it.
-pub fn notes(ui: &Ui, session: &mut Session, rect: Rect, axis: Axis) {
+pub fn notes(ui: &Ui, session: &mut Session, rect: Rect, axis: TimeAxis) {
     let (palette, painter, trace) = (Palette::of(ui), ui.painter_at(rect), session.trace().clone());
     let shown = Tick(axis.shown().start)..Tick(axis.shown().end);
     let findings = in_ticks(session.summaries.findings(), &shown, |finding| finding.tick);

@@ -1,10 +1,12 @@
 //! What the Timeline knows of the open trace. Nothing here draws.
 
-mod orders;
+mod obey;
+mod order;
 mod playhead;
 mod replay;
 mod summaries;
 mod take;
+mod taking_over;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -13,7 +15,7 @@ use netinput_analysis::edit::{Changed, Editor, Track};
 use netinput_analysis::story::Press;
 use netinput_formats::trace::Trace;
 use netinput_formats::{PlayerId, Tick};
-pub use orders::{Heading, Landmark, Order, Prompt, Remake, Tool, Zoom};
+pub use order::{Heading, Landmark, Order, Prompt, Remake, Tool, Zoom};
 pub use playhead::{Playhead, SPEEDS};
 pub use replay::Replay;
 pub use summaries::{Marks, Summaries};

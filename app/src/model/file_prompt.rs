@@ -1,20 +1,8 @@
-//! What the user is being asked.
+//! Asking the user for a file.
 
 use std::path::{Path, PathBuf};
 
 use netinput_formats::output::Existing;
-
-use super::{Action, Model};
-
-pub(crate) type WithPath = Box<dyn FnOnce(&mut Model, Chosen)>;
-
-/// Something in front of the panels. One is shown at a time.
-pub(crate) enum Dialog {
-    File(FilePrompt, WithPath),
-    Question(Question),
-    Recordings,
-    Shortcuts,
-}
 
 /// A kind of file that a prompt asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,29 +68,4 @@ pub struct Chosen {
     pub path: PathBuf,
     /// `Replace` if the user agreed to replace it.
     pub existing: Existing,
-}
-
-/// A question, which can always be cancelled.
-pub struct Question {
-    /// The question in a few words.
-    pub title: String,
-    /// What is at stake.
-    pub text: String,
-    /// Something to show word for word, such as a command.
-    pub quoted: Option<String>,
-    /// The answers. The first is the main one.
-    pub choices: Vec<Choice>,
-}
-
-/// An answer to a [`Question`].
-pub struct Choice {
-    pub(crate) label: &'static str,
-    pub(crate) action: Action,
-}
-
-impl Choice {
-    /// A button, and what it does.
-    pub fn new(label: &'static str, action: impl FnOnce(&mut Model) + 'static) -> Self {
-        Self { label, action: Box::new(action) }
-    }
 }

@@ -1,51 +1,36 @@
 //! Loading the live game, and loading it again whenever it is saved.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use anyhow::Context as _;
+use netinput_formats::TickRate;
 use netinput_runner::choice::Chooser;
 use netinput_runner::game::{self, SharedGame};
-use notify::{RecommendedWatcher, RecursiveMode, Watcher as _};
+use notify::{RecursiveMode, Watcher as _};
 
-use super::Live;
-use crate::model::{Cancelled, Job, Model, Tab, file_name};
+use super::live::GameOrigin;
+use super::{Cancelled, Job, Live, Model, Tab, file_name};
 
 /// An editor saves in several steps, and the file is whole only after the last.
 const SETTLE: Duration = Duration::from_millis(80);
 
-/// Where the live game comes from.
-#[derive(Default)]
-pub(super) struct Origin {
-    path: PathBuf,
-    watcher: Option<RecommendedWatcher>,
-    saved: Arc<AtomicBool>,
-    compiling: Option<Job<SharedGame>>,
-    /// Whether the game that is running came from this path.
-    loaded: bool,
-    error: Option<String>,
-}
-
-impl Live {
-    /// The file or folder that the game is loaded from, or the name of a bundled game.
-    pub fn game_path(&self) -> &Path {
-        &self.origin.path
-    }
-
-    /// Whether saving the game reloads it.
-    pub fn is_watching(&self) -> bool {
-        self.origin.watcher.is_some()
-    }
-
-    /// Why the game as last saved cannot run. The last good version, if any, is still running.
-    pub fn load_error(&self) -> Option<&str> {
-        self.origin.error.as_deref()
-    }
-}
-
 impl Model {
+    /// Starts the live match again at a tick rate. A recording in progress is finished first.
+    pub fn restart_live(&mut self, rate: TickRate) {
+        self.stop_recording();
+        self.live.rate = rate;
+        self.live.restart();
+    }
+
+    /// Starts the live match again with the settings that the game declares.
+    pub fn reset_settings(&mut self) {
+        self.live.changed_settings.clear();
+        self.restart_live(self.live.rate);
+    }
+
     /// Shows and plays the game in a file or a folder, or a bundled one by name.
     pub fn play_game(&mut self, path: PathBuf) {
         self.tab = Tab::Live;
@@ -61,7 +46,7 @@ impl Model {
     pub(crate) fn load_process_game(&mut self, command: &str) {
         let chooser = Chooser::new(self.games.flags.clone(), None).in_folder(&self.games.folder);
         let job = self.jobs.spawn("Starting the game", move |_| Ok(chooser.without_trace()?.game));
-        self.live.origin = Origin { path: command.into(), compiling: Some(job), ..Origin::default() };
+        self.live.origin = GameOrigin { path: command.into(), compiling: Some(job), ..GameOrigin::default() };
     }
 
     /// Starts a match of a game that is ready to run. A recording in progress is finished first.
@@ -77,7 +62,7 @@ impl Model {
 
     /// Makes this the path whose changes are loaded.
     pub(crate) fn follow_game(&mut self, path: PathBuf) {
-        self.live.origin = Origin { path: path.clone(), ..Origin::default() };
+        self.live.origin = GameOrigin { path: path.clone(), ..GameOrigin::default() };
         let Ok(whole) = path.canonicalize() else { return };
         self.remember(&path);
         // Editors save by renaming a new file over the old, so it is the folder that is watched.
@@ -111,7 +96,7 @@ impl Model {
         self.live.origin.compiling = Some(job);
     }
 
-    pub(in crate::model) fn watch_game(&mut self) {
+    pub(super) fn watch_game(&mut self) {
         if self.live.origin.saved.swap(false, Ordering::Relaxed) {
             self.compile_game(SETTLE);
         }

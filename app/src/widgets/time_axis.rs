@@ -1,11 +1,11 @@
-//! Which ticks the piano roll shows, and where each is on the screen.
+//! Which ticks a panel shows, and where each is on the screen.
 
 use std::ops::Range;
 
 use egui::Rangef;
 use netinput_formats::{Tick, TickRate};
 
-/// The closest zoom, in ticks across the roll.
+/// The closest zoom, in ticks across the axis.
 const NARROWEST: f64 = 0.25;
 /// The least width of a summary's bucket, in points. It grows from the first to the second as more
 /// ticks share a point, since by then a lane shows density and no single press.
@@ -13,12 +13,12 @@ const BUCKET_WIDTH: [f64; 2] = [2.0, 4.0];
 
 /// A stretch of time in ticks. Tick `n` lasts from `n` to `n + 1`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct View {
+pub struct TimeWindow {
     pub start: f64,
     pub span: f64,
 }
 
-impl View {
+impl TimeWindow {
     pub fn of(ticks: &Range<Tick>) -> Self {
         Self { start: ticks.start.0 as f64, span: (ticks.end - ticks.start).max(1) as f64 }
     }
@@ -55,24 +55,26 @@ impl View {
     }
 }
 
-/// A view laid across the screen.
+/// A [`TimeWindow`] laid across the screen.
 #[derive(Clone, Copy)]
-pub struct Axis {
+pub struct TimeAxis {
     pub across: Rangef,
-    pub view: View,
+    pub view: TimeWindow,
     /// Points to a unit of time.
     pub width: f64,
 }
 
-impl Axis {
-    pub fn new(across: Rangef, view: View) -> Self {
-        Self { across, view, width: f64::from(across.span().max(1.0)) / view.span }
+impl TimeAxis {
+    pub fn new(across: Rangef, view: TimeWindow) -> Self {
+        // A narrow panel can leave less than no room beside its names.
+        let across = Rangef::new(across.min, across.max.max(across.min + 1.0));
+        Self { across, view, width: f64::from(across.span()) / view.span }
     }
 
     /// The same axis with time in microseconds.
     pub fn in_micros(self, rate: TickRate) -> Self {
         let micros = 1e6 / rate.per_second();
-        Self::new(self.across, View { start: self.view.start * micros, span: self.view.span * micros })
+        Self::new(self.across, TimeWindow { start: self.view.start * micros, span: self.view.span * micros })
     }
 
     /// Where a time is. One that is out of view is just past the edge.
@@ -80,6 +82,11 @@ impl Axis {
     pub fn x(&self, time: f64) -> f32 {
         (self.across.min + ((time - self.view.start) * self.width) as f32)
             .clamp(self.across.min - 8.0, self.across.max + 8.0)
+    }
+
+    /// Where a tick begins.
+    pub fn start_of(&self, tick: Tick) -> f32 {
+        self.x(tick.0 as f64)
     }
 
     /// Where some time is, at least a point and a half wide.
@@ -95,7 +102,7 @@ impl Axis {
 
     /// The middle of a tick, or of the part of it that is in view.
     pub fn middle(&self, tick: Tick) -> f32 {
-        self.x(tick.0 as f64).midpoint(self.x(tick.0 as f64 + 1.0))
+        self.start_of(tick).midpoint(self.x(tick.0 as f64 + 1.0))
     }
 
     pub fn time_at(&self, x: f32) -> f64 {

@@ -1,0 +1,33 @@
+//! The Desync tab's state.
+
+use std::collections::HashMap;
+
+use netinput_analysis::bug_report::LeaveOut;
+
+use super::case::Case;
+use super::excerpt::Excerpts;
+use crate::model::{Job, Revision};
+
+/// What a search was of: the open document and the one that it is compared with.
+type Subject = (Revision, Option<Revision>);
+
+#[derive(Default)]
+pub struct DesyncView {
+    pub(super) subject: Option<Subject>,
+    pub(super) searching: Option<Job<Case>>,
+    /// The search's result, or why it has none.
+    pub(super) found: Option<Result<Case, String>>,
+    pub(super) excerpts: Excerpts,
+    /// The path of the part that is plotted.
+    pub(super) selected: Option<String>,
+    pub(super) scroll_to_selected: bool,
+    /// Parts that the user has opened or closed. The rest are open if they hold a difference.
+    pub(super) folds: HashMap<String, bool>,
+    pub(super) leave_out: LeaveOut,
+}
+
+impl DesyncView {
+    pub(super) fn case(&self) -> Option<&Case> {
+        self.found.as_ref()?.as_ref().ok()
+    }
+}
