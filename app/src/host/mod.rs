@@ -22,11 +22,11 @@ use crate::{App, Launch};
 
 const NO_WINDOW: &str = "To check a trace without a window, run: netinput-replay TRACE --headless";
 
-/// What exists once the window does. eframe and the event loop take turns with it.
+/// The app and its window, once that is open. eframe and the event loop take turns with it.
 struct Running {
     app: Rc<RefCell<App>>,
     pace: Pace,
-    /// What came of finishing the files, once that has been done.
+    /// The result of finishing the files, once that has been done.
     finished: Option<anyhow::Result<()>>,
 }
 
@@ -106,11 +106,13 @@ fn options(preferences: PathBuf) -> anyhow::Result<eframe::NativeOptions> {
 
 /// Gives a flag that Ctrl+C and SIGTERM set.
 fn stop_on_signals(event_loop: &EventLoop<UserEvent>) -> anyhow::Result<Arc<AtomicBool>> {
-    let (stop, proxy) = (Arc::new(AtomicBool::new(false)), event_loop.create_proxy());
+    let stop = Arc::new(AtomicBool::new(false));
+    let proxy = event_loop.create_proxy();
     let flag = Arc::clone(&stop);
     ctrlc::set_handler(move || {
         flag.store(true, Ordering::Relaxed);
-        let (viewport_id, when) = (egui::ViewportId::ROOT, Instant::now());
+        let viewport_id = egui::ViewportId::ROOT;
+        let when = Instant::now();
         let _ = proxy.send_event(UserEvent::RequestRepaint { viewport_id, when, cumulative_pass_nr: 0 });
     })
     .context("cannot listen for Ctrl+C")?;
@@ -157,7 +159,8 @@ impl Host<'_> {
 
 impl ApplicationHandler<UserEvent> for Host<'_> {
     fn window_event(&mut self, event_loop: &ActiveEventLoop, window: WindowId, event: WindowEvent) {
-        let (is_frame, began) = (event == WindowEvent::RedrawRequested, Instant::now());
+        let is_frame = event == WindowEvent::RedrawRequested;
+        let began = Instant::now();
         let passes = self.with(|running| match is_frame {
             true => running.pace.admits_frame(),
             false => running.app.borrow_mut().model.devices.window_event(&event),

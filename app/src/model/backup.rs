@@ -45,11 +45,11 @@ enum Order {
 /// The backups that are being written or deleted, each on a thread of its own.
 #[derive(Default)]
 pub(super) struct Backups {
-    current: Option<Current>,
+    current: Option<CurrentBackup>,
     threads: Vec<JoinHandle<anyhow::Result<()>>>,
 }
 
-struct Current {
+struct CurrentBackup {
     document: Revision,
     /// The document's revision as it was last handed over.
     kept: Option<Revision>,
@@ -66,7 +66,7 @@ impl Backups {
             let _claim = claim;
             obey(&path, &ordered).context("unsaved edits cannot be kept against a crash")
         }));
-        self.current = Some(Current { document: document.id(), kept: None, orders: Some(orders) });
+        self.current = Some(CurrentBackup { document: document.id(), kept: None, orders: Some(orders) });
     }
 
     /// Brings the backup up to date, or deletes it once its edits are saved or given up.
@@ -87,10 +87,12 @@ impl Backups {
             let claimed = recordings.claim(&format!("{}-edited", document.trace().header.game.name));
             match messages.or_report(claimed) {
                 Some((path, claim)) => self.start(document, path, claim),
-                None => self.current = Some(Current { document: document.id(), kept: None, orders: None }),
+                None => {
+                    self.current = Some(CurrentBackup { document: document.id(), kept: None, orders: None })
+                }
             }
         }
-        if let Some(Current { kept, orders: Some(orders), .. }) = &mut self.current
+        if let Some(CurrentBackup { kept, orders: Some(orders), .. }) = &mut self.current
             && kept.replace(document.revision()) != Some(document.revision())
         {
             // A thread that has failed is reported when it is joined.

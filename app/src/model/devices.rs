@@ -13,7 +13,7 @@ use winit::keyboard::{Key, KeyCode, NamedKey};
 /// Some systems draw frames from inside one turn of the event loop, as while a window is dragged.
 const MOST_FRAMES_IN_TURN: u32 = 4;
 
-/// Who a match is drawn for, in a picture of this size.
+/// The viewer that a game draws for, in a picture of this size.
 pub fn viewer(player: Option<PlayerId>, mut devices: DeviceFrame, size: Vec2) -> Viewer {
     devices.axes[const { Control::named("screen.width").index() }] = size.x;
     devices.axes[const { Control::named("screen.height").index() }] = size.y;
@@ -180,7 +180,8 @@ impl Devices {
     }
 
     pub(crate) fn show_game_in(&mut self, rect: Rect, scale: f32) {
-        (self.picture_size, self.picture_was_drawn) = (rect.size(), true);
+        self.picture_size = rect.size();
+        self.picture_was_drawn = true;
         let (width, height) = rect.size().into();
         self.window.set_viewport(Viewport { left: rect.left(), top: rect.top(), width, height, scale });
     }

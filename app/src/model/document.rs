@@ -50,8 +50,10 @@ pub struct Document {
 impl Document {
     /// A document of a trace in memory. `game` is its game, or why that is not at hand.
     pub fn new(path: PathBuf, trace: Arc<Trace>, game: Result<SharedGame, String>) -> Self {
-        let (id, cursor) = (Revision::next(), trace.ticks().start);
-        let (original, draft) = (path.clone(), trace.into());
+        let id = Revision::next();
+        let cursor = trace.ticks().start;
+        let original = path.clone();
+        let draft = trace.into();
         Self {
             original,
             path,
@@ -113,7 +115,9 @@ impl Document {
 
     /// Puts a trace under edit in its place.
     pub fn show_draft(&mut self, draft: Draft, unsaved: bool) {
-        (self.draft, self.unsaved, self.revision) = (draft, unsaved, Revision::next());
+        self.draft = draft;
+        self.unsaved = unsaved;
+        self.revision = Revision::next();
         self.seek(self.cursor);
     }
 
@@ -146,7 +150,8 @@ impl Document {
 
     /// Replays it in this game from now on.
     pub fn attach(&mut self, game: SharedGame) {
-        (self.game, self.revision) = (Ok(game), Revision::next());
+        self.game = Ok(game);
+        self.revision = Revision::next();
     }
 
     /// Leaves it with no game, for this reason.
@@ -162,7 +167,8 @@ impl Document {
                 why.to_string().lines().next().unwrap_or_default().trim_end_matches('.')
             ),
         };
-        (self.game, self.revision) = (Err(why), Revision::next());
+        self.game = Err(why);
+        self.revision = Revision::next();
     }
 
     /// The tick that every panel shows.

@@ -64,7 +64,7 @@ impl FilePrompt {
 /// The answer to a [`FilePrompt`].
 #[derive(Clone, Debug)]
 pub struct Chosen {
-    /// The file.
+    /// The file that the user chose.
     pub path: PathBuf,
     /// `Replace` if the user agreed to replace it.
     pub existing: Existing,

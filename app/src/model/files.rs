@@ -59,10 +59,12 @@ impl Model {
             return self.play_game(path);
         }
         self.unless_unsaved(move |model| {
-            let (mut games, replaces) =
-                (model.games.clone(), model.document.as_ref().map(Document::revision));
-            let (preview, asked_in) = (Arc::new(OnceLock::new()), model.tab);
-            let (to_preview, ctx) = (Arc::clone(&preview), model.ctx.clone());
+            let mut games = model.games.clone();
+            let replaces = model.document.as_ref().map(Document::revision);
+            let preview = Arc::new(OnceLock::new());
+            let asked_in = model.tab;
+            let to_preview = Arc::clone(&preview);
+            let ctx = model.ctx.clone();
             let is_backup = model.recordings.holds(&path) && recordings::edits_file(&path).exists();
             let job = model.jobs.spawn(format!("Opening {}", file_name(&path)), move |progress| {
                 let mut choose = |header: &Header| {
@@ -135,10 +137,12 @@ impl Model {
 
     /// Makes this the open document, at once. See [`Model::unless_unsaved`].
     pub fn show_document(&mut self, document: Document) {
-        let (players, local) = (document.trace().players(), document.trace().header.local_player);
+        let players = document.trace().players();
+        let local = document.trace().header.local_player;
         self.player =
             local.filter(|&local| players.contains(local)).or(players.iter().next()).unwrap_or_default();
-        (self.document, self.compared) = (Some(document), None);
+        self.document = Some(document);
+        self.compared = None;
         if matches!(self.tab, Tab::Live | Tab::Playtest) {
             self.tab = Tab::Timeline;
         }
@@ -156,7 +160,8 @@ impl Model {
     }
 
     fn compare_with(&mut self, other: Document) {
-        (self.compared, self.tab) = (Some(other), Tab::Desync);
+        self.compared = Some(other);
+        self.tab = Tab::Desync;
     }
 
     /// Closes the document.
@@ -225,7 +230,8 @@ impl Model {
         let prompt = FilePrompt::save("Save as a new trace", FileKind::TRACE, suggested);
         self.ask_path(FilePrompt { saves_document: true, ..prompt }, |model, Chosen { path, existing }| {
             let Some(document) = model.document.clone() else { return };
-            let (saved, id) = (Arc::clone(document.trace()), document.id());
+            let saved = Arc::clone(document.trace());
+            let id = document.id();
             let save = move |progress: &_| {
                 let (trace, warning) = document.finished(progress)?;
                 Ok(trace.save(&path, existing).map(|()| (path, warning))?)
@@ -234,7 +240,8 @@ impl Model {
                 model.saved(&path);
                 warning.into_iter().for_each(|warning| model.messages.warn(warning));
                 if let Some(document) = model.document.as_mut().filter(|document| document.id() == id) {
-                    (document.path, document.unsaved) = (path, !Arc::ptr_eq(document.trace(), &saved));
+                    document.path = path;
+                    document.unsaved = !Arc::ptr_eq(document.trace(), &saved);
                 }
                 then(model);
             });

@@ -60,7 +60,8 @@ impl Model {
 
     fn choose_again(&mut self, label: &str, games: Games) {
         let Some(document) = &self.document else { return };
-        let (trace, id) = (Arc::clone(document.trace()), document.id());
+        let trace = Arc::clone(document.trace());
+        let id = document.id();
         self.run(
             label,
             move |_| Ok(games.choose(&trace.header)),

@@ -32,7 +32,9 @@ impl Games {
     fn chooser(&self, header: &Header) -> Chooser {
         let mut flags = self.flags.clone();
         if self.flagged.as_ref() != Some(&header.game.name) {
-            (flags.game, flags.exec, flags.embedded) = (None, None, false);
+            flags.game = None;
+            flags.exec = None;
+            flags.embedded = false;
         }
         // A new chooser each time sees the files as they are now.
         let chooser = Chooser::new(flags, None).in_folder(&self.folder).asking_first();

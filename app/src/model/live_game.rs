@@ -56,7 +56,8 @@ impl Model {
             self.live.changed_settings.clear();
         }
         game.warnings().into_iter().for_each(|warning| self.messages.warn(warning));
-        (self.live.game, self.live.origin.error) = (Some(game), None);
+        self.live.game = Some(game);
+        self.live.origin.error = None;
         self.live.restart();
     }
 
@@ -70,7 +71,8 @@ impl Model {
             Some(folder) => (folder.to_owned(), RecursiveMode::NonRecursive),
             None => (whole.clone(), RecursiveMode::Recursive),
         };
-        let (saved, ctx) = (Arc::clone(&self.live.origin.saved), self.ctx.clone());
+        let saved = Arc::clone(&self.live.origin.saved);
+        let ctx = self.ctx.clone();
         let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
             let in_game =
                 |file: &PathBuf| *file == whole || file.starts_with(&whole) && game::is_source_file(file);
@@ -115,7 +117,8 @@ impl Model {
                 origin.error = None;
             }
             Some(Ok(game)) => {
-                let (name, is_reload) = (file_name(&origin.path), origin.loaded);
+                let name = file_name(&origin.path);
+                let is_reload = origin.loaded;
                 if self.live.recording().is_some() {
                     self.messages.warn(format!("Recording has ended, since {name} starts a new match."));
                 } else if is_reload {

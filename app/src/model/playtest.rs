@@ -14,7 +14,7 @@ use super::Model;
 use super::running_playtest::{Order, RunningPlaytest};
 use crate::record::{Plan, Playtest};
 
-/// How often the window is told how it is going. The game needs the processor more.
+/// How often the recording's progress is sent to the window. The game needs the processor more.
 const REPORT_EVERY: Duration = Duration::from_millis(250);
 const NOTICES_KEPT: usize = 50;
 
@@ -22,7 +22,7 @@ const NOTICES_KEPT: usize = 50;
 pub struct PlaytestChoice {
     /// The game whose input is sampled.
     pub game: SharedGame,
-    /// Whose keyboard and mouse. With none, only gamepads are recorded.
+    /// The window whose keyboard and mouse are recorded. With none, only gamepads are recorded.
     pub window: Option<OpenWindow>,
     /// Whether to store the controls that the game does not read.
     pub all_controls: bool,
@@ -43,12 +43,17 @@ impl Model {
             pairing.pair(source, player, Instant::now());
         }
         let PlaytestChoice { game, window, all_controls, hotkeys } = choice;
-        let (existing, tick_rate, target) = (Existing::Refuse, self.live.rate(), window.map(Target::Window));
+        let existing = Existing::Refuse;
+        let tick_rate = self.live.rate();
+        let target = window.map(Target::Window);
         let plan =
             Plan { path, existing, game, tick_rate, length: None, target, all_controls, hotkeys, pairing };
 
-        let ((orders, ordered), (report, reports)) = (mpsc::channel(), mpsc::channel());
-        let (copy, pads, ctx) = (plan.clone(), self.devices.share_pads(), self.ctx.clone());
+        let (orders, ordered) = mpsc::channel();
+        let (report, reports) = mpsc::channel();
+        let copy = plan.clone();
+        let pads = self.devices.share_pads();
+        let ctx = self.ctx.clone();
         let thread = std::thread::spawn(move || {
             let recorded = record(copy, pads, &ordered, |playtest| {
                 report.send((playtest.progress().clone(), playtest.take_notices())).ok();
@@ -58,7 +63,9 @@ impl Model {
             ctx.request_repaint();
             recorded
         });
-        let (progress, notices, orders) = (None, Vec::new(), Some(orders));
+        let progress = None;
+        let notices = Vec::new();
+        let orders = Some(orders);
         self.playtest =
             Some(RunningPlaytest { plan, progress, notices, orders, reports, thread, _claim: claim });
         if self.live.recording().is_none() {

@@ -15,7 +15,7 @@ pub struct Unnamed {
     pub path: PathBuf,
     /// When it was last written.
     pub ended: SystemTime,
-    /// Its size.
+    /// The file's size.
     pub bytes: u64,
     /// Whether it is the backup of a trace's unsaved edits.
     pub is_edits: bool,
@@ -34,7 +34,7 @@ pub(super) fn delete(recording: &Path) -> io::Result<()> {
 
 /// Keeps other windows from offering a recording that is still being written.
 #[derive(Debug)]
-pub(super) struct Claim {
+pub(crate) struct Claim {
     path: PathBuf,
     _locked: File,
 }
@@ -80,12 +80,12 @@ impl Recordings {
         &self.unnamed
     }
 
-    /// Whether the Live tab draws attention to them, as it does at the start and after a recording.
+    /// Whether the Live tab draws attention to the recordings, as it does at the start and after a recording.
     pub fn is_offered(&self) -> bool {
         self.offered
     }
 
-    /// Starts or stops drawing attention to them.
+    /// Sets whether the Live tab draws attention to the unnamed recordings.
     pub fn set_offered(&mut self, offered: bool) {
         self.offered = offered;
     }
@@ -98,7 +98,8 @@ impl Recordings {
     /// Looks at the folder again.
     pub fn refresh(&mut self) {
         let describe = |entry: fs::DirEntry| {
-            let (path, about) = (entry.path(), entry.metadata().ok()?);
+            let path = entry.path();
+            let about = entry.metadata().ok()?;
             let finished = is_trace_name(&path) && !Claim::is_taken(&path);
             finished.then_some(Unnamed {
                 is_edits: edits_file(&path).exists(),
@@ -116,7 +117,7 @@ impl Recordings {
     pub(super) fn claim(&self, game: &str) -> anyhow::Result<(PathBuf, Claim)> {
         let failed = || format!("cannot keep a recording in {}", self.folder.display());
         fs::create_dir_all(&self.folder).with_context(failed)?;
-        // The name can come from a stranger's trace.
+        // The game's name can come from a stranger's trace.
         let game: String = game.chars().map(|c| if c.is_alphanumeric() { c } else { '-' }).take(40).collect();
         let mut number = 0;
         loop {

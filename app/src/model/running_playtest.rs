@@ -16,7 +16,7 @@ pub(super) enum Order {
 pub struct RunningPlaytest {
     /// What is being recorded, and where.
     pub plan: Plan,
-    /// How it is going. There is none until it is known to work.
+    /// The recording's progress. There is none until the recording has started.
     pub progress: Option<Progress>,
     /// The latest notices, oldest first.
     pub notices: Vec<Notice>,
@@ -47,7 +47,7 @@ impl RunningPlaytest {
         self.orders.iter().for_each(|orders| drop(orders.send(Order::Mark(Instant::now()))));
     }
 
-    /// Asks it to finish its file.
+    /// Asks the recording to finish its file.
     pub fn stop(&mut self) {
         self.orders = None;
     }

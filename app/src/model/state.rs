@@ -116,7 +116,8 @@ impl Model {
 
     /// Switches to a tab, and brings one of its panels out from behind the others.
     pub fn show_panel(&mut self, tab: Tab, title: &'static str) {
-        (self.tab, self.panel_to_show) = (tab, Some(title));
+        self.tab = tab;
+        self.panel_to_show = Some(title);
         self.ctx.request_repaint();
     }
 

@@ -7,16 +7,16 @@ pub enum Tab {
     Live,
     /// Scrubbing, inspecting and editing a trace.
     Timeline,
-    /// Late inputs.
+    /// Simulating what latency and loss do to inputs.
     Network,
-    /// Where two runs part.
+    /// Finding where two runs of a match begin to differ.
     Desync,
     /// Pairing and checking devices, and recording another program.
     Playtest,
 }
 
 impl Tab {
-    /// What the tab says.
+    /// The tab's label.
     pub fn title(self) -> &'static str {
         match self {
             Self::Live => "Live",

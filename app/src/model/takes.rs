@@ -64,7 +64,8 @@ impl Model {
                 model.remove_recording(&unnamed);
                 model.live.rename_last_recording(&unnamed, Some(&path));
                 if let Some(document) = model.document.as_mut().filter(|document| document.path == unnamed) {
-                    (document.original, document.path) = (path.clone(), path);
+                    document.original = path.clone();
+                    document.path = path;
                 }
             });
         });

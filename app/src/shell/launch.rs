@@ -77,7 +77,8 @@ impl Launch {
             model.messages.warn(error.to_string());
         }
         let game_path = self.game_path();
-        (model.games.flags, model.games.folder) = (self.flags.clone(), self.project);
+        model.games.flags = self.flags.clone();
+        model.games.folder = self.project;
         if let Some((game, path, existing)) = self.record {
             model.follow_game(game_path);
             model.start_game(game);

@@ -50,7 +50,7 @@ pub(super) const COMMANDS: [Command; 6] = [OPEN, SAVE, EXPORT, CLOSE, QUIT, SHOR
 
 /// What the bar asks of the shell itself.
 #[derive(Default)]
-pub(super) struct Asked {
+pub(super) struct MenuRequests {
     pub reset_panels: bool,
 }
 
@@ -60,13 +60,13 @@ pub(super) fn tab_shortcut(place: usize, tab: Tab) -> Shortcut {
     Shortcut::new(Modifiers::COMMAND, keys[place % keys.len()], tab.title())
 }
 
-pub(super) fn top_bar(ui: &mut Ui, cx: &mut Cx<'_>, tabs: &[Tab]) -> Asked {
+pub(super) fn top_bar(ui: &mut Ui, cx: &mut Cx<'_>, tabs: &[Tab]) -> MenuRequests {
     for command in &COMMANDS {
         if command.shortcut.pressed(ui) && (command.is_enabled)(cx.model) {
             cx.act(command.run);
         }
     }
-    let mut asked = Asked::default();
+    let mut asked = MenuRequests::default();
     egui::MenuBar::new().ui(ui, |ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         ui.spacing_mut().button_padding.x = 8.0;
@@ -119,8 +119,10 @@ fn tab_button(ui: &mut Ui, tab: Tab, shown: bool) -> egui::Response {
 fn open_trace(ui: &mut Ui, model: &Model) {
     let Some(document) = &model.document else { return };
     ui.spacing_mut().item_spacing.x = 8.0;
-    let (trace, palette) = (document.trace(), Palette::of(ui));
-    let (rate, capture) = (trace.header.tick_rate, trace.header.capture);
+    let trace = document.trace();
+    let palette = Palette::of(ui);
+    let rate = trace.header.tick_rate;
+    let capture = trace.header.capture;
     let notes = [
         (document.unsaved, "unsaved changes"),
         (!trace.complete, "cut short"),
@@ -185,7 +187,7 @@ fn file_menu(ui: &mut Ui, cx: &mut Cx<'_>) {
     item(ui, cx, &QUIT);
 }
 
-fn view_menu(ui: &mut Ui, asked: &mut Asked) {
+fn view_menu(ui: &mut Ui, asked: &mut MenuRequests) {
     ui.set_min_width(220.0);
     let themes = [
         (ThemePreference::System, "Follow the system"),

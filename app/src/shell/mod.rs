@@ -93,7 +93,8 @@ impl App {
 
     /// Draws a frame, and then does what it asked for.
     pub fn draw(&mut self, ui: &mut Ui) {
-        let (palette, shown) = (Palette::of(ui), self.shown());
+        let palette = Palette::of(ui);
+        let shown = self.shown();
         let tabs: Vec<_> = self.workspaces.iter().map(|arranged| arranged.workspace.tab()).collect();
         let arranged = &mut self.workspaces[shown];
         if let Some(title) = self.model.panel_to_show.take() {
@@ -126,17 +127,20 @@ impl App {
         welcome::drop_target(ui);
         let dropped =
             |index: usize| ui.input(|input| Some(input.raw.dropped_files.get(index)?.path().to_owned()));
-        if let (Some(file), other) = (dropped(0), dropped(1)) {
+        if let Some(file) = dropped(0) {
+            let other = dropped(1);
             cx.act(|model| model.open_in(file, other, false, None));
         }
 
-        let (actions, before) = (cx.into_actions(), Glance::at(&self.model));
+        let actions = cx.into_actions();
+        let before = FrameState::of(&self.model);
         actions.into_iter().for_each(|action| action(&mut self.model));
         self.dialogs.draw(ui, &mut self.model, &self.workspaces);
         let needs_keys = !self.model.dialogs.is_empty() || ui.text_edit_focused() || ui.any_popup_open();
         self.model.devices.end_frame(needs_keys);
-        // egui draws a second frame after any input, which shows what the actions did. This is for the rest.
-        if before != Glance::at(&self.model) {
+        // egui draws a second frame after any input, which shows what the actions did.
+        // Other changes need a frame to be asked for.
+        if before != FrameState::of(&self.model) {
             ui.request_repaint();
         }
     }
@@ -170,10 +174,10 @@ impl App {
 
 /// The parts of the model that change the whole frame.
 #[derive(PartialEq)]
-struct Glance(Tab, bool, egui::Vec2);
+struct FrameState(Tab, bool, egui::Vec2);
 
-impl Glance {
-    fn at(model: &Model) -> Self {
+impl FrameState {
+    fn of(model: &Model) -> Self {
         Self(model.tab, model.devices.game_has_keys(), model.devices.picture_size())
     }
 }

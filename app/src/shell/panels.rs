@@ -35,7 +35,8 @@ impl Arranged {
     }
 
     pub fn draw(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
-        let (palette, painter) = (Palette::of(ui), ui.painter().clone());
+        let palette = Palette::of(ui);
+        let painter = ui.painter().clone();
         self.tree.ui(&mut Panels { workspace: &mut *self.workspace, cx }, ui);
         // Tiles are square. A rim in the colour behind them rounds each into a card.
         for tile in self.tree.active_tiles() {

@@ -14,7 +14,7 @@ pub(super) struct Preferences {
     pub theme: egui::ThemePreference,
     pub zoom: Option<f32>,
     pub recent: Vec<PathBuf>,
-    /// By the title of the tab.
+    /// Each tab's arrangement of panels, by the tab's title.
     pub layouts: BTreeMap<String, Tree<String>>,
 }
 

@@ -13,7 +13,8 @@ use crate::workspaces::Cx;
 const WORTH_SHOWING: Duration = Duration::from_millis(200);
 
 pub(super) fn status_bar(ui: &mut Ui, cx: &mut Cx<'_>) {
-    let (model, palette) = (cx.model, Palette::of(ui));
+    let model = cx.model;
+    let palette = Palette::of(ui);
     ui.horizontal_centered(|ui| {
         let playing = model.devices.game_hears_keys();
         let color = if playing { palette.accent } else { palette.weak };
@@ -78,7 +79,8 @@ fn progress(ui: &mut Ui, job: &Progress) {
 }
 
 pub(super) fn messages(ui: &Ui, cx: &mut Cx<'_>) {
-    let (model, palette) = (cx.model, Palette::of(ui));
+    let model = cx.model;
+    let palette = Palette::of(ui);
     if model.messages.shown().next().is_none() {
         return;
     }

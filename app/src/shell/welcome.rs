@@ -59,7 +59,8 @@ pub(super) fn drop_target(ui: &Ui) {
     if ui.input(|input| input.raw.hovered_files.is_empty()) {
         return;
     }
-    let (palette, whole) = (Palette::of(ui), ui.ctx().content_rect());
+    let palette = Palette::of(ui);
+    let whole = ui.ctx().content_rect();
     let painter = ui.ctx().layer_painter(LayerId::new(Order::Tooltip, Id::unique("drop target")));
     painter.rect_filled(whole, 0.0, palette.backdrop.gamma_multiply(0.85));
     painter.rect_stroke(whole.shrink(24.0), 12.0, Stroke::new(2.0, palette.accent), StrokeKind::Inside);

@@ -29,7 +29,7 @@ pub enum Icon {
 }
 
 impl Icon {
-    /// Paints it in a square of side `size`.
+    /// Paints the icon in a square of side `size`.
     pub fn paint(self, painter: &Painter, center: Pos2, size: f32, color: Color32) {
         // The coordinates below run from -6 to 6.
         let unit = size / 12.0;

@@ -19,9 +19,9 @@ const fn rgb(hex: u32) -> Color32 {
 pub struct Palette {
     /// Whether this is the dark theme.
     pub dark: bool,
-    /// Behind the panels.
+    /// The fill behind the panels.
     pub backdrop: Color32,
-    /// A panel.
+    /// A panel's fill.
     pub panel: Color32,
     /// A well in a panel: a plot, a strip, a text field.
     pub sunken: Color32,
@@ -31,7 +31,7 @@ pub struct Palette {
     pub hover: Color32,
     /// Borders and grid lines.
     pub line: Color32,
-    /// Text.
+    /// Ordinary text.
     pub text: Color32,
     /// Labels and hints.
     pub weak: Color32,
@@ -41,7 +41,7 @@ pub struct Palette {
     pub accent: Color32,
     /// Text on the accent, or on a player's colour.
     pub on_accent: Color32,
-    /// All is well.
+    /// A pass, or a check that found no fault.
     pub good: Color32,
     /// A warning, and a value that a rule changed.
     pub warning: Color32,

@@ -105,12 +105,16 @@ fn apply(style: &mut Style, palette: &Palette) {
     visuals.text_cursor.stroke.color = palette.accent;
     // A blinking cursor would redraw an idle window.
     visuals.text_cursor.blink = false;
-    (visuals.warn_fg_color, visuals.error_fg_color) = (palette.warning, palette.danger);
-    (visuals.panel_fill, visuals.window_fill) = (palette.panel, palette.panel);
-    (visuals.extreme_bg_color, visuals.code_bg_color) = (palette.sunken, palette.sunken);
+    visuals.warn_fg_color = palette.warning;
+    visuals.error_fg_color = palette.danger;
+    visuals.panel_fill = palette.panel;
+    visuals.window_fill = palette.panel;
+    visuals.extreme_bg_color = palette.sunken;
+    visuals.code_bg_color = palette.sunken;
     visuals.faint_bg_color = palette.panel.lerp_to_gamma(palette.raised, 0.3);
     visuals.window_stroke = Stroke::new(1.0, palette.hover);
-    (visuals.window_corner_radius, visuals.menu_corner_radius) = (10.into(), 8.into());
+    visuals.window_corner_radius = 10.into();
+    visuals.menu_corner_radius = 8.into();
     let color = Color32::from_black_alpha(if palette.dark { 110 } else { 36 });
     visuals.popup_shadow = Shadow { offset: [0, 4], blur: 14, spread: 0, color };
     visuals.window_shadow = visuals.popup_shadow;

@@ -18,7 +18,7 @@ pub enum ValueStyle {
 }
 
 impl ValueStyle {
-    /// Its colour.
+    /// The style's colour.
     pub fn color(self, palette: &Palette) -> Color32 {
         match self {
             Self::Sent => palette.text,
@@ -50,7 +50,8 @@ impl ValueStyle {
 
     /// Paints a value at the right of a table's cell.
     pub fn paint_cell(self, ui: &Ui, cell: Rect, value: &str) {
-        let (color, painter) = (self.color(Palette::of(ui)), ui.painter().with_clip_rect(cell.expand(1.0)));
+        let color = self.color(Palette::of(ui));
+        let painter = ui.painter().with_clip_rect(cell.expand(1.0));
         if self != Self::Sent {
             self.paint_span(&painter, cell, color.gamma_multiply(0.5));
         }
@@ -70,7 +71,8 @@ impl ValueStyle {
         if self == Self::Changed || !shown.is_positive() {
             return;
         }
-        let (painter, rise) = (painter.with_clip_rect(shown), shown.height());
+        let painter = painter.with_clip_rect(shown);
+        let rise = shown.height();
         for step in 0..((shown.width() + rise) / 6.0).ceil() as usize {
             let x = shown.left() - rise + 6.0 * step as f32;
             painter.line_segment([pos2(x, shown.bottom()), pos2(x + rise, shown.top())], stroke);

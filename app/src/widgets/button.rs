@@ -22,8 +22,16 @@ pub struct Button<'a> {
 impl<'a> Button<'a> {
     /// A button with a label.
     pub fn new(label: &'a str) -> Self {
-        let (labelled, primary, quiet, selected) = (true, false, false, false);
-        Self { label, icon: None, tint: None, labelled, primary, quiet, selected, min_width: 0.0 }
+        Self {
+            label,
+            icon: None,
+            tint: None,
+            labelled: true,
+            primary: false,
+            quiet: false,
+            selected: false,
+            min_width: 0.0,
+        }
     }
 
     /// A button that shows only an icon. The label is its tooltip, and its name to a screen reader.
@@ -75,7 +83,8 @@ impl Widget for Button<'_> {
         response
             .widget_info(|| WidgetInfo::selected(Role::Button, ui.is_enabled(), self.selected, self.label));
 
-        let (accent, hovered) = (self.tint.unwrap_or(palette.accent), response.hovered());
+        let accent = self.tint.unwrap_or(palette.accent);
+        let hovered = response.hovered();
         let (fill, ink) = match self {
             Self { primary: true, .. } => {
                 (accent.lerp_to_gamma(palette.text, if hovered { 0.2 } else { 0.0 }), palette.on_accent)

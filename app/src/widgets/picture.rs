@@ -47,7 +47,8 @@ fn paint<'a>(
     shapes: impl IntoIterator<Item = &'a Shape>,
     ghost: Option<Color32>,
 ) {
-    let (mut camera, mut scale) = ([0.0; 2], 1.0);
+    let mut camera = [0.0; 2];
+    let mut scale = 1.0;
     let inks = |color: &Color, filled: bool| match ghost {
         Some(ghost) => (Color32::TRANSPARENT, Stroke::new(1.5, ghost)),
         None if filled => (color32(color), Stroke::NONE),
@@ -61,7 +62,8 @@ fn paint<'a>(
         let length = |units: f32| Some((units * scale).abs()).filter(|&pixels| pixels < FAR);
         let painted = match shape {
             Shape::Camera { center, half_height } => {
-                (camera, scale) = (*center, rect.height() / 2.0 / half_height);
+                camera = *center;
+                scale = rect.height() / 2.0 / half_height;
                 None
             }
             Shape::Clear { .. } | Shape::Text { .. } if ghost.is_some() => None,
@@ -106,7 +108,8 @@ fn color32(color: &Color) -> Color32 {
 /// The game keeps the keys only while some panel calls this on every frame. Returns whether it
 /// was clicked.
 pub fn play_area(ui: &Ui, cx: &mut Cx<'_>, rect: Rect) -> bool {
-    let (palette, scale) = (Palette::of(ui), ui.pixels_per_point());
+    let palette = Palette::of(ui);
+    let scale = ui.pixels_per_point();
     let response = ui.interact(rect, ui.scope_id().with("play area"), Sense::CLICK);
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, "Give the game the keys"));
     let pressed = response.is_pointer_button_down_on() && ui.input(|input| input.pointer.any_pressed());

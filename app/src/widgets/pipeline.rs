@@ -14,7 +14,7 @@ const STAGES: [&str; 4] = ["sent", "repaired", "bounded", "sanitized"];
 pub struct PipelineTable<'a> {
     /// The input's fields.
     pub schema: &'a Schema,
-    /// The input.
+    /// The input at each stage.
     pub stages: &'a Stages,
     /// The last tick's sanitized input, to show the edges of buttons.
     pub previous: Option<&'a [Word]>,
@@ -47,12 +47,13 @@ pub fn short_value(lane: &Lane, input: &[Word]) -> String {
 }
 
 impl PipelineTable<'_> {
-    /// Draws it. `title` heads the column of names.
+    /// Draws the table. `title` heads the column of names.
     pub fn show(self, ui: &mut Ui, title: &str) {
         let palette = Palette::of(ui);
         let gap = std::mem::replace(&mut ui.spacing_mut().item_spacing.y, 0.0);
         let (head, _) = ui.allocate_exact_size(vec2(ui.available_width(), ROW + 2.0), Sense::hover());
-        let (cells, painter) = (columns(head), ui.painter());
+        let cells = columns(head);
+        let painter = ui.painter();
         painter.circle_filled(head.left_center() + vec2(5.0, 0.0), 4.0, self.color);
         painter.text(
             head.left_center() + vec2(14.0, 0.0),
@@ -93,7 +94,8 @@ impl PipelineTable<'_> {
     }
 
     fn paint_row(&self, ui: &Ui, row: Rect, lane: &Lane) {
-        let (palette, cells) = (Palette::of(ui), columns(row));
+        let palette = Palette::of(ui);
+        let cells = columns(row);
         let write = |cell: Rect, x: f32, align, text: &str, font, color| {
             ui.painter_at(cell).text(pos2(x, cell.center().y), align, text, font, color);
         };
@@ -102,7 +104,8 @@ impl PipelineTable<'_> {
 
         let mut rules = Vec::new();
         for (cell, stage) in cells[1..].iter().map(|cell| cell.shrink(1.0)).zip(Stage::ALL) {
-            let (input, rule) = (self.stages.at(stage), self.stages.rule(self.schema, lane, stage));
+            let input = self.stages.at(stage);
+            let rule = self.stages.rule(self.schema, lane, stage);
             let value = short_value(lane, input);
             if let Some(rule) = rule {
                 ValueStyle::Changed.paint_cell(ui, cell, &value);

@@ -31,7 +31,7 @@ impl TimeWindow {
         (self.start..self.start + self.span).contains(&time)
     }
 
-    /// `factor` times closer, with `anchor` staying where it is on the screen.
+    /// The window zoomed in `factor` times, with `anchor` staying where it is on the screen.
     pub fn zoomed(self, factor: f64, anchor: f64, whole: Self) -> Self {
         let span = (self.span / factor).clamp(NARROWEST, whole.span);
         Self { start: anchor - (anchor - self.start) * span / self.span, span }
@@ -42,7 +42,7 @@ impl TimeWindow {
         Self { start: self.start.min(whole.start + whole.span - span).max(whole.start), span }
     }
 
-    /// A share of the way to another view. The span changes by ratio, so that a zoom feels even.
+    /// The window that lies a share of the way to `goal`. The span changes by ratio, so that a zoom feels even.
     pub fn towards(self, goal: Self, share: f64) -> Self {
         let span = self.span * (goal.span / self.span).powf(share);
         let zooms = (goal.span / self.span - 1.0).abs() > 1e-3;
@@ -60,7 +60,7 @@ impl TimeWindow {
 pub struct TimeAxis {
     pub across: Rangef,
     pub view: TimeWindow,
-    /// Points to a unit of time.
+    /// The width of one unit of time, in points.
     pub width: f64,
 }
 
@@ -77,7 +77,7 @@ impl TimeAxis {
         Self::new(self.across, TimeWindow { start: self.view.start * micros, span: self.view.span * micros })
     }
 
-    /// Where a time is. One that is out of view is just past the edge.
+    /// The x of a time. A time that is out of view is just past the edge.
     #[inline]
     pub fn x(&self, time: f64) -> f32 {
         (self.across.min + ((time - self.view.start) * self.width) as f32)
@@ -89,7 +89,7 @@ impl TimeAxis {
         self.x(tick.0 as f64)
     }
 
-    /// Where some time is, at least a point and a half wide.
+    /// The x range of a stretch of time, at least a point and a half wide.
     #[inline]
     pub fn extent(&self, time: &Range<u64>) -> Rangef {
         let left = self.x(time.start as f64);

@@ -25,8 +25,9 @@ fn open_duel(exec: Option<String>, project: Option<String>) -> Simulated {
     let mut window = Simulated::start(|launch, folder| {
         write_trace(&folder.join("duel.ron.zst"), "duel");
         project.iter().for_each(|text| std::fs::write(folder.join("netinput.ron"), text).unwrap());
-        (launch.file, launch.project, launch.flags.exec) =
-            (Some(folder.join("duel.ron.zst")), folder.into(), exec);
+        launch.file = Some(folder.join("duel.ron.zst"));
+        launch.project = folder.into();
+        launch.flags.exec = exec;
     });
     window.run_until("the trace", |model| model.document.is_some());
     window
@@ -41,7 +42,8 @@ fn has_game(window: &mut Simulated) -> bool {
 }
 
 fn reopen(window: &mut Simulated, name: &str) {
-    let (path, before) = (window.path(name), window.model().document.as_ref().unwrap().id());
+    let path = window.path(name);
+    let before = window.model().document.as_ref().unwrap().id();
     window.model().open(path, None);
     window.run_until("the next trace", |model| model.document.as_ref().unwrap().id() != before);
 }

@@ -37,7 +37,8 @@ fn record(folder: &Path, name: &str, jump: u64) {
 fn against_a_changed_game() -> Simulated {
     let mut window = Simulated::start(|launch, folder| {
         record(folder, "a.ron.zst", 140);
-        (launch.file, launch.flags.game) = (Some(folder.join("a.ron.zst")), Some(folder.join("today.purr")));
+        launch.file = Some(folder.join("a.ron.zst"));
+        launch.flags.game = Some(folder.join("today.purr"));
     });
     window.wait_to_show("#1.Body.height: 5 | 6");
     window
@@ -128,7 +129,8 @@ fn a_report_leaves_out_what_is_unticked_and_opens_with_both_its_traces() {
     let mut window = Simulated::start(|launch, folder| {
         record(folder, "a.ron.zst", 140);
         record(folder, "b.ron.zst", 90);
-        (launch.file, launch.other) = (Some(folder.join("a.ron.zst")), Some(folder.join("b.ron.zst")));
+        launch.file = Some(folder.join("a.ron.zst"));
+        launch.other = Some(folder.join("b.ron.zst"));
     });
     window.wait_to_show("Desync at tick 90");
     for label in ["Report…", "Game source", "Save the report…"] {
@@ -175,7 +177,8 @@ fn a_trace_that_could_not_be_checked_is_never_said_to_have_no_desync() {
     let mut window = Simulated::start(|launch, folder| {
         record(folder, "a.ron.zst", 140);
         std::fs::write(folder.join("today.purr"), "input {").unwrap();
-        (launch.file, launch.flags.game) = (Some(folder.join("a.ron.zst")), Some(folder.join("today.purr")));
+        launch.file = Some(folder.join("a.ron.zst"));
+        launch.flags.game = Some(folder.join("today.purr"));
         launch.tab = Some(Tab::Desync);
     });
     window.click("Cancel");

@@ -33,7 +33,8 @@ fn write_trace(path: &Path) -> Trace {
 fn with_trace() -> Simulated {
     let mut window = Simulated::start(|launch, folder| {
         write_trace(&folder.join("tap.ron.zst"));
-        (launch.file, launch.tick) = (Some(folder.join("tap.ron.zst")), Some(Tick(10)));
+        launch.file = Some(folder.join("tap.ron.zst"));
+        launch.tick = Some(Tick(10));
         launch.tab = Some(Tab::Network);
     });
     window.run_until("the trace", |model| model.document.is_some());

@@ -16,7 +16,9 @@ use crate::rig::{Simulated, wait_for};
 pub fn write_trace(path: &Path) {
     let input = Schema::new(vec![Field::new("jump", Kind::Bool)]).unwrap();
     let mut trace = Trace::new(Header::new("hop", TickRate::default(), input));
-    let (player, up, down) = (PlayerId::FIRST, [false.into()], [true.into()]);
+    let player = PlayerId::FIRST;
+    let up = [false.into()];
+    let down = [true.into()];
     trace.body.presence.push(netinput_formats::input::Presence { tick: Tick(0), player, joined: true });
     trace.body.inputs.push(Tick(1), player.into(), &up, &down);
     trace.body.inputs.push(Tick(2), player.into(), &down, &up);
@@ -27,7 +29,8 @@ pub fn write_trace(path: &Path) {
 pub fn with_trace_open() -> Simulated {
     let mut window = Simulated::start(|launch, folder| {
         write_trace(&folder.join("hop.ron.zst"));
-        (launch.file, launch.tick) = (Some(folder.join("hop.ron.zst")), Some(Tick(2)));
+        launch.file = Some(folder.join("hop.ron.zst"));
+        launch.tick = Some(Tick(2));
     });
     window.run_until("the trace", |model| model.document.is_some());
     window
@@ -149,7 +152,8 @@ fn a_slow_job_shows_in_the_status_bar_and_cancelling_it_is_no_error() {
 #[test]
 fn a_long_trace_shows_its_match_before_it_is_open() {
     let mut window = Simulated::start(|_, _| {});
-    let (game, path) = (load_declared(Path::new("arena")).unwrap(), window.path("long.ron.zst"));
+    let game = load_declared(Path::new("arena")).unwrap();
+    let path = window.path("long.ron.zst");
     let mut trace =
         play_script(&"(ticks: 60, players: [0], steps: [])".parse().unwrap(), &*game).unwrap().trace;
     trace.body.ticks.end = Tick(60 * 60 * 60);
@@ -166,7 +170,8 @@ fn a_long_trace_shows_its_match_before_it_is_open() {
 fn going_to_another_tab_while_a_trace_loads_is_not_undone() {
     let mut window = Simulated::start(|launch, folder| {
         write_trace(&folder.join("hop.ron.zst"));
-        (launch.file, launch.tab) = (Some(folder.join("hop.ron.zst")), Some(Tab::Live));
+        launch.file = Some(folder.join("hop.ron.zst"));
+        launch.tab = Some(Tab::Live);
     });
     window.run_until("the trace", |model| model.document.is_some());
     assert_eq!(window.model().tab, Tab::Live);

@@ -357,7 +357,8 @@ fn a_take_over_keeps_what_was_played_while_the_game_had_the_keys() {
     window.click("What if");
     window.0.click("Take over player 0");
     window.0.click("Give the game the keys");
-    let (at, control) = (std::time::Instant::now(), Control::named("keyboard.space"));
+    let at = std::time::Instant::now();
+    let control = Control::named("keyboard.space");
     window.0.model().devices.push(Captured { at, source: Source::Keyboard, control, value: 1.0 });
     while at.elapsed().as_millis() < 150 {
         window.0.harness.step();

@@ -13,7 +13,7 @@ const TICKS_KEPT: usize = 1200;
 /// One tick of the live match.
 #[derive(Clone, Debug)]
 pub struct Played {
-    /// The tick.
+    /// The tick's number.
     pub tick: Tick,
     /// Who was in the match.
     pub players: PlayerSet,
@@ -21,9 +21,9 @@ pub struct Played {
     pub sent: Inputs,
     /// Each slot's input as the match read it.
     pub sanitized: Inputs,
-    /// Its joins and leaves.
+    /// The players who joined or left on the tick.
     pub presence: Vec<Presence>,
-    /// Its commands.
+    /// The commands that were sent on the tick.
     pub commands: Vec<Command>,
     latched: Vec<(PlayerId, DeviceFrame, Vec<LatchedEvent>)>,
 }
@@ -41,7 +41,8 @@ pub(super) fn keep_last_tick(history: &mut VecDeque<Played>, session: &Session) 
     if history.len() == TICKS_KEPT {
         history.pop_front();
     }
-    let (running, events) = (session.running(), session.last_events());
+    let running = session.running();
+    let events = session.last_events();
     let latched = |player| (player, session.devices(player), session.latched(player).to_vec());
     history.push_back(Played {
         tick: running.next_tick() - 1,

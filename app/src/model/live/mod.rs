@@ -214,14 +214,13 @@ impl Live {
     }
 
     pub(super) fn restart(&mut self) {
-        (self.clock, self.id) = (stopped_clock(), Revision::next());
+        self.clock = stopped_clock();
+        self.id = Revision::next();
         self.history.clear();
         self.stages.clear();
         let started = self.game.as_ref().map(|game| Session::new(&**game, Options::hosted(self.rate)));
-        (self.session, self.failure) = match started.transpose() {
-            Ok(session) => (session, None),
-            Err(failure) => (None, Some(failure.to_string())),
-        };
+        self.failure = started.as_ref().and_then(|started| started.as_ref().err()).map(ToString::to_string);
+        self.session = started.and_then(Result::ok);
         if let Some(session) = &mut self.session {
             // A reloaded game may have lost a setting, or changed its type.
             self.changed_settings.retain(|(path, value)| session.set_setting(path, value.clone()).is_ok());
@@ -281,7 +280,8 @@ impl Live {
 
 /// Player 0 and everyone with a device is in the match, and so is each bot. A device displaces a bot.
 fn seat_players(session: &mut Session, bots: &mut PlayerSet, devices: &mut Devices) {
-    let (people, present) = (devices.pairing.players(), session.players());
+    let people = devices.pairing.players();
+    let present = session.players();
     for player in Live::SEATS.iter() {
         let driver = if player == PlayerId::FIRST || people.contains(player) {
             bots.set(player, false);

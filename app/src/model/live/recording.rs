@@ -33,7 +33,7 @@ impl Live {
         self.record(path, existing, None, devices)
     }
 
-    pub(in crate::model) fn record(
+    pub(crate) fn record(
         &mut self,
         path: PathBuf,
         existing: Existing,
@@ -61,18 +61,20 @@ impl Live {
             self.restart();
             return Err(error.into());
         }
-        (self.recording.current, self.paused) = (Some((path, claim)), false);
+        self.recording.current = Some((path, claim));
+        self.paused = false;
         Ok(())
     }
 
-    pub(in crate::model) fn recording_must_end(&self) -> bool {
+    pub(crate) fn recording_must_end(&self) -> bool {
         let cannot_write = self.session.as_ref().is_some_and(|session| session.recording_failure().is_some());
         self.recording().is_some() && (cannot_write || self.failure.is_some())
     }
 
-    pub(in crate::model) fn stop_recording(&mut self) -> Option<(PathBuf, anyhow::Result<()>)> {
+    pub(crate) fn stop_recording(&mut self) -> Option<(PathBuf, anyhow::Result<()>)> {
         let (path, _claim) = self.recording.current.take()?;
-        let (session, now) = (self.session.as_mut()?, self.clock.now());
+        let session = self.session.as_mut()?;
+        let now = self.clock.now();
         // The tick that is still open runs too, or a press in it would be lost.
         let last = self.rate.tick_at(now);
         while self.failure.is_none() && session.next_tick() <= last {
@@ -86,18 +88,18 @@ impl Live {
         Some((path, finished.map_err(crate::record::write_failure)))
     }
 
-    pub(in crate::model) fn note_recording(&mut self, path: PathBuf, whole: bool) {
+    pub(crate) fn note_recording(&mut self, path: PathBuf, whole: bool) {
         self.recording.lost |= !whole;
         self.recording.last = Some(path);
     }
 
-    pub(in crate::model) fn rename_last_recording(&mut self, from: &Path, to: Option<&Path>) {
+    pub(crate) fn rename_last_recording(&mut self, from: &Path, to: Option<&Path>) {
         if self.last_recording() == Some(from) {
             self.recording.last = to.map(Into::into);
         }
     }
 
-    pub(in crate::model) fn lost_a_recording(&self) -> bool {
+    pub(crate) fn lost_a_recording(&self) -> bool {
         self.recording.lost
     }
 }

@@ -71,7 +71,8 @@ impl Form {
         let mut field = field.hint_text("Type or paste a path").desired_width(410.0).show(ui);
         let response = egui::Response::clone(&field.response).labelled_by(label.id);
         if response.changed() {
-            (self.objection, self.to_replace) = (None, None);
+            self.objection = None;
+            self.to_replace = None;
         }
         let entered = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
         if self.is_new && !ui.is_sizing_pass() {
@@ -101,7 +102,8 @@ impl Form {
             }
             ui.horizontal(|ui| {
                 if ui.link(file_name(path)).clicked() {
-                    (self.typed, picked) = (path.display().to_string(), true);
+                    self.typed = path.display().to_string();
+                    picked = true;
                 }
                 let folder = path.parent().unwrap_or(path).display().to_string();
                 ui.add(egui::Label::new(caption(folder)).truncate());
@@ -112,7 +114,8 @@ impl Form {
 
     /// The system's dialog blocks its thread, so it gets one of its own.
     fn browse(&mut self, ctx: egui::Context, prompt: &FilePrompt) {
-        let (path, saving) = (self.path(prompt), prompt.suggested.is_some());
+        let path = self.path(prompt);
+        let saving = prompt.suggested.is_some();
         let mut dialog = rfd::FileDialog::new().set_title(&prompt.title);
         if let Some(folder) = path.parent().filter(|folder| folder.is_dir()) {
             dialog = dialog.set_directory(folder);
@@ -139,7 +142,10 @@ impl Form {
         };
         self.browsing = None;
         match &picked {
-            Some(path) => (self.typed, self.to_replace) = (path.display().to_string(), None),
+            Some(path) => {
+                self.typed = path.display().to_string();
+                self.to_replace = None;
+            }
             None if took < TOO_SOON_TO_CANCEL => {
                 self.objection = Some("This desktop has no file dialog. Type or paste the path.".into());
             }

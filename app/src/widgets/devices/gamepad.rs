@@ -33,7 +33,8 @@ pub(super) fn paint(pen: &Pen<'_>) {
     pen.body([0.0, 1.1, WIDTH, 5.05], 1.5);
     BUTTONS.into_iter().for_each(|(control, place, round, label)| pen.button(control, place, round, label));
     for (control, x, label) in TRIGGERS {
-        let (whole, pull) = (pen.rect([x, 0.2, 1.7, 0.7]), pen.value(control).clamp(0.0, 1.0));
+        let whole = pen.rect([x, 0.2, 1.7, 0.7]);
+        let pull = pen.value(control).clamp(0.0, 1.0);
         let state = ButtonState { read: pen.read.contains(control), ..ButtonState::READ };
         pen.cap(whole, 0.25 * pen.unit, state, label);
         if pull > 0.0 {

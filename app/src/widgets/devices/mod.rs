@@ -12,7 +12,7 @@ use pen::{ButtonState, Pen};
 
 use crate::theme::{Palette, caption};
 
-/// The drawings measure in keys.
+/// The drawings' unit of length is the width of a key.
 const HEIGHT: f32 = 6.25;
 const GAP: f32 = 0.7;
 
@@ -38,7 +38,8 @@ impl DeviceDrawing<'_> {
             (vec2(keyboard::WIDTH, 2.0 * HEIGHT + GAP), vec2((keyboard::WIDTH - small) / 2.0, HEIGHT + GAP));
         let unit = |size: Vec2| (room.size() / size).min_elem().clamp(1.0, 44.0);
         let (size, mouse_at) = if unit(one_row.0) >= unit(two_rows.0) { one_row } else { two_rows };
-        let (unit, painter) = (unit(size), ui.painter().clone());
+        let unit = unit(size);
+        let painter = ui.painter().clone();
         let pen = |offset: Vec2| {
             let origin = room.center() + (offset - size / 2.0) * unit;
             Pen { painter: &painter, palette: Palette::of(ui), frame, read, color, origin, unit }
@@ -63,7 +64,8 @@ impl DeviceDrawing<'_> {
             ui.spacing_mut().item_spacing.x = 5.0;
             for (meaning, state) in states {
                 let (key, _) = ui.allocate_exact_size(Vec2::splat(13.0), Sense::hover());
-                let (painter, palette) = (ui.painter(), Palette::of(ui));
+                let painter = ui.painter();
+                let palette = Palette::of(ui);
                 Pen { painter, palette, frame, read, color, origin: key.min, unit: 18.0 }
                     .cap(key, 3.0, state, "");
                 ui.label(caption(meaning).size(11.0));

@@ -24,7 +24,7 @@ impl ButtonState {
     pub const READ: Self = Self { pressed: false, down: false, up: false, read: true };
 }
 
-/// Paints one device, in keys from its top left.
+/// Paints one device. Positions are in key widths from the device's top left.
 pub struct Pen<'a> {
     pub painter: &'a Painter,
     pub palette: &'a Palette,
@@ -60,7 +60,8 @@ impl Pen<'_> {
     }
 
     pub fn cap(&self, rect: Rect, radius: f32, state: ButtonState, label: &str) {
-        let (palette, color) = (self.palette, self.color);
+        let palette = self.palette;
+        let color = self.color;
         let (fill, ink) = match state {
             ButtonState { pressed: true, .. } => (color, palette.on_accent),
             ButtonState { up: true, .. } => (palette.wash(color), color),
@@ -101,7 +102,8 @@ impl Pen<'_> {
 
     /// A round well with a dot at `tilt`, which runs from -1 to 1 with y up.
     pub fn well(&self, center: Pos2, radius: f32, tilt: Vec2, read: bool) {
-        let (palette, radius) = (self.palette, radius * self.unit);
+        let palette = self.palette;
+        let radius = radius * self.unit;
         self.painter.circle_stroke(center, radius, (1.0, if read { palette.faint } else { palette.raised }));
         let dot = center + vec2(tilt.x, -tilt.y).clamp(-Vec2::ONE, Vec2::ONE) * radius;
         let ink = if tilt == Vec2::ZERO { palette.faint } else { self.color };

@@ -1,4 +1,4 @@
-//! Where two runs part: a trace against its game, or two peers' traces against each other.
+//! Where two runs begin to differ: a trace against its game, or two peers' traces against each other.
 
 mod case;
 mod excerpt;

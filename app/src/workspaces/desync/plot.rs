@@ -37,7 +37,8 @@ pub(super) fn draw(
             |_| {},
         );
     };
-    let (palette, [expected_name, actual_name]) = (Palette::of(ui), case.side_names());
+    let palette = Palette::of(ui);
+    let [expected_name, actual_name] = case.side_names();
     ui.horizontal_wrapped(|ui| {
         ui.label(number(printable(path)));
         ui.label(caption(format!("— {expected_name}")).color(palette.accent));

@@ -13,9 +13,10 @@ pub(super) enum Hunt {
     Sweep,
 }
 
-/// Cancelling it in the status bar keeps the best trace so far.
+/// Cancelling the job in the status bar keeps the best trace so far.
 pub(super) fn shrink(model: &mut Model, case: Case) {
-    let (Some(game), document) = (case.game().cloned(), case.documents[0].clone()) else { return };
+    let Some(game) = case.game().cloned() else { return };
+    let document = case.documents[0].clone();
     let trace = document.trace().clone();
     let work = move |progress: &_| watched(progress, |watcher| desync::shrink(&trace, &*game, watcher));
     model.run("Shrinking", work, |model, Shrunk { trace, extent, before, after, .. }| {
@@ -30,7 +31,8 @@ pub(super) fn shrink(model: &mut Model, case: Case) {
 }
 
 pub(super) fn hunt(model: &mut Model, case: Case, hunt: Hunt) {
-    let (Some(game), document) = (case.game().cloned(), case.documents[0].clone()) else { return };
+    let Some(game) = case.game().cloned() else { return };
+    let document = case.documents[0].clone();
     let trace = document.trace().clone();
     let work = move |progress: &_| {
         watched(progress, |watcher| match hunt {

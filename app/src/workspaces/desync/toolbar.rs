@@ -54,7 +54,8 @@ fn navigation(view: &mut DesyncView, cursor: Tick, ui: &mut Ui) -> Option<Tick> 
         let states = view.excerpts.states_at(cursor);
         let step = states.and_then(|states| states.step(cursor, view.selected.as_deref(), forward));
         if shortcut.button(ui, step.is_some(), Button::new(shortcut.does).icon(icon)) {
-            (wanted, view.selected) = step.map(|(tick, path)| (tick, path.into())).unzip();
+            wanted = step.map(|(tick, _)| tick);
+            view.selected = step.map(|(_, path)| path.into());
         }
     }
     ui.add_space(10.0);
@@ -108,7 +109,8 @@ fn report(view: &mut DesyncView, ui: &mut Ui, cx: &mut Cx<'_>) {
         }
     });
     if wanted {
-        let (verdict, leave_out) = (view.case().map(|case| case.verdict.clone()), view.leave_out);
+        let verdict = view.case().map(|case| case.verdict.clone());
+        let leave_out = view.leave_out;
         cx.act(move |model| tasks::report(model, verdict, leave_out));
     }
 }

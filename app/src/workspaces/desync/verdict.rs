@@ -13,7 +13,8 @@ use crate::workspaces::Cx;
 const LISTED_FIELDS: usize = 3;
 
 pub(super) fn draw(case: &Case, ui: &mut Ui, cx: &mut Cx<'_>) {
-    let (palette, verdict) = (Palette::of(ui), &case.verdict);
+    let palette = Palette::of(ui);
+    let verdict = &case.verdict;
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         let (icon, color) = if verdict.is_ok() { (Icon::Check, palette.good) } else { (Icon::Warning, palette.danger) };
         widgets::notice(ui, icon, color, |ui| {

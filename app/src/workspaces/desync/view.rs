@@ -8,7 +8,7 @@ use super::case::Case;
 use super::excerpt::Excerpts;
 use crate::model::{Job, Revision};
 
-/// What a search was of: the open document and the one that it is compared with.
+/// The revisions that were searched: those of the open document and the one that it is compared with.
 type Subject = (Revision, Option<Revision>);
 
 #[derive(Default)]

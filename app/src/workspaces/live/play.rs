@@ -67,7 +67,8 @@ fn problem(ui: &mut Ui, what: &str, outcome: &str, details: &str, shares_panel: 
 
 /// Offers the recording that has just ended, or else those left from an earlier run.
 fn finished_recording(ui: &mut Ui, cx: &mut Cx<'_>) {
-    let (model, palette) = (cx.model, Palette::of(ui));
+    let model = cx.model;
+    let palette = Palette::of(ui);
     if model.recordings.is_offered() {
         match model.live.last_recording().map(std::path::Path::to_owned) {
             Some(path) => widgets::notice(ui, Icon::Check, palette.good, |ui| {

@@ -52,12 +52,16 @@ fn vectors(schema: &Schema) -> Vec<(&str, Vec<&Lane>)> {
 }
 
 fn plot(ui: &mut Ui, model: &Model, name: &str, lanes: &[&Lane]) {
-    let (palette, player, history) = (Palette::of(ui), model.player, model.live.history());
+    let palette = Palette::of(ui);
+    let player = model.player;
+    let history = model.live.history();
     let span = (model.live.rate().rounded() * SECONDS).min(600) as usize;
     let shown: Vec<&Played> = history.range(history.len().saturating_sub(span)..).collect();
     let inks = [palette.player(player), palette.weak, palette.accent, palette.good];
 
-    let (mut lines, mut reach, mut changed) = (Vec::new(), 1.0_f64, false);
+    let mut lines = Vec::new();
+    let mut reach = 1.0_f64;
+    let mut changed = false;
     for (lane, ink) in lanes.iter().zip(inks).rev() {
         let point = |played: &Played, input: &[_]| [played.tick.0 as f64, lane.kind.number(lane.get(input))];
         let differs = |played: &Played| lane.get(&played.sent[player]) != lane.get(&played.sanitized[player]);

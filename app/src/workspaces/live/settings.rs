@@ -52,7 +52,7 @@ fn editor(ui: &mut Ui, value: &mut Value) -> Response {
         Value::F32(single) => ui.add(float(single)),
         Value::F64(double) => ui.add(float(double)),
         Value::Text(member) => {
-            // Half of a member's name is no member, so the text counts only once it is finished.
+            // A half-typed name matches no enum member, so the text is applied only when editing ends.
             let id = ui.scope_id().with("draft");
             let mut draft = ui.data_mut(|data| data.remove_temp(id)).unwrap_or_else(|| member.clone());
             let field =

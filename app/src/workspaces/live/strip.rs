@@ -47,7 +47,9 @@ struct VisibleTicks<'a> {
 
 impl Strip {
     pub fn panel(&mut self, ui: &mut Ui, model: &Model) {
-        let (live, player, palette) = (&model.live, model.player, Palette::of(ui));
+        let live = &model.live;
+        let player = model.player;
+        let palette = Palette::of(ui);
         let (whole, response) = ui.allocate_exact_size(ui.available_size(), Sense::DRAG);
         let area = Rect::from_min_max(whole.min + vec2(NAMES, 0.0), whole.max - vec2(0.0, LEGEND));
         if self.followed.replace((live.id(), player)) != Some((live.id(), player)) {
@@ -60,7 +62,8 @@ impl Strip {
         let dragged = self.dragged_back + f64::from(response.drag_delta().x / self.tick_width);
         self.dragged_back = if live.is_running() { 0.0 } else { dragged };
 
-        let (span, history) = (f64::from(area.width().max(1.0) / self.tick_width), live.history());
+        let span = f64::from(area.width().max(1.0) / self.tick_width);
+        let history = live.history();
         let now = history.back().map_or(0.0, |played| played.tick.0 as f64 + 1.0);
         let held_at = last_edge(history, player, HOLD_SECONDS * u64::from(live.rate().rounded()));
         let resting = held_at.map_or(now, |tick| now.min(tick + (span * 0.3).ceil()));
@@ -168,7 +171,8 @@ impl VisibleTicks<'_> {
         let every =
             [1, 2, 5, 10, 20].into_iter().find(|&ticks| ticks as f64 * self.axis.width > 56.0).unwrap_or(50);
         for played in &self.ticks {
-            let (x, numbered) = (self.axis.start_of(played.tick), played.tick.0.is_multiple_of(every));
+            let x = self.axis.start_of(played.tick);
+            let numbered = played.tick.0.is_multiple_of(every);
             let ink = if numbered { self.palette.hover } else { self.palette.line.gamma_multiply(0.7) };
             self.painter.vline(x, rows.y_range(), (1.0, ink));
             if numbered && (rows.left()..rows.right() - 28.0).contains(&x) {
@@ -198,13 +202,12 @@ impl VisibleTicks<'_> {
     }
 
     fn button(&self, control: Control, row: Rangef) {
-        let (mut held_since, mut presses) = (None, Vec::new());
+        let mut held_since = None;
+        let mut presses = Vec::new();
         for played in &self.ticks {
-            let (frame, cell) = (
-                played.latched(self.player).0,
-                Rect::from_x_y_ranges(self.axis.ticks(&(played.tick..played.tick + 1)), row)
-                    .shrink2(vec2(0.5, 1.5)),
-            );
+            let frame = played.latched(self.player).0;
+            let cell = Rect::from_x_y_ranges(self.axis.ticks(&(played.tick..played.tick + 1)), row)
+                .shrink2(vec2(0.5, 1.5));
             if !frame.pressed.contains(control) {
                 continue;
             }
@@ -229,15 +232,14 @@ impl VisibleTicks<'_> {
             let lasted = up.map(|up| Micros(up.0.saturating_sub(down.0)).seconds());
             if let Some(lasted) =
                 lasted.filter(|&lasted| lasted * self.rate.per_second() < 1.0 && room > 70.0)
+                && right >= self.axis.across.min
             {
-                let (place, text) = (
-                    pos2(right + self.axis.width.min(18.0) as f32, row.center()),
-                    if lasted < 1e-3 {
-                        "tap under 1 ms".into()
-                    } else {
-                        format!("{:.0} ms tap", lasted * 1e3)
-                    },
-                );
+                let place = pos2(right + self.axis.width.min(18.0) as f32, row.center());
+                let text = if lasted < 1e-3 {
+                    "tap under 1 ms".into()
+                } else {
+                    format!("{:.0} ms tap", lasted * 1e3)
+                };
                 self.painter.text(place, Align2::LEFT_CENTER, text, small_font(), self.palette.text);
             }
             paint_edge(&self.painter, pos2(left, row.min + 4.0), 2.8, true, self.palette.text);

@@ -21,7 +21,8 @@ const RATES: [u32; 8] = [10, 20, 30, 60, 64, 120, 128, 240];
 
 pub fn draw(ui: &mut Ui, cx: &mut Cx<'_>) {
     let live = &cx.model.live;
-    let (recording, paused) = (live.recording().is_some(), live.is_paused());
+    let recording = live.recording().is_some();
+    let paused = live.is_paused();
     if live.game().is_none() {
         ui.disable();
     }

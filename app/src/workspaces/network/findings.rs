@@ -12,13 +12,14 @@ use crate::workspaces::Cx;
 
 const ROW: f32 = 18.0;
 
-/// The kind that is listed. With none, all but the late inputs and wrong guesses behind the rest.
+/// The kind that is listed. With none, every kind is, except late inputs and wrong guesses.
 #[derive(Default)]
 pub struct Filter(Option<FindingKind>);
 
 impl Filter {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, shown: &Shown<'_>) {
-        let (palette, outcome) = (Palette::of(ui), shown.outcome);
+        let palette = Palette::of(ui);
+        let outcome = shown.outcome;
         if let Some(wrong) = outcome.disagreement {
             let who = outcome.peer(wrong.peer).map(|peer| peer.name(outcome.ids())).unwrap_or_default();
             let text =

@@ -33,7 +33,8 @@ impl Form {
         forged: &mut Vec<Forged>,
         here: Tick,
     ) {
-        let (header, player) = (&shown.outcome.confirmed.header, cx.model.player);
+        let header = &shown.outcome.confirmed.header;
+        let player = cx.model.player;
         let fields = header.input.fields();
         let can_be_bad = |&index: &usize| Hostile::ALL.iter().any(|way| way.word(&fields[index]).is_some());
         let choices: Vec<usize> = (0..fields.len()).filter(can_be_bad).collect();

@@ -17,18 +17,18 @@ use crate::model::{Live, Model, viewer};
 /// kept this many ticks apart.
 const START_EVERY: u64 = 120;
 const STARTS_KEPT: usize = 4;
-/// Ticks after which it starts again anyway, so that its memory stays flat.
+/// Ticks after which the simulation starts again anyway, so that its memory stays flat.
 const LONGEST_RUN: u64 = 36_000;
 /// Ticks between fresh lists of findings.
 const FIND_EVERY: u64 = 20;
-/// A frame's share of catching up.
+/// How long a frame may spend on catching up with the live match.
 const BUDGET: Duration = Duration::from_millis(50);
 
 #[derive(Default)]
 pub struct LiveRun {
     starts: VecDeque<Header>,
     run: Option<LiveSimulation>,
-    /// Why it stopped. It tries again when the setup changes.
+    /// Why the simulation stopped. It tries again when the setup changes.
     failure: Option<(Setup, String)>,
 }
 
@@ -59,14 +59,16 @@ impl LiveRun {
         if self.failure.is_none()
             && let Err(failure) = self.follow(model, setup, peer, size)
         {
-            (self.run, self.failure) = (None, Some((setup.clone(), format!("{failure:#}"))));
+            self.run = None;
+            self.failure = Some((setup.clone(), format!("{failure:#}")));
         }
     }
 
     fn follow(&mut self, model: &mut Model, setup: &Setup, peer: PlayerId, size: Vec2) -> anyhow::Result<()> {
         let Some(oldest) = model.live.history().front().map(|played| played.tick) else { return Ok(()) };
         let Some(session) = model.live.session_mut() else { return Ok(()) };
-        let (now, devices) = (session.next_tick(), session.devices(PlayerId::FIRST));
+        let now = session.next_tick();
+        let devices = session.devices(PlayerId::FIRST);
         self.starts.retain(|header| header.start.first_tick >= oldest);
         if self.starts.back().is_none_or(|header| now - header.start.first_tick >= START_EVERY) {
             self.starts.push_back(session.header_from_here()?);
@@ -105,7 +107,8 @@ impl LiveRun {
 
 impl LiveSimulation {
     fn catch_up(&mut self, live: &Live) -> anyhow::Result<()> {
-        let (began, next) = (Instant::now(), self.simulation.next_tick());
+        let began = Instant::now();
+        let next = self.simulation.next_tick();
         for played in live.history().iter().filter(|played| played.tick >= next) {
             let mut inputs = played.sent.clone();
             for forged in self.setup.forged.iter().filter(|forged| forged.ticks.contains(&played.tick)) {

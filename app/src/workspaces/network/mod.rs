@@ -52,7 +52,9 @@ impl Workspace for NetworkView {
     }
 
     fn panel(&mut self, title: &str, ui: &mut Ui, cx: &mut Cx<'_>) {
-        let (players, here, is_live) = (self.players(cx.model), self.here(cx.model), self.is_live());
+        let players = self.players(cx.model);
+        let here = self.here(cx.model);
+        let is_live = self.is_live();
         let peer = self.peer(players);
         if title == LINK {
             let ids = self.ids(cx.model);
@@ -67,7 +69,8 @@ impl Workspace for NetworkView {
             MATCH => {
                 let failure = self.recorded.picture_failure().filter(|_| !is_live);
                 let (size, picked) = picture::show(ui, cx, &shown, peer, failure);
-                (self.picture_size, self.peer) = (size, picked.or(self.peer));
+                self.picture_size = size;
+                self.peer = picked.or(self.peer);
             }
             FINDINGS => self.findings.show(ui, cx, &shown),
             BANDWIDTH => bandwidth::show(ui, outcome),
@@ -85,7 +88,9 @@ impl Workspace for NetworkView {
             .map_or(MatchSource::Live(model.live.id()), MatchSource::Trace);
         if self.source.replace(source) != Some(source) {
             self.setup.forget_ticks();
-            (self.live, self.recorded, self.hostile) = Default::default();
+            self.live = Default::default();
+            self.recorded = Default::default();
+            self.hostile = Default::default();
         }
         if model.tab != Tab::Network {
             self.transport.pause();

@@ -13,8 +13,8 @@ use crate::workspaces::Cx;
 
 pub fn show(ui: &mut Ui, cx: &Cx<'_>, shown: &Shown<'_>) {
     let confirmed = &shown.outcome.confirmed;
-    let (ticks, rate) =
-        (overlap(&shown.ticks, &confirmed.ticks()), confirmed.header.tick_rate.rounded() as usize);
+    let ticks = overlap(&shown.ticks, &confirmed.ticks());
+    let rate = confirmed.header.tick_rate.rounded() as usize;
     let beats =
         (ticks.start - confirmed.ticks().start) as usize..(ticks.end - confirmed.ticks().start) as usize;
     let lateness = |peer: &PeerReport| {
@@ -48,7 +48,7 @@ pub fn show(ui: &mut Ui, cx: &Cx<'_>, shown: &Shown<'_>) {
 #[derive(Clone, Copy)]
 enum Style {
     Line,
-    /// For what happens on some ticks and not on others. Zero has no dot.
+    /// Dots suit a value that only some ticks have. Zero has no dot.
     Dots,
 }
 
@@ -70,7 +70,8 @@ fn plot(
     let unit = 10_f64.powf(highest.log10().floor());
     let highest = (highest / unit).ceil() * unit;
     let marks = |_| [0.0, highest].map(|value| GridMark { value, step_size: highest }).into();
-    let (Tick(first), Tick(end)) = (shown.ticks.start, shown.ticks.end);
+    let Tick(first) = shown.ticks.start;
+    let Tick(end) = shown.ticks.end;
     let plot = Plot::new(title).min_size(vec2(40.0, 24.0)).y_axis_min_width(28.0).grid_color(palette.line);
     let plot = plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false);
     // A label at the very end would be cut in half.
@@ -84,7 +85,8 @@ fn plot(
         for (peer, values) in lines {
             let mut points: Vec<[f64; 2]> =
                 (first..).zip(values).map(|(tick, value)| [tick as f64, value]).collect();
-            let (color, followed) = (palette.player(peer.player), peer.player == cx.model.player);
+            let color = palette.player(peer.player);
+            let followed = peer.player == cx.model.player;
             let stroke = if followed { (1.5, color) } else { (1.0, color.gamma_multiply(0.6)) };
             match style {
                 Style::Line => plot.line(Line::new(peer.name(shown.outcome.ids()), points).stroke(stroke)),

@@ -78,23 +78,27 @@ impl TraceRun {
     pub fn update(&mut self, model: &mut Model, setup: &Setup, peer: PlayerId, size: Vec2) {
         let Some(document) = &model.document else { return };
         let start = |label, game: Option<SharedGame>| {
-            let (trace, setup) = (Arc::clone(document.trace()), setup.clone());
+            let trace = Arc::clone(document.trace());
+            let setup = setup.clone();
             model.jobs.spawn(label, move |progress| simulate(trace, game, &setup, peer, progress))
         };
         let asked = Some((document.revision(), setup.clone(), peer));
         if self.asked != asked {
-            (self.asked, self.job) = (asked, Some(start("Simulating the link", None)));
+            self.asked = asked;
+            self.job = Some(start("Simulating the link", None));
         }
         match Job::take_result(&mut self.job) {
             Some(Ok(done)) => {
                 let game = document.game().ok().filter(|_| !done.with_game);
                 self.job = game.map(|game| start("Comparing the peers' matches", Some(game.clone())));
-                (self.done, self.failure, self.drawn) = (Some(done), None, None);
+                self.done = Some(done);
+                self.failure = None;
+                self.drawn = None;
             }
             Some(Err(failure)) => {
                 let advice = "Change a setting to try again.";
-                (self.done, self.failure) =
-                    (None, Some(format!("The simulation stopped: {failure:#}. {advice}")));
+                self.done = None;
+                self.failure = Some(format!("The simulation stopped: {failure:#}. {advice}"));
             }
             None => {}
         }
@@ -104,10 +108,13 @@ impl TraceRun {
     fn draw(&mut self, model: &Model, document: &Document, peer: PlayerId, size: Vec2) {
         match Job::take_result(&mut self.drawing) {
             Some(Ok((seeker, peer_view))) => {
-                (self.seeker, self.peer_view, self.picture_failure) = (Some(seeker), Some(peer_view), None);
+                self.seeker = Some(seeker);
+                self.peer_view = Some(peer_view);
+                self.picture_failure = None;
             }
             Some(Err(failure)) => {
-                (self.peer_view, self.picture_failure) = (None, Some(format!("{failure:#}")))
+                self.peer_view = None;
+                self.picture_failure = Some(format!("{failure:#}"));
             }
             None => {}
         }
@@ -116,7 +123,9 @@ impl TraceRun {
         if self.drawn.replace((tick, size)) == Some((tick, size)) {
             return;
         }
-        let (game, trace, seeker) = (game.clone(), Arc::clone(&done.trace), self.seeker.take());
+        let game = game.clone();
+        let trace = Arc::clone(&done.trace);
+        let seeker = self.seeker.take();
         self.drawing = Some(model.jobs.spawn("Finding the tick", move |progress| {
             let mut seeker =
                 match seeker.filter(|it| Arc::ptr_eq(it.source(), &game) && same_match(it.trace(), &trace)) {
@@ -135,7 +144,8 @@ impl TraceRun {
 
 /// Whether states saved from one trace are good for the other, as they are across links in `rollback`.
 fn same_match(a: &Arc<Trace>, b: &Arc<Trace>) -> bool {
-    let (ours, theirs) = (&a.body, &b.body);
+    let ours = &a.body;
+    let theirs = &b.body;
     Arc::ptr_eq(a, b)
         || (&ours.ticks, &ours.inputs, &ours.presence, &ours.commands)
             == (&theirs.ticks, &theirs.inputs, &theirs.presence, &theirs.commands)

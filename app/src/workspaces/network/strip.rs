@@ -31,7 +31,7 @@ struct Row {
 }
 
 impl Row {
-    /// None if it is scrolled out of sight.
+    /// Makes room for a row. Returns None if the row is scrolled out of sight.
     fn add(ui: &mut Ui, shown: &Shown<'_>, height: f32) -> Option<Self> {
         let (rect, response) =
             ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::click_and_drag());
@@ -107,13 +107,14 @@ pub fn show(ui: &mut Ui, cx: &mut Cx<'_>, shown: &Shown<'_>) {
     });
     ui.spacing_mut().item_spacing.y = 2.0;
     ruler(ui, cx, shown);
-    let (players, lanes) = (shown.outcome.confirmed.players(), shown.outcome.confirmed.header.input.lanes());
+    let players = shown.outcome.confirmed.players();
+    let lanes = shown.outcome.confirmed.header.input.lanes();
     let room = ui.available_height() - players.len() as f32 * (PLAYER_HEIGHT + 2.0);
     let height = LANE_HEIGHT.clamp((room / lanes.len().max(1) as f32 - 2.0).floor());
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         let wrong = if served { ValueStyle::Differing } else { ValueStyle::Changed };
         let followed = cx.model.player;
-        // The followed player comes last of a few, next to their fields, and first of many.
+        // Up to four players are listed above the fields. With more, only the followed one is.
         let (before, after): (Vec<_>, Vec<_>) =
             players.iter().filter(|&other| other != followed).partition(|_| players.len() <= 4);
         before.into_iter().chain([followed]).for_each(|player| player_row(ui, cx, shown, player, wrong));
@@ -125,7 +126,8 @@ pub fn show(ui: &mut Ui, cx: &mut Cx<'_>, shown: &Shown<'_>) {
 }
 
 fn ruler(ui: &mut Ui, cx: &mut Cx<'_>, shown: &Shown<'_>) {
-    let (Some(row), palette) = (Row::add(ui, shown, 13.0), Palette::of(ui)) else { return };
+    let Some(row) = Row::add(ui, shown, 13.0) else { return };
+    let palette = Palette::of(ui);
     let step = (shown.ticks.end - shown.ticks.start) / 6;
     for tick in (shown.ticks.start.0.next_multiple_of(step)..shown.ticks.end.0).step_by(step as usize) {
         let x = row.axis.start_of(Tick(tick));
@@ -141,8 +143,10 @@ fn ruler(ui: &mut Ui, cx: &mut Cx<'_>, shown: &Shown<'_>) {
 }
 
 fn player_row(ui: &mut Ui, cx: &mut Cx<'_>, shown: &Shown<'_>, player: PlayerId, wrong: ValueStyle) {
-    let (Some(row), palette) = (Row::add(ui, shown, PLAYER_HEIGHT), Palette::of(ui)) else { return };
-    let (color, y) = (palette.player(player), row.track.y_range());
+    let Some(row) = Row::add(ui, shown, PLAYER_HEIGHT) else { return };
+    let palette = Palette::of(ui);
+    let color = palette.player(player);
+    let y = row.track.y_range();
     row.name(ui, &player_heading(shown.outcome.ids(), player), strong_font(12.0), 0.0, color);
     row.response.widget_info(|| {
         egui::WidgetInfo::labeled(
@@ -174,8 +178,10 @@ fn player_row(ui: &mut Ui, cx: &mut Cx<'_>, shown: &Shown<'_>, player: PlayerId,
 }
 
 fn lane_row(ui: &mut Ui, cx: &mut Cx<'_>, shown: &Shown<'_>, player: PlayerId, lane: &Lane, height: f32) {
-    let (Some(row), palette) = (Row::add(ui, shown, height), Palette::of(ui)) else { return };
-    let (outcome, ticks) = (shown.outcome, overlap(&shown.ticks, &shown.outcome.confirmed.ticks()));
+    let Some(row) = Row::add(ui, shown, height) else { return };
+    let palette = Palette::of(ui);
+    let outcome = shown.outcome;
+    let ticks = overlap(&shown.ticks, &shown.outcome.confirmed.ticks());
     let sent = |tick| lane.of(outcome.sent(player.into(), lane.field, tick));
     let used = |tick| lane.of(outcome.used(player.into(), lane.field, tick));
     row.name(ui, &printable(&lane.name), number_font(), 8.0, palette.text);
@@ -201,7 +207,8 @@ fn lane_row(ui: &mut Ui, cx: &mut Cx<'_>, shown: &Shown<'_>, player: PlayerId, l
 
     for run in runs(ticks.clone(), |tick| !lane.kind.number(used(tick)).is_finite()) {
         mark(&run, ValueStyle::Changed);
-        let (span, text) = (row.span(&run, all), format!("{}, repaired", lane.kind.value(used(run.start))));
+        let span = row.span(&run, all);
+        let text = format!("{}, repaired", lane.kind.value(used(run.start)));
         let painter = row.painter.with_clip_rect(span);
         painter.text(
             span.center(),
@@ -212,8 +219,8 @@ fn lane_row(ui: &mut Ui, cx: &mut Cx<'_>, shown: &Shown<'_>, player: PlayerId, l
         );
     }
 
-    let (above, below) =
-        (Rangef::new(all.min + 2.0, all.center() - 1.0), Rangef::new(all.center() + 1.0, all.max - 2.0));
+    let above = Rangef::new(all.min + 2.0, all.center() - 1.0);
+    let below = Rangef::new(all.center() + 1.0, all.max - 2.0);
     let sides: [(&dyn Fn(Tick) -> Word, _, _); 2] =
         [(&sent, above, palette.text), (&used, below, palette.player(player))];
     // The scale is that of the values as the pipeline would let them through, so that a hostile one does not flatten the rest.

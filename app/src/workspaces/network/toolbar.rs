@@ -70,7 +70,8 @@ fn live_controls(ui: &mut Ui, cx: &mut Cx<'_>) {
 }
 
 fn trace_controls(transport: &mut Transport, ui: &mut Ui, cx: &mut Cx<'_>, document: &Document) {
-    let (ticks, cursor) = (document.trace().ticks(), document.cursor());
+    let ticks = document.trace().ticks();
+    let cursor = document.cursor();
     if play_button(ui, transport.playing.is_some()) {
         let from = if cursor + 1 >= ticks.end { ticks.start } else { cursor };
         transport.playing = transport.playing.is_none().then(|| (Instant::now(), from));

@@ -12,7 +12,7 @@ use super::{findings, hostile, links};
 use crate::model::{Model, Revision};
 use crate::widgets::empty;
 
-/// Whose inputs go over the link.
+/// The match whose inputs go over the link.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum MatchSource {
     Live(Revision),
@@ -60,7 +60,7 @@ impl NetworkView {
         document.map(|document| document.trace().header.player_ids.clone()).unwrap_or_default()
     }
 
-    /// Where something that is done by hand begins.
+    /// The tick on which a forged value or a stretch of link trouble begins.
     pub(super) fn here(&self, model: &Model) -> Tick {
         match &model.document {
             Some(document) if !self.is_live() => document.cursor(),

@@ -44,7 +44,7 @@ fn pair_by_pressing(ui: &mut Ui, cx: &mut Cx<'_>) {
     ui.horizontal_wrapped(|ui| {
         ui.label("Pair by pressing, for player");
         ui.spacing_mut().item_spacing.x = 3.0;
-        // Those who have a device, and the next few who could.
+        // The list has the players who have a device, and the next few free ones.
         let people = model.devices.pairing.players();
         let free = Live::SEATS
             .iter()
@@ -65,7 +65,8 @@ fn pair_by_pressing(ui: &mut Ui, cx: &mut Cx<'_>) {
 }
 
 fn device_row(ui: &mut Ui, cx: &mut Cx<'_>, source: Source, player: Option<PlayerId>) {
-    let (model, palette) = (cx.model, Palette::of(ui));
+    let model = cx.model;
+    let palette = Palette::of(ui);
     let color = player.map_or(palette.weak, |player| palette.player(player));
     let (light, response) = ui.allocate_exact_size(Vec2::splat(14.0), Sense::hover());
     response.on_hover_text("Fills while the device is in use");

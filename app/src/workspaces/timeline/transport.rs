@@ -87,7 +87,8 @@ impl Transport {
 
     /// The cursor's tick, which can be typed over, and its time.
     fn position(&mut self, ui: &mut Ui, session: &mut Session) {
-        let (rate, ticks) = (session.trace().header.tick_rate, session.trace().ticks());
+        let rate = session.trace().header.tick_rate;
+        let ticks = session.trace().ticks();
         let id = ui.scope_id().with("go to");
         let asked = session.prompt.take_if(|prompt| *prompt == Prompt::GoTo).is_some();
         if !ui.memory(|memory| memory.has_focus(id)) {

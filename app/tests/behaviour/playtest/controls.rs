@@ -58,7 +58,8 @@ fn work_the_mouse(desktop: &Desktop) -> Vec<(&'static str, f32)> {
     (1..=9).for_each(|button| drop(desktop.xdotool(&format!("click --delay 1 {button}"))));
     let click = |button| [(button, 1.0), (button, 0.0)];
     let moves = [("mouse.delta.x", 7.0), ("mouse.delta.y", 3.0)];
-    let (x, y) = ("mouse.scroll.x", "mouse.scroll.y");
+    let x = "mouse.scroll.x";
+    let y = "mouse.scroll.y";
     let wheel = [(y, 1.0), (y, -1.0), (x, -1.0), (x, 1.0)];
     let front = ["mouse.left", "mouse.middle", "mouse.right"].map(click).concat();
     [&moves[..], &front, &wheel, &click("mouse.back"), &click("mouse.forward"), &click("keyboard.end")]

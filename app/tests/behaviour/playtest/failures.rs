@@ -10,7 +10,8 @@ use crate::rig::wait_for;
 #[test]
 fn fifty_kills_each_leave_a_trace_that_verifies_and_no_child() {
     const AT_ONCE: usize = 10;
-    let (stage, mut rng) = (Stage::new(), fastrand::Rng::with_seed(8));
+    let stage = Stage::new();
+    let mut rng = fastrand::Rng::with_seed(8);
     let mut typing = stage.desktop.command("xdotool");
     let _typist = stage.desktop.spawn(typing.args(["key", "--repeat", "100000", "w", "a", "s", "d"]));
     let mut with_keys = 0;

@@ -31,7 +31,8 @@ fn send(window: &mut Simulated, source: Source, events: &[(u64, &str, f32)]) {
 #[test]
 fn a_device_is_paired_by_pressing_it_or_from_its_list() {
     let mut window = playtest_tab();
-    let (second, third) = (PlayerId::new(1).unwrap(), PlayerId::new(2).unwrap());
+    let second = PlayerId::new(1).unwrap();
+    let third = PlayerId::new(2).unwrap();
     window.click("Pair a device with player 1");
     window.wait_to_show("Press a button on the device for player 1");
     send(&mut window, PAD, &[(0, "gamepad.buttonSouth", 1.0), (0, "gamepad.buttonSouth", 0.0)]);
@@ -49,7 +50,8 @@ fn a_device_is_paired_by_pressing_it_or_from_its_list() {
 fn the_checks_name_bounces_merged_taps_drift_and_unread_controls() {
     let mut window = playtest_tab();
     assert!(window.shows("Use a device to check it"));
-    let (w, f7) = ("keyboard.w", "keyboard.f7");
+    let w = "keyboard.w";
+    let f7 = "keyboard.f7";
     // A gap of 16 ms never holds a whole tick at 60 Hz, and holds two at 125.
     send(&mut window, Source::Keyboard, &[(0, w, 1.0), (50, w, 0.0), (66, w, 1.0), (99, w, 0.0)]);
     send(&mut window, Source::Keyboard, &[(0, f7, 1.0), (1, f7, 0.0), (3, f7, 1.0), (80, f7, 0.0)]);

@@ -39,7 +39,8 @@ fn keys_go_to_the_right_window_however_late_they_are_read() {
     let stage = Stage::new();
     let recorder = stage.record("--window Duel");
     let listener = children(recorder.pid())[0].to_string();
-    let (game, other) = (stage.game, stage.other);
+    let game = stage.game;
+    let other = stage.other;
     let switching = format!("key --delay 0 w a windowfocus {other} key --delay 0 w s d windowfocus {game} ");
     stage.desktop.xdotool(&switching.repeat(50));
     stage.desktop.tool("sh", &["-c", &format!("kill -STOP {listener}")]);
@@ -52,7 +53,8 @@ fn keys_go_to_the_right_window_however_late_they_are_read() {
 fn a_prompt_that_grabs_the_keyboard_is_not_the_game() {
     let stage = Stage::new();
     let recorder = stage.record("--window Duel");
-    let (now, free) = (x11rb::CURRENT_TIME, GrabMode::ASYNC);
+    let now = x11rb::CURRENT_TIME;
+    let free = GrabMode::ASYNC;
     stage.server.grab_keyboard(false, stage.other, now, free, free).unwrap().reply().unwrap();
     stage.desktop.xdotool("mousemove 200 200");
     stage.write("password");

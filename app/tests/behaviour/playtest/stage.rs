@@ -40,14 +40,17 @@ impl Stage {
         std::fs::write(desktop.path(GAME), SOURCE).unwrap();
         let (server, _) = RustConnection::connect(Some(desktop.display())).unwrap();
         let mut stage = Self { server, game: 0, other: 0, desktop };
-        (stage.game, stage.other) = (stage.open("Space Duel 1.0", 100), stage.open("Bank", 700));
+        stage.game = stage.open("Space Duel 1.0", 100);
+        stage.other = stage.open("Bank", 700);
         stage.focus(stage.game);
         stage
     }
 
     pub fn open(&self, title: &str, left: i16) -> xproto::Window {
-        let (window, root) = (self.server.generate_id().unwrap(), self.server.setup().roots[0].root);
-        let (class, plain) = (WindowClass::INPUT_OUTPUT, Default::default());
+        let window = self.server.generate_id().unwrap();
+        let root = self.server.setup().roots[0].root;
+        let class = WindowClass::INPUT_OUTPUT;
+        let plain = Default::default();
         self.server.create_window(0, window, root, left, 50, 400, 300, 0, class, 0, &plain).unwrap();
         self.server.map_window(window).unwrap();
         self.rename(window, title);
@@ -55,7 +58,8 @@ impl Stage {
     }
 
     pub fn rename(&self, window: xproto::Window, title: &str) {
-        let (name, text) = (AtomEnum::WM_NAME, AtomEnum::STRING);
+        let name = AtomEnum::WM_NAME;
+        let text = AtomEnum::STRING;
         self.server.change_property8(PropMode::REPLACE, window, name, text, title.as_bytes()).unwrap();
         self.server.sync().unwrap();
     }

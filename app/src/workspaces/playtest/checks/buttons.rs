@@ -20,7 +20,8 @@ pub(super) fn short_name(control: Control) -> &'static str {
 }
 
 pub(super) fn table(ui: &mut Ui, checks: &DeviceChecks) {
-    let (buttons, palette) = (checks.buttons(), Palette::of(ui));
+    let buttons = checks.buttons();
+    let palette = Palette::of(ui);
     if buttons.is_empty() {
         return;
     }
@@ -30,7 +31,8 @@ pub(super) fn table(ui: &mut Ui, checks: &DeviceChecks) {
         ui.end_row();
         for (&control, check) in buttons {
             ui.label(number(short_name(control)));
-            let (plain, bad) = (palette.text, palette.warning);
+            let plain = palette.text;
+            let bad = palette.warning;
             for (count, color) in
                 [(check.presses, plain), (check.bounces, bad), (check.short_taps, plain), (check.merged, bad)]
             {

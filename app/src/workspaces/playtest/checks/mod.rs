@@ -28,7 +28,7 @@ impl Default for Checks {
 }
 
 impl Checks {
-    /// It takes the devices' own events, since pairing makes up releases and centres sticks.
+    /// The checks take the devices' own events, since pairing makes up releases and centres sticks.
     pub fn update(&mut self, model: &Model) {
         let rate = model.live.rate();
         self.devices.retain(|_, checks| checks.tick_rate() == rate);

@@ -11,7 +11,8 @@ pub(super) fn draw(ui: &mut Ui, name: &str, check: &StickCheck) {
     let palette = Palette::of(ui);
     let (rect, response) = ui.allocate_exact_size(Vec2::splat(SIDE), Sense::hover());
     response.on_hover_text("The line is the stick's trail, and the disc is the suggested dead zone");
-    let (painter, radius) = (ui.painter(), SIDE / 2.0 - 6.0);
+    let painter = ui.painter();
+    let radius = SIDE / 2.0 - 6.0;
     let place = |[x, y]: [f32; 2]| rect.center() + vec2(x, -y) * radius;
     let line = Stroke::new(1.0, palette.line);
     painter.rect_filled(rect, 6.0, palette.sunken);

@@ -10,8 +10,10 @@ use crate::theme::{Icon, Palette, number_font};
 use crate::widgets::{Button, empty};
 
 pub fn marks(ui: &mut Ui, session: &mut Session) {
-    let (palette, trace) = (Palette::of(ui), session.trace().clone());
-    let (notes, findings) = (&trace.body.markers, session.summaries.findings());
+    let palette = Palette::of(ui);
+    let trace = session.trace().clone();
+    let notes = &trace.body.markers;
+    let findings = session.summaries.findings();
     let mut orders = Vec::new();
     if notes.is_empty() && findings.is_empty() {
         empty(
@@ -43,7 +45,9 @@ pub fn marks(ui: &mut Ui, session: &mut Session) {
             }
         };
         line.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Tick {tick}: {text}")));
-        let (painter, y, left) = (ui.painter(), line.rect.center().y, line.rect.left() + 24.0 + 7.3 * digits);
+        let painter = ui.painter();
+        let y = line.rect.center().y;
+        let left = line.rect.left() + 24.0 + 7.3 * digits;
         icon.paint(painter, line.rect.left_center() + vec2(9.0, 0.0), 10.0, color);
         let ink = if tick == session.cursor { palette.accent } else { palette.weak };
         painter.text(pos2(left, y), Align2::RIGHT_CENTER, tick, number_font(), ink);

@@ -31,7 +31,7 @@ fn no_game(ui: &mut Ui, session: &mut Session, title: &str, advice: &str) {
     });
 }
 
-/// Fills a panel whose tick has not been looked into, with why.
+/// Fills a panel with the reason why its tick's state is not known yet.
 fn no_moment(ui: &mut Ui, session: &Session) {
     match (session.replay.failure(), &session.take) {
         (_, Some(_)) => {

@@ -10,7 +10,8 @@ use crate::widgets::{Button, empty, paint_match, play_area};
 use crate::workspaces::Cx;
 
 pub fn picture(ui: &mut Ui, session: &mut Session, cx: &mut Cx<'_>) {
-    let (palette, rect) = (Palette::of(ui), ui.available_rect_before_wrap());
+    let palette = Palette::of(ui);
+    let rect = ui.available_rect_before_wrap();
     if let Err(why) = session.replay.game() {
         let advice = format!(
             "{why} Attach a declared game here, or start netinput with --exec and the command that runs yours."

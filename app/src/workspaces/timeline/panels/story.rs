@@ -84,7 +84,8 @@ fn show_chapter(ui: &mut Ui, chapter: &Chapter, goes_on: bool) {
         Fate::Lost => (palette.danger, palette.danger),
         Fate::Unknown => (palette.faint, palette.weak),
     };
-    let (width, font) = (ui.available_width() - 8.0, FontId::proportional(12.0));
+    let width = ui.available_width() - 8.0;
+    let font = FontId::proportional(12.0);
     let text = ui.painter().layout(printable(&chapter.text).into(), font, ink, width - STEP_WIDTH);
     let (rect, row) = ui.allocate_exact_size(vec2(width, text.size().y + 5.0), Sense::hover());
     row.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("{}: {}", chapter.step, chapter.text)));

@@ -53,7 +53,8 @@ impl Systems {
             search_field(ui, &mut self.search, "Who changed this field?", ui.available_width() - 96.0);
             ui.label(caption(format!("tick {}", moment.tick)));
         });
-        let (search, mut listed) = (self.search.trim().to_lowercase(), Vec::new());
+        let search = self.search.trim().to_lowercase();
+        let mut listed = Vec::new();
         for system in systems {
             let named = system.name.to_lowercase().contains(&search);
             let changes =
@@ -78,8 +79,11 @@ impl Systems {
 }
 
 fn system_line(ui: &Ui, ids: &PlayerIds, response: Response, system: &SystemRun, count: usize, open: bool) {
-    let (palette, painter, rect) = (Palette::of(ui), ui.painter(), response.rect);
-    let (left, y) = (rect.left() + 16.0, rect.center().y);
+    let palette = Palette::of(ui);
+    let painter = ui.painter();
+    let rect = response.rect;
+    let left = rect.left() + 16.0;
+    let y = rect.center().y;
     response.widget_info(|| WidgetInfo::labeled(Role::TreeItem, true, format!("System {}", system.name)));
     if count > 0 {
         fold_mark(painter, pos2(left - 9.0, y), open, palette.weak);
@@ -114,7 +118,9 @@ pub fn change_line(
     to: Option<&Value>,
     style: ValueStyle,
 ) {
-    let (palette, painter, rect) = (Palette::of(ui), ui.painter(), response.rect);
+    let palette = Palette::of(ui);
+    let painter = ui.painter();
+    let rect = response.rect;
     let arrow = |show: fn(&Value) -> String| match (from.map(show), to.map(show)) {
         (Some(from), Some(to)) => format!("{from} → {to}"),
         (None, to) => format!("new: {}", to.unwrap_or_default()),
@@ -122,7 +128,8 @@ pub fn change_line(
     };
     let in_full = || format!("{path}: {}", arrow(Value::to_string));
     response.widget_info(|| WidgetInfo::labeled(Role::ListItem, true, in_full()));
-    let (left, y) = (rect.left() + 16.0, rect.center().y);
+    let left = rect.left() + 16.0;
+    let y = rect.center().y;
     let left = left
         + fitted(painter, pos2(left, y), (rect.right() - left) * 0.6, path, number_font(), palette.weak)
         + 8.0;

@@ -16,8 +16,10 @@ pub struct WhatIf {
 
 impl WhatIf {
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session, cx: &mut Cx<'_>) {
-        let (trace, at_hand) = (session.trace().clone(), session.replay.game().is_ok());
-        let (idle, mut order) = (!session.is_remaking() && session.take.is_none(), None);
+        let trace = session.trace().clone();
+        let at_hand = session.replay.game().is_ok();
+        let idle = !session.is_remaking() && session.take.is_none();
+        let mut order = None;
         let mut button = |ui: &mut Ui, enabled: bool, button: Button<'_>, gives: Option<Order>| {
             if ui.add_enabled(enabled && idle && gives.is_some(), button).clicked() {
                 order = gives;
@@ -78,7 +80,8 @@ impl WhatIf {
 
             section(ui, "Trim", "The new trace starts from the state that the match had reached.");
             ui.horizontal_wrapped(|ui| {
-                let (all, cursor) = (trace.ticks(), session.cursor);
+                let all = trace.ticks();
+                let cursor = session.cursor;
                 let selected = session.selection.as_ref().map(|selection| selection.ticks.clone());
                 for (label, ticks) in [
                     ("To the selection", selected.filter(|ticks| ticks.end - ticks.start > 1)),

@@ -15,7 +15,7 @@ const LINE: f32 = 1.5;
 #[derive(Default)]
 pub struct Canvas(pub Mesh);
 
-/// How values are laid up a lane.
+/// Maps values to heights in a lane.
 #[derive(Clone, Copy)]
 pub struct Heights {
     low: f32,
@@ -24,9 +24,10 @@ pub struct Heights {
 }
 
 impl Heights {
-    /// Room for 0 and for every value of a cell.
+    /// A scale with room for 0 and for every value of a cell.
     pub fn of(all: Cell, lane: Rangef) -> Self {
-        let (low, high) = (all.min.min(0.0), all.max.max(0.0));
+        let low = all.min.min(0.0);
+        let high = all.max.max(0.0);
         Self::between(low, if high > low { high } else { 1.0 }, lane)
     }
 
@@ -34,7 +35,7 @@ impl Heights {
         Self { low, high, lane }
     }
 
-    /// Room for a track's bounds, and for what it sent unless that is far beyond them.
+    /// A scale with room for a track's bounds, and for what it sent unless that is far beyond them.
     pub fn of_track(trace: &Trace, track: Track, sent: Cell, lane: Rangef) -> Self {
         let field = &trace.header.input.fields()[track.lane(trace).field];
         let [min, max] = match &field.kind {
@@ -90,7 +91,8 @@ pub fn nearest_word(field: &Field, number: f64) -> Word {
 impl Canvas {
     #[inline]
     pub fn fill(&mut self, across: Rangef, up: Rangef, color: Color32) {
-        let (mesh, corner) = (&mut self.0, |x, y| Vertex { pos: pos2(x, y), uv: WHITE_UV, color });
+        let mesh = &mut self.0;
+        let corner = |x, y| Vertex { pos: pos2(x, y), uv: WHITE_UV, color };
         let first = mesh.vertices.len() as u32;
         mesh.indices.extend_from_slice(&[first, first + 1, first + 2, first + 2, first + 1, first + 3]);
         mesh.vertices.extend_from_slice(&[
@@ -101,7 +103,7 @@ impl Canvas {
         ]);
     }
 
-    /// Takes cells, and draws a bar where they are not 0: paler where that is so for part of the time.
+    /// Takes cells, and draws a bar where they are not 0: a paler one where a cell is 0 for part of its time.
     pub fn bars(&mut self, axis: TimeAxis, up: Rangef, color: Color32) -> impl FnMut(Range<u64>, Cell) {
         const SHADES: usize = 6;
         let shades: [Color32; SHADES + 1] =
@@ -126,9 +128,11 @@ impl Canvas {
         heights: Heights,
         color: Color32,
     ) -> impl FnMut(Range<u64>, Cell) {
-        let (under, band, rest) =
-            (color.gamma_multiply(0.16), color.gamma_multiply(0.6), color.gamma_multiply(0.45));
-        let (zero, mut last) = (heights.y(0.0), None::<Rangef>);
+        let under = color.gamma_multiply(0.16);
+        let band = color.gamma_multiply(0.6);
+        let rest = color.gamma_multiply(0.45);
+        let zero = heights.y(0.0);
+        let mut last = None::<Rangef>;
         move |time, cell| {
             if cell.is_empty() {
                 return last = None;
@@ -184,7 +188,8 @@ impl Canvas {
     #[inline]
     fn stretch(&mut self, right: f32) {
         if let [.., top, _, bottom] = &mut self.0.vertices[..] {
-            (top.pos.x, bottom.pos.x) = (right, right);
+            top.pos.x = right;
+            bottom.pos.x = right;
         }
     }
 }

@@ -28,7 +28,7 @@ pub struct Grid<'a> {
 pub enum Gesture {
     /// Marks out ticks and tracks, from a row and a tick, for the tool to act on.
     Sweep { row: usize, tick: Tick },
-    /// Drags the selection, from a time.
+    /// Drags the selection. It holds the time at which the drag began.
     Move { from: f64 },
     /// Draws values by hand.
     Curve { track: Track, row: usize, last: Tick, points: BTreeMap<Tick, f64> },
@@ -45,8 +45,8 @@ impl Grid<'_> {
     }
 
     fn swept(&self, trace: &Trace, row: usize, tick: Tick, pointer: Pos2, tool: Tool) -> Selection {
-        let (to_row, to) =
-            (if tool == Tool::Paint { row } else { self.index_at(pointer.y) }, self.axis.tick_at(pointer.x));
+        let to_row = if tool == Tool::Paint { row } else { self.index_at(pointer.y) };
+        let to = self.axis.tick_at(pointer.x);
         let rows = self.rows.get(row.min(to_row)..=row.max(to_row)).unwrap_or_default();
         let mut tracks: Vec<Track> = rows.iter().filter_map(|(row, _)| row.track()).collect();
         // A sweep along a player's own row takes all their lanes.
@@ -120,9 +120,10 @@ impl Grid<'_> {
         control: Option<Control>,
         x: f32,
     ) -> Option<(Press, Tick)> {
-        let (axis, events) =
-            (self.axis.in_micros(trace.header.tick_rate), &trace.body.events[player.index()]);
-        let (from, to) = (axis.time_at(x - REACH) as u64, axis.time_at(x + REACH) as u64);
+        let axis = self.axis.in_micros(trace.header.tick_rate);
+        let events = &trace.body.events[player.index()];
+        let from = axis.time_at(x - REACH) as u64;
+        let to = axis.time_at(x + REACH) as u64;
         let earlier = events
             [..events.partition_point(|latched| latched.tick <= self.axis.tick_at(x + REACH) + 1)]
             .iter()
@@ -131,22 +132,22 @@ impl Grid<'_> {
         let mut earlier = earlier.filter(|(_, e)| {
             e.event.time.0 <= to && control.is_none_or(|control| control == e.event.control)
         });
-        let (mut index, mut latched) = earlier.next()?;
-        let (found, released) = (
-            latched.event.control,
-            latched.event.control.index() >= Control::AXES && latched.event.value < 0.5,
-        );
+        let (index, latched) = earlier.next()?;
+        let found = latched.event.control;
+        let released = latched.event.control.index() >= Control::AXES && latched.event.value < 0.5;
         if latched.event.time.0 < from && (released || control.is_none()) {
             return None;
         } else if released {
-            (index, latched) = earlier.find(|(_, e)| e.event.control == found)?;
+            let (index, press) = earlier.find(|(_, e)| e.event.control == found)?;
+            return Some((Press::Device(player, index), press.tick));
         }
         Some((Press::Device(player, index), latched.tick))
     }
 
     /// Moves the cursor to a place, and follows the press there if there is one.
     pub fn pick(&self, session: &mut Session, pointer: Pos2) {
-        let (row, tick) = (self.row_at(pointer.y), self.axis.tick_at(pointer.x));
+        let row = self.row_at(pointer.y);
+        let tick = self.axis.tick_at(pointer.x);
         let press = self.press_at(session.trace(), pointer);
         session.selection =
             row.and_then(Row::track).map(|track| Selection { tracks: vec![track], ticks: tick..tick + 1 });
@@ -194,7 +195,8 @@ impl Gesture {
     }
 
     fn begin(grid: &Grid<'_>, session: &mut Session, origin: Pos2) -> Self {
-        let (row, tick) = (grid.index_at(origin.y), grid.axis.tick_at(origin.x));
+        let row = grid.index_at(origin.y);
+        let tick = grid.axis.tick_at(origin.x);
         match (session.tool, grid.row_at(origin.y).and_then(Row::track)) {
             (Tool::Select, _) if grid.is_on_selection(session, origin) => {
                 Self::Move { from: grid.axis.time_at(origin.x) }
@@ -238,7 +240,8 @@ impl Gesture {
             }
             Self::Curve { track, row, last, points } => {
                 let Some(heights) = grid.heights(session, *track, *row) else { return };
-                let (tick, before) = (grid.axis.tick_at(pointer.x), *last);
+                let tick = grid.axis.tick_at(pointer.x);
+                let before = *last;
                 points.retain(|&at, _| at == before || at < tick.min(before) || at > tick.max(before));
                 points.insert(tick, heights.value_at(pointer.y));
                 *last = tick;

@@ -45,9 +45,10 @@ pub fn brief(value: &Value) -> String {
 
 /// The ticks at which the pinned fields are read for a view, and how far apart they are.
 pub fn plotted_ticks(trace: &Trace, axis: TimeAxis) -> (Vec<Tick>, u64) {
-    let (all, shown) = (trace.ticks(), axis.shown());
+    let all = trace.ticks();
+    let shown = axis.shown();
     let stride = ((axis.view.span / PLOT_POINTS).ceil() as u64).next_power_of_two();
-    // These end where saved states are, so that a wide view runs no tick at all.
+    // Ticks this far apart fall on saved states, so that a wide view runs no tick at all.
     let steps = (Tick(shown.start) - all.start) / stride..=(Tick(shown.end) - all.start) / stride + 1;
     let mut ticks: Vec<Tick> =
         steps.map(|step| (all.start + (step * stride).saturating_sub(1)).min(all.end - 1)).collect();
@@ -57,7 +58,8 @@ pub fn plotted_ticks(trace: &Trace, axis: TimeAxis) -> (Vec<Tick>, u64) {
 
 impl Lanes<'_> {
     pub fn row(&mut self, session: &mut Session, row: Row, up: Rangef, open: bool) {
-        let (axis, trace) = (self.axis, session.editor.trace().clone());
+        let axis = self.axis;
+        let trace = session.editor.trace().clone();
         match row {
             Row::Plot(pin) => self.plot(session, pin, up),
             Row::Rollbacks => {
@@ -74,9 +76,13 @@ impl Lanes<'_> {
     }
 
     fn slot(&mut self, session: &mut Session, slot: Slot, up: Rangef, open: bool) {
-        let (axis, palette, color) = (self.axis, self.palette, self.palette.slot(slot));
-        let (trace, summaries) = (session.editor.trace(), &mut session.summaries);
-        let (band, edge) = (up.shrink(2.0), Rangef::new(up.min + 2.0, up.min + 5.0));
+        let axis = self.axis;
+        let palette = self.palette;
+        let color = self.palette.slot(slot);
+        let trace = session.editor.trace();
+        let summaries = &mut session.summaries;
+        let band = up.shrink(2.0);
+        let edge = Rangef::new(up.min + 2.0, up.min + 5.0);
         if let Some(player) = slot.player() {
             self.canvas.marks(
                 summaries.marks(trace, Marks::Present(player)),
@@ -119,7 +125,8 @@ impl Lanes<'_> {
         let comings = in_ticks(&trace.body.presence, &shown, |change| change.tick).iter();
         let mut free = f32::MIN;
         for change in comings.filter(|change| change.player == player) {
-            let (x, side) = (axis.x(change.tick.0 as f64), if change.joined { 6.0 } else { -6.0 });
+            let x = axis.x(change.tick.0 as f64);
+            let side = if change.joined { 6.0 } else { -6.0 };
             if x >= free {
                 let corners =
                     vec![pos2(x, band.min + 3.0), pos2(x + side, up.center()), pos2(x, band.max - 3.0)];
@@ -130,9 +137,12 @@ impl Lanes<'_> {
     }
 
     fn track(&mut self, session: &mut Session, track: Track, up: Rangef) {
-        let (axis, color) = (self.axis, self.palette.slot(track.slot));
-        let (trace, summaries) = (session.editor.trace(), &mut session.summaries);
-        let (lane, signal) = (track.lane(trace), Signal::of(trace, track));
+        let axis = self.axis;
+        let color = self.palette.slot(track.slot);
+        let trace = session.editor.trace();
+        let summaries = &mut session.summaries;
+        let lane = track.lane(trace);
+        let signal = Signal::of(trace, track);
         let Some(summary) = summaries.track(trace, track) else { return };
         if lane.is_button() {
             summary.cells(signal, axis.scale(), axis.shown(), self.canvas.bars(axis, up.shrink(3.0), color));
@@ -162,7 +172,8 @@ impl Lanes<'_> {
 
     /// A stroke for each event, where they are far enough apart to tell.
     fn events(&mut self, trace: &Trace, player: PlayerId, up: Rangef) {
-        let (shown, axis) = (self.axis.shown(), self.axis.in_micros(trace.header.tick_rate));
+        let shown = self.axis.shown();
+        let axis = self.axis.in_micros(trace.header.tick_rate);
         let events =
             in_ticks(&trace.body.events[player.index()], &(Tick(shown.start)..Tick(shown.end + 1)), |e| {
                 e.tick
@@ -179,8 +190,8 @@ impl Lanes<'_> {
             return;
         }
         for latched in events {
-            let (x, is_button) =
-                (axis.x(latched.event.time.0 as f64), latched.event.control.kind() == ControlKind::Button);
+            let x = axis.x(latched.event.time.0 as f64);
+            let is_button = latched.event.control.kind() == ControlKind::Button;
             let (inset, color) =
                 if is_button { (3.0, self.palette.player(player)) } else { (6.0, self.palette.faint) };
             self.canvas.fill(Rangef::new(x - 0.6, x + 0.6), up.shrink(inset), color);
@@ -189,7 +200,8 @@ impl Lanes<'_> {
 
     fn control(&mut self, session: &mut Session, player: PlayerId, control: Control, up: Rangef) {
         let trace = session.editor.trace();
-        let (axis, color) = (self.axis.in_micros(trace.header.tick_rate), self.palette.player(player));
+        let axis = self.axis.in_micros(trace.header.tick_rate);
+        let color = self.palette.player(player);
         let Some(series) = session.summaries.marks(trace, Marks::Control(player, control)) else { return };
         if control.index() < Control::AXES {
             let heights = Heights::of(series.whole(), up.shrink(2.0));

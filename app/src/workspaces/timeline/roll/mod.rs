@@ -52,7 +52,8 @@ pub struct Roll {
 
 impl Roll {
     pub fn new(document: &Document, followed: PlayerId) -> Self {
-        let (trace, cursor) = (document.trace(), document.cursor());
+        let trace = document.trace();
+        let cursor = document.cursor();
         let span = OPENING_SECONDS * trace.header.tick_rate.per_second();
         let ticks = trace.ticks();
         let view = if cursor == ticks.start {
@@ -107,7 +108,8 @@ impl Roll {
 
         self.steer(ui, session, Rect::from_x_y_ranges(across, area.y_range()), notes.top());
         if let Some(view) = ruler::overview(ui, session, overview, self.view) {
-            (self.view, self.goal) = (view.within(TimeWindow::of(&self.ticks)), None);
+            self.view = view.within(TimeWindow::of(&self.ticks));
+            self.goal = None;
         }
         let axis = TimeAxis::new(across, self.view);
         let painter = ui.painter_at(Rect::from_x_y_ranges(across, ruler.bottom() - 4.0..=area.bottom()));
@@ -120,7 +122,9 @@ impl Roll {
         ruler::notes(ui, session, notes, axis);
         // More players lie below, so the bar shows even when nothing points at it.
         let bar = &mut ui.spacing_mut().scroll;
-        (bar.bar_width, bar.floating_width, bar.dormant_handle_opacity) = (SCROLL_BAR - 2.0, 4.0, 0.35);
+        bar.bar_width = SCROLL_BAR - 2.0;
+        bar.floating_width = 4.0;
+        bar.dormant_handle_opacity = 0.35;
         ScrollArea::vertical()
             .auto_shrink(false)
             .show_viewport(ui, |ui, viewport| self.rows(ui, session, axis, viewport));
@@ -152,12 +156,14 @@ impl Roll {
 
     /// Moves the view with the wheel, the zoom orders and the cursor. Above `strips_end` the wheel zooms.
     fn steer(&mut self, ui: &Ui, session: &mut Session, rect: Rect, strips_end: f32) {
-        let (whole, cursor) = (TimeWindow::of(&session.trace().ticks()), session.cursor.0 as f64 + 0.5);
+        let whole = TimeWindow::of(&session.trace().ticks());
+        let cursor = session.cursor.0 as f64 + 0.5;
         if std::mem::replace(&mut self.ticks, session.trace().ticks()) != self.ticks {
-            (self.view, self.goal) = (whole, None);
+            self.view = whole;
+            self.goal = None;
         }
-        let (aim, was) =
-            (self.goal.unwrap_or(self.view), std::mem::replace(&mut self.cursor, session.cursor));
+        let aim = self.goal.unwrap_or(self.view);
+        let was = std::mem::replace(&mut self.cursor, session.cursor);
         let running = session.playhead.playing || session.take.is_some();
         if was != session.cursor && running && aim.holds(was.0 as f64 + 0.5) && cursor > aim.start {
             self.view.start = self.view.start.max(cursor - LEAD * self.view.span);
@@ -190,7 +196,8 @@ impl Roll {
             let share = 1.0 - (-18.0 * f64::from(ui.input(|input| input.stable_dt))).exp();
             self.view = self.view.towards(goal, share);
             if self.view.is_near(goal) {
-                (self.view, self.goal) = (goal, None);
+                self.view = goal;
+                self.goal = None;
             }
         }
         if let Some(pointer) = ui.ctx().pointer_hover_pos().filter(|_| ui.rect_contains_pointer(rect)) {
@@ -224,7 +231,8 @@ impl Roll {
     }
 
     fn rows(&mut self, ui: &mut Ui, session: &mut Session, axis: TimeAxis, viewport: Rect) {
-        let (palette, top_left) = (Palette::of(ui), ui.max_rect().min);
+        let palette = Palette::of(ui);
+        let top_left = ui.max_rect().min;
         let news = self.new_row(session);
         let mut rows = self.folds.rows(session);
         ui.set_height(rows.last().map_or(0.0, |(_, up)| up.max));
@@ -288,8 +296,10 @@ impl Roll {
 
 /// What a player's own row marks at a place.
 fn describe(session: &Session, row: Row, axis: TimeAxis, x: f32) -> Option<String> {
-    let (Row::Slot(slot), body) = (row, &session.trace().body) else { return None };
-    let (player, near) = (slot.player()?, axis.tick_at(x - 5.0)..axis.tick_at(x + 5.0) + 1);
+    let Row::Slot(slot) = row else { return None };
+    let body = &session.trace().body;
+    let player = slot.player()?;
+    let near = axis.tick_at(x - 5.0)..axis.tick_at(x + 5.0) + 1;
     let comings =
         in_ticks(&body.presence, &near, |change| change.tick).iter().filter(|change| change.player == player);
     let commands = in_ticks(&body.commands, &near, |command| command.tick)

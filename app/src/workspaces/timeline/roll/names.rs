@@ -51,11 +51,14 @@ pub fn fold_mark(painter: &Painter, center: egui::Pos2, open: bool, color: Color
 
 /// Returns the pin to take out, if its button was clicked.
 pub fn show(ui: &Ui, session: &mut Session, folds: &mut Folds, row: Row, rect: Rect) -> Option<usize> {
-    let (palette, painter, trace) = (Palette::of(ui), ui.painter(), session.trace().clone());
+    let palette = Palette::of(ui);
+    let painter = ui.painter();
+    let trace = session.trace().clone();
     let id = ui.scope_id().with(row);
     let response = ui.interact(rect, id, Sense::CLICK);
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, full_name(session, row)));
-    let (mut line, mut unpinned) = (rect.shrink2(vec2(6.0, 0.0)), None);
+    let mut line = rect.shrink2(vec2(6.0, 0.0));
+    let mut unpinned = None;
     if let Some(open) = folds.is_open(row) {
         let indent = if let Row::Slot(_) = row { 4.0 } else { 16.0 };
         let color = if response.hovered() { palette.text } else { palette.weak };
@@ -79,7 +82,8 @@ pub fn show(ui: &Ui, session: &mut Session, folds: &mut Folds, row: Row, rect: R
             (14.0, name, strong_font(12.0), palette.slot(slot))
         }
         Row::Track(track) => {
-            let (lane, word) = (track.lane(&trace), track.word(&trace, session.cursor));
+            let lane = track.lane(&trace);
+            let word = track.word(&trace, session.cursor);
             let mended =
                 session.summaries.mended(track).is_some_and(|mended| mended.at(session.cursor.0) > 0.0);
             let style = if mended { ValueStyle::Changed } else { ValueStyle::Sent };

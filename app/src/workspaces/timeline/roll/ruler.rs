@@ -16,7 +16,8 @@ const ROUND_SECONDS: [u64; 13] = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1
 
 /// The ticks between the ruler's labels: round numbers of ticks close up, and of seconds further out.
 pub fn label_step(axis: TimeAxis, rate: TickRate) -> u64 {
-    let (least, second) = (LABEL_ROOM / axis.width, u64::from(rate.rounded()));
+    let least = LABEL_ROOM / axis.width;
+    let second = u64::from(rate.rounded());
     let ticks = [1, 2, 5, 10, 20, 50, 100, 200].into_iter().filter(|&ticks| 2 * ticks <= second);
     let hours = (1..40).map(|power| 3600 << power);
     let mut steps = ticks.chain(ROUND_SECONDS.into_iter().chain(hours).map(|seconds| seconds * second));
@@ -31,14 +32,17 @@ pub fn multiples(axis: TimeAxis, step: u64) -> impl Iterator<Item = u64> {
 
 /// Draws the whole trace small. Returns the view that the pointer has dragged it to.
 pub fn overview(ui: &Ui, session: &mut Session, rect: Rect, view: TimeWindow) -> Option<TimeWindow> {
-    let (palette, painter, trace) = (Palette::of(ui), ui.painter_at(rect), session.trace().clone());
+    let palette = Palette::of(ui);
+    let painter = ui.painter_at(rect);
+    let trace = session.trace().clone();
     let whole = TimeAxis::new(rect.x_range(), TimeWindow::of(&trace.ticks()));
     let response = ui
         .interact(rect, ui.scope_id().with("overview"), Sense::CLICK | Sense::DRAG)
         .on_hover_cursor(CursorIcon::Grab);
     response.widget_info(|| WidgetInfo::labeled(Role::ScrollBar, true, "Overview"));
 
-    let (mut canvas, up) = (Canvas::default(), rect.y_range());
+    let mut canvas = Canvas::default();
+    let up = rect.y_range();
     canvas.fill(rect.x_range(), up, palette.sunken);
     if let Some(activity) = session.summaries.marks(&trace, Marks::Activity) {
         canvas.columns(
@@ -85,16 +89,16 @@ pub fn overview(ui: &Ui, session: &mut Session, rect: Rect, view: TimeWindow) ->
 
 /// Draws the times. Dragging along it scrubs, or with Shift selects ticks.
 pub fn ruler(ui: &Ui, session: &mut Session, rect: Rect, axis: TimeAxis) {
-    let (palette, painter, rate) = (Palette::of(ui), ui.painter_at(rect), session.trace().header.tick_rate);
+    let palette = Palette::of(ui);
+    let painter = ui.painter_at(rect);
+    let rate = session.trace().header.tick_rate;
     let response = ui
         .interact(rect, ui.scope_id().with("ruler"), Sense::CLICK | Sense::DRAG)
         .on_hover_cursor(CursorIcon::ResizeHorizontal);
     response.widget_info(|| WidgetInfo::labeled(Role::Slider, true, "Ruler"));
     if let Some(pointer) = response.interact_pointer_pos() {
-        let (tick, (shift, origin)) = (
-            axis.tick_at(pointer.x),
-            ui.input(|input| (input.modifiers.shift, input.pointer.press_origin())),
-        );
+        let tick = axis.tick_at(pointer.x);
+        let (shift, origin) = ui.input(|input| (input.modifiers.shift, input.pointer.press_origin()));
         match origin.map(|origin| axis.tick_at(origin.x)) {
             Some(from) if shift => {
                 session.selection =
@@ -111,7 +115,8 @@ pub fn ruler(ui: &Ui, session: &mut Session, rect: Rect, axis: TimeAxis) {
         painter.rect_filled(band, 0.0, palette.accent.gamma_multiply(2.0 * strength));
     }
     let flag = painter.layout_no_wrap(session.cursor.to_string(), number_font(), palette.on_accent);
-    let (middle, half) = (axis.middle(session.cursor), flag.size().x / 2.0 + 5.0);
+    let middle = axis.middle(session.cursor);
+    let half = flag.size().x / 2.0 + 5.0;
     let flag_rect = rect.x_range().contains(middle).then(|| {
         let center = pos2(middle.min(rect.right() - half).max(rect.left() + half), rect.center().y - 1.0);
         Rect::from_center_size(center, vec2(2.0 * half, 16.0))
@@ -124,7 +129,8 @@ pub fn ruler(ui: &Ui, session: &mut Session, rect: Rect, axis: TimeAxis) {
             painter.galley(place.min, text, color);
         }
     };
-    let (step, second) = (label_step(axis, rate), u64::from(rate.rounded()));
+    let step = label_step(axis, rate);
+    let second = u64::from(rate.rounded());
     for tick in multiples(axis, step) {
         let time = rate.start_of(Tick(tick)).to_string();
         let text = if step < second { tick.to_string() } else { time.trim_end_matches(".000").into() };
@@ -157,7 +163,9 @@ pub fn ruler(ui: &Ui, session: &mut Session, rect: Rect, axis: TimeAxis) {
 
 /// Draws the notes and the findings. Pointing at one reads it out, and a click goes to it.
 pub fn notes(ui: &Ui, session: &mut Session, rect: Rect, axis: TimeAxis) {
-    let (palette, painter, trace) = (Palette::of(ui), ui.painter_at(rect), session.trace().clone());
+    let palette = Palette::of(ui);
+    let painter = ui.painter_at(rect);
+    let trace = session.trace().clone();
     let shown = Tick(axis.shown().start)..Tick(axis.shown().end);
     let findings = in_ticks(session.summaries.findings(), &shown, |finding| finding.tick);
     if findings.len() <= rect.width() as usize / 24 {

@@ -62,7 +62,8 @@ fn selection(ui: &mut Ui, session: &mut Session, typed: &mut String) {
         }
         return;
     };
-    let (id, trace) = (ui.scope_id().with("value"), session.trace().clone());
+    let id = ui.scope_id().with("value");
+    let trace = session.trace().clone();
     let lane = track.lane(&trace);
     if !ui.memory(|memory| memory.has_focus(id)) {
         *typed = lane.kind.value(track.word(&trace, ticks.start)).to_string();
@@ -107,10 +108,9 @@ fn legend(ui: &mut Ui) {
 pub fn menu(ui: &mut Ui, session: &mut Session) {
     let (tracks, ticks): (Vec<Track>, _) =
         session.selection.clone().map(|s| (s.tracks, s.ticks)).unwrap_or_default();
-    let (at_hand, take_over) = (
-        session.replay.game().is_ok(),
-        format!("Take over player {} from here", session.trace().header.player_ids.show(session.player)),
-    );
+    let at_hand = session.replay.game().is_ok();
+    let take_over =
+        format!("Take over player {} from here", session.trace().header.player_ids.show(session.player));
     for (label, enabled, order) in [
         ("Type a value", tracks.len() == 1, Order::Prompt(Prompt::Value)),
         ("Erase the selection", !tracks.is_empty(), Order::EraseSelection),

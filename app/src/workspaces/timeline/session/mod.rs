@@ -23,7 +23,7 @@ pub use take::Take;
 
 use crate::model::{Document, Job, Model, Revision, Tab};
 
-/// Some ticks, of some tracks or of none.
+/// The selected ticks and tracks. A selection on the ruler has no tracks.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Selection {
     pub tracks: Vec<Track>,
@@ -42,7 +42,7 @@ pub struct Session {
     pub summaries: Summaries,
     pub selection: Option<Selection>,
     pub tool: Tool,
-    /// A field that was asked for by its shortcut. Whoever draws it takes this.
+    /// The text field that a shortcut asked to focus. The panel that draws the field takes this.
     pub prompt: Option<Prompt>,
     /// Changes of view that were asked for. The piano roll takes them.
     pub zooms: Vec<Zoom>,
@@ -86,7 +86,7 @@ impl Session {
         self.editor.trace()
     }
 
-    /// Has something done before the next frame.
+    /// Queues an order, which is carried out before the next frame.
     pub fn order(&mut self, order: Order) {
         self.orders.push(order);
         self.ctx.request_repaint();
@@ -110,11 +110,13 @@ impl Session {
         }
         self.watch_remaking(model);
         self.run_take(model);
-        let (shown, live) = (model.tab == Tab::Timeline, model.tab == Tab::Live);
+        let shown = model.tab == Tab::Timeline;
+        let live = model.tab == Tab::Live;
         let Some(document) = &mut model.document else { return };
         document.playing &= !live && self.take.is_none();
         self.playhead.advance(document, self.selection.as_ref().map(|selection| &selection.ticks), &self.ctx);
-        (self.cursor, self.player) = (document.cursor(), model.player);
+        self.cursor = document.cursor();
+        self.player = model.player;
         if shown {
             let wanted = self.take.is_none().then_some(self.cursor);
             self.replay.update(self.editor.trace(), wanted, self.player, &model.jobs, &self.ctx);
@@ -138,7 +140,9 @@ impl Session {
 
     fn start_over(&mut self, document: &Document) {
         self.replay.restart(document);
-        (self.summaries, self.selection, self.take) = Default::default();
+        self.summaries = Summaries::default();
+        self.selection = None;
+        self.take = None;
     }
 
     /// Shows the editor's trace everywhere, and forgets what a change to it made void.
@@ -162,8 +166,8 @@ impl Session {
     }
 
     fn watch_remaking(&mut self, model: &mut Model) {
-        let Some((job, label, version)) = &mut self.remaking else { return };
-        let (Some(made), label, version) = (job.poll(), *label, *version) else { return };
+        let Some((ref mut job, label, version)) = self.remaking else { return };
+        let Some(made) = job.poll() else { return };
         self.remaking = None;
         let Some(trace) = model.messages.or_report(made) else { return };
         if version != self.editor.version() {

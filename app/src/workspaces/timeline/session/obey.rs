@@ -77,9 +77,10 @@ impl Session {
         self.publish(changed, model);
     }
 
-    /// How far the selection can go of the way asked, so that none of it falls off the trace.
+    /// Shortens a move of the selection, so that none of it falls off the trace.
     pub fn room_to_move(&self, by: i64) -> i64 {
-        let (all, Some(Selection { ticks, .. })) = (self.trace().ticks(), &self.selection) else { return 0 };
+        let Some(Selection { ticks, .. }) = &self.selection else { return 0 };
+        let all = self.trace().ticks();
         by.clamp(-((ticks.start - all.start) as i64), (all.end - ticks.end) as i64)
     }
 
@@ -97,7 +98,8 @@ impl Session {
     }
 
     fn find(&mut self, cursor: Tick, heading: Heading, landmark: Landmark) -> Option<Tick> {
-        let (trace, forward) = (self.trace().clone(), heading == Heading::Forward);
+        let trace = self.trace().clone();
+        let forward = heading == Heading::Forward;
         let stride = |ticks: u64| Some(if forward { cursor + ticks } else { cursor - ticks });
         let nearest = |ticks: &mut dyn Iterator<Item = Tick>| match forward {
             true => ticks.filter(|&tick| tick > cursor).min(),
@@ -123,7 +125,8 @@ impl Session {
     }
 
     fn remake(&mut self, remake: Remake, model: &Model) {
-        let (draft, game) = (self.editor.draft().clone(), self.replay.game().ok().cloned());
+        let draft = self.editor.draft().clone();
+        let game = self.replay.game().ok().cloned();
         let (doing, label) = match remake {
             Remake::Trim(_) => ("Trimming", "trim"),
             Remake::Resample(_) => ("Replaying the device events", "replay of the device events"),

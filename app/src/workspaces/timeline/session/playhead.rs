@@ -42,15 +42,14 @@ impl Playhead {
         selected: Option<&Range<Tick>>,
         ctx: &egui::Context,
     ) {
-        let (now, last) = (ctx.input(|input| input.time), self.last.take());
+        let now = ctx.input(|input| input.time);
+        let last = self.last.take();
         let all = document.trace().ticks();
         if document.playing {
             let per_second = self.speed * document.trace().header.tick_rate.per_second();
             let due = last.map_or(0.0, |(then, part)| part + (now - then).min(LONGEST_FRAME) * per_second);
-            let (ticks, next) = (
-                selected.filter(|ticks| ticks.end - ticks.start > 1).unwrap_or(&all),
-                document.cursor() + due as u64,
-            );
+            let ticks = selected.filter(|ticks| ticks.end - ticks.start > 1).unwrap_or(&all);
+            let next = document.cursor() + due as u64;
             if self.looping && !ticks.contains(&next) {
                 document.seek(ticks.start);
             } else {

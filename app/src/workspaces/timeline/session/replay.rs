@@ -28,12 +28,12 @@ pub struct Replay {
     moment: Option<Arc<Moment>>,
     press: Option<Press>,
     story: Option<Result<Story, String>>,
-    /// Tells a story where there is no game, and so no worker.
+    /// Works out a press's story when there is no game, and so no worker.
     telling: Option<Job<Option<Story>>>,
     resumed: Option<Result<(Tick, Resume), String>>,
     pins: Arc<[String]>,
     points: BTreeMap<Tick, Vec<Option<f64>>>,
-    asked: Asked,
+    asked: SeekerRequests,
     built: f32,
     building: bool,
     failure: Option<String>,
@@ -41,7 +41,7 @@ pub struct Replay {
 
 /// The last question of each kind, and which of them are still open.
 #[derive(Default)]
-struct Asked {
+struct SeekerRequests {
     picture: Option<(Tick, PlayerId, Vec2)>,
     moment: Option<(Tick, Instant)>,
     story: bool,
@@ -67,7 +67,7 @@ impl Replay {
             resumed: None,
             pins: Arc::default(),
             points: BTreeMap::new(),
-            asked: Asked::default(),
+            asked: SeekerRequests::default(),
             built: 0.0,
             building: true,
             failure: None,
@@ -82,7 +82,8 @@ impl Replay {
     pub(super) fn edited(&mut self, trace: &Arc<Trace>, from: Tick) {
         self.worker.iter_mut().for_each(|worker| worker.replace_trace(trace.clone(), from));
         self.points.split_off(&from);
-        (self.asked, self.failure) = Default::default();
+        self.asked = Default::default();
+        self.failure = Default::default();
         // An erased press has no story. The run that is left there is not the one that was picked.
         let erased = |press: &mut Press| matches!(*press, Press::Input(track, tick) if track.word(trace, tick) == track.default_word(trace));
         if self.press.take_if(erased).is_some() {
@@ -100,7 +101,7 @@ impl Replay {
         self.picture.as_ref()
     }
 
-    /// The last tick that was looked into, which trails a moving cursor.
+    /// The last tick whose state was read. It trails a moving cursor.
     pub fn moment(&self) -> Option<&Arc<Moment>> {
         self.moment.as_ref()
     }
@@ -119,7 +120,8 @@ impl Replay {
     }
 
     pub fn follow(&mut self, press: Option<Press>) {
-        (self.press, self.asked.story) = (press, false);
+        self.press = press;
+        self.asked.story = false;
         self.story.take_if(|_| press.is_none());
     }
 
@@ -148,7 +150,8 @@ impl Replay {
             pins.push(path.into());
         }
         self.pins = pins.into();
-        (self.points, self.asked.points) = Default::default();
+        self.points = Default::default();
+        self.asked.points = Default::default();
     }
 
     /// A pinned field's value after a tick: None until it is known, and Some(None) if it has none.
@@ -179,7 +182,7 @@ impl Replay {
     }
 
     pub(super) fn is_settled(&self) -> bool {
-        let Asked { picture, moment, points, open, .. } = &self.asked;
+        let SeekerRequests { picture, moment, points, open, .. } = &self.asked;
         let behind = picture.map(|asked| asked.0) != moment.map(|asked| asked.0);
         let plotted = points.iter().all(|tick| self.points.contains_key(tick));
         plotted && !(open.contains(&true) || behind || self.building && self.built().is_some())
@@ -219,7 +222,8 @@ impl Replay {
             .moment
             .is_none_or(|(tick, when)| tick != cursor && (at_rest || when.elapsed() > STATE_INTERVAL))
         {
-            (self.asked.moment, self.asked.open[MOMENT]) = (Some((cursor, Instant::now())), true);
+            self.asked.moment = Some((cursor, Instant::now()));
+            self.asked.open[MOMENT] = true;
             self.ask(Question::Moment(cursor));
         }
         if std::mem::replace(&mut self.asked.picture, picture) != picture {
@@ -246,7 +250,8 @@ impl Replay {
             match answer {
                 Answer::Picture(tick, shapes) => {
                     self.asked.open[PICTURE] &= self.asked.picture.is_some_and(|asked| asked.0 != tick);
-                    (self.picture, self.failure) = (Some((tick, shapes)), None);
+                    self.picture = Some((tick, shapes));
+                    self.failure = None;
                 }
                 Answer::Moment(moment) => {
                     self.asked.open[MOMENT] &= self.asked.moment.is_some_and(|asked| asked.0 != moment.tick);
@@ -265,13 +270,20 @@ impl Replay {
     }
 
     fn told(&mut self, story: Option<Result<Story, String>>) {
-        (self.story, self.asked.open[STORY]) = (story.filter(|_| self.press.is_some()), false);
+        self.story = story.filter(|_| self.press.is_some());
+        self.asked.open[STORY] = false;
     }
 
     fn failed(&mut self, question: Option<Question>, failure: String) {
         match question {
-            Some(Question::Picture(..)) => (self.failure, self.asked.open[PICTURE]) = (Some(failure), false),
-            Some(Question::Moment(_)) => (self.moment, self.asked.open[MOMENT]) = (None, false),
+            Some(Question::Picture(..)) => {
+                self.failure = Some(failure);
+                self.asked.open[PICTURE] = false;
+            }
+            Some(Question::Moment(_)) => {
+                self.moment = None;
+                self.asked.open[MOMENT] = false;
+            }
             Some(Question::Story(_)) => self.told(Some(Err(failure))),
             Some(Question::Resume(_)) => self.resumed = Some(Err(failure)),
             Some(Question::Numbers(_, ticks)) => {

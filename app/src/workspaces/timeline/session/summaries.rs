@@ -62,7 +62,7 @@ impl Summaries {
             self.survey = Some(jobs.spawn("Marking the lanes", move |progress| {
                 let trace = document.trace();
                 let mut survey = Survey { mended: Vec::new(), findings: findings(trace) };
-                // A game that fails says so where the match is shown, and the findings need none.
+                // A game's failure is reported in the Match panel, and the findings can do without a game.
                 let Ok(mut game) = document.open_game() else { return Ok(survey) };
                 let started = game.start(trace.header.tick_rate, &trace.header.start).is_ok();
                 for &slot in slots.iter().filter(|_| started) {
@@ -82,7 +82,8 @@ impl Summaries {
         self.tracks.retain(|track, _| !columns.contains(&(track.slot, track.lane(trace).field)));
         self.mended.retain(|&slot, _| !touched(slot));
         self.marks.retain(|marks, _| matches!(marks, Marks::Present(_) | Marks::Control(..)));
-        (self.survey, self.surveyed) = (None, false);
+        self.survey = None;
+        self.surveyed = false;
     }
 
     /// The slots that have lanes: each player's, and the server's if it has an input of its own.
@@ -132,7 +133,7 @@ impl Summaries {
         self.mended.get(&track.slot)?.get(track.lane).filter(|series| !series.is_empty())
     }
 
-    /// In tick order.
+    /// The findings, in tick order.
     pub fn findings(&self) -> &[Finding] {
         &self.findings
     }

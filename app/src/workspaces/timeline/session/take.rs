@@ -14,9 +14,9 @@ use crate::model::{Devices, viewer};
 pub struct Take {
     pub player: PlayerId,
     pub picture: Vec<Shape>,
-    /// None until the worker has reached the cursor.
+    /// The match being played. It is None until the worker has reached the cursor.
     pub(super) live: Option<TakeOver>,
-    /// None until the game is given the keys.
+    /// The take's clock. It is None until the game is given the keys.
     pub(super) clock: Option<PlayClock>,
 }
 
@@ -30,10 +30,11 @@ impl Take {
         self.live.as_ref().map(TakeOver::ticks)
     }
 
-    /// Returns whether it goes on.
+    /// Runs the ticks that are due. Returns whether the take goes on.
     pub(super) fn play(&mut self, devices: &mut Devices) -> Result<bool, GameError> {
         let Some(live) = &mut self.live else { return Ok(true) };
-        let (now, has_keys) = (Instant::now(), devices.game_has_keys());
+        let now = Instant::now();
+        let has_keys = devices.game_has_keys();
         if has_keys && self.clock.is_none() {
             self.clock = Some(PlayClock::starting(now));
             devices.restate(now);
