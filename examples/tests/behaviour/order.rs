@@ -45,7 +45,8 @@ fn a_set_up_a_command_and_a_late_join_come_back_in_their_order() {
 
 #[test]
 fn a_reordered_map_or_set_fails_as_order() {
-    let reorders: [(&str, fn(&mut Market)); 3] = [
+    type Reorder = fn(&mut Market);
+    let reorders: [(&str, Reorder); 3] = [
         ("prices", |market| market.stalls.prices.reverse()),
         ("queue", |market| market.stalls.queue.reverse()),
         ("routes", |market| market.routes.reverse()),
