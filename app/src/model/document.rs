@@ -52,15 +52,13 @@ impl Document {
     pub fn new(path: PathBuf, trace: Arc<Trace>, game: Result<SharedGame, String>) -> Self {
         let id = Revision::next();
         let cursor = trace.ticks().start;
-        let original = path.clone();
-        let draft = trace.into();
         Self {
-            original,
+            original: path.clone(),
             path,
             unsaved: false,
             playing: false,
             notes: Vec::new(),
-            draft,
+            draft: trace.into(),
             game,
             cursor,
             id,

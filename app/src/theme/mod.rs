@@ -8,5 +8,5 @@ mod value;
 pub use icon::Icon;
 pub use palette::Palette;
 pub(crate) use style::install;
-pub use style::{caption, number, number_font, small_font, strong, strong_font};
+pub use style::{SmallText, caption, number, number_font, small_font, strong, strong_font};
 pub use value::ValueStyle;

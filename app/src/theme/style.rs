@@ -2,8 +2,8 @@
 
 use egui::style::WidgetVisuals;
 use egui::{
-    Color32, Context, FontData, FontDefinitions, FontFamily, FontId, Margin, RichText, Shadow, Stroke, Style,
-    TextStyle, Theme, vec2,
+    Align2, Color32, Context, FontData, FontDefinitions, FontFamily, FontId, Margin, Painter, Pos2, Rect,
+    RichText, Shadow, Stroke, Style, TextStyle, Theme, vec2,
 };
 
 use super::Palette;
@@ -18,6 +18,18 @@ pub fn strong_font(size: f32) -> FontId {
 /// The face of labels inside drawings.
 pub fn small_font() -> FontId {
     FontId::proportional(11.0)
+}
+
+/// Paints labels inside drawings.
+pub trait SmallText {
+    /// Paints text in [`small_font`], and returns the rectangle that it covers.
+    fn small_text(&self, at: Pos2, anchor: Align2, text: impl ToString, color: Color32) -> Rect;
+}
+
+impl SmallText for Painter {
+    fn small_text(&self, at: Pos2, anchor: Align2, text: impl ToString, color: Color32) -> Rect {
+        self.text(at, anchor, text, small_font(), color)
+    }
 }
 
 /// The face of numbers and names from a game. It is monospaced, so that values do not jitter.

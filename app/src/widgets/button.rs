@@ -4,7 +4,7 @@ use egui::{
     Align2, Color32, FontId, Response, Role, Sense, Stroke, StrokeKind, Ui, Widget, WidgetInfo, vec2,
 };
 
-use crate::theme::{Icon, Palette, small_font};
+use crate::theme::{Icon, Palette, SmallText as _, small_font};
 
 /// A button with an icon, a label or both.
 #[must_use = "add it to a `Ui`"]
@@ -114,6 +114,6 @@ pub fn keycap(ui: &mut Ui, keys: &str) -> Response {
     let (rect, response) = ui.allocate_exact_size(vec2(width + 12.0, 18.0), Sense::hover());
     response.widget_info(|| WidgetInfo::labeled(Role::Label, true, keys));
     ui.painter().rect(rect, 4.0, palette.raised, Stroke::new(1.0, palette.hover), StrokeKind::Inside);
-    ui.painter().text(rect.center(), Align2::CENTER_CENTER, keys, small_font(), palette.text);
+    ui.painter().small_text(rect.center(), Align2::CENTER_CENTER, keys, palette.text);
     response
 }

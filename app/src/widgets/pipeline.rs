@@ -4,7 +4,7 @@ use egui::{Align2, Color32, Rect, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 use netinput_formats::input::{Lane, Schema, Word};
 use netinput_runner::pipeline::{Stage, Stages};
 
-use crate::theme::{Palette, ValueStyle, number_font, small_font};
+use crate::theme::{Palette, SmallText as _, ValueStyle, number_font, small_font};
 
 const ROW: f32 = 20.0;
 const STAGES: [&str; 4] = ["sent", "repaired", "bounded", "sanitized"];
@@ -55,27 +55,19 @@ impl PipelineTable<'_> {
         let cells = columns(head);
         let painter = ui.painter();
         painter.circle_filled(head.left_center() + vec2(5.0, 0.0), 4.0, self.color);
-        painter.text(
-            head.left_center() + vec2(14.0, 0.0),
-            Align2::LEFT_CENTER,
-            title,
-            small_font(),
-            self.color,
-        );
+        painter.small_text(head.left_center() + vec2(14.0, 0.0), Align2::LEFT_CENTER, title, self.color);
         for (cell, stage) in cells[1..].iter().zip(STAGES) {
-            painter.text(
+            painter.small_text(
                 cell.right_center() - vec2(6.0, 0.0),
                 Align2::RIGHT_CENTER,
                 stage,
-                small_font(),
                 palette.weak,
             );
         }
-        painter.text(
+        painter.small_text(
             cells[5].left_center() + vec2(10.0, 0.0),
             Align2::LEFT_CENTER,
             "rule or edge",
-            small_font(),
             palette.weak,
         );
         painter.hline(head.x_range(), head.bottom() - 0.5, (1.0, palette.line));

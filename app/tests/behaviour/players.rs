@@ -13,10 +13,11 @@ use netinput_formats::{PlayerId, PlayerIds, Tick};
 
 use crate::rig::Simulated;
 
-fn crowd(tab: Tab) -> Simulated {
+fn crowd(tab: Tab, local_player: Option<PlayerId>) -> Simulated {
     let input = Schema::new(vec![Field::new("jump", Kind::Bool)]).unwrap();
     let mut trace = Trace::new(Header::new("crowd", "59.94".parse().unwrap(), input));
     trace.header.player_ids = PlayerIds::new((100..164).map(|end| format!("76561198000000{end}"))).unwrap();
+    trace.header.local_player = local_player;
     for player in PlayerId::all() {
         trace.body.presence.push(Presence { tick: Tick(0), player, joined: true });
         trace.body.inputs.push(Tick(player.into()), player.into(), &[Word(0)], &[Word(1)]);
@@ -32,14 +33,21 @@ fn crowd(tab: Tab) -> Simulated {
 
 #[test]
 fn the_timeline_names_its_lanes_by_id() {
-    let mut window = crowd(Tab::Timeline);
+    let mut window = crowd(Tab::Timeline, None);
     window.wait_to_show("jump of player 76561198000000100");
     assert!(window.shows("Lanes of player 76561198000000101"));
 }
 
 #[test]
+fn the_timeline_opens_at_the_lanes_of_the_player_who_recorded_it() {
+    let mut window = crowd(Tab::Timeline, PlayerId::all().nth(40));
+    window.wait_to_show("jump of player 76561198000000140");
+    assert!(!window.shows("Lanes of player 76561198000000100"));
+}
+
+#[test]
 fn one_of_many_players_is_followed_through_a_menu() {
-    let mut window = crowd(Tab::Network);
+    let mut window = crowd(Tab::Network, None);
     window.wait_to_show("Inputs of player 76561198000000100");
     window.harness.get_by_role_and_label(Role::ComboBox, "Follow player").click();
     window.click("Player 76561198000000103");

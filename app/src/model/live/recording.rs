@@ -74,9 +74,8 @@ impl Live {
     pub(crate) fn stop_recording(&mut self) -> Option<(PathBuf, anyhow::Result<()>)> {
         let (path, _claim) = self.recording.current.take()?;
         let session = self.session.as_mut()?;
-        let now = self.clock.now();
         // The tick that is still open runs too, or a press in it would be lost.
-        let last = self.rate.tick_at(now);
+        let last = self.rate.tick_at(self.clock.now());
         while self.failure.is_none() && session.next_tick() <= last {
             match session.step() {
                 Ok(()) => history::keep_last_tick(&mut self.history, session),

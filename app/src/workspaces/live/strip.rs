@@ -8,7 +8,7 @@ use netinput_formats::{Micros, PlayerId, TickRate};
 
 use crate::model::live::Played;
 use crate::model::{Model, Revision};
-use crate::theme::{Palette, number_font, small_font};
+use crate::theme::{Palette, SmallText as _, number_font};
 use crate::widgets::{TimeAxis, TimeWindow, paint_edge};
 
 const NAMES: f32 = 104.0;
@@ -104,21 +104,14 @@ impl Strip {
         }
         if self.lanes.is_empty() {
             let hint = "Tap a key, and see which tick latches it";
-            view.painter.text(
+            view.painter.small_text(
                 rows.center() + vec2(0.0, 8.0),
                 Align2::CENTER_CENTER,
                 hint,
-                small_font(),
                 palette.weak,
             );
         }
-        ui.painter().text(
-            whole.min + vec2(2.0, 6.0),
-            Align2::LEFT_CENTER,
-            "tick",
-            small_font(),
-            palette.weak,
-        );
+        ui.painter().small_text(whole.min + vec2(2.0, 6.0), Align2::LEFT_CENTER, "tick", palette.weak);
         let status = match live.is_running() {
             true if end < now => "waiting at the last press",
             true => "scroll to zoom",
@@ -205,10 +198,9 @@ impl VisibleTicks<'_> {
         let mut held_since = None;
         let mut presses = Vec::new();
         for played in &self.ticks {
-            let frame = played.latched(self.player).0;
             let cell = Rect::from_x_y_ranges(self.axis.ticks(&(played.tick..played.tick + 1)), row)
                 .shrink2(vec2(0.5, 1.5));
-            if !frame.pressed.contains(control) {
+            if !played.latched(self.player).0.pressed.contains(control) {
                 continue;
             }
             self.painter.rect_filled(cell, 2.0, self.color.gamma_multiply(0.3));
@@ -240,7 +232,7 @@ impl VisibleTicks<'_> {
                 } else {
                     format!("{:.0} ms tap", lasted * 1e3)
                 };
-                self.painter.text(place, Align2::LEFT_CENTER, text, small_font(), self.palette.text);
+                self.painter.small_text(place, Align2::LEFT_CENTER, text, self.palette.text);
             }
             paint_edge(&self.painter, pos2(left, row.min + 4.0), 2.8, true, self.palette.text);
             if up.is_some() {
@@ -257,17 +249,12 @@ impl VisibleTicks<'_> {
         ];
         for (height, fill, meaning) in swatches {
             painter.rect_filled(Align2::LEFT_CENTER.anchor_size(at, vec2(14.0, height)), 2.0, fill);
-            let written = painter.text(
-                at + vec2(19.0, 0.0),
-                Align2::LEFT_CENTER,
-                meaning,
-                small_font(),
-                self.palette.weak,
-            );
+            let written =
+                painter.small_text(at + vec2(19.0, 0.0), Align2::LEFT_CENTER, meaning, self.palette.weak);
             at.x = written.right() + 14.0;
         }
         if row.right() - at.x > 130.0 {
-            painter.text(row.right_center(), Align2::RIGHT_CENTER, status, small_font(), self.palette.faint);
+            painter.small_text(row.right_center(), Align2::RIGHT_CENTER, status, self.palette.faint);
         }
     }
 }

@@ -14,7 +14,7 @@ use netinput_formats::trace::{Arrival, in_ticks};
 use netinput_formats::{PlayerId, Tick};
 
 use super::Shown;
-use crate::theme::{Palette, ValueStyle, caption, number_font, small_font, strong_font};
+use crate::theme::{Palette, SmallText as _, ValueStyle, caption, number_font, small_font, strong_font};
 use crate::widgets::{TimeAxis, TimeWindow, player_heading};
 use crate::workspaces::Cx;
 
@@ -210,13 +210,7 @@ fn lane_row(ui: &mut Ui, cx: &mut Cx<'_>, shown: &Shown<'_>, player: PlayerId, l
         let span = row.span(&run, all);
         let text = format!("{}, repaired", lane.kind.value(used(run.start)));
         let painter = row.painter.with_clip_rect(span);
-        painter.text(
-            span.center(),
-            Align2::CENTER_CENTER,
-            text,
-            small_font(),
-            ValueStyle::Changed.color(palette),
-        );
+        painter.small_text(span.center(), Align2::CENTER_CENTER, text, ValueStyle::Changed.color(palette));
     }
 
     let above = Rangef::new(all.min + 2.0, all.center() - 1.0);

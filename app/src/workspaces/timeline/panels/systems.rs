@@ -9,7 +9,7 @@ use netinput_formats::{PlayerIds, Slot, Value};
 use super::super::roll::{brief, fitted, fold_mark};
 use super::super::session::Session;
 use super::{lines, no_game, no_moment, search_field};
-use crate::theme::{Palette, ValueStyle, caption, number_font, small_font, strong_font};
+use crate::theme::{Palette, SmallText as _, ValueStyle, caption, number_font, small_font, strong_font};
 use crate::widgets::{empty, player_tag};
 
 /// A system that changed no more fields than this starts unfolded.
@@ -89,10 +89,9 @@ fn system_line(ui: &Ui, ids: &PlayerIds, response: Response, system: &SystemRun,
         fold_mark(painter, pos2(left - 9.0, y), open, palette.weak);
     }
     let changes = if count == 0 { "no change".into() } else { format!("{count} changed") };
-    let right = painter
-        .text(pos2(rect.right() - 4.0, y), Align2::RIGHT_CENTER, changes, small_font(), palette.faint)
-        .left()
-        - 6.0;
+    let right =
+        painter.small_text(pos2(rect.right() - 4.0, y), Align2::RIGHT_CENTER, changes, palette.faint).left()
+            - 6.0;
     let color = if count == 0 { palette.weak } else { palette.text };
     let left =
         left + fitted(painter, pos2(left, y), right - left, &system.name, strong_font(12.0), color) + 8.0;

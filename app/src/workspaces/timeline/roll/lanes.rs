@@ -13,7 +13,7 @@ use netinput_formats::{PlayerId, Slot, Tick, Value};
 use super::super::session::{Marks, Session};
 use super::canvas::{Canvas, Heights};
 use super::rows::Row;
-use crate::theme::{Palette, ValueStyle, small_font};
+use crate::theme::{Palette, SmallText as _, ValueStyle, small_font};
 use crate::widgets::TimeAxis;
 
 /// The most points in a plot. Between them it is a straight line.
@@ -180,11 +180,10 @@ impl Lanes<'_> {
             });
         if events.len() > axis.across.span() as usize / 2 {
             let hint = format!("{} raw events here. Zoom in, or unfold them by control.", events.len());
-            self.painter.text(
+            self.painter.small_text(
                 pos2(axis.across.min + 6.0, up.center()),
                 Align2::LEFT_CENTER,
                 hint,
-                small_font(),
                 self.palette.faint,
             );
             return;
@@ -220,11 +219,10 @@ impl Lanes<'_> {
                 if cell.max > 0.0 && across.span() > 56.0 && shown.start < time.start && time.end < shown.end
                 {
                     let held = format!("{:.1} ms", (time.end - time.start) as f64 / 1000.0);
-                    self.painter.text(
+                    self.painter.small_text(
                         pos2(across.center(), up.center()),
                         Align2::CENTER_CENTER,
                         held,
-                        small_font(),
                         self.palette.on_accent,
                     );
                 }

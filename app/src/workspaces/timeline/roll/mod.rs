@@ -21,11 +21,11 @@ pub use names::{fitted, fold_mark};
 use netinput_analysis::edit::Track;
 use netinput_formats::trace::in_ticks;
 use netinput_formats::{PlayerId, Tick};
-use rows::{Folds, Row};
+use rows::{FEW_PLAYERS, Folds, Row};
 
 use super::session::{Session, Zoom};
 use crate::model::Document;
-use crate::theme::{Palette, small_font};
+use crate::theme::{Palette, SmallText as _};
 use crate::widgets::{TimeAxis, TimeWindow};
 
 const NAMES_WIDTH: f32 = 190.0;
@@ -48,6 +48,8 @@ pub struct Roll {
     /// How many plots the last frame had, and the one track that it had selected.
     plots: usize,
     picked: Option<Track>,
+    /// The row to scroll to on the first frame.
+    opening_row: Option<Row>,
 }
 
 impl Roll {
@@ -71,6 +73,7 @@ impl Roll {
             typed: String::new(),
             plots: 0,
             picked: None,
+            opening_row: (trace.players().len() > FEW_PLAYERS).then_some(Row::Slot(followed.into())),
         }
     }
 
@@ -94,11 +97,10 @@ impl Roll {
             Rangef::new(area.left() + NAMES_WIDTH.min(area.width() / 3.0), area.right() - SCROLL_BAR);
         let mut strip = |height: f32, name: &str| {
             let (_, rect) = ui.allocate_space(vec2(area.width(), height));
-            ui.painter().text(
+            ui.painter().small_text(
                 rect.left_center() + vec2(6.0, 0.0),
                 Align2::LEFT_CENTER,
                 name,
-                small_font(),
                 palette.faint,
             );
             Rect::from_x_y_ranges(across, rect.y_range())
@@ -241,6 +243,12 @@ impl Roll {
             ui.scroll_to_rect(Rect::from_x_y_ranges(axis.across, *up), None);
         }
         let shown = Rect::from_x_y_ranges(axis.across, viewport.translate(top_left.to_vec2()).y_range());
+        // Of many players only the followed one starts unfolded, and they may be far down the list.
+        if let Some(opening) = self.opening_row.take()
+            && let Some((_, up)) = rows.iter().find(|(row, up)| *row == opening && up.min > shown.center().y)
+        {
+            ui.scroll_to_rect(Rect::from_x_y_ranges(axis.across, *up), Some(egui::Align::TOP));
+        }
         let response = ui.interact(shown, ui.scope_id().with("lanes"), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Lanes"));
 

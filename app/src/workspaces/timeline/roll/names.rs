@@ -7,7 +7,7 @@ use netinput_formats::{Slot, text};
 use super::super::session::{Order, Session};
 use super::lanes::brief;
 use super::rows::{Folds, Row};
-use crate::theme::{Icon, Palette, ValueStyle, number_font, small_font, strong_font};
+use crate::theme::{Icon, Palette, SmallText as _, ValueStyle, number_font, small_font, strong_font};
 use crate::widgets::player_heading;
 
 /// What a screen reader, and a tooltip, call a row.
@@ -70,13 +70,8 @@ pub fn show(ui: &Ui, session: &mut Session, folds: &mut Folds, row: Row, rect: R
                 .player()
                 .map_or("Server".into(), |player| player_heading(&trace.header.player_ids, player));
             if slot == Slot::Player(session.player) {
-                let mark = painter.text(
-                    line.right_center(),
-                    Align2::RIGHT_CENTER,
-                    "followed",
-                    small_font(),
-                    palette.faint,
-                );
+                let mark =
+                    painter.small_text(line.right_center(), Align2::RIGHT_CENTER, "followed", palette.faint);
                 line.max.x = mark.left() - 4.0;
             }
             (14.0, name, strong_font(12.0), palette.slot(slot))

@@ -9,7 +9,7 @@ use netinput_formats::{PlayerId, PlayerSet, Slot, SlotSet};
 use super::super::session::{Marks, Session, Summaries};
 
 /// With more players than this, only the one who is followed starts unfolded.
-const FEW_PLAYERS: usize = 2;
+pub const FEW_PLAYERS: usize = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub enum Row {

@@ -110,14 +110,12 @@ impl Session {
         }
         self.watch_remaking(model);
         self.run_take(model);
-        let shown = model.tab == Tab::Timeline;
-        let live = model.tab == Tab::Live;
         let Some(document) = &mut model.document else { return };
-        document.playing &= !live && self.take.is_none();
+        document.playing &= model.tab != Tab::Live && self.take.is_none();
         self.playhead.advance(document, self.selection.as_ref().map(|selection| &selection.ticks), &self.ctx);
         self.cursor = document.cursor();
         self.player = model.player;
-        if shown {
+        if model.tab == Tab::Timeline {
             let wanted = self.take.is_none().then_some(self.cursor);
             self.replay.update(self.editor.trace(), wanted, self.player, &model.jobs, &self.ctx);
             self.summaries.update(document, &model.jobs);
