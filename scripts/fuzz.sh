@@ -13,7 +13,8 @@ fi
 cd "$(dirname "$0")/.."
 target=${1:?name one of: $(echo fuzz/inputs/*)}
 built=${CARGO_TARGET_DIR:-target}
-FUZZ_COMPILING=1 RUSTC_WORKSPACE_WRAPPER=$PWD/scripts/fuzz.sh cargo build --locked -p netinput-fuzz --features libfuzzer
+FUZZ_COMPILING=1 RUSTC_WORKSPACE_WRAPPER=$PWD/scripts/fuzz.sh \
+  cargo build --locked --workspace --bin netinput-fuzz --features netinput-fuzz/libfuzzer
 mkdir -p "$built/fuzz/$target"
 # A Rust program ignores this signal, and libFuzzer's own main does not.
 trap "" PIPE

@@ -25,15 +25,19 @@ pub const CHUNKS_PER_BYTE: u64 = 8;
 pub const FIRST_CHUNKS: u64 = 100_000;
 /// Bytes of memory that a trace of up to a mebibyte may take.
 pub const FIRST_MEMORY: u64 = 256 << 20;
-/// Bytes of memory that a trace may take for each stored byte after those. Two bytes of text can
-/// spell a change of input, which takes sixteen.
-pub const MEMORY_PER_BYTE: u64 = 8 * EXPANSION;
+/// Bytes of memory that a trace may take for each stored byte after those. It is enough for text
+/// that is all changes of input, which are the most that text can stand for.
+pub const MEMORY_PER_BYTE: u64 = 32 * EXPANSION;
 /// Bytes of text in the changes that follow one whole state.
 pub const STATE_CHANGES_BYTES: usize = 4 << 20;
 /// The text of a whole state and the changes that follow it, times the number of those.
 pub const STATE_CHANGES_WORK: u64 = 1 << 30;
 /// Bytes of a declared game's source, in all its files.
 pub const SOURCE_BYTES: u64 = 4 << 20;
+/// Findings that are listed for one trace.
+pub const FINDINGS: u64 = 1_000_000;
+/// Bytes in the names of an input's fields and bits, together.
+pub const FIELD_NAME_BYTES: usize = 32 << 20;
 /// Bytes of a script.
 pub const SCRIPT_BYTES: u64 = 64 << 20;
 /// Levels of lists and maps in a state, a set-up or a command.

@@ -91,7 +91,8 @@ impl From<std::time::Duration> for Micros {
 /// Written as `h:mm:ss.mmm`, without the hours when there are none.
 impl fmt::Display for Micros {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (seconds, millis) = (self.0 / 1_000_000, self.0 / 1000 % 1000);
+        let seconds = self.0 / 1_000_000;
+        let millis = self.0 / 1000 % 1000;
         match (seconds / 3600, seconds / 60 % 60, seconds % 60) {
             (0, m, s) => write!(f, "{m}:{s:02}.{millis:03}"),
             (h, m, s) => write!(f, "{h}:{m:02}:{s:02}.{millis:03}"),

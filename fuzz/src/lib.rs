@@ -83,6 +83,7 @@ fn use_trace(trace: &Trace) -> Option<()> {
     }
     let again = Trace::from_bytes(&trace.to_bytes().ok()?).expect("what was written opens");
     assert_eq!((again.ticks(), &again.body.inputs), (trace.ticks(), &trace.body.inputs));
+    assert!(again.body.states == trace.body.states, "the states come back");
     findings::findings(trace);
     let mut game = InputsOnly(trace.header.interface());
     write_inputs(trace, &mut game, Stage::Sanitized, Format::Json, std::io::sink()).ok()?;

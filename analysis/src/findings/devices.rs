@@ -5,7 +5,7 @@ use netinput_formats::trace::Trace;
 use netinput_formats::{PlayerId, Tick};
 use netinput_runner::pipeline::repair;
 
-use super::{Finding, FindingKind};
+use super::finding::{Finding, FindingKind, Found, subject};
 
 /// Taps that the match sees as one press.
 #[derive(Clone, Copy)]
@@ -17,7 +17,7 @@ struct Run {
 }
 
 /// A button reads as pressed on the tick of its release, so a press on that tick or the next has no edge.
-pub(super) fn merged_taps(trace: &Trace, found: &mut Vec<Finding>) {
+pub(super) fn merged_taps(trace: &Trace, found: &mut Found) {
     for (player, events) in PlayerId::all().zip(trace.body.events.iter()) {
         let mut report = |control: Control, run: Option<Run>| {
             if let Some(Run { first, last, taps: taps @ 2.., .. }) = run {
@@ -41,10 +41,10 @@ pub(super) fn merged_taps(trace: &Trace, found: &mut Vec<Finding>) {
     }
 }
 
-pub(super) fn repaired(trace: &Trace, found: &mut Vec<Finding>) {
+pub(super) fn repaired(trace: &Trace, found: &mut Found) {
     for (slot, field, changes) in trace.body.inputs.columns() {
         let Some(field) = trace.header.input.fields().get(field) else { continue };
-        let name = field.name.as_str().into();
+        let name = subject(&field.name);
         let mut bad_since = None;
         let ticks = changes.stream().map(|change| (change.tick, repair(field, change.word) != change.word));
         for (tick, bad) in ticks.chain([(trace.body.ticks.end, false)]) {

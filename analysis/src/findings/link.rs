@@ -6,10 +6,10 @@ use std::sync::Arc;
 use netinput_formats::trace::{Incident, Trace, Trouble, in_ticks};
 use netinput_formats::{PlayerId, Slot, Tick};
 
-use super::{Finding, FindingKind};
+use super::finding::{Finding, FindingKind, Found, subject};
 
 /// Reports each run of a player's late inputs. Returns the runs, with all that follows a disconnect.
-pub(super) fn late_inputs(trace: &Trace, player: PlayerId, found: &mut Vec<Finding>) -> Vec<Range<Tick>> {
+pub(super) fn late_inputs(trace: &Trace, player: PlayerId, found: &mut Found) -> Vec<Range<Tick>> {
     let mut runs: Vec<Finding> = Vec::new();
     for arrival in trace.body.arrivals.iter().filter(|arrival| arrival.player == player) {
         let amount = arrival.late_by.map(u64::from);
@@ -25,7 +25,7 @@ pub(super) fn late_inputs(trace: &Trace, player: PlayerId, found: &mut Vec<Findi
         }
     }
     let mut late: Vec<Range<Tick>> = runs.iter().map(Finding::ticks).collect();
-    found.append(&mut runs);
+    runs.into_iter().for_each(|run| found.push(run));
     let cut = |incident: &&Incident| incident.player == player && incident.trouble == Trouble::Disconnect;
     if let Some(&Incident { tick: mut first, .. }) = trace.body.incidents.iter().find(cut) {
         while let Some(run) = late.pop_if(|run| run.end >= first) {
@@ -37,12 +37,12 @@ pub(super) fn late_inputs(trace: &Trace, player: PlayerId, found: &mut Vec<Findi
 }
 
 /// A guess repeats the last input, so it is wrong wherever what was sent changes on a late tick.
-pub(super) fn wrong_guesses(trace: &Trace, player: PlayerId, late: &[Range<Tick>], found: &mut Vec<Finding>) {
+pub(super) fn wrong_guesses(trace: &Trace, player: PlayerId, late: &[Range<Tick>], found: &mut Found) {
     if late.is_empty() {
         return;
     }
     let mut wrong: Vec<(Range<Tick>, &Arc<str>)> = Vec::new();
-    let names: Vec<Arc<str>> = trace.header.input.fields().iter().map(|it| it.name.as_str().into()).collect();
+    let names: Vec<Arc<str>> = trace.header.input.fields().iter().map(|it| subject(&it.name)).collect();
     for (field, name) in names.iter().enumerate() {
         let mut runs = late.iter().peekable();
         for change in trace.body.inputs.column(player.into(), field).stream() {
@@ -60,16 +60,16 @@ pub(super) fn wrong_guesses(trace: &Trace, player: PlayerId, late: &[Range<Tick>
         }
     }
     wrong.sort_by_key(|(ticks, _)| ticks.start);
-    let first = found.len();
+    let first = found.all.len();
     for (ticks, name) in wrong {
-        match found[first..].last_mut() {
+        match found.last_since(first) {
             Some(run) if ticks.start <= run.ticks().end => run.length = run.length.max(ticks.end - run.tick),
-            _ => found.push(Finding::new(FindingKind::WrongGuess, player, ticks).about(name)),
+            _ => found.push(Finding::new(FindingKind::WrongGuess, player, ticks).about(&subject(name))),
         }
     }
 }
 
-pub(super) fn incidents(trace: &Trace, found: &mut Vec<Finding>) {
+pub(super) fn incidents(trace: &Trace, found: &mut Found) {
     // A tick's late commands are each player's first, in the order of their incidents.
     let mut commands_seen = [(Tick(0), 0); PlayerId::COUNT];
     for &Incident { tick, player, ref trouble } in &trace.body.incidents {
@@ -88,19 +88,19 @@ pub(super) fn incidents(trace: &Trace, found: &mut Vec<Finding>) {
                 let command =
                     ran.iter().take(1024).filter(|command| command.player == player).nth(seen.1 - 1);
                 let name = command.map_or("", |command| &command.name);
-                Finding::new(FindingKind::LateCommand, player, tick..tick).about(&name.into()).by(by)
+                Finding::new(FindingKind::LateCommand, player, tick..tick).about(&subject(name)).by(by)
             }
         });
     }
 }
 
 /// Rollbacks of a tenth of a second or more, which a player can see. Those that overlap are one finding.
-pub(super) fn deep_rollbacks(trace: &Trace, found: &mut Vec<Finding>) {
+pub(super) fn deep_rollbacks(trace: &Trace, found: &mut Found) {
     let deep = trace.header.tick_rate.rounded().div_ceil(10).max(2);
-    let first = found.len();
+    let first = found.all.len();
     for (position, back) in trace.body.history.rollbacks(trace.body.ticks.start).filter(|it| it.1 >= deep) {
         let (ticks, back) = (position - u64::from(back)..position, u64::from(back));
-        match found[first..].last_mut() {
+        match found.last_since(first) {
             Some(run) if run.ticks().contains(&ticks.start) => {
                 run.length = run.length.max(ticks.end - run.tick);
                 run.amount = run.amount.max(Some(back));

@@ -7,9 +7,9 @@ use netinput_formats::input::Word;
 use netinput_formats::trace::{Change, Trace, Trouble};
 use netinput_formats::{PlayerId, Tick};
 
-use super::{Finding, FindingKind};
+use super::finding::{Finding, FindingKind, Found, subject};
 
-pub(super) fn changed(trace: &Trace, player: PlayerId, late: &[Range<Tick>], found: &mut Vec<Finding>) {
+pub(super) fn changed(trace: &Trace, player: PlayerId, late: &[Range<Tick>], found: &mut Found) {
     let (schema, ticks) = (&trace.header.input, trace.ticks());
     let mut unused: HashMap<usize, Vec<(Range<Tick>, Word)>> = HashMap::new();
     for incident in trace.body.incidents.iter().filter(|incident| incident.player == player) {
@@ -31,7 +31,7 @@ pub(super) fn changed(trace: &Trace, player: PlayerId, late: &[Range<Tick>], fou
         let [sent, used] = [overlaid(&used, unused), used].map(|changes| {
             held(changes.iter().map(|change| (change.tick, lane.of(change.word).bool())), ticks.end)
         });
-        let name = lane.name.as_str().into();
+        let name = subject(&lane.name);
         compare(&sent, &used, late, |kind, ticks, amount| {
             found.push(Finding { amount, ..Finding::new(kind, player, ticks).about(&name) });
         });

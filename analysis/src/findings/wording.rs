@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use netinput_formats::Slot;
+use netinput_formats::limits;
 use netinput_formats::text::{counted, printable};
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
-use super::{Finding, FindingKind};
+use super::finding::{Finding, FindingKind, is_cut_off};
 
 impl FindingKind {
     /// A heading for findings of this kind.
@@ -92,6 +93,9 @@ pub fn summary(findings: &[Finding], each: usize) -> Vec<String> {
         lines.push(format!("{}: {}", kind.title(), all.len()));
         lines.extend(all.iter().take(each).map(|finding| format!("  tick {}: {finding}", finding.tick)));
         lines.extend((all.len() > each).then(|| format!("  and {} more", all.len() - each)));
+    }
+    if is_cut_off(findings) {
+        lines.push(format!("There may be more than these {}: {}.", findings.len(), limits::HOW_TO_RAISE));
     }
     lines
 }

@@ -71,7 +71,9 @@ impl Sumo {
 
     /// Goes back to a saved match.
     pub fn restore(&mut self, saved: &Snapshot) {
-        (self.x, self.stamina, self.wins) = (saved.x, saved.stamina.unwrap_or(self.stamina), saved.wins);
+        self.x = saved.x;
+        self.stamina = saved.stamina.unwrap_or(self.stamina);
+        self.wins = saved.wins;
     }
 
     fn advance(&mut self, inputs: &[(u8, InputStatus)]) {

@@ -66,7 +66,8 @@ fn play<E: Exhibit>(
         writeln!(to, "{message}")?;
         lines.next().context("the other peer has gone")?.map_err(anyhow::Error::from)
     };
-    let (mut in_flight, mut desync) = (Vec::new(), None);
+    let mut in_flight = Vec::new();
+    let mut desync = None;
     for now in 0..ticks + LAG {
         let (played, sent) = E::share(pad(player, now));
         let reply = exchange(format!("{} {}", sent.stick, sent.fire))?;
@@ -120,8 +121,10 @@ impl<E: Exhibit> Peer<E> {
 
     /// Runs the next tick. Where the other player's input has not arrived, their last stands in.
     fn run(&mut self, local: Pad) -> anyhow::Result<()> {
-        let (tick, other) = (self.runs.len(), 1 - self.player);
-        let (mut pads, mut statuses) = ([local; 2], [Status::Confirmed; 2]);
+        let tick = self.runs.len();
+        let other = 1 - self.player;
+        let mut pads = [local; 2];
+        let mut statuses = [Status::Confirmed; 2];
         (pads[other], statuses[other]) = match self.remote.get(tick) {
             Some(&pad) => (pad, Status::Confirmed),
             None => (self.remote.last().copied().unwrap_or_default(), Status::Guessed),

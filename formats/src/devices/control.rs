@@ -194,7 +194,8 @@ impl ControlSet {
     /// Adds or removes a control.
     #[inline]
     pub fn set(&mut self, control: Control, member: bool) {
-        let (word, bit) = (&mut self.0[control.index() / 64], control.index() % 64);
+        let word = &mut self.0[control.index() / 64];
+        let bit = control.index() % 64;
         *word = *word & !(1 << bit) | u64::from(member) << bit;
     }
 

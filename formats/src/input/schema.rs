@@ -48,6 +48,9 @@ pub enum SchemaError {
     /// More fields than [`limits::FIELDS`].
     #[error("{0} fields are more than the limit of {limit}", limit = limits::FIELDS)]
     TooManyFields(usize),
+    /// Names that are together longer than [`limits::FIELD_NAME_BYTES`].
+    #[error("the names of the fields are over the limit of {} MiB", limits::FIELD_NAME_BYTES >> 20)]
+    LongNames,
     /// A field that contradicts itself or another.
     #[error("the field `{}` {}", text::printable(.0), .1)]
     BadField(String, &'static str),
@@ -88,6 +91,10 @@ impl Schema {
     pub fn new(fields: Vec<Field>) -> Result<Self, SchemaError> {
         if fields.len() > limits::FIELDS {
             return Err(SchemaError::TooManyFields(fields.len()));
+        }
+        let name_bytes = |field: &Field| field.name.len() * (1 + field.bits.len());
+        if fields.iter().map(name_bytes).sum::<usize>() > limits::FIELD_NAME_BYTES {
+            return Err(SchemaError::LongNames);
         }
         let mut lanes = Vec::new();
         for (index, field) in fields.iter().enumerate() {

@@ -131,7 +131,8 @@ impl Span {
     }
 
     fn clipped(&self, ticks: &Range<Tick>) -> Option<Self> {
-        let (first, end) = (self.first.max(ticks.start), self.end.min(ticks.end));
+        let first = self.first.max(ticks.start);
+        let end = self.end.min(ticks.end);
         (first < end).then_some(Self { first, end, ..*self })
     }
 }

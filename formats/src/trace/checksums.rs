@@ -15,7 +15,7 @@ pub struct Digest(pub u16);
 /// The checksums of some or all of a trace's ticks.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Checksums {
-    pub(super) runs: Vec<Run>,
+    pub(super) runs: Vec<DigestRun>,
     pub(super) digests: Vec<Digest>,
     /// One for each window that has a checksummed tick.
     pub(super) windows: Vec<Window>,
@@ -23,7 +23,7 @@ pub struct Checksums {
 
 /// Consecutive ticks that each have a checksum.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Run {
+pub(super) struct DigestRun {
     pub ticks: Range<Tick>,
     /// The index of its first digest.
     pub digest: usize,
@@ -122,7 +122,8 @@ impl Checksums {
         }
         for window in self.windows_in(ticks) {
             let count = |of: &Self| of.runs_in(Self::window_of(window.first)).map(|run| run.1.len()).sum();
-            let (kept, all): (usize, usize) = (count(&slice), count(self));
+            let kept: usize = count(&slice);
+            let all = count(self);
             if kept > 0 {
                 slice.windows.push(Window { hash: window.hash.filter(|_| kept == all), ..*window });
             }
@@ -171,7 +172,7 @@ impl Checksums {
         let end = first + digests.len() as u64;
         match self.runs.last_mut() {
             Some(run) if run.ticks.end == first => run.ticks.end = end,
-            _ => self.runs.push(Run { ticks: first..end, digest: self.digests.len() }),
+            _ => self.runs.push(DigestRun { ticks: first..end, digest: self.digests.len() }),
         }
         self.digests.extend_from_slice(digests);
     }
@@ -189,7 +190,8 @@ impl Checksums {
     fn runs_in(&self, ticks: Range<Tick>) -> impl Iterator<Item = (Tick, &[Digest])> {
         let runs = &self.runs[self.runs.partition_point(|run| run.ticks.end <= ticks.start)..];
         runs.iter().map_while(move |run| {
-            let (first, end) = (run.ticks.start.max(ticks.start), run.ticks.end.min(ticks.end));
+            let first = run.ticks.start.max(ticks.start);
+            let end = run.ticks.end.min(ticks.end);
             let index = |tick: Tick| run.digest + (tick - run.ticks.start) as usize;
             (first < end).then(|| (first, &self.digests[index(first)..index(end)]))
         })

@@ -30,7 +30,8 @@ impl<'a> Received<'a> {
     /// The input of each slot that the remote speaks for. Every word is of its field's type, but
     /// it has not been repaired or bounded.
     pub fn inputs(&self) -> impl Iterator<Item = (Slot, &'a [Word])> + use<'a> {
-        let (held, width) = (self.held, self.width);
+        let held = self.held;
+        let width = self.width;
         self.slots.iter().enumerate().map(move |(rank, &slot)| (slot, &held[rank * width..][..width]))
     }
 }
@@ -84,7 +85,8 @@ impl Inbox {
         if packet.len() > TICK_BYTES + 64 {
             return Err(WireError::Malformed("it is too long"));
         }
-        let (first, count) = (take_varint(&mut packet)?, take_varint(&mut packet)?);
+        let first = take_varint(&mut packet)?;
+        let count = take_varint(&mut packet)?;
         if count > PACKET_TICKS {
             return Err(WireError::Malformed("it covers too many ticks"));
         }

@@ -92,7 +92,9 @@ impl Outbox {
     ) -> Result<(), WireError> {
         let fields = interface.input.fields();
         let mut record = self.spare.pop().unwrap_or_default();
-        (record.tick, record.command_bits, record.times_sent) = (self.ticks, 0, 0);
+        record.tick = self.ticks;
+        record.command_bits = 0;
+        record.times_sent = 0;
         record.field_bits.clear();
         let body = &mut record.body;
         body.clear();
@@ -102,7 +104,8 @@ impl Outbox {
                 return Err(WireError::Unsendable("an input has the wrong number of fields"));
             }
             for (field, &word) in input(slot).iter().enumerate() {
-                let (place, before) = (rank * fields.len() + field, body.bits);
+                let place = rank * fields.len() + field;
+                let before = body.bits;
                 if word == self.held[place] {
                     continue;
                 } else if !fields[field].kind.holds(word) {
@@ -156,7 +159,8 @@ impl Outbox {
             put_varint(packet, zigzag(acknowledge as i64 - end as i64));
             let mut next_tick = first;
             for record in self.records.range_mut(from..from + count) {
-                let (gap, before) = (record.tick - next_tick, packet.len());
+                let gap = record.tick - next_tick;
+                let before = packet.len();
                 put_varint(packet, (record.body.bytes.len() as u64) << 3 | gap.min(SHORT_GAP));
                 if gap >= SHORT_GAP {
                     put_varint(packet, gap - SHORT_GAP);
@@ -171,7 +175,8 @@ impl Outbox {
             self.traffic.packets += 1;
             self.traffic.packet_bytes += packet.len() as u64;
             emit(packet);
-            (first, from) = (end, from + count);
+            first = end;
+            from = from + count;
             if first == self.ticks {
                 break;
             }
@@ -181,7 +186,8 @@ impl Outbox {
     /// Where a packet that starts at a tick and a record ends, and how many records it holds.
     fn fitting(&self, first: u64, from: usize) -> (u64, usize) {
         let end = self.ticks.min(first + PACKET_TICKS);
-        let (mut size, mut count) = (FRAMING, 0);
+        let mut size = FRAMING;
+        let mut count = 0;
         for record in self.records.range(from..).take_while(|record| record.tick < end) {
             size += record.body.bytes.len();
             if size > PACKET_BYTES && count > 0 {

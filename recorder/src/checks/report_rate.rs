@@ -20,12 +20,12 @@ pub struct ReportRate {
 #[derive(Clone, Debug, Default)]
 pub(super) struct RateMeter {
     last: Option<Micros>,
-    run: Run,
+    run: SteadyMovement,
     fastest: Option<ReportRate>,
 }
 
 #[derive(Clone, Debug, Default)]
-struct Run {
+struct SteadyMovement {
     intervals: f64,
     sum: f64,
     squares: f64,
@@ -35,14 +35,14 @@ impl RateMeter {
     pub fn push(&mut self, time: Micros) {
         let interval = self.last.replace(time).map(|last| time.0.saturating_sub(last.0));
         let Some(interval) = interval.filter(|&interval| interval <= PAUSE) else {
-            self.run = Run::default();
+            self.run = SteadyMovement::default();
             return;
         };
         self.run.intervals += 1.0;
         self.run.sum += interval as f64;
         self.run.squares += (interval * interval) as f64;
         if self.run.sum >= RUN {
-            let Run { intervals, sum, squares } = std::mem::take(&mut self.run);
+            let SteadyMovement { intervals, sum, squares } = std::mem::take(&mut self.run);
             let mean = sum / intervals;
             let jitter = Micros((squares / intervals - mean * mean).max(0.0).sqrt().round() as u64);
             let rate = ReportRate { per_second: 1e6 / mean, jitter };

@@ -67,7 +67,8 @@ impl StickCheck {
 
     pub(super) fn push(&mut self, time: Micros, axis: usize, value: f32) {
         self.advance(time);
-        let (first, mut place) = (!self.has_moved(), self.position());
+        let first = !self.has_moved();
+        let mut place = self.position();
         place[axis] = value;
         match self.half.take() {
             Some((at, other)) if other != axis && time.0.saturating_sub(at.0) < ONE_REPORT => {
@@ -76,7 +77,8 @@ impl StickCheck {
             _ => self.half = Some((time, axis)),
         }
         push_bounded(&mut self.trail, place, TRAIL);
-        (self.low[axis], self.high[axis]) = (self.low[axis].min(value), self.high[axis].max(value));
+        self.low[axis] = self.low[axis].min(value);
+        self.high[axis] = self.high[axis].max(value);
         if first || (place[0] - self.stay.place[0]).hypot(place[1] - self.stay.place[1]) > WOBBLE {
             self.stay = Stay { since: time, place, ..Stay::default() };
         }

@@ -3,10 +3,11 @@
 use std::fmt::Write;
 use std::path::PathBuf;
 
-use netinput_analysis::findings::{findings, summary};
+use netinput_analysis::findings::{Finding, findings, is_cut_off, summary};
 use netinput_analysis::overview;
 use netinput_formats::text::printable;
-use netinput_formats::trace::Trace;
+use netinput_formats::trace::{Marker, Trace};
+use serde::Serialize;
 use serde_json::json;
 
 use super::context::open_trace;
@@ -29,9 +30,21 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     Ok(Exit::Ok)
 }
 
-fn as_json(trace: &Trace) -> serde_json::Value {
+/// The long lists are written as they are, with no tree of JSON made for them.
+#[derive(Serialize)]
+struct InfoJson<'a> {
+    #[serde(flatten)]
+    facts: serde_json::Value,
+    markers: &'a [Marker],
+    findings: Vec<Finding>,
+    /// Whether the trace may show more findings than are listed.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    more_findings: bool,
+}
+
+fn as_json(trace: &Trace) -> InfoJson<'_> {
     let Trace { header, body, complete } = trace;
-    json!({
+    let facts = json!({
         "game": header.game.name,
         "tick_rate": header.tick_rate,
         "ticks": body.tick_count(),
@@ -50,9 +63,9 @@ fn as_json(trace: &Trace) -> serde_json::Value {
         "controls": header.controls,
         "all_controls": header.capture.all_controls,
         "any_window": header.capture.any_window,
-        "markers": body.markers,
-        "findings": findings(trace),
-    })
+    });
+    let findings = findings(trace);
+    InfoJson { facts, markers: &body.markers, more_findings: is_cut_off(&findings), findings }
 }
 
 fn as_text(trace: &Trace) -> Result<String, std::fmt::Error> {

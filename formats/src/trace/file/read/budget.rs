@@ -3,18 +3,25 @@
 use super::error::TraceError;
 use crate::limits;
 
+/// Whatever edits, shrinks or simulates a trace holds about this many copies of its inputs.
+const WORKING_COPIES: usize = 4;
+
 /// What has been spent on one file so far.
 #[derive(Default)]
 pub(super) struct Budget {
     /// The bytes that the file takes on disk.
     stored: u64,
-    /// Whether inputs, device events and history leave memory as they are read.
-    pub is_paged: bool,
+    /// Whether the trace is only gone through from start to end, a page at a time.
+    pub is_streamed: bool,
     chunks: u64,
     /// Ticks, and steps of the history.
     pub steps: u64,
-    /// Bytes of inputs, device events and history.
-    pub pageable: usize,
+    /// Bytes of inputs and device events.
+    pub inputs: usize,
+    /// Bytes of history.
+    pub history: usize,
+    /// Bytes that work on the whole trace keeps for its ticks, however little happens in them.
+    pub ticks: usize,
     /// Bytes of everything else, but for the states.
     pub held: usize,
     /// Bytes of the states as they are kept, and of the largest one when it is looked at.
@@ -29,7 +36,7 @@ impl Budget {
 
     /// Allows for a header, which is held and copied for as long as the trace is open.
     pub fn admit_header(&mut self, text: &str) -> Result<(), TraceError> {
-        self.held += 2 * parsed_size(text);
+        self.held += parsed_size(text);
         self.check(0)
     }
 
@@ -48,8 +55,12 @@ impl Budget {
     /// Fails if what is held, with `passing` bytes more, or what is claimed is past a limit.
     pub fn check(&self, passing: usize) -> Result<(), TraceError> {
         let stored = self.stored;
-        let pageable = if self.is_paged { 0 } else { self.pageable };
-        let memory = (self.held + pageable + self.states + self.largest_state.max(passing)) as u64;
+        let unpaged = if self.is_streamed { 0 } else { WORKING_COPIES * self.inputs + self.ticks };
+        let memory = (2 * self.held
+            + WORKING_COPIES * self.history
+            + unpaged
+            + self.states
+            + self.largest_state.max(passing)) as u64;
         let fault = if memory > limits::trace_memory(stored) {
             format!("its {stored} bytes would take over {} MiB of memory", limits::trace_memory(stored) >> 20)
         } else if self.chunks > limits::scaled(limits::FIRST_CHUNKS + stored * limits::CHUNKS_PER_BYTE) {

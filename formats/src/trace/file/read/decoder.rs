@@ -5,25 +5,27 @@ use std::ops::Range;
 use super::budget::Budget;
 use crate::devices::{Control, DeviceEvent, LatchedEvent};
 use crate::input::{Kind, Word};
-use crate::trace::body::Span;
-use crate::trace::checksums::{Checksums, Digest, Run, Window};
+use crate::trace::body::{Arrival, Span};
+use crate::trace::checksums::{Checksums, Digest, DigestRun, Window};
 use crate::trace::file::chunk::{Chunk, Column, Events};
-use crate::trace::header::Header;
+use crate::trace::header::{Header, Start};
 use crate::trace::history::Entry;
 use crate::trace::incident::Trouble;
 use crate::trace::inputs::Change;
 use crate::trace::recorded_match::Trace;
-use crate::{Tick, limits};
+use crate::{PlayerSet, Tick, limits};
 
 /// How far the chunks read so far have come, which the next must carry on from.
 pub(super) struct Decoder {
     next_checksum: Tick,
     history_position: Tick,
+    /// Everyone who has been in the match.
+    players: PlayerSet,
 }
 
 impl Decoder {
-    pub fn new(first_tick: Tick) -> Self {
-        Self { next_checksum: first_tick, history_position: first_tick }
+    pub fn new(start: &Start) -> Self {
+        Self { next_checksum: start.first_tick, history_position: start.first_tick, players: start.players() }
     }
 
     /// Adds the next chunk. The items that may be of any tick are left for the caller to sort.
@@ -44,7 +46,8 @@ impl Decoder {
             |span: &Span| ticks.start <= span.first && span.first < span.end && span.end <= ticks.end;
         require(chunk.sampled.iter().chain(&chunk.edited).all(inside), "a span is outside its chunk")?;
         self.check_history(&chunk.history, &trace.header)?;
-        charge(&chunk, budget);
+        chunk.presence.iter().for_each(|change| self.players.set(change.player, true));
+        charge(&chunk, self.players, budget);
 
         for column in chunk.inputs {
             let place = format!("`{}` of {}", column.field, column.slot);
@@ -143,19 +146,23 @@ fn in_order(mut ticks: impl Iterator<Item = Tick>, range: &Range<Tick>) -> bool 
 }
 
 /// Counts the ticks that a chunk claims, and the memory that it goes on taking once it is added.
-fn charge(chunk: &Chunk, budget: &mut Budget) {
+fn charge(chunk: &Chunk, players: PlayerSet, budget: &mut Budget) {
     fn of<T>(items: &[T], more: impl Fn(&T) -> usize) -> usize {
         size_of_val(items) + items.iter().map(more).sum::<usize>()
     }
     budget.steps += chunk.ticks + chunk.history.iter().map(Entry::steps).sum::<u64>();
-    budget.pageable += of(&chunk.inputs, |column| column.gaps.len() * size_of::<Change>())
-        + of(&chunk.events, |events| events.gaps.len() * size_of::<LatchedEvent>())
-        + of(&chunk.history, |entry| entry.numbers() * size_of::<Word>());
+    // What a link did is worked out from whole columns of input, and an experiment with the history keeps a list of its steps.
+    budget.is_streamed &= chunk.arrivals.is_empty() && chunk.incidents.is_empty();
+    budget.history +=
+        of(&chunk.history, |entry| (entry.numbers() + entry.steps() as usize / 2) * size_of::<Word>());
+    budget.ticks += chunk.ticks as usize * players.len().clamp(1, 16) * size_of::<Arrival>();
+    budget.inputs += of(&chunk.inputs, |column| column.gaps.len() * size_of::<Change>())
+        + of(&chunk.events, |events| events.gaps.len() * size_of::<LatchedEvent>());
     budget.held += size_of_val(&chunk.presence[..])
         + size_of_val(&chunk.arrivals[..])
         + (chunk.sampled.len() + chunk.edited.len()) * size_of::<Span>()
         + chunk.windows.len() * size_of::<Window>()
-        + chunk.digests.iter().map(|run| size_of::<Run>() + run.1.len() / 2).sum::<usize>()
+        + chunk.digests.iter().map(|run| size_of::<DigestRun>() + run.1.len() / 2).sum::<usize>()
         + of(&chunk.commands, |command| command.name.len() + command.value.memory())
         + of(&chunk.settings, |setting| setting.path.len() + setting.value.memory())
         + of(&chunk.markers, |marker| marker.note.len())

@@ -17,7 +17,7 @@ const PIECE_BYTES: usize = 8 << 20;
 const CUT_FRAME_BYTES: u64 = 2 * limits::CHUNK_BYTES as u64;
 
 pub(super) struct Frames<R> {
-    source: Source<R>,
+    content: Stored<R>,
     size: u64,
     /// The bytes that it takes on disk: fewer than its size, if an archive has compressed it again.
     pub stored: u64,
@@ -29,7 +29,7 @@ pub(super) struct Frames<R> {
     pub cut: bool,
 }
 
-enum Source<R> {
+enum Stored<R> {
     Text(DecodeReaderBytes<R, Vec<u8>>),
     Compressed(Compressed<R>),
 }
@@ -55,13 +55,13 @@ impl<R: BufRead + Seek> Frames<R> {
             let fault = format!("the limit is {} MiB: {}", limit >> 20, limits::HOW_TO_RAISE);
             return Err(TraceError::TooLarge(fault));
         }
-        let source = if start.starts_with(&MAGIC) || MAGIC.starts_with(start) {
-            Source::Compressed(Compressed { file, decoder: Decoder::new()?, in_checked_frame: false })
+        let content = if start.starts_with(&MAGIC) || MAGIC.starts_with(start) {
+            Stored::Compressed(Compressed { file, decoder: Decoder::new()?, in_checked_frame: false })
         } else {
-            Source::Text(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file))
+            Stored::Text(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file))
         };
         let stored = in_archive.unwrap_or(size);
-        Ok(Self { source, size, stored, position: 0, allowance: limits::expanded(stored), cut: false })
+        Ok(Self { content, size, stored, position: 0, allowance: limits::expanded(stored), cut: false })
     }
 
     /// How much of the file has been read, from 0 to 1.
@@ -72,12 +72,12 @@ impl<R: BufRead + Seek> Frames<R> {
     /// Puts the next piece in `text`. False at the end of the file, or at a cut.
     pub fn next(&mut self, text: &mut Vec<u8>) -> Result<bool, TraceError> {
         text.clear();
-        let compressed = match &mut self.source {
-            Source::Text(file) => {
+        let compressed = match &mut self.content {
+            Stored::Text(file) => {
                 self.position += file.take(PIECE_BYTES as u64).read_to_end(text)? as u64;
                 return Ok(!text.is_empty());
             }
-            Source::Compressed(compressed) => compressed,
+            Stored::Compressed(compressed) => compressed,
         };
         if self.cut || !compressed.in_checked_frame && compressed.file.fill_buf()?.is_empty() {
             return Ok(false);

@@ -24,7 +24,7 @@ use crate::{limits, ron_text, text};
 const SCAN_BYTES: usize = 1 << 16;
 
 /// Gives a trace's header at once, and then reads its ticks a part at a time.
-pub struct TraceReader<R = Box<dyn Source>> {
+pub struct TraceReader<R = Box<dyn TraceBytes>> {
     document: Document<R>,
     format: u32,
     /// Whether the file says that it was whole when it was written.
@@ -38,9 +38,9 @@ pub struct TraceReader<R = Box<dyn Source>> {
 }
 
 /// Something that a trace can be read from.
-pub trait Source: BufRead + Seek + Send {}
+pub trait TraceBytes: BufRead + Seek + Send {}
 
-impl<T: BufRead + Seek + Send> Source for T {}
+impl<T: BufRead + Seek + Send> TraceBytes for T {}
 
 /// A trace's text, on its way from the frames to the scanner.
 struct Document<R> {
@@ -134,7 +134,7 @@ impl<R: BufRead + Seek> TraceReader<R> {
         if header.start.first_tick.0 > limits::FIRST_TICK {
             return Err(TraceError::TooLarge(format!("its first tick is above {}", limits::FIRST_TICK)));
         }
-        let decoder = Decoder::new(header.start.first_tick);
+        let decoder = Decoder::new(&header.start);
         let trace = Trace { complete: false, ..Trace::new(header) };
         Ok(Self {
             document,
@@ -152,7 +152,7 @@ impl<R: BufRead + Seek> TraceReader<R> {
     /// about as much memory as a short one. That suits whatever goes through it from start to end.
     #[must_use]
     pub fn paged(mut self) -> Self {
-        self.budget.is_paged = true;
+        self.budget.is_streamed = true;
         self.pager = Some(Pager::default());
         self
     }
@@ -182,7 +182,7 @@ impl<R: BufRead + Seek> TraceReader<R> {
             self.add(&piece)?;
         }
         if let Some(pager) = &mut self.pager
-            && pager.is_needed(|| self.budget.pageable + self.states.memory())
+            && pager.is_needed(|| self.budget.inputs + self.budget.history + self.states.memory())
         {
             self.trace.body.page_out(pager);
             self.states.page_out(pager);
