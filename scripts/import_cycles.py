@@ -11,6 +11,7 @@ import re
 import sys
 from collections import defaultdict
 from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
 from pathlib import Path
 
 Module = tuple[str, ...]
@@ -89,14 +90,14 @@ class Crate:
                 depth = next(index for index, (a, b) in enumerate(zip(*sides)) if a != b) + 1
                 names = ["::".join(module) or "the crate's root" for module in (user, used)]
                 steps[sides[0][:depth]].setdefault(sides[1][:depth], " uses ".join(names))
-        found = []
+        found: list[str] = []
         while True:
             try:
                 TopologicalSorter(steps).prepare()
                 return found
             except CycleError as error:
                 ring = error.args[1][::-1]
-                found.append(", ".join(steps[a][b] for a, b in zip(ring, ring[1:])))
+                found.append(", ".join(steps[a][b] for a, b in pairwise(ring)))
                 del steps[ring[0]][ring[1]]
 
 

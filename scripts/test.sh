@@ -4,6 +4,8 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 scripts/setup.sh tests
+scripts/check-python.sh
+python3 scripts/import_cycles.py
 cargo fmt --all --check
 cargo clippy --locked --workspace --all-targets -- -D warnings
 # A workspace build turns every feature on, so the lean builds that users get are checked apart.

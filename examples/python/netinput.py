@@ -11,15 +11,15 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Union
+from typing import Any
 
 PROTOCOL_VERSION = 1
 
 Json = Any
 """None, a bool, a number, a string, or lists and dicts of those."""
 
-Player = Union[int, str]
-"""A slot from 0 to 63, or the game's own id for a player."""
+Player = Any
+"""A slot from 0 to 63, or the game's own id for a player: an int or a string."""
 
 
 @dataclass
@@ -47,7 +47,7 @@ class Log:
 
     def __init__(self, path: str | os.PathLike[str], game: str, tick_rate: float, **header: Json) -> None:
         """`header` can have `setup`, `build`, `players` and `local_player`. An existing file is kept."""
-        self._file = open(path, "x", encoding="utf-8", buffering=1)
+        self._file = open(path, "x", encoding="utf-8", buffering=1)  # noqa: SIM115 (`close` closes it)
         self._file.write(_line({"game": game, "tick_rate": tick_rate, **header}))
 
     def tick(
@@ -93,7 +93,7 @@ class Log:
     def close(self) -> None:
         self._file.close()
 
-    def __enter__(self) -> Log:
+    def __enter__(self) -> Log:  # noqa: PYI034 (Python 3.9 has no `Self`)
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -196,7 +196,7 @@ class _Server:
         return {"input": self.clean(request["input"])}
 
     def on_sample(self, request: Json) -> Json:
-        return {"input": getattr(self.game_type, "sample")(request["devices"])}
+        return {"input": getattr(self.game_type, "sample")(request["devices"])}  # noqa: B009 (it is optional)
 
     def on_draw(self, _: Json) -> Json:
         return {"shapes": self.game.draw()}

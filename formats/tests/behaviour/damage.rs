@@ -225,7 +225,8 @@ fn a_frame_too_long_to_hold_is_still_checked_before_it_is_used() {
 fn a_small_file_that_would_fill_the_memory_is_refused_before_it_is_parsed() {
     let nested = format!("{}Null{},", "Map([(\"\",".repeat(30), ")])".repeat(30));
     let large = format!("List([{}])", nested.repeat(40_000));
-    let format_1 = head().replace("format: 2, finished: true", "format: 1");
+    let format_1 =
+        r#"(format: 1, header: (game: (name: "g"), os: "", arch: "", tick_rate: 60, input: []), chunks: ["#;
     for text in [
         format!("{}(tick:0,state:{large})], ticks: 0)", head()),
         format!("{}(first:0,ticks:1,commands:[(tick:0,player:0,value:{large})])], ticks: 1)", head()),
@@ -236,4 +237,18 @@ fn a_small_file_that_would_fill_the_memory_is_refused_before_it_is_parsed() {
             Trace::from_bytes(&zstd::encode_all(text.as_bytes(), 1).unwrap()).unwrap_err().to_string();
         assert!(refusal.contains("MiB of memory") && refusal.contains("--limits"), "{refusal}");
     }
+}
+
+#[test]
+fn the_traces_of_a_small_report_share_the_memory_that_two_may_take() {
+    let text = format!("{}(tick:0,state:List([{}]))], ticks: 0)", head(), "Null,".repeat(500_000));
+    let bytes = zstd::encode_all(text.as_bytes(), 1).unwrap();
+    let opens_among = |count: usize| {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let traces: Vec<_> = (0..count).map(|number| (format!("{number}.ron.zst"), bytes.clone())).collect();
+        netinput_formats::report::write(file.as_file(), "", &traces).unwrap();
+        Trace::open(file.path()).is_ok()
+    };
+    // Each takes 16 MB, at 32 bytes for an item.
+    assert!(opens_among(2) && !opens_among(40));
 }

@@ -11,6 +11,8 @@ const WORKING_COPIES: usize = 4;
 pub(super) struct Budget {
     /// The bytes that the file takes on disk.
     stored: u64,
+    /// The bytes of memory that it may take.
+    most_memory: u64,
     /// Whether the trace is only gone through from start to end, a page at a time.
     pub is_streamed: bool,
     chunks: u64,
@@ -20,8 +22,6 @@ pub(super) struct Budget {
     pub inputs: usize,
     /// Bytes of history.
     pub history: usize,
-    /// Bytes that work on the whole trace keeps for its ticks, however little happens in them.
-    pub ticks: usize,
     /// Bytes of everything else, but for the states.
     pub held: usize,
     /// Bytes of the states as they are kept, and of the largest one when it is looked at.
@@ -30,8 +30,8 @@ pub(super) struct Budget {
 }
 
 impl Budget {
-    pub fn new(stored: u64) -> Self {
-        Self { stored, ..Self::default() }
+    pub fn new(stored: u64, most_memory: u64) -> Self {
+        Self { stored, most_memory, ..Self::default() }
     }
 
     /// Allows for a header, which is held and copied for as long as the trace is open.
@@ -55,14 +55,14 @@ impl Budget {
     /// Fails if what is held, with `passing` bytes more, or what is claimed is past a limit.
     pub fn check(&self, passing: usize) -> Result<(), TraceError> {
         let stored = self.stored;
-        let unpaged = if self.is_streamed { 0 } else { WORKING_COPIES * self.inputs + self.ticks };
+        let unpaged = if self.is_streamed { 0 } else { WORKING_COPIES * self.inputs };
         let memory = (2 * self.held
             + WORKING_COPIES * self.history
             + unpaged
             + self.states
             + self.largest_state.max(passing)) as u64;
-        let fault = if memory > limits::trace_memory(stored) {
-            format!("its {stored} bytes would take over {} MiB of memory", limits::trace_memory(stored) >> 20)
+        let fault = if memory > self.most_memory {
+            format!("its {stored} bytes would take over {} MiB of memory", self.most_memory >> 20)
         } else if self.chunks > limits::scaled(limits::FIRST_CHUNKS + stored * limits::CHUNKS_PER_BYTE) {
             return Err(TraceError::expands(stored));
         } else if self.steps > limits::scaled(limits::FIRST_STEPS + stored * limits::STEPS_PER_BYTE) {

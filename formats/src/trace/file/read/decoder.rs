@@ -5,27 +5,25 @@ use std::ops::Range;
 use super::budget::Budget;
 use crate::devices::{Control, DeviceEvent, LatchedEvent};
 use crate::input::{Kind, Word};
-use crate::trace::body::{Arrival, Span};
+use crate::trace::body::Span;
 use crate::trace::checksums::{Checksums, Digest, DigestRun, Window};
 use crate::trace::file::chunk::{Chunk, Column, Events};
-use crate::trace::header::{Header, Start};
+use crate::trace::header::Header;
 use crate::trace::history::Entry;
 use crate::trace::incident::Trouble;
 use crate::trace::inputs::Change;
 use crate::trace::recorded_match::Trace;
-use crate::{PlayerSet, Tick, limits};
+use crate::{Tick, limits};
 
 /// How far the chunks read so far have come, which the next must carry on from.
 pub(super) struct Decoder {
     next_checksum: Tick,
     history_position: Tick,
-    /// Everyone who has been in the match.
-    players: PlayerSet,
 }
 
 impl Decoder {
-    pub fn new(start: &Start) -> Self {
-        Self { next_checksum: start.first_tick, history_position: start.first_tick, players: start.players() }
+    pub fn new(first_tick: Tick) -> Self {
+        Self { next_checksum: first_tick, history_position: first_tick }
     }
 
     /// Adds the next chunk. The items that may be of any tick are left for the caller to sort.
@@ -46,8 +44,7 @@ impl Decoder {
             |span: &Span| ticks.start <= span.first && span.first < span.end && span.end <= ticks.end;
         require(chunk.sampled.iter().chain(&chunk.edited).all(inside), "a span is outside its chunk")?;
         self.check_history(&chunk.history, &trace.header)?;
-        chunk.presence.iter().for_each(|change| self.players.set(change.player, true));
-        charge(&chunk, self.players, budget);
+        charge(&chunk, budget);
 
         for column in chunk.inputs {
             let place = format!("`{}` of {}", column.field, column.slot);
@@ -146,16 +143,16 @@ fn in_order(mut ticks: impl Iterator<Item = Tick>, range: &Range<Tick>) -> bool 
 }
 
 /// Counts the ticks that a chunk claims, and the memory that it goes on taking once it is added.
-fn charge(chunk: &Chunk, players: PlayerSet, budget: &mut Budget) {
+fn charge(chunk: &Chunk, budget: &mut Budget) {
     fn of<T>(items: &[T], more: impl Fn(&T) -> usize) -> usize {
         size_of_val(items) + items.iter().map(more).sum::<usize>()
     }
     budget.steps += chunk.ticks + chunk.history.iter().map(Entry::steps).sum::<u64>();
-    // What a link did is worked out from whole columns of input, and an experiment with the history keeps a list of its steps.
+    // What a link did is worked out from whole columns of input.
     budget.is_streamed &= chunk.arrivals.is_empty() && chunk.incidents.is_empty();
+    // An experiment with the history keeps a list of its steps.
     budget.history +=
         of(&chunk.history, |entry| (entry.numbers() + entry.steps() as usize / 2) * size_of::<Word>());
-    budget.ticks += chunk.ticks as usize * players.len().clamp(1, 16) * size_of::<Arrival>();
     budget.inputs += of(&chunk.inputs, |column| column.gaps.len() * size_of::<Change>())
         + of(&chunk.events, |events| events.gaps.len() * size_of::<LatchedEvent>());
     budget.held += size_of_val(&chunk.presence[..])

@@ -11,6 +11,7 @@ use super::decoder::Decoder;
 use super::error::TraceError;
 use super::format_2::Outline;
 use super::frames::Frames;
+use super::report::Extracted;
 use super::scanner::{Piece, Scanner};
 use super::{format_1, report};
 use crate::trace::file::encoder::FORMAT;
@@ -105,8 +106,8 @@ impl TraceReader {
     ///
     /// `bug.zip` is the first trace in that report, and `bug.zip/b.ron.zst` is the one of that name.
     pub fn open(path: &Path) -> Result<Self, TraceError> {
-        if let Some((bytes, stored)) = report::extract(path)? {
-            return Self::of(Frames::new(Box::new(Cursor::new(bytes)) as _, Some(stored))?);
+        if let Some(Extracted { bytes, stored, memory }) = report::extract(path)? {
+            return Self::of(Frames::new(Box::new(Cursor::new(bytes)) as _, Some(stored))?, memory);
         }
         let mut file = File::open(path)?;
         if file.stream_position().is_err() {
@@ -120,11 +121,13 @@ impl TraceReader {
 impl<R: BufRead + Seek> TraceReader<R> {
     /// Reads the header of a trace, compressed or not.
     pub fn new(file: R) -> Result<Self, TraceError> {
-        Self::of(Frames::new(file, None)?)
+        let frames = Frames::new(file, None)?;
+        let memory = limits::trace_memory(frames.stored);
+        Self::of(frames, memory)
     }
 
-    fn of(frames: Frames<R>) -> Result<Self, TraceError> {
-        let mut budget = Budget::new(frames.stored);
+    fn of(frames: Frames<R>, memory: u64) -> Result<Self, TraceError> {
+        let mut budget = Budget::new(frames.stored, memory);
         let mut document = Document { frames, scanner: Scanner::default(), piece: Vec::new(), scanned: 0 };
         let head = document.head()?;
         let format = declared_format(&head)?;
@@ -134,7 +137,7 @@ impl<R: BufRead + Seek> TraceReader<R> {
         if header.start.first_tick.0 > limits::FIRST_TICK {
             return Err(TraceError::TooLarge(format!("its first tick is above {}", limits::FIRST_TICK)));
         }
-        let decoder = Decoder::new(&header.start);
+        let decoder = Decoder::new(header.start.first_tick);
         let trace = Trace { complete: false, ..Trace::new(header) };
         Ok(Self {
             document,

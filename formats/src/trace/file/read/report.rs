@@ -39,9 +39,17 @@ pub fn traces_in(path: &Path) -> Result<Vec<PathBuf>, TraceError> {
     })
 }
 
-/// The trace that a path to or into a report means, and how many of the report's bytes it takes.
-/// None for any other path.
-pub(crate) fn extract(path: &Path) -> Result<Option<(Vec<u8>, u64)>, TraceError> {
+/// One trace of a report.
+pub(super) struct Extracted {
+    pub bytes: Vec<u8>,
+    /// How many of the report's bytes it takes.
+    pub stored: u64,
+    /// Its share of the memory that the report's traces may take when all of them are open.
+    pub memory: u64,
+}
+
+/// The trace that a path to or into a report means. None for any other path.
+pub(super) fn extract(path: &Path) -> Result<Option<Extracted>, TraceError> {
     let Some(file) = path.ancestors().find(|file| file.is_file()) else { return Ok(None) };
     let Some(mut archive) = open(file)? else { return Ok(None) };
     let names = trace_names(&mut archive)?;
@@ -59,7 +67,8 @@ pub(crate) fn extract(path: &Path) -> Result<Option<(Vec<u8>, u64)>, TraceError>
     } else if bytes.len() as u64 > allowed {
         return Err(TraceError::expands(stored));
     }
-    Ok(Some((bytes, stored)))
+    let shared = limits::trace_memory(file.metadata()?.len()).saturating_mul(2) / names.len() as u64;
+    Ok(Some(Extracted { bytes, stored, memory: limits::trace_memory(stored).min(shared) }))
 }
 
 fn open(path: &Path) -> Result<Option<Archive>, TraceError> {
