@@ -5,8 +5,8 @@ use std::hash::Hash;
 
 use super::path::{self, Form, Node};
 use super::values::{float, scalar};
-use super::{JsonError, JsonReader, Token};
-use crate::input::{Field, Kind, NonFinite, Schema, SchemaError, Spelling};
+use super::{JsonError, JsonReader, LogError, Token};
+use crate::input::{Field, Kind, NonFinite, Schema, Spelling};
 use crate::{Value, limits};
 
 /// Bytes of field names and strings that the inputs of one log may have between them.
@@ -122,13 +122,23 @@ impl Survey {
     }
 
     /// The fields that hold every input that was read.
-    pub fn schema(&self) -> Result<Schema, SchemaError> {
+    pub fn schema(&self) -> Result<Schema, LogError> {
         let mut fields = Vec::new();
         let Seen { times, times_as_object, .. } = self.root.own;
         if times > times_as_object || !self.root.keys.is_empty() {
             declare(&self.root, "", false, &mut fields);
         }
-        Schema::new(fields)
+        if fields.len() > limits::FIELDS {
+            let (parts, path) = widest(&self.root, String::new());
+            let name = if path.is_empty() { "the input".into() } else { format!("the input's `{path}`") };
+            return Err(LogError::Whole(format!(
+                "{name} has {parts} different keys or items, which makes {} fields, more than the limit \
+                 of {}: send what is keyed by entity as a command",
+                fields.len(),
+                limits::FIELDS
+            )));
+        }
+        Ok(Schema::new(fields)?)
     }
 }
 
@@ -283,6 +293,10 @@ impl Seen {
     #[inline]
     fn add_float(&mut self, text: &str) {
         self.float = true;
+        // Most floats are short and end in a digit from 1 to 9, and so are finite and not whole.
+        if text.len() < 16 && matches!(text.as_bytes(), [.., b'1'..=b'9']) && !text.contains(['e', 'E']) {
+            return;
+        }
         let number = float(text);
         if !number.is_finite() {
             let in_digits = text.ends_with(|last: char| last.is_ascii_digit());
@@ -318,6 +332,14 @@ impl Seen {
         let words = self.texts.in_order().filter(|text| is_number && path::spelt_float(text).is_none());
         bools.chain(words.map(|text| text.as_str().into())).map(|value| Form::literal(&value)).collect()
     }
+}
+
+/// The part that has the most keys and items: how many, and its path.
+fn widest(node: &Node<Seen>, path: String) -> (usize, String) {
+    let keys = node.keys.iter().map(|(key, part)| widest(part, path::join(&path, key)));
+    let items = node.items.iter().enumerate().map(|(index, item)| widest(item, format!("{path}[{index}]")));
+    let below = keys.chain(items).max().unwrap_or_default();
+    below.max((node.keys.len() + node.items.len(), path))
 }
 
 fn enumeration(members: impl IntoIterator<Item = String>) -> Kind {

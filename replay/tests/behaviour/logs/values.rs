@@ -172,6 +172,8 @@ fn an_input_that_no_fields_can_hold_is_refused_by_its_path() {
     refuse(&["[0.5]".into(), format!("[{}]", i64::MAX)], "line 3: the input's `[0]` has numbers that no one");
     refuse(&[format!("{:?}", vec![0; 5000])], "limit of 4096");
     refuse(&[r#"{"a":1,"a":2}"#.into()], "has the key `a` twice");
+    let orders: Vec<_> = (0..3000).map(|unit| format!(r#"{{"orders":{{"{unit}":1}}}}"#)).collect();
+    refuse(&orders, "the input's `orders` has 3000 different keys");
     let aims: Vec<_> = (0..4097).map(|x| format!(r#"{{"aim":"({x}, 0)"}}"#)).collect();
     refuse(&aims, "`aim` has over 4096 different strings");
 }
