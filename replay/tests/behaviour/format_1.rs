@@ -60,6 +60,32 @@ fn an_imported_log_verifies_against_its_game() {
     assert_eq!(Ran::of(&mut command).exits(0).json()[0]["ticks"], 600);
 }
 
+/// It logged inputs of `0`, `0.5` and NaN, which format 1 gives back as floats and repaired.
+const BOARD: &str = r#"
+import math, netinput
+
+class Board:
+    def __init__(self, setup):
+        self.board = (1 << 80) + 1
+        self.given = []
+    def step(self, turn):
+        self.board += 1
+        self.given.append(repr(turn.inputs[0]["x"]))
+    def state(self):
+        return {"board": self.board, "given": self.given, "best": math.inf}
+
+netinput.serve(Board, "board")
+"#;
+
+#[test]
+fn an_imported_log_keeps_its_repaired_inputs_and_its_rounded_integers() {
+    let project = Project::new();
+    project.write("board.py", BOARD);
+    project.write("netinput.py", std::fs::read(path("../../../examples/python/netinput.py")).unwrap());
+    let mut command = project.command("--headless --json --exec 'python3 board.py'");
+    assert_eq!(Ran::of(command.arg(path("imported-inexact.ron"))).exits(0).json()[0]["ticks"], 3);
+}
+
 #[test]
 fn the_demo_trace_verifies_against_the_bundled_game() {
     let demo = open("../../../assets/traces/demo.ron.zst");

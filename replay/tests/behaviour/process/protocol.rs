@@ -193,3 +193,27 @@ fn a_served_game_sanitizes_once_through_rollbacks_and_from_mid_match() {
     served("part.ron.zst --headless");
     project.run("part.ron.zst --headless --game game.purr").exits(0);
 }
+
+#[test]
+fn a_nan_that_was_logged_in_quotes_is_bare_only_for_a_game_that_can_read_that() {
+    const GAME: &str = r#"
+import json, sys
+for line in sys.stdin:
+    request = json.loads(line, parse_constant=PARSE)
+    reply = {"netinput": request["id"]}
+    if request["op"] == "hello":
+        reply["hello"] = {"version": 1, "game": "echo", "can": ["checksum"]}
+    elif request["op"] == "step":
+        given = repr(request["inputs"]["0"])
+    if "checksum" in (request["op"], request.get("then")):
+        reply["checksum"] = given
+    print(json.dumps(reply), flush=True)
+"#;
+    for (parse, given) in [("float", "nan"), ("sys.exit", "'NaN'")] {
+        let project = crate::project::Project::new();
+        project.write("echo.py", GAME.replace("PARSE", parse));
+        let nan = format!(r#"{{"tick":1,"inputs":["NaN"],"checksum":"{given}"}}"#);
+        super::import(&project, "echo", &format!("{{\"tick\":0,\"inputs\":[0.5]}}\n{nan}"));
+        project.run("t.ron.zst --headless --exec 'python3 echo.py'").exits(0);
+    }
+}

@@ -8,7 +8,7 @@ use netinput_formats::log::ValueReader;
 use netinput_formats::text::printable;
 
 use super::dialect::Spelt;
-use super::exact::write_line;
+use super::exact::{Exact, write_line};
 use super::hello::Hello;
 use super::messages::{Op, Request};
 use super::output::excerpt;
@@ -62,6 +62,15 @@ pub(super) struct Link {
 impl Link {
     /// Starts a process and waits for its hello.
     pub fn open(launch: &Launch) -> Result<Self, GameError> {
+        Self::greet(launch, None)
+    }
+
+    /// Whether the game's parser takes a bare `NaN`. It asks a process that is started for that alone.
+    pub fn takes_nan(launch: &Launch) -> bool {
+        Self::greet(launch, Some(Exact(f64::NAN.into()))).is_ok()
+    }
+
+    fn greet(launch: &Launch, nan: Option<Exact>) -> Result<Self, GameError> {
         let pipes = Pipes::open(launch)
             .map_err(|cause| GameError::Failed(format!("cannot start `{launch}`: {cause}")))?;
         let mut link = Self {
@@ -78,7 +87,7 @@ impl Link {
             values: ValueReader::default(),
             failure: None,
         };
-        link.queue(Request { version: Some(VERSION), ..Request::new(Op::Hello) })?;
+        link.queue(Request { version: Some(VERSION), nan, ..Request::new(Op::Hello) })?;
         let (asked, reply) = link.next_reply()?;
         let hello = reply.hello.ok_or_else(|| link.bad_reply(asked, "it has no `hello`"))?;
         link.hello = Hello::read(*hello).map_err(|fault| link.bad_hello(fault))?;

@@ -55,6 +55,9 @@ pub(super) struct Request<I> {
     pub op: Op,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub version: Option<u32>,
+    /// In a hello, a NaN, to find out whether the game's parser takes one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub nan: Option<Exact>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tick: Option<Tick>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -105,6 +108,7 @@ impl<I> Request<I> {
             id: 0,
             op,
             version: None,
+            nan: None,
             tick: None,
             tick_rate: None,
             setup: None,

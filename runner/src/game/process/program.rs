@@ -1,8 +1,9 @@
 //! A program that speaks the protocol, and the processes of it that are waiting for a match.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use netinput_formats::game::Interface;
+use netinput_formats::input::{NonFinite, Schema, SchemaError};
 use netinput_formats::log::Layout;
 use netinput_formats::state::StateRules;
 use netinput_formats::text::printable;
@@ -25,6 +26,7 @@ struct Known {
     launch: Launch,
     hello: Hello,
     declared: Option<Interface>,
+    takes_nan: OnceLock<bool>,
     idle: Mutex<Vec<Link>>,
 }
 
@@ -37,6 +39,7 @@ impl Program {
             launch,
             hello: link.hello.clone(),
             declared,
+            takes_nan: OnceLock::new(),
             idle: Mutex::new(vec![link]),
         })))
     }
@@ -49,7 +52,7 @@ impl Program {
             controls: hello.controls,
             ..trace.map(Header::interface).unwrap_or_default()
         });
-        let layout = (!hello.is_native()).then(|| Layout::new(interface.input.clone())).transpose();
+        let layout = (!hello.is_native()).then(|| self.layout(&interface.input)).transpose();
         let layout = layout
             .map_err(|fault| GameError::Failed(format!("`{launch}` cannot be given its input: {fault}")))?;
         if hello.is_native() && trace.is_some_and(|header| header.game.state_rules > hello.state_rules) {
@@ -88,6 +91,18 @@ impl Program {
             _ => None,
         };
         Ok(Arc::new(Source { program: self.clone(), identity, interface, dialect, warning }))
+    }
+
+    /// A log may have NaN in quotes only because its adapter put it there, and that adapter would
+    /// hand the string to the game. So a game that takes a bare `NaN` is given that.
+    fn layout(&self, input: &Schema) -> Result<Layout, SchemaError> {
+        let mut fields = input.fields().to_vec();
+        for field in fields.iter_mut().filter(|field| field.spelling.non_finite == Some(NonFinite::Quoted)) {
+            if *self.0.takes_nan.get_or_init(|| Link::takes_nan(&self.0.launch)) {
+                field.spelling.non_finite = Some(NonFinite::Word);
+            }
+        }
+        Layout::new(Schema::new(fields)?)
     }
 
     pub(super) fn reuses(&self) -> bool {
