@@ -291,13 +291,14 @@ impl<S> Ledger<S> {
     pub fn settle(&mut self, last: bool, mut store: impl FnMut(Tick, S, &mut Body)) {
         let end = self.ready(last);
         Tick::each(self.written()..end).for_each(|tick| self.write_tick(tick));
-        let (extent, reach) = match self.rollbacks {
-            Rollbacks::Unknown => (Extent::WrittenTicks, limits::ROLLBACK.into()),
-            Rollbacks::Within(reach) => (Extent::Certain, reach + 1),
+        let extent = match self.rollbacks {
+            _ if last => Extent::All,
+            Rollbacks::Unknown => Extent::WrittenTicks,
+            Rollbacks::Within(_) => Extent::Certain,
         };
         let body = self.builder.body_mut();
         let latest = |tick: Tick| self.runs.get((tick - self.oldest) as usize).map(|run| &run.given);
-        self.history.settle(end, if last { Extent::All } else { extent }, latest, &mut body.history);
+        self.history.settle(end, extent, latest, &mut body.history);
         // A confirmed tick's state need not wait: running it again ought to give the same.
         let sure = self.confirmed.min(self.position).max(end);
         let wait_until = if self.markers.is_empty() { end } else { sure };
@@ -305,6 +306,10 @@ impl<S> Ledger<S> {
         while let Some((tick, state)) = self.states.pop_front_if(|state| state.0 < wait_until) {
             store(tick, state, body);
         }
+        let reach = match self.rollbacks {
+            Rollbacks::Unknown => limits::ROLLBACK.into(),
+            Rollbacks::Within(reach) => reach + 1,
+        };
         while let Some(run) = self.runs.pop_front_if(|_| end - self.oldest > reach) {
             self.oldest += 1;
             self.first_players = run.players;

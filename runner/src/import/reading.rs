@@ -60,6 +60,9 @@ pub(super) fn read(
         let line = LineText { text: lines.text(), number: lines.number(), reader: &mut reader };
         let work = pass.take(line).map_err(|error| match error {
             JsonError::Ends => lines.error(ends_early()),
+            JsonError::Syntax { .. } if lines.text().contains("}\r{") => {
+                lines.error("its lines end in a carriage return alone: end each with a line feed")
+            }
             other => lines.error(other),
         })?;
         lines.charge(work + reader.values as u64 * VALUE_COST)?;

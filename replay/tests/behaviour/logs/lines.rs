@@ -96,6 +96,7 @@ fn a_bad_log_is_refused_by_line_and_cause() {
     refused(r#"{"tick":0}"#, "the header, with `game` and `tick_rate`, must come first");
     refused(r#"{"game":"a","tickRate":60}"#, "did you mean `tick_rate`?");
     refused(r#"{"game":"a","tick_rate":0}"#, "tick rate of 0");
+    refused(sample().replace('\n', "\r"), "carriage return alone");
     refused(sample().repeat(2), "line 4: this is a second header");
     refused(text_of(&["", r#""cheksum":1"#]), "line 3: there is no key `cheksum` (did you mean `checksum`?)");
     refused(log_of(&[r#"{"confrim":1}"#]), "did you mean `confirm`?");

@@ -198,6 +198,7 @@ fn a_served_game_sanitizes_once_through_rollbacks_and_from_mid_match() {
 fn a_nan_that_was_logged_in_quotes_is_bare_only_for_a_game_that_can_read_that() {
     const GAME: &str = r#"
 import json, sys
+given = 0
 for line in sys.stdin:
     request = json.loads(line, parse_constant=PARSE)
     reply = {"netinput": request["id"]}
