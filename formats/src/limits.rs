@@ -108,6 +108,13 @@ pub fn expanded(stored: u64) -> u64 {
     scaled(stored.saturating_mul(EXPANSION).saturating_add(CHUNK_BYTES as u64).min(TEXT_BYTES))
 }
 
+/// The work, in bytes of text, that a log of so many stored bytes may ask for. Past its first mebibyte
+/// it gets ten times as much for each, since a state that hardly changes compresses that well.
+pub fn log_work(stored: u64) -> u64 {
+    let later = stored.saturating_sub(1 << 20).saturating_mul(10 * EXPANSION);
+    expanded(stored.min(1 << 20)).saturating_add(scaled(later))
+}
+
 /// Bytes of memory that a trace of so many stored bytes may take.
 pub fn trace_memory(stored: u64) -> u64 {
     scaled(FIRST_MEMORY + stored.saturating_sub(1 << 20) * MEMORY_PER_BYTE)

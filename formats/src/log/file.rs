@@ -16,8 +16,6 @@ const ZSTD: [u8; 4] = zstd::zstd_safe::MAGICNUMBER.to_le_bytes();
 const SEARCHED_BYTES: u64 = 1 << 20;
 /// What a line costs to read beyond its bytes, in bytes of text.
 const LINE_COST: u64 = 32;
-/// The work that a log of any size may ask for, in bytes of text.
-const FIRST_WORK: u64 = 64 << 20;
 
 /// Why a log makes no trace. Every message is safe to print.
 #[derive(Debug, thiserror::Error)]
@@ -115,9 +113,7 @@ impl<R: Read + Seek> LogFile<R> {
             number: 0,
             is_cut: false,
             text_bytes: 0,
-            allowance: limits::scaled(
-                self.stored.saturating_mul(limits::EXPANSION).saturating_add(FIRST_WORK),
-            ),
+            allowance: limits::log_work(self.stored),
             stored: self.stored,
             bytes_read: &self.bytes_read,
         })
