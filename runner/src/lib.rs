@@ -10,7 +10,6 @@
 pub mod choice;
 pub mod folder;
 pub mod game;
-mod ignored;
 pub mod import;
 pub mod live;
 mod match_in_progress;
@@ -18,6 +17,6 @@ pub mod overwrite;
 pub mod pipeline;
 pub mod playback;
 
-pub use ignored::IgnoredPaths;
 pub use match_in_progress::{Match, TickEvents};
+pub use netinput_formats::state::IgnoredPaths;
 pub use playback::Playback;

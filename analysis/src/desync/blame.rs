@@ -17,19 +17,17 @@ pub(super) fn name_system(
         playback.run_until(desync.tick)?;
         playback.step_by_system()
     };
-    let (was, now) = (by_system(expected)?, by_system(actual)?);
-    // Past the first few hundred, another field will not bring an earlier system to light.
-    let examined = desync.fields.len().min(512);
-    let writers: Vec<_> = desync.fields[..examined].iter().map(|field| writer(field, &was, &now)).collect();
+    let was = by_system(expected)?;
+    let now = by_system(actual)?;
+    let writers: Vec<_> = desync.fields.iter().map(|field| writer(field, &was, &now)).collect();
     let Some(&(_, first)) = writers.iter().flatten().min_by_key(|(order, _)| order) else { return Ok(()) };
     let today = now.iter().find(|run| run.name == first.name).unwrap_or(first);
-    (desync.system, desync.place) = (Some(today.name.clone()), today.place.clone());
+    desync.system = Some(today.name.clone());
+    desync.place = today.place.clone();
     let mut writers = writers.iter();
     let its_own =
         |_: &Difference| writers.next().copied().flatten().is_some_and(|(_, run)| run.name == first.name);
-    let (mut fields, rest): (Vec<_>, Vec<_>) = desync.fields.drain(..).partition(its_own);
-    fields.extend(rest);
-    desync.fields = fields;
+    desync.fields.put_first(its_own);
     Ok(())
 }
 
@@ -46,9 +44,11 @@ fn writer<'a>(
         };
         runs.iter().enumerate().filter_map(of_run).collect::<Vec<_>>()
     };
-    let (old, new) = (writes(was), writes(now));
+    let old = writes(was);
+    let new = writes(now);
     let agreed = old.iter().zip(&new).take_while(|(old, new)| old.2 == new.2).count();
-    let (old, new) = (&old[agreed..], &new[agreed..]);
+    let old = &old[agreed..];
+    let new = &new[agreed..];
     // If today's next writer also writes later in the copy, the fault is the write before that.
     let today_skips = |next: &SystemRun| old.iter().position(|write| write.1.name == next.name) > Some(0);
     match (old.first(), new.first()) {

@@ -3,15 +3,15 @@
 use std::collections::HashSet;
 
 use netinput_formats::game::StatePart;
+use netinput_formats::state::{Comparison, Differences, StatePath};
 use netinput_formats::trace::{Checksums, GameIdentity, Trace};
 use netinput_formats::{Tick, Value};
 use netinput_runner::game::{GameError, GameSource, SharedGame, compile_copy};
 use netinput_runner::{IgnoredPaths, Match};
 
 use super::experiment_runner::ExperimentRunner;
-use super::stored::state_differences;
 use super::wording::listed;
-use super::{Desync, Difference, DifferenceKind, Finding, RunKind, SearchError, blame, differences};
+use super::{Desync, Finding, RunKind, SearchError, blame};
 
 /// Compiles the declared game that a trace carries.
 pub(super) fn copy_of(trace: &Trace) -> Result<SharedGame, SearchError> {
@@ -40,8 +40,10 @@ pub(super) fn compare(
     replayed: &mut Checksums,
     notes: &mut Vec<String>,
 ) -> Result<Option<Desync>, SearchError> {
-    let (recorded, end) = (ExperimentRunner { game: copy, ..runner }, runner.trace.ticks().end);
-    let (mut was, mut now) = (recorded.start()?, runner.start()?);
+    let recorded = ExperimentRunner { game: copy, ..runner };
+    let end = runner.trace.ticks().end;
+    let mut was = recorded.start()?;
+    let mut now = runner.start()?;
     let outline = was.running().game().outline();
     notes.extend(gained(&outline, &now.running().game().outline()));
     let sides = [RunKind::Copy, RunKind::Plain];
@@ -88,25 +90,29 @@ fn by_name(
     now: &mut Match,
     outline: &[StatePart],
     ignored: &IgnoredPaths,
-) -> Result<Vec<Difference>, GameError> {
-    let mut fields = state_differences(&was.game().state()?, &now.game().state()?, ignored);
-    fields.retain(|field| !is_new_field(field, outline));
-    if fields.is_empty() {
-        fields = differences(&roster(was)?, &roster(now)?);
-    }
-    Ok(fields)
+) -> Result<Differences, GameError> {
+    let counts = |added: &StatePath| !is_new_field(added, outline);
+    let fields = Comparison::ignoring(ignored).differences_with_additions(
+        &was.game().state()?,
+        &now.game().state()?,
+        &counts,
+    );
+    Ok(if fields.is_empty() {
+        Comparison::default().differences(&roster(was)?, &roster(now)?)
+    } else {
+        fields
+    })
 }
 
 /// An added part is a new field unless it is an entity, or a component on one.
-fn is_new_field(Difference { path, kind, .. }: &Difference, outline: &[StatePart]) -> bool {
-    // A namespace puts dots in a component's name, so the path alone does not say where that ends.
-    let in_known_component = |on_entity: &str| {
-        let inside =
-            |part: &StatePart| on_entity.strip_prefix(&part.path).is_some_and(|rest| rest.starts_with('.'));
-        outline.iter().any(|part| part.on_entities && inside(part))
-    };
-    *kind == DifferenceKind::Added
-        && (!path.starts_with('#') || path.split_once('.').is_some_and(|(_, rest)| in_known_component(rest)))
+fn is_new_field(added: &StatePath, outline: &[StatePart]) -> bool {
+    match added.steps()[..] {
+        [first, ..] if !first.key().is_some_and(|key| key.starts_with('#')) => true,
+        [_entity, component, _field, ..] => {
+            outline.iter().any(|part| part.on_entities && component.key() == Some(&part.path))
+        }
+        _ => false,
+    }
 }
 
 /// What the state tree leaves out: the entities with their generations, in the order in which

@@ -5,7 +5,7 @@ use std::ops::Range;
 use netinput_formats::Tick;
 
 use super::experiment_runner::ExperimentRunner;
-use super::{Desync, RunKind, SearchError, differences};
+use super::{Desync, RunKind, SearchError};
 
 /// Fresh processes that parted once may agree the next time.
 const ATTEMPTS: usize = 10;
@@ -41,7 +41,7 @@ pub(super) fn read_fields(
                 continue;
             }
             seen = FieldsSeen::ChecksumsAlone;
-            desync.fields = differences(&a, &b);
+            desync.fields = runner.comparison().differences(&a, &b);
             if !desync.fields.is_empty() {
                 desync.fields_tick = Some(tick);
                 return Ok(FieldsSeen::Fields);

@@ -5,13 +5,14 @@ use std::ops::{ControlFlow, Range};
 use std::time::Duration;
 
 use netinput_formats::game::Viewer;
+use netinput_formats::state::Comparison;
 use netinput_formats::trace::{Checksums, History, Request, Trace};
 use netinput_formats::{Checksum, Tick, Value};
 use netinput_runner::game::{GameError, GameSource};
 use netinput_runner::{IgnoredPaths, Match, Playback};
 
 use super::changed::source_differs;
-use super::stored::{checksums_cover_ignored, state_hash, state_hashes};
+use super::stored::{checksums_cover_ignored, comparison_for, one_state_a_tick};
 use super::{SearchError, Watcher, tell};
 
 /// Ticks between two words with the watcher, and between two looks at a process's checksums.
@@ -65,7 +66,7 @@ pub(super) enum Measure {
 pub(super) struct Snapshot {
     /// Its checksum, by the runner's measure.
     pub checksum: Checksum,
-    /// Its state without the ignored parts. None for a game that cannot show its state.
+    /// Its whole state. None for a game that cannot show its state.
     pub state: Option<Value>,
 }
 
@@ -121,8 +122,35 @@ impl<'a> ExperimentRunner<'a> {
     pub fn recorded(&self, end: Tick) -> Result<Cow<'a, Checksums>, SearchError> {
         Ok(match self.measure {
             Measure::Checksums => Cow::Borrowed(&self.trace.body.checksums),
-            Measure::States { from } => Cow::Owned(state_hashes(self.trace, from..end, self.ignored)?),
+            Measure::States { from } => Cow::Owned(self.stored_state_hashes(from..end)?),
         })
+    }
+
+    /// The hashes of the stored states. A state that has been through JSON hashes differently from the
+    /// game's own, so one that agrees with a plain run takes that run's hash.
+    fn stored_state_hashes(&self, ticks: Range<Tick>) -> Result<Checksums, SearchError> {
+        let mut stored = one_state_a_tick(self.trace, ticks.clone()).peekable();
+        let mut hashes = Checksums::default();
+        self.play(RunKind::Plain, ticks.end.min(self.trace.ticks().end), |running, tick| {
+            if let Some(next) = stored.next_if(|next| !next.as_ref().is_ok_and(|next| next.tick > tick)) {
+                let recorded = next?.value;
+                let live = running.game().state()?;
+                let agrees = self.comparison().agree(&recorded, &live);
+                hashes.push(tick, self.state_hash(if agrees { &live } else { &recorded }));
+            }
+            Ok(())
+        })?;
+        Ok(hashes)
+    }
+
+    /// How its states are compared.
+    pub fn comparison(&self) -> Comparison<'a> {
+        comparison_for(&[self.trace], self.ignored)
+    }
+
+    /// A hash that is equal for those of the game's states that agree.
+    pub fn state_hash(&self, state: &Value) -> Checksum {
+        Checksum(self.comparison().fingerprint(state))
     }
 
     /// What the recording has before its first tick, by the runner's measure.
@@ -130,7 +158,7 @@ impl<'a> ExperimentRunner<'a> {
         let start = &self.trace.header.start;
         match self.measure {
             Measure::Checksums => start.checksum,
-            Measure::States { .. } => start.state.as_ref().map(|state| state_hash(state, self.ignored)),
+            Measure::States { .. } => start.state.as_ref().map(|state| self.state_hash(state)),
         }
     }
 
@@ -138,10 +166,10 @@ impl<'a> ExperimentRunner<'a> {
     pub fn snapshot(&self, running: &mut Match) -> Result<Snapshot, GameError> {
         let state = state_if_shown(running)?;
         let checksum = match (self.measure, &state) {
-            (Measure::States { .. }, Some(state)) => state_hash(state, self.ignored),
+            (Measure::States { .. }, Some(state)) => self.state_hash(state),
             _ => running.checksum()?,
         };
-        Ok(Snapshot { checksum, state: state.map(|state| self.ignored.remove_from(&state).into_owned()) })
+        Ok(Snapshot { checksum, state })
     }
 
     pub fn isolated(self) -> Self {
@@ -255,7 +283,7 @@ impl<'a> ExperimentRunner<'a> {
             match self.measure {
                 Measure::Checksums if wanted(tick) => running.request_checksum()?,
                 Measure::States { from } if tick >= from && wanted(tick) => {
-                    all.extend([(tick, state_hash(&running.game().state()?, self.ignored))]);
+                    all.extend([(tick, self.state_hash(&running.game().state()?))]);
                 }
                 _ => {}
             }

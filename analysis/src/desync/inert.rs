@@ -7,7 +7,6 @@ use netinput_runner::game::GameError;
 
 use super::SearchError;
 use super::experiment_runner::{ExperimentRunner, state_if_shown};
-use super::stored::state_hash;
 
 /// Whether any input changes after the first tick, or any command is sent.
 pub(super) fn inputs_change(trace: &Trace) -> bool {
@@ -23,9 +22,7 @@ pub(super) fn checksum_changes(runner: ExperimentRunner<'_>) -> Result<bool, Sea
 
 /// Whether the game's state is ever other than it was at the start, outside the ignored parts.
 pub(super) fn state_changes(runner: ExperimentRunner<'_>) -> Result<bool, SearchError> {
-    ever_changes(runner, |running| {
-        Ok(state_if_shown(running)?.map(|state| state_hash(&state, runner.ignored)))
-    })
+    ever_changes(runner, |running| Ok(state_if_shown(running)?.map(|state| runner.state_hash(&state))))
 }
 
 fn ever_changes<T: PartialEq>(

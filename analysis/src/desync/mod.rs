@@ -8,7 +8,6 @@
 
 mod blame;
 mod changed;
-mod difference;
 mod differing_fields;
 mod experiment_runner;
 mod experiments;
@@ -28,17 +27,17 @@ mod wording;
 
 use std::ops::{ControlFlow, Range};
 
-pub use difference::{Difference, DifferenceKind, differences};
 pub use experiment_runner::RunKind;
 pub use finding::{Cause, Finding};
 pub use hunt::Hunt;
+pub use netinput_formats::state::{Difference, DifferenceKind, Differences, differences};
 use netinput_formats::text::printable;
 use netinput_formats::trace::Trace;
 use netinput_formats::{Tick, limits};
 use netinput_runner::game::{GameError, GameSource};
 pub use peers::{diff, diff_watched};
 pub use shrink::{Extent, Shrunk, Size, shrink};
-pub use side::Side;
+pub use side::{Side, SideSeeker};
 pub use sweep::{DEFAULT_SEEDS, sweep};
 pub use synctest::{DEFAULT_DISTANCE, synctest};
 pub use verdict::{Check, Desync, Invocation, Outcome, Verdict};

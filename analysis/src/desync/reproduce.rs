@@ -2,15 +2,14 @@
 
 use std::iter::Peekable;
 
+use netinput_formats::log::state_checksum;
 use netinput_formats::trace::{Checksums, Digest, StateError, StoredState, Trace};
 use netinput_formats::{Checksum, Tick, Value};
 use netinput_runner::game::GameError;
 use netinput_runner::{Match, Playback};
 
 use super::experiment_runner::{ExperimentRunner, Measure, STRIDE, state_if_shown};
-use super::stored::{
-    binding_checksums, start_checksum, state_hash, state_ticks, states_agree, stored_states,
-};
+use super::stored::{binding_checksums, start_checksum, state_ticks, stored_states};
 use super::{Desync, Finding, RunKind, SearchError};
 
 /// Where a replay first failed to give what was recorded.
@@ -143,9 +142,7 @@ impl<'a, States: Iterator<Item = Result<StoredState, StateError>>> Comparer<'a, 
             let stored = stored?;
             // A checksum that is the stored state's own hash compares it without waiting for the game.
             let is_covered = self.runner.trace.header.game.hashed_states
-                && digest.is_some_and(|digest| {
-                    digest == Digest::of(tick, state_hash(&stored.value, self.runner.ignored))
-                });
+                && digest.is_some_and(|digest| digest == Digest::of(tick, state_checksum(&stored.value)));
             if !is_covered && !self.state_agrees(running, &stored.value)? {
                 return self.fail_by_state(running, tick);
             }
@@ -167,12 +164,11 @@ impl<'a, States: Iterator<Item = Result<StoredState, StateError>>> Comparer<'a, 
             self.found.states_unshown = true;
             return Ok(true);
         };
-        let agrees = states_agree(stored, &state, ignored);
+        let comparison = self.runner.comparison();
+        let agrees = comparison.agree(stored, &state);
         match &self.first_state {
             None => self.first_state = Some(state),
-            Some(first) => {
-                self.found.saw_change = self.found.saw_change || !states_agree(first, &state, ignored)
-            }
+            Some(first) => self.found.saw_change = self.found.saw_change || !comparison.agree(first, &state),
         }
         Ok(agrees)
     }

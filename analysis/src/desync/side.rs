@@ -1,6 +1,7 @@
 //! One side of a desync, to look at: its states, one field over time, and its pictures.
 
 use std::ops::Range;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use netinput_formats::game::{Shape, Viewer};
 use netinput_formats::trace::Trace;
@@ -8,16 +9,32 @@ use netinput_formats::{Tick, Value};
 use netinput_runner::Match;
 use netinput_runner::game::{GameError, SharedGame};
 
-use super::experiment_runner::ExperimentRunner;
-use super::{Desync, RunKind, SearchError, Watcher, changed};
+use super::experiment_runner::{ExperimentRunner, STRIDE};
+use super::stored::one_state_a_tick;
+use super::{Desync, RunKind, SearchError, Watcher, changed, tell};
+use crate::seek::{DEFAULT_BUDGET, Seeker};
 
-/// A trace, and one way of running it. Every call runs it from the start, so ask for a range of
-/// ticks at a time, on a worker.
+/// A trace, and one way of running it. Unless it is [seeking](Side::seeking), every call runs it from
+/// the start, so ask for a range of ticks at a time, on a worker.
 #[derive(Clone)]
 pub struct Side<'a> {
     trace: &'a Trace,
     run: RunKind,
     game: Option<SharedGame>,
+    seeker: Option<&'a SideSeeker>,
+}
+
+/// Keeps one side's match and saved states from one look to the next.
+pub struct SideSeeker {
+    trace: Arc<Trace>,
+    started: Mutex<Option<Seeker>>,
+}
+
+impl SideSeeker {
+    /// A seeker for a side that is a run of `trace`. It starts no match until it is used.
+    pub fn new(trace: Arc<Trace>) -> Self {
+        Self { trace, started: Mutex::default() }
+    }
 }
 
 impl Desync {
@@ -41,7 +58,16 @@ impl<'a> Side<'a> {
             RunKind::Copy => Some(changed::copy_of(trace)?),
             _ => game.cloned(),
         };
-        Ok(Self { trace, run: if game.is_some() { run } else { RunKind::Recorded }, game })
+        Ok(Self { trace, run: if game.is_some() { run } else { RunKind::Recorded }, game, seeker: None })
+    }
+
+    /// Gets to its ticks through `seeker`, which no other side may use, if that gives the very states
+    /// that its own kind of run does. Only a plain run of a declared game is sure to: any other game
+    /// that has a desync may have a faulty load, or keep something from one match to the next.
+    pub fn seeking(self, seeker: &'a SideSeeker) -> Self {
+        let is_declared = self.game.as_ref().is_some_and(|game| !game.identity().source.is_empty());
+        let is_exact = is_declared && matches!(self.run, RunKind::Plain | RunKind::Copy);
+        Self { seeker: is_exact.then_some(seeker), ..self }
     }
 
     /// How it comes by its states.
@@ -56,13 +82,26 @@ impl<'a> Side<'a> {
         Ok(Some(runner.play(self.run, self.trace.ticks().start, |_, _| Ok(()))?.game().state()?))
     }
 
-    /// The state after each of some ticks. A recording has only those that it stored.
+    /// The state after each of some ticks, unless they take more than `bytes` of memory. A recording
+    /// has only those that it stored.
     pub fn states(
         &self,
         ticks: Range<Tick>,
+        mut bytes: usize,
         watcher: Watcher<'_>,
-    ) -> Result<Vec<(Tick, Value)>, SearchError> {
-        self.read(ticks, watcher, |state| Some(state.clone()))
+    ) -> Result<Option<Vec<(Tick, Arc<Value>)>>, SearchError> {
+        let mut states = Some(Vec::new());
+        self.read(ticks, watcher, |tick, state| {
+            match bytes.checked_sub(state.memory()).zip(states.as_mut()) {
+                Some((left, states)) => {
+                    bytes = left;
+                    states.push((tick, state));
+                }
+                None => states = None,
+            }
+            states.is_some()
+        })?;
+        Ok(states)
     }
 
     /// The part of the state at `path`, after each of some ticks on which it is there.
@@ -72,7 +111,12 @@ impl<'a> Side<'a> {
         ticks: Range<Tick>,
         watcher: Watcher<'_>,
     ) -> Result<Vec<(Tick, Value)>, SearchError> {
-        self.read(ticks, watcher, |state| state.at(path).cloned())
+        let mut parts = Vec::new();
+        self.read(ticks, watcher, |tick, state| {
+            parts.extend(state.at(path).map(|part| (tick, part.clone())));
+            true
+        })?;
+        Ok(parts)
     }
 
     /// What the game draws after each of some ticks. A recording has no pictures.
@@ -82,48 +126,68 @@ impl<'a> Side<'a> {
         viewer: &Viewer,
         watcher: Watcher<'_>,
     ) -> Result<Vec<(Tick, Vec<Shape>)>, SearchError> {
-        self.replay(ticks, watcher, |running| {
+        let mut pictures = Vec::new();
+        self.replay(ticks, watcher, |running, tick| {
             let mut shapes = Vec::new();
-            running.game().draw(viewer, &mut shapes).map(|()| Some(shapes))
-        })
+            running.game().draw(viewer, &mut shapes).map(|()| pictures.push((tick, shapes)))
+        })?;
+        Ok(pictures)
     }
 
+    /// Hands over the state after each of some ticks, for as long as `take` wants more.
     fn read(
         &self,
         ticks: Range<Tick>,
         watcher: Watcher<'_>,
-        part: impl Fn(&Value) -> Option<Value>,
-    ) -> Result<Vec<(Tick, Value)>, SearchError> {
+        mut take: impl FnMut(Tick, Arc<Value>) -> bool,
+    ) -> Result<(), SearchError> {
         if self.game.is_some() {
-            return self.replay(ticks, watcher, |running| Ok(part(&running.game().state()?)));
+            let mut wants_more = true;
+            return self.replay(ticks, watcher, |running, tick| {
+                wants_more = wants_more && take(tick, running.game().state()?.into());
+                Ok(())
+            });
         }
-        let mut parts = Vec::new();
-        for stored in self.trace.body.states.between(&ticks) {
+        for stored in one_state_a_tick(self.trace, ticks) {
             let stored = stored?;
-            parts.extend(part(&stored.value).map(|part| (stored.tick, part)));
+            if !take(stored.tick, stored.value) {
+                break;
+            }
         }
-        Ok(parts)
+        Ok(())
     }
 
-    fn replay<T>(
+    fn replay(
         &self,
         ticks: Range<Tick>,
         watcher: Watcher<'_>,
-        look: impl Fn(&mut Match) -> Result<Option<T>, GameError>,
-    ) -> Result<Vec<(Tick, T)>, SearchError> {
-        let mut seen = Vec::new();
-        let Some(game) = &self.game else { return Ok(seen) };
-        let end = ticks.end.min(self.trace.ticks().end);
-        ExperimentRunner::new(self.trace, &**game, watcher).isolated().play(
-            self.run,
-            end,
-            |running, tick| {
-                if tick >= ticks.start {
-                    seen.extend(look(running)?.map(|found| (tick, found)));
-                }
-                Ok(())
-            },
-        )?;
-        Ok(seen)
+        mut look: impl FnMut(&mut Match, Tick) -> Result<(), GameError>,
+    ) -> Result<(), SearchError> {
+        let Some(game) = &self.game else { return Ok(()) };
+        let held = self.trace.ticks();
+        let end = ticks.end.min(held.end);
+        let Some(kept) = self.seeker else {
+            let visit =
+                |running: &mut Match, tick| if tick >= ticks.start { look(running, tick) } else { Ok(()) };
+            return ExperimentRunner::new(self.trace, &**game, watcher)
+                .isolated()
+                .play(self.run, end, visit)
+                .map(drop);
+        };
+        let mut started = kept.started.lock().unwrap_or_else(PoisonError::into_inner);
+        let seeker = match &mut *started {
+            Some(seeker) => seeker,
+            // The two sides together take half of what the Timeline does.
+            none => none.insert(Seeker::new(game.clone(), kept.trace.clone(), DEFAULT_BUDGET / 4)?),
+        };
+        let mut done = 0;
+        for tick in Tick::each(ticks.start.max(held.start)..end) {
+            while !seeker.approach(tick + 1, STRIDE)? {
+                done += STRIDE;
+                tell(watcher, self.run.label(), done.min(end - held.start), end - held.start)?;
+            }
+            look(seeker.seek(tick + 1)?, tick)?;
+        }
+        Ok(())
     }
 }

@@ -4,11 +4,10 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use netinput_formats::log::state_checksum;
+use netinput_formats::state::Comparison;
 use netinput_formats::trace::{Checksums, StateError, StoredState, Trace};
-use netinput_formats::{Checksum, Tick, Value};
+use netinput_formats::{Checksum, Tick};
 use netinput_runner::IgnoredPaths;
-
-use super::{Difference, differences};
 
 /// The states that a trace stores for some of the ticks that it holds, in tick order.
 pub(super) fn stored_states(
@@ -38,33 +37,18 @@ fn held(trace: &Trace, ticks: Range<Tick>) -> Range<Tick> {
     ticks.start.max(trace.ticks().start)..ticks.end.min(trace.ticks().end)
 }
 
-/// A hash of a state that is equal for states that agree.
-pub(super) fn state_hash(state: &Value, ignored: &IgnoredPaths) -> Checksum {
-    state_checksum(&ignored.remove_from(state))
+/// How the states of some traces are compared. Where checksums are hashes of JSON, states agree as
+/// those do, whatever the sign of a zero.
+pub(super) fn comparison_for<'a>(traces: &[&Trace], ignored: &'a IgnoredPaths) -> Comparison<'a> {
+    let any_hashed = traces.iter().any(|trace| trace.header.game.hashed_states);
+    Comparison::ignoring(ignored).with_unsigned_zeros(any_hashed)
 }
 
-/// The hashes of a trace's stored states on some ticks.
-pub(super) fn state_hashes(
-    trace: &Trace,
-    ticks: Range<Tick>,
-    ignored: &IgnoredPaths,
-) -> Result<Checksums, StateError> {
+/// The checksums that a log of a trace's stored states would have, on some ticks.
+pub(super) fn json_checksums(trace: &Trace, ticks: Range<Tick>) -> Result<Checksums, StateError> {
     one_state_a_tick(trace, ticks)
-        .map(|state| state.map(|state| (state.tick, state_hash(&state.value, ignored))))
+        .map(|state| state.map(|state| (state.tick, state_checksum(&state.value))))
         .collect()
-}
-
-/// How two states differ outside the ignored parts.
-pub(super) fn state_differences(expected: &Value, actual: &Value, ignored: &IgnoredPaths) -> Vec<Difference> {
-    differences(&ignored.remove_from(expected), &ignored.remove_from(actual))
-}
-
-/// Whether two states are the same outside the ignored parts. What JSON writers disagree on, such
-/// as the sign of a zero, does not count.
-pub(super) fn states_agree(expected: &Value, actual: &Value, ignored: &IgnoredPaths) -> bool {
-    expected == actual
-        || state_hash(expected, ignored) == state_hash(actual, ignored)
-        || state_differences(expected, actual, ignored).is_empty()
 }
 
 /// Whether a trace's checksums are hashes of whole states, and so cover parts that are ignored.

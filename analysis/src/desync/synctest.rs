@@ -10,7 +10,6 @@ use netinput_runner::game::{Game, GameError, GameSource, SaveId};
 
 use super::experiment_runner::{ExperimentRunner, Measure};
 use super::hunt::inputs_alone;
-use super::stored::state_hash;
 use super::{Check, Hunt, RunKind, SearchError, Watcher};
 
 /// How far a sync test rolls back unless told otherwise: all of a prediction window of 8.
@@ -160,7 +159,7 @@ fn run_again(
         game.step(&frame)?;
         match runner.measure {
             Measure::Checksums => game.checksum(checksums)?,
-            Measure::States { .. } => checksums.push(state_hash(&game.state()?, runner.ignored)),
+            Measure::States { .. } => checksums.push(runner.state_hash(&game.state()?)),
         }
         if index == 0 && save_first {
             game.save(SAVED)?;

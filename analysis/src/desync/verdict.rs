@@ -8,7 +8,7 @@ use netinput_runner::IgnoredPaths;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::experiment_runner::Measure;
-use super::{Cause, Difference, Finding, RunKind};
+use super::{Cause, Differences, Finding, RunKind};
 
 /// The most fields that a verdict's JSON lists.
 const LISTED_FIELDS: usize = 100;
@@ -91,7 +91,7 @@ pub struct Desync {
     /// Which of the search's traces each side is a run of, counted from 0.
     pub traces: [usize; 2],
     /// What differs. Where a system is named, what it wrote comes first.
-    pub fields: Vec<Difference>,
+    pub fields: Differences,
     /// The tick after which `fields` were read, which is not `tick` where only another tick's
     /// states show them. None for the state before the first tick.
     pub fields_tick: Option<Tick>,
@@ -128,7 +128,7 @@ impl Desync {
             finding,
             sides,
             traces: [0; 2],
-            fields: Vec::new(),
+            fields: Differences::default(),
             fields_tick,
             system: None,
             place: None,
@@ -237,14 +237,15 @@ impl Serialize for Verdict {
             Outcome::Ok => {}
             Outcome::Error(message) => map.serialize_entry("error", message)?,
             Outcome::Desync(desync) => {
-                let (listed, more) = desync.fields.split_at(desync.fields.len().min(LISTED_FIELDS));
+                let listed = &desync.fields[..desync.fields.len().min(LISTED_FIELDS)];
+                let more = desync.fields.total() - listed.len();
                 map.serialize_entry("tick", &desync.tick)?;
                 optional(&mut map, "last_good", desync.gap_after())?;
                 map.serialize_entry("cause", desync.cause().name())?;
                 optional(&mut map, "system", desync.system.as_ref())?;
                 optional(&mut map, "place", desync.place.as_ref())?;
                 map.serialize_entry("fields", listed)?;
-                optional(&mut map, "more_fields", Some(more.len()).filter(|&count| count > 0))?;
+                optional(&mut map, "more_fields", Some(more).filter(|&count| count > 0))?;
                 optional(&mut map, "fields_tick", desync.fields_tick.filter(|&tick| tick != desync.tick))?;
                 map.serialize_entry("explanation", &desync.finding.to_string())?;
             }

@@ -5,13 +5,13 @@ use std::collections::BTreeSet;
 
 use netinput_formats::Tick;
 use netinput_formats::game::Interface;
+use netinput_formats::state::Comparison;
 use netinput_formats::text::counted;
 use netinput_formats::trace::{Checksums, Trace};
 use netinput_runner::Playback;
 use netinput_runner::game::{GameError, GameSource};
 use netinput_runner::playback::{InputMap, resample};
 
-use super::difference::differences_under;
 use super::experiment_runner::{ExperimentRunner, Measure};
 use super::inert::{checksum_changes, inputs_change, state_changes};
 use super::reproduce::{Reproduction, reproduce};
@@ -249,8 +249,9 @@ impl<'a> Replay<'a> {
             } else {
                 Finding::SampleChanged(ids.show(difference.player))
             };
-            let fields = difference.fields.iter().flat_map(|(name, stored, sampled)| {
-                differences_under(&format!("inputs.{}.{name}", ids.name(difference.player)), stored, sampled)
+            let fields = difference.fields.iter().map(|(name, stored, sampled)| {
+                let path = format!("inputs.{}.{name}", ids.name(difference.player));
+                Comparison::default().differences_under(&path, stored, sampled)
             });
             Desync {
                 fields: fields.collect(),

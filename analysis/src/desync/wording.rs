@@ -110,7 +110,7 @@ impl Verdict {
         for field in desync.fields.iter().take(LISTED_FIELDS) {
             write!(f, "\n    {field}")?;
         }
-        match desync.fields.len().saturating_sub(LISTED_FIELDS) {
+        match desync.fields.total().saturating_sub(LISTED_FIELDS) {
             0 => Ok(()),
             more => write!(f, "\n    and {more} more"),
         }

@@ -173,11 +173,7 @@ impl Saves {
         let bytes = match (running.game().saved_bytes(id), self.even.last()) {
             (Some(bytes), _) => inputs + bytes,
             (None, Some(last)) if !self.even.len().is_power_of_two() => last.bytes,
-            (None, _) => {
-                let mut leaves = 0;
-                running.game().state().unwrap_or_default().for_each_leaf(&mut |_, _| leaves += 1);
-                inputs + leaves * LEAF_BYTES
-            }
+            (None, _) => inputs + running.game().state().unwrap_or_default().leaf_count() * LEAF_BYTES,
         };
         self.bytes += bytes;
         Ok(Saved { position: running.next_tick(), id, bytes, fingerprint })

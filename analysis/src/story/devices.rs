@@ -39,7 +39,7 @@ pub(super) fn begin(
         slot,
         tick,
         chapters: Vec::new(),
-        effects: Vec::new(),
+        effects: Default::default(),
     };
     match press {
         Press::Device(player, index) => {

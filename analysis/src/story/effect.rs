@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
+use netinput_formats::state::Comparison;
 use netinput_formats::trace::{Start, Trace};
 use netinput_formats::{Slot, Tick};
 use netinput_runner::game::GameError;
 
 use super::{Fate, Made, Step, Story};
-use crate::desync::differences;
 use crate::edit::{Edit, Editor, cut};
 use crate::seek::Seeker;
 
@@ -34,8 +34,8 @@ pub(super) fn tell(
     // What lasts for only its own tick is gone a tick later, so that is looked at second.
     for after in [end - 1, seen] {
         let without = seeker.state_if(editor.trace().clone(), tick, after)?;
-        story.effects = differences(&without, &seeker.state(after)?);
-        let count = match story.effects.len() {
+        story.effects = Comparison::default().differences(&without, &seeker.state(after)?);
+        let count = match story.effects.total() {
             0 => continue,
             1 => "1 field differs".into(),
             many => format!("{many} fields differ"),

@@ -15,7 +15,7 @@ use netinput_formats::trace::Trace;
 use netinput_formats::{PlayerId, Slot, Tick};
 use netinput_runner::game::{GameError, InputsOnly};
 
-use crate::desync::Difference;
+use crate::desync::Differences;
 use crate::edit::Track;
 use crate::seek::Seeker;
 
@@ -85,7 +85,7 @@ pub struct Story {
     /// A chapter for each step that it reached.
     pub chapters: Vec<Chapter>,
     /// What differs if it is taken away: `expected` is without it, and `actual` is with it.
-    pub effects: Vec<Difference>,
+    pub effects: Differences,
 }
 
 /// The part of a slot's input that a press made.

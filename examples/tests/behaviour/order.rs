@@ -137,3 +137,29 @@ fn matches_that_part_are_a_desync_across_formats() {
     assert_eq!(desync.tick, Tick(20));
     assert!(desync.fields.iter().map(|field| &field.path).eq(["seed"]), "{verdict}");
 }
+
+#[test]
+fn a_reordered_map_fails_where_only_a_stored_state_shows_it() {
+    let sound = recorded(0, false, |_, _| {});
+    let game = source::<Trading<false>>();
+    let mut playback = Playback::new(game.open().unwrap(), &sound).unwrap();
+    playback.run_until(Tick(21)).unwrap();
+    let state = playback.running().game().state().unwrap();
+    let mut reordered = state.clone();
+    let (Value::Map(parts) | Value::OrderedMap(parts)) = &mut reordered else { panic!("{state}") };
+    let prices = parts.iter_mut().find(|part| &*part.0 == "prices").unwrap();
+    let Value::OrderedMap(prices) = &mut prices.1 else { panic!("{state}") };
+    prices.reverse();
+    let [ours, theirs] = [state, reordered].map(|state| {
+        let mut trace = sound.clone();
+        trace.body.states = Default::default();
+        trace.body.states.push(Tick(20), state).unwrap();
+        trace
+    });
+    assert!(verify(&ours, &*game).unwrap().is_ok());
+    for verdict in [verify(&theirs, &*game).unwrap(), diff(&ours, &theirs).unwrap()] {
+        let desync = verdict.desync().unwrap();
+        let fields: Vec<_> = desync.fields.iter().map(|field| (&*field.path, field.kind)).collect();
+        assert_eq!((desync.tick, fields), (Tick(20), vec![("prices", DifferenceKind::Order)]));
+    }
+}

@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use super::values::{self, write_value};
 use super::{JsonReader, Token};
+use crate::state::path::{quoted, split_index, split_key};
 use crate::{Value, limits};
 
 /// What a part of an input is, apart from what it holds.
@@ -106,9 +107,9 @@ impl<T: Default> Node<T> {
             if rest.is_empty() {
                 return Some(node);
             }
-            if let Some(item) = rest.strip_prefix('[') {
-                let (index, after) = item.split_once(']')?;
-                node = node.add_item(index.parse().ok()?)?;
+            if rest.starts_with('[') {
+                let (index, after) = split_index(rest)?;
+                node = node.add_item(index)?;
                 rest = after;
             } else {
                 let (key, after) = split_key(if depth == 0 { rest } else { rest.strip_prefix('.')? })?;
@@ -125,25 +126,10 @@ impl<T: Default> Node<T> {
 pub(super) fn join(parent: &str, key: &str) -> String {
     let dot = if parent.is_empty() { "" } else { "." };
     if key.is_empty() || key.contains(['.', '[', '?', '`']) {
-        format!("{parent}{dot}`{}`", key.replace('`', "``"))
+        format!("{parent}{dot}{}", quoted(key))
     } else {
         format!("{parent}{dot}{key}")
     }
-}
-
-fn split_key(path: &str) -> Option<(String, &str)> {
-    if !path.starts_with('`') {
-        let (key, rest) = path.split_at(path.find(['.', '[']).unwrap_or(path.len()));
-        return Some((key.into(), rest));
-    }
-    let mut parts = Vec::new();
-    let mut rest = path;
-    while let Some(quoted) = rest.strip_prefix('`') {
-        let (part, after) = quoted.split_once('`')?;
-        parts.push(part);
-        rest = after;
-    }
-    Some((parts.join("`"), rest))
 }
 
 /// The float that JSON has no number for, and that is therefore written as this string.

@@ -1,13 +1,23 @@
-//! A match's state as a named tree, and its checksum.
+//! A match's state as a named tree, the paths into it, how two differ, and its checksum.
 
+mod comparison;
+mod difference;
+mod fingerprint;
+mod ignored;
 #[cfg(feature = "read")]
 mod json;
+mod numbers;
+pub(crate) mod path;
 mod value;
 
 use serde::{Deserialize, Serialize};
 
+pub use comparison::{Comparison, Pair, differences};
+pub use difference::{Difference, DifferenceKind, Differences};
+pub use ignored::IgnoredPaths;
 #[cfg(feature = "read")]
 pub use json::Plain;
+pub use path::{StatePath, Step};
 pub use value::Value;
 
 /// The rules by which a Rust game's states become checksums and stored values.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, de};
 
+use super::path::{KeySpelling, StatePath, Step, split_index, strip_key};
 use crate::text;
 
 /// Any value that a game has: a state, a set-up or a command.
@@ -82,20 +83,30 @@ impl Value {
         }
     }
 
-    /// The part at a path such as `#2.Body.position.x` or `ships[0].hp`.
+    /// A list's items. Anything else has none.
+    pub fn items(&self) -> &[Self] {
+        if let Self::List(items) = self { items } else { &[] }
+    }
+
+    /// Whether it has no parts. An empty map or list is a leaf.
+    pub fn is_leaf(&self) -> bool {
+        self.items().is_empty() && self.entries().is_empty()
+    }
+
+    /// The part at a spelt [`StatePath`], such as `#2.Body.position.x` or `ships[0].hp`.
     pub fn at(&self, path: &str) -> Option<&Self> {
-        match self {
-            _ if path.is_empty() => Some(self),
-            Self::List(items) => {
-                let (index, rest) = path.strip_prefix('[')?.split_once(']')?;
-                items.get(index.parse::<usize>().ok()?)?.at(rest.strip_prefix('.').unwrap_or(rest))
-            }
-            // A key can have dots in it, so each key that the path starts with is tried.
-            _ => self.entries().iter().find_map(|(key, value)| match path.strip_prefix(&**key)? {
-                rest if rest.is_empty() || rest.starts_with('[') => value.at(rest),
-                rest => value.at(rest.strip_prefix('.')?),
-            }),
+        if path.is_empty() {
+            return Some(self);
         }
+        if let Self::List(items) = self {
+            let (index, rest) = split_index(path)?;
+            return items.get(index)?.at(rest);
+        }
+        // A key can have dots in it, so each key that the path starts with is tried, shortest first.
+        let mut starts: Vec<_> =
+            self.entries().iter().filter_map(|(key, part)| Some((strip_key(path, key)?, part))).collect();
+        starts.sort_by_key(|(rest, _)| std::cmp::Reverse(rest.len()));
+        starts.into_iter().find_map(|(rest, part)| part.at(rest))
     }
 
     /// Any number as an `f64`.
@@ -139,38 +150,81 @@ impl Value {
         }
     }
 
-    /// Visits every leaf with its path. An empty map or list is a leaf.
-    pub fn for_each_leaf<'a>(&'a self, visit: &mut impl FnMut(&str, &'a Self)) {
-        self.walk(&mut String::new(), visit);
+    /// How many leaves it has.
+    pub fn leaf_count(&self) -> usize {
+        let parts = self.items().iter().chain(self.entries().iter().map(|entry| &entry.1));
+        parts.map(Self::leaf_count).sum::<usize>().max(1)
     }
 
-    /// One flat map from each leaf's path to its value.
+    /// Visits every leaf with its path.
+    pub fn for_each_leaf<'a>(&'a self, visit: &mut impl FnMut(&StatePath, &'a Self)) {
+        self.walk(&StatePath::default(), true, visit);
+    }
+
+    /// One flat map from each leaf's abridged path to its value. It is for values that people write,
+    /// in which a key such as `keys[2]` is itself a path, so no key is put in backticks.
     pub fn flatten(&self) -> Self {
         let mut leaves = Vec::new();
-        if !(self.is_map() && self.entries().is_empty()) {
-            self.for_each_leaf(&mut |path, leaf| leaves.push((path.into(), leaf.clone())));
+        if !(self.is_map() && self.is_leaf()) {
+            let mut keep =
+                |path: &StatePath, leaf: &Self| leaves.push((path.abridged().into(), leaf.clone()));
+            self.walk(&StatePath::default(), false, &mut keep);
         }
         Self::Map(leaves)
     }
 
-    fn walk<'a>(&'a self, path: &mut String, visit: &mut impl FnMut(&str, &'a Self)) {
-        let parent = path.len();
+    fn walk<'a>(&'a self, path: &StatePath, quotes: bool, visit: &mut impl FnMut(&StatePath, &'a Self)) {
+        if self.is_leaf() {
+            return visit(path, self);
+        }
+        for (index, item) in self.items().iter().enumerate() {
+            item.walk(&path.join(Step::Index(index)), quotes, visit);
+        }
+        let spelling = quotes.then(|| KeySpelling::among(self.entries().iter().map(|entry| &*entry.0)));
+        for (key, part) in self.entries() {
+            let step =
+                spelling.as_ref().map_or_else(|| Step::Key(key.clone()), |spelling| spelling.step(key));
+            part.walk(&path.join(step), quotes, visit);
+        }
+    }
+
+    /// A copy of about `bytes` bytes at most. A text that is cut ends with `...`, and a list or a map
+    /// with a part that says how many more it has.
+    pub fn abridged(&self, mut bytes: usize) -> Self {
+        self.abridged_within(&mut bytes)
+    }
+
+    fn abridged_within(&self, bytes: &mut usize) -> Self {
+        const PART_BYTES: usize = 16;
+        fn cut(whole: &str, bytes: &mut usize) -> String {
+            let kept = text::abridged(whole, (*bytes).max(PART_BYTES));
+            *bytes = bytes.saturating_sub(kept.len());
+            kept.into()
+        }
+        *bytes = bytes.saturating_sub(PART_BYTES);
         match self {
-            Self::List(items) if !items.is_empty() => {
-                for (index, item) in items.iter().enumerate() {
-                    let _ = write!(path, "[{index}]");
-                    item.walk(path, visit);
-                    path.truncate(parent);
-                }
+            Self::Text(words) => Self::Text(cut(words, bytes)),
+            Self::BigInt(digits) if digits.len() > (*bytes).max(64) => Self::Text(cut(digits, bytes)),
+            Self::List(items) => {
+                let mut kept: Vec<_> = items
+                    .iter()
+                    .map_while(|item| (*bytes > 0).then(|| item.abridged_within(bytes)))
+                    .collect();
+                let more = items.len() - kept.len();
+                kept.extend((more > 0).then(|| format!("... {more} more").into()));
+                Self::List(kept)
             }
-            Self::Map(entries) | Self::OrderedMap(entries) if !entries.is_empty() => {
-                for (key, value) in entries {
-                    path.extend([if parent == 0 { "" } else { "." }, key]);
-                    value.walk(path, visit);
-                    path.truncate(parent);
-                }
+            Self::Map(entries) | Self::OrderedMap(entries) => {
+                let mut kept: Vec<(Arc<str>, Self)> = (entries.iter())
+                    .map_while(|(key, part)| {
+                        (*bytes > 0).then(|| (cut(key, bytes).into(), part.abridged_within(bytes)))
+                    })
+                    .collect();
+                let more = entries.len() - kept.len();
+                kept.extend((more > 0).then(|| ("...".into(), format!("{more} more").into())));
+                if matches!(self, Self::Map(_)) { Self::Map(kept) } else { Self::OrderedMap(kept) }
             }
-            leaf => visit(path, leaf),
+            scalar => scalar.clone(),
         }
     }
 }

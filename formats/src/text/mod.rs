@@ -25,6 +25,14 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     escaped.into()
 }
 
+/// The first `most` characters of a text, with `...` if it has more.
+pub fn abridged(text: &str, most: usize) -> Cow<'_, str> {
+    match (text.len() > most).then(|| text.char_indices().nth(most)).flatten() {
+        Some((end, _)) => format!("{}...", &text[..end]).into(),
+        None => text.into(),
+    }
+}
+
 /// The candidate that `name` most looks like a misspelling of.
 pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let name = name.to_lowercase();

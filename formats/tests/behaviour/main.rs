@@ -1,6 +1,7 @@
 //! What the formats promise, tested through their public interface.
 
 mod checksums;
+mod comparing;
 mod damage;
 mod lost_files;
 mod names;

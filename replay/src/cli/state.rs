@@ -1,6 +1,7 @@
 //! `state`: the state after a tick, or what each system did in it.
 
 use std::fmt::Write;
+use std::io::{self, BufWriter};
 use std::path::PathBuf;
 
 use anyhow::{anyhow, ensure};
@@ -18,6 +19,8 @@ use super::context::{Context, open_trace};
 use super::{Exit, console, progress};
 
 const TICKS_BETWEEN_NOTES: u64 = 1024;
+/// Each leaf repeats the keys above it, so a small state can have paths of many gigabytes.
+const MOST_PATH_BYTES: usize = 1 << 30;
 
 /// Prints the state after a tick
 #[derive(clap::Args)]
@@ -39,7 +42,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
-    let (trace, tick) = (open_trace(&args.trace)?, Tick(args.tick));
+    let trace = open_trace(&args.trace)?;
+    let tick = Tick(args.tick);
     let ticks = trace.ticks();
     ensure!(!ticks.is_empty(), "the trace has no ticks");
     ensure!(
@@ -98,15 +102,35 @@ fn stored_state(trace: &Trace, tick: Tick) -> anyhow::Result<std::sync::Arc<Valu
 }
 
 fn print_state(state: &Value, json: bool) -> anyhow::Result<Exit> {
-    let flat = state.flatten();
-    if json {
-        console::say_json(&Plain(flat))?;
-    } else {
-        let lines: Vec<_> =
-            flat.entries().iter().map(|(path, value)| format!("{} = {value}", printable(path))).collect();
-        console::say(if lines.is_empty() { "The match has no state.".into() } else { lines.join("\n") })?;
+    if state.is_map() && state.is_leaf() {
+        console::say(if json { "{}" } else { "The match has no state." })?;
+        return Ok(Exit::Ok);
     }
+    let mut path_bytes = 0_usize;
+    state.for_each_leaf(&mut |path, _| path_bytes = path_bytes.saturating_add(path.spelt_length()));
+    ensure!(path_bytes <= MOST_PATH_BYTES, "the state's paths would take more than 1 GiB to print");
+    console::written(write_leaves(state, json, BufWriter::new(io::stdout().lock())))?;
     Ok(Exit::Ok)
+}
+
+fn write_leaves(state: &Value, json: bool, mut out: impl io::Write) -> io::Result<()> {
+    let mut separator = '{';
+    let mut write_leaf = |path: String, leaf: &Value| -> io::Result<()> {
+        if !json {
+            return writeln!(out, "{} = {leaf}", printable(&path));
+        }
+        write!(out, "{}{}:", std::mem::replace(&mut separator, ','), serde_json::to_string(&path)?)?;
+        Ok(serde_json::to_writer(&mut out, &Plain(leaf))?)
+    };
+    let mut written = Ok(());
+    state.for_each_leaf(&mut |path, leaf| {
+        if written.is_ok() {
+            written = write_leaf(path.to_string(), leaf);
+        }
+    });
+    written?;
+    out.write_all(if json { b"}\n" } else { b"" })?;
+    out.flush()
 }
 
 fn describe(run: &SystemRun, ids: &PlayerIds) -> Result<String, std::fmt::Error> {

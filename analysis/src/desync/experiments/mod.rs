@@ -11,7 +11,7 @@ use netinput_formats::trace::{Checksums, Digest};
 use super::differing_fields::{FieldsSeen, read_fields};
 use super::experiment_runner::ExperimentRunner;
 use super::reproduce::Failure;
-use super::stored::{one_state_a_tick, state_differences};
+use super::stored::one_state_a_tick;
 use super::{Desync, Finding, RunKind, SearchError};
 
 /// How far past a failure the experiments run, for a hidden difference to come to light.
@@ -239,7 +239,7 @@ impl Trial<'_> {
             if ticks.is_empty() { Vec::new() } else { self.runner.snapshots(RunKind::Plain, &ticks)? };
         for (stored, replayed) in stored.iter().zip(replayed) {
             let Some(state) = replayed.state else { break };
-            desync.fields = state_differences(&stored.value, &state, self.runner.ignored);
+            desync.fields = self.runner.comparison().differences(&stored.value, &state);
             if !desync.fields.is_empty() {
                 return Ok(Desync {
                     finding: Finding::Unexplained,

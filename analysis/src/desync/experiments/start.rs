@@ -4,8 +4,7 @@ use netinput_runner::Playback;
 
 use super::other_build;
 use crate::desync::experiment_runner::{ExperimentRunner, PAUSE};
-use crate::desync::stored::state_differences;
-use crate::desync::{Desync, Finding, RunKind, SearchError, differences};
+use crate::desync::{Desync, Finding, RunKind, SearchError};
 
 /// Explains a wrong checksum or state before the first tick, unless a fresh process gets it right.
 pub(super) fn explain(
@@ -25,7 +24,11 @@ pub(super) fn explain(
         let mut again = Playback::new(runner.start()?.into_match().into_game(), runner.trace)?;
         let again = runner.snapshot(again.running())?;
         let sides = [RunKind::Plain, RunKind::Second { after: start.first_tick }];
-        let fields = first.state.zip(again.state).map(|(a, b)| differences(&a, &b)).unwrap_or_default();
+        let fields = first
+            .state
+            .zip(again.state)
+            .map(|(a, b)| runner.comparison().differences(&a, &b))
+            .unwrap_or_default();
         let desync = Desync { fields, ..Desync::at_start(runner.trace, Finding::OutlivesMatch, sides) };
         return Ok((again.checksum != first.checksum).then_some(desync));
     }
@@ -33,7 +36,7 @@ pub(super) fn explain(
         true => ([RunKind::Recorded, RunKind::Plain], start.state.as_ref().zip(first.state.as_ref())),
         false => ([RunKind::Plain, RunKind::Fresh], first.state.as_ref().zip(second.state.as_ref())),
     };
-    let fields = states.map(|(expected, actual)| state_differences(expected, actual, runner.ignored));
+    let fields = states.map(|(expected, actual)| runner.comparison().differences(expected, actual));
     let finding = match &fields {
         Some(fields) if fields.is_empty() => Finding::ChecksumAlone,
         _ => other_build(runner).filter(|_| steady).unwrap_or(Finding::StartsDiffer),

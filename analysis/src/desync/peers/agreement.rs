@@ -4,12 +4,14 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
+use netinput_formats::log::state_checksum;
+use netinput_formats::state::Comparison;
 use netinput_formats::trace::{Checksums, Digest, Trace};
 use netinput_formats::{Checksum, Tick, Value};
 use netinput_runner::IgnoredPaths;
 
 use crate::desync::stored::{
-    binding_checksums, checksums_cover_ignored, state_hash, state_hashes, state_ticks, states_agree,
+    binding_checksums, checksums_cover_ignored, comparison_for, json_checksums, state_ticks,
 };
 use crate::desync::{SearchError, Watcher, tell};
 
@@ -29,6 +31,7 @@ pub(super) struct Evidence<'a> {
     ticks: Range<Tick>,
     ignored: &'a IgnoredPaths,
     watcher: Watcher<'a>,
+    pub comparison: Comparison<'a>,
     /// Each trace's checksums, in a form that can be compared with the other's.
     pub checksums: [Cow<'a, Checksums>; 2],
 }
@@ -42,11 +45,11 @@ impl<'a> Evidence<'a> {
     ) -> Result<Self, SearchError> {
         let any_hashed = traces.iter().any(|trace| trace.header.game.hashed_states);
         let comparable = |trace: &'a Trace| match any_hashed && !trace.header.game.hashed_states {
-            true => state_hashes(trace, ticks.clone(), IgnoredPaths::NONE).map(Cow::Owned),
+            true => json_checksums(trace, ticks.clone()).map(Cow::Owned),
             false => Ok(binding_checksums(trace, ignored, common_state_ticks(traces, ticks.clone()))),
         };
         let checksums = [comparable(traces[0])?, comparable(traces[1])?];
-        Ok(Self { traces, ticks, ignored, watcher, checksums })
+        Ok(Self { traces, ticks, ignored, watcher, comparison: comparison_for(&traces, ignored), checksums })
     }
 
     /// Both states of each of some ticks for which both traces stored one.
@@ -78,7 +81,7 @@ impl<'a> Evidence<'a> {
         let mut last_good = None;
         for both in self.states(self.ticks.start..end) {
             let (tick, [ours, theirs]) = both?;
-            if !states_agree(&ours, &theirs, self.ignored) {
+            if !self.comparison.agree(&ours, &theirs) {
                 return Ok(Some(Parting { tick, last_good, in_states: true }));
             }
             last_good = Some(tick);
@@ -106,11 +109,11 @@ impl<'a> Evidence<'a> {
         let mut first_state = None;
         for both in self.states(self.ticks.clone()) {
             let (_, [state, _]) = both?;
-            if !states_agree(first_state.get_or_insert_with(|| Arc::clone(&state)), &state, self.ignored) {
+            if !self.comparison.agree(first_state.get_or_insert_with(|| Arc::clone(&state)), &state) {
                 return Ok(false);
             }
         }
-        let state_hash = first_state.map(|state| state_hash(&state, IgnoredPaths::NONE));
+        let state_hash = first_state.map(|state| state_checksum(&state));
         let mut guesses =
             [Some(Checksum(0)), self.traces[0].header.start.checksum, state_hash].into_iter().flatten();
         Ok(guesses.any(|guess| {

@@ -3,16 +3,15 @@
 use std::ops::Range;
 
 use netinput_formats::input::{Lane, Spelling, Word};
+use netinput_formats::state::{Comparison, Differences};
 use netinput_formats::trace::{Change, Series, SeriesReader, Trace, in_ticks};
 use netinput_formats::{Slot, Tick, Value};
 
 use super::roster::Roster;
-use crate::desync::Difference;
-use crate::desync::difference::differences_under;
 
 /// The first of `ticks` whose inputs, players or commands differ, and how. Fields go by name,
 /// and players by id.
-pub(super) fn first_difference(traces: [&Trace; 2], ticks: &Range<Tick>) -> Option<(Tick, Vec<Difference>)> {
+pub(super) fn first_difference(traces: [&Trace; 2], ticks: &Range<Tick>) -> Option<(Tick, Differences)> {
     let mut found = Vec::new();
     let [ours, theirs] = traces.map(|trace| &trace.header.input);
     let roster = Roster::new(traces);
@@ -29,7 +28,10 @@ pub(super) fn first_difference(traces: [&Trace; 2], ticks: &Range<Tick>) -> Opti
             }
             if let Some((tick, a, b)) = part(tracks, from..ticks.end) {
                 let path = format!("inputs.{}.{}", roster.name(slot), lane.name);
-                found.push(((tick, by_bits), differences_under(path.trim_end_matches('.'), &a, &b)));
+                found.push((
+                    (tick, by_bits),
+                    Comparison::default().differences_under(path.trim_end_matches('.'), &a, &b),
+                ));
             }
         }
     }
@@ -40,7 +42,7 @@ pub(super) fn first_difference(traces: [&Trace; 2], ticks: &Range<Tick>) -> Opti
             .map(|(tick, d)| ((tick, false), d)),
     );
     let first = found.iter().map(|(order, _)| *order).min()?;
-    let fields = found.into_iter().filter(|(order, _)| *order == first).flat_map(|(_, fields)| fields);
+    let fields = found.into_iter().filter(|(order, _)| *order == first).map(|(_, fields)| fields);
     Some((first.0, fields.collect()))
 }
 
@@ -100,7 +102,7 @@ fn part([mut ours, mut theirs]: [Track<'_>; 2], ticks: Range<Tick>) -> Option<(T
         let (a, b) = (ours.word_on(tick), theirs.word_on(tick));
         if a != b || !same_kind {
             let (a, b) = (ours.lane.kind.value(a), theirs.lane.kind.value(b));
-            if !differences_under("", &a, &b).is_empty() {
+            if !Comparison::default().agree(&a, &b) {
                 return Some((tick, a, b));
             }
         }
@@ -113,7 +115,7 @@ fn players_part(
     traces: [&Trace; 2],
     roster: &Roster<'_>,
     ticks: &Range<Tick>,
-) -> Option<(Tick, Vec<Difference>)> {
+) -> Option<(Tick, Differences)> {
     let mut present = traces.map(|trace| trace.players_at(ticks.start));
     let mut ahead =
         traces.map(|trace| in_ticks(&trace.body.presence, &(ticks.start + 1..ticks.end), |p| p.tick));
@@ -129,14 +131,14 @@ fn players_part(
     let [a, b] = [0, 1].map(|side| {
         Value::Map(roster.names(side, present[side]).into_iter().map(|id| (id.into(), true.into())).collect())
     });
-    Some((tick, differences_under("players", &a, &b)))
+    Some((tick, Comparison::default().differences_under("players", &a, &b)))
 }
 
 fn commands_part(
     traces: [&Trace; 2],
     roster: &Roster<'_>,
     ticks: &Range<Tick>,
-) -> Option<(Tick, Vec<Difference>)> {
+) -> Option<(Tick, Differences)> {
     let within = |ticks: &Range<Tick>| traces.map(|trace| in_ticks(&trace.body.commands, ticks, |c| c.tick));
     let mut rest = ticks.clone();
     loop {
@@ -150,7 +152,7 @@ fn commands_part(
             });
             Value::List(each.collect())
         });
-        match differences_under("commands", &a, &b) {
+        match Comparison::default().differences_under("commands", &a, &b) {
             same if same.is_empty() => rest.start = tick + 1,
             fields => return Some((tick, fields)),
         }

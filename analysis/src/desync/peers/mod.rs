@@ -8,6 +8,7 @@ mod roster;
 use std::ops::Range;
 
 use agreement::{Evidence, Parting};
+use netinput_formats::state::Comparison;
 use netinput_formats::text::counted;
 use netinput_formats::trace::{Digest, Trace};
 use netinput_formats::{Tick, Value};
@@ -15,17 +16,14 @@ use netinput_runner::IgnoredPaths;
 use netinput_runner::game::GameSource;
 use netinput_runner::playback::InputMap;
 
-use super::difference::differences_under;
 use super::experiment_runner::ExperimentRunner;
 use super::experiments::RECORD_STATES;
 use super::inert::inputs_change;
-use super::stored::{
-    HASH_COVERS_IGNORED, ONLY_STATES_DIFFER, start_checksum, state_differences, states_agree,
-};
+use super::stored::{HASH_COVERS_IGNORED, ONLY_STATES_DIFFER, start_checksum};
 use super::verify::find_desync;
 use super::wording::listed;
 use super::{
-    Cause, Check, Desync, Difference, Finding, RunKind, SearchError, UNWATCHED, Verdict, Watcher, blame,
+    Cause, Check, Desync, Differences, Finding, RunKind, SearchError, UNWATCHED, Verdict, Watcher, blame,
     changed,
 };
 
@@ -130,7 +128,7 @@ impl Peers<'_> {
         cfg!(feature = "lang") && self.traces.iter().all(|trace| !trace.header.game.source.is_empty())
     }
 
-    fn desync(&self, tick: Tick, finding: Finding, fields: Vec<Difference>) -> Desync {
+    fn desync(&self, tick: Tick, finding: Finding, fields: Differences) -> Desync {
         let run = if self.are_declared() { RunKind::Copy } else { RunKind::Recorded };
         Desync { fields, traces: [0, 1], ..Desync::new(tick, finding, [run; 2]) }
     }
@@ -147,7 +145,7 @@ impl Peers<'_> {
             self.checksum_alike() && self.traces[0].ticks().start == self.traces[1].ticks().start;
         let [a, b] = self.traces.map(|trace| start_checksum(trace, self.ignored));
         let in_checksums = comparable && a.zip(b).is_some_and(|(a, b)| a != b);
-        let in_states = self.start_states().is_some_and(|(a, b)| !states_agree(a, b, self.ignored));
+        let in_states = self.start_states().is_some_and(|(a, b)| !self.evidence.comparison.agree(a, b));
         (in_checksums || in_states).then_some(Parting {
             tick: self.ticks.start,
             last_good: None,
@@ -194,11 +192,11 @@ impl Peers<'_> {
         Ok(Some(Desync { last_good, ..desync }))
     }
 
-    fn by_start(&mut self, bad: Tick, set_up: Vec<Difference>) -> Desync {
-        let states = self.start_states().map(|(a, b)| state_differences(a, b, self.ignored));
-        let alike = set_up.is_empty() && states.as_ref().is_some_and(Vec::is_empty);
+    fn by_start(&mut self, bad: Tick, set_up: Differences) -> Desync {
+        let states = self.start_states().map(|(a, b)| self.evidence.comparison.differences(a, b));
+        let alike = set_up.is_empty() && states.as_ref().is_some_and(|fields| fields.is_empty());
         let finding = if alike { Finding::ChecksumAlone } else { Finding::StartsDiffer };
-        let fields: Vec<_> = states.into_iter().flatten().chain(set_up).collect();
+        let fields: Differences = states.into_iter().chain([set_up]).collect();
         if fields.is_empty() && !alike {
             self.notes
                 .push("the state before the first tick was not stored, so no field can be named.".into());
@@ -206,17 +204,18 @@ impl Peers<'_> {
         Desync { fields_tick: None, ..self.desync(bad, finding, fields) }
     }
 
-    fn set_up_differences(&self) -> Vec<Difference> {
+    fn set_up_differences(&self) -> Differences {
         let [a, b] = self.traces.map(|trace| &trace.header);
         let rate = |rate: netinput_formats::TickRate| match rate.per_second() {
             whole if whole.fract() == 0.0 => Value::Int(whole as i64),
             fractional => Value::F64(fractional),
         };
-        let mut fields = differences_under("tick_rate", &rate(a.tick_rate), &rate(b.tick_rate));
-        if a.start.first_tick == b.start.first_tick {
-            fields.extend(differences_under("setup", &a.start.setup, &b.start.setup));
-        }
-        fields
+        let whole = Comparison::default();
+        let rates = whole.differences_under("tick_rate", &rate(a.tick_rate), &rate(b.tick_rate));
+        let start_together = a.start.first_tick == b.start.first_tick;
+        let set_ups =
+            start_together.then(|| whole.differences_under("setup", &a.start.setup, &b.start.setup));
+        [rates].into_iter().chain(set_ups).collect()
     }
 
     fn by_stored_states(&mut self, bad: Tick) -> Result<Desync, SearchError> {
@@ -224,11 +223,12 @@ impl Peers<'_> {
         let (expected, actual) = (a.header.game.build.clone(), b.header.game.build.clone());
         let finding =
             if expected == actual { Finding::PeersPart } else { Finding::BuildChanged { expected, actual } };
-        let mut desync = Desync { sides: [RunKind::Recorded; 2], ..self.desync(bad, finding, Vec::new()) };
+        let mut desync =
+            Desync { sides: [RunKind::Recorded; 2], ..self.desync(bad, finding, Differences::default()) };
         let mut checksum_alone = false;
         for both in self.evidence.states(bad..self.ticks.end) {
             let (tick, [ours, theirs]) = both?;
-            desync.fields = state_differences(&ours, &theirs, self.ignored);
+            desync.fields = self.evidence.comparison.differences(&ours, &theirs);
             if !desync.fields.is_empty() {
                 desync.fields_tick = Some(tick);
                 return Ok(desync);
@@ -259,9 +259,9 @@ impl Peers<'_> {
                     .push(format!("the {which} trace is not what its own game makes of its inputs.")),
             }
         }
-        let mut desync = self.desync(bad, Finding::CopyDiffers, Vec::new());
+        let mut desync = self.desync(bad, Finding::CopyDiffers, Differences::default());
         if let [ours, theirs] = &states[..] {
-            desync.fields = state_differences(ours, theirs, self.ignored);
+            desync.fields = self.evidence.comparison.differences(ours, theirs);
             desync.finding = match (desync.fields.is_empty(), same_source) {
                 (_, false) => Finding::SourceChanged,
                 (true, _) => Finding::ChecksumAlone,

@@ -51,7 +51,7 @@ impl<'a> Search<'a> {
         if let Ok(state) =
             ExperimentRunner::new(trace, game, UNWATCHED).isolated().start()?.running().game().state()
         {
-            state.for_each_leaf(&mut |_, _| values += 1);
+            values = state.leaf_count();
         }
         let thorough_ticks = THOROUGH_TICKS / (1 + values / VALUES_PER_TICK);
         Ok(Self { game, copy, fault, watcher, best, shown: None, thorough_ticks })

@@ -162,7 +162,9 @@ fn both_sides_of_a_desync_can_be_read_over_time() {
     let trace = with_history(&*game, inputs(&*game, 50, &TAP), rolling_back(50, 10, 4));
     let sides = desync(&verify(&trace, &*game).unwrap()).open_sides(&[&trace], Some(&game)).unwrap();
     let coins = sides.map(|side| {
-        let series = side.series("coins", Tick(15)..Tick(20), UNWATCHED).unwrap();
+        // Neither a run with rollbacks nor a game with a faulty load may be shown by seeking.
+        let seeker = netinput_analysis::desync::SideSeeker::new(trace.clone().into());
+        let series = side.seeking(&seeker).series("coins", Tick(15)..Tick(20), UNWATCHED).unwrap();
         series.into_iter().map(|(_, coins)| coins.to_string()).collect::<String>()
     });
     assert_eq!(coins, ["00011", "01122"]);

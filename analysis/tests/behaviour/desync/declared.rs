@@ -1,6 +1,10 @@
 //! A declared game that has changed since its trace was recorded.
 
-use netinput_analysis::desync::{Cause, Finding, Size, UNWATCHED, diff, shrink, sweep, synctest, verify};
+use std::sync::Arc;
+
+use netinput_analysis::desync::{
+    Cause, Finding, SideSeeker, Size, UNWATCHED, diff, shrink, sweep, synctest, verify,
+};
 use netinput_formats::game::SourceFile;
 use netinput_formats::script::Script;
 use netinput_formats::trace::GameIdentity;
@@ -247,5 +251,22 @@ fn a_version_with_new_fields_can_hash_its_state_as_the_old_one_does() {
     for _ in 0..60 {
         [&mut old, &mut new].into_iter().for_each(|playback| playback.step().unwrap());
         assert_eq!(new.running().game().checksum_as(&outline), Some(old.running().checksum().unwrap()));
+    }
+}
+
+#[test]
+fn a_seeking_side_has_the_states_of_a_run_from_the_start() {
+    let trace = Arc::new(played(&compiled(BALL)));
+    let game = edited(&[("BOUNCE = 0.5", "BOUNCE = 0.25")]);
+    let verdict = verify(&trace, &*game).unwrap();
+    for side in desync(&verdict).open_sides(&[&trace], Some(&game)).unwrap() {
+        let seeker = SideSeeker::new(trace.clone());
+        let seeking = side.clone().seeking(&seeker);
+        for ticks in [Tick(40)..Tick(70), Tick(5)..Tick(35)] {
+            let replayed = side.states(ticks.clone(), usize::MAX, UNWATCHED).unwrap();
+            assert!(replayed.as_ref().is_some_and(|states| states.len() >= 20));
+            assert_eq!(seeking.states(ticks.clone(), usize::MAX, UNWATCHED).unwrap(), replayed);
+            assert_eq!(seeking.states(ticks, 1000, UNWATCHED).unwrap(), None, "too little memory");
+        }
     }
 }

@@ -1,8 +1,9 @@
 //! A search for a desync, and what it was of.
 
 use std::ops::ControlFlow;
+use std::sync::{Arc, OnceLock};
 
-use netinput_analysis::desync::{self, Check, Desync, SearchError, Side, Verdict, Watcher};
+use netinput_analysis::desync::{self, Check, Desync, SearchError, Side, SideSeeker, Verdict, Watcher};
 use netinput_formats::trace::Trace;
 use netinput_runner::choice::ignoring;
 use netinput_runner::game::SharedGame;
@@ -16,6 +17,7 @@ pub(super) struct Case {
     pub verdict: Verdict,
     /// The first trace's game, with the parts of its state that are ignored.
     game: Option<SharedGame>,
+    seekers: Arc<OnceLock<[SideSeeker; 2]>>,
 }
 
 /// Runs a search that shows its progress in a job, and stops when that is cancelled.
@@ -51,7 +53,12 @@ impl Case {
                 watched(progress, |watcher| desync::verify_watched(first.trace(), game, watcher))?
             }
         };
-        Ok(Self { verdict: Verdict { trace: name(first), ..verdict }, game: game.ok(), documents })
+        Ok(Self {
+            verdict: Verdict { trace: name(first), ..verdict },
+            game: game.ok(),
+            documents,
+            seekers: Arc::default(),
+        })
     }
 
     pub fn desync(&self) -> Option<&Desync> {
@@ -79,6 +86,10 @@ impl Case {
         let Some(desync) = self.desync() else { return Ok(Default::default()) };
         let traces: Vec<&Trace> = self.documents.iter().map(|document| &**document.trace()).collect();
         let [expected, actual] = desync.open_sides(&traces, self.game())?;
+        let seeker = |trace: usize| SideSeeker::new(self.documents[trace].trace().clone());
+        let seekers = self.seekers.get_or_init(|| desync.traces.map(seeker));
+        let expected = expected.seeking(&seekers[0]);
+        let actual = actual.seeking(&seekers[1]);
         std::thread::scope(|scope| {
             let expected = scope.spawn(|| ask(&expected));
             let actual = ask(&actual);

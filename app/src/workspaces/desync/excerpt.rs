@@ -1,21 +1,24 @@
-//! Both sides' states and pictures for the ticks around the cursor. Each look at a side replays it
-//! from the start, so they are fetched a stretch at a time.
+//! Both sides' states and pictures for the ticks around the cursor. A look at a side may have to
+//! replay it from the start, so they are fetched a stretch at a time.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::Arc;
 
 use egui::Vec2;
-use netinput_analysis::desync::{Difference, differences};
 use netinput_formats::game::Shape;
+use netinput_formats::state::{Comparison, Differences};
 use netinput_formats::{Tick, Value};
 
 use super::case::{Case, watched};
+use super::rows::Row;
 use crate::model::{Job, Jobs, Messages, Progress, viewer};
 
 const MOST_TICKS: u64 = 180;
 /// Fewer ticks are fetched of a large state, so that a side holds about this many values.
 const MOST_VALUES: u64 = 1_000_000;
+/// Only the cursor's tick is fetched where a side's states turn out to take more memory than this.
+const MOST_BYTES: usize = 128 << 20;
 
 /// Something of each side, by tick.
 pub(super) type Both<T> = [BTreeMap<Tick, T>; 2];
@@ -23,9 +26,11 @@ pub(super) type Both<T> = [BTreeMap<Tick, T>; 2];
 #[derive(Default)]
 pub(super) struct States {
     pub ticks: Range<Tick>,
-    pub sides: Both<Value>,
+    pub sides: Both<Arc<Value>>,
     /// For each tick that both sides have a state of.
-    pub differences: BTreeMap<Tick, Vec<Difference>>,
+    pub differences: BTreeMap<Tick, Differences>,
+    /// The rows that were last shown, and their tick.
+    pub rows: Option<(Tick, Vec<Row>)>,
 }
 
 #[derive(Default)]
@@ -60,14 +65,13 @@ impl Excerpts {
             );
             return;
         };
-        let (ticks, size) = (states.ticks.clone(), self.picture_size);
+        let ticks = states.ticks.clone();
+        let size = self.picture_size;
         let current = |(drawn, at): &(Range<Tick>, Vec2)| *drawn == ticks && (*at - size).length() < 24.0;
         if size != Vec2::ZERO && self.pictures_job.is_none() && !self.pictured.as_ref().is_some_and(current) {
             self.pictured = Some((ticks.clone(), size));
-            let (case, viewer) = (
-                case.clone(),
-                viewer(case.documents[0].trace().header.local_player, Default::default(), size),
-            );
+            let case = case.clone();
+            let viewer = viewer(case.documents[0].trace().header.local_player, Default::default(), size);
             self.pictures_job = Some(jobs.spawn("Drawing both sides", move |progress| {
                 watched(progress, |watcher| {
                     case.on_both_sides(|side| {
@@ -90,28 +94,31 @@ impl Excerpts {
 
 impl States {
     fn around(case: &Case, cursor: Tick, progress: &Progress) -> anyhow::Result<Self> {
-        let mut values = 1;
         // A game that shows no state is found out below, where that is an error to report.
-        let starts = case.on_both_sides(|side| side.start_state()).unwrap_or_default();
-        starts.iter().flatten().take(1).for_each(|state| state.for_each_leaf(&mut |_, _| values += 1));
-        let length = (MOST_VALUES / values).clamp(3, MOST_TICKS);
-        let ticks = cursor - length / 3..cursor + length * 2 / 3;
-        let mut sides = watched(progress, |watcher| {
-            case.on_both_sides(|side| side.states(ticks.clone(), watcher).map(BTreeMap::from_iter))
-        })?;
-        for state in sides.iter_mut().flat_map(BTreeMap::values_mut) {
-            if let Cow::Owned(compared) = case.verdict.ignored.remove_from(state) {
-                *state = compared;
-            }
+        let counted = case.on_both_sides(|side| Ok(side.start_state()?.map(|state| state.leaf_count())));
+        let values = counted.unwrap_or_default().into_iter().flatten().max().unwrap_or(1);
+        let length = (MOST_VALUES / values as u64).clamp(3, MOST_TICKS);
+        let fetch = |ticks: &Range<Tick>, bytes| {
+            watched(progress, |watcher| case.on_both_sides(|side| side.states(ticks.clone(), bytes, watcher)))
+        };
+        let mut ticks = cursor - length / 3..cursor + length * 2 / 3;
+        let mut fetched = fetch(&ticks, MOST_BYTES)?;
+        if fetched.iter().any(Option::is_none) {
+            ticks = cursor..cursor + 1;
+            fetched.fill(None);
+            fetched = fetch(&ticks, usize::MAX)?;
         }
-        let compared =
-            |(&tick, expected): (&Tick, &Value)| Some((tick, differences(expected, sides[1].get(&tick)?)));
-        Ok(Self { ticks, differences: sides[0].iter().filter_map(compared).collect(), sides })
+        let sides = fetched.map(|states| BTreeMap::from_iter(states.unwrap_or_default()));
+        let comparison = Comparison::ignoring(&case.verdict.ignored);
+        let compared = |(&tick, expected): (&Tick, &Arc<Value>)| {
+            Some((tick, comparison.differences(expected, sides[1].get(&tick)?)))
+        };
+        Ok(Self { ticks, differences: sides[0].iter().filter_map(compared).collect(), sides, rows: None })
     }
 
     /// The difference after this one, or before it: on the cursor's tick, then on the ticks beyond.
     pub fn step(&self, cursor: Tick, selected: Option<&str>, forward: bool) -> Option<(Tick, &str)> {
-        let here = self.differences.get(&cursor).map_or(&[][..], Vec::as_slice);
+        let here = self.differences.get(&cursor).map_or(&[][..], |all| all);
         let place = here.iter().position(|difference| selected.is_some_and(|path| difference.covers(path)));
         let (tick, difference) = if forward {
             let later =

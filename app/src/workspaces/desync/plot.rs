@@ -20,7 +20,7 @@ pub(super) fn draw(
     cx: &mut Cx<'_>,
 ) {
     let series = |side: usize| -> Vec<[f64; 2]> {
-        let point = |(tick, state): (&Tick, &Value)| {
+        let point = |(tick, state): (&Tick, &std::sync::Arc<Value>)| {
             let value = state.at(path?)?;
             let height =
                 value.as_f64().or(if let &Value::Bool(held) = value { Some(held.into()) } else { None })?;

@@ -2,16 +2,23 @@
 
 use std::collections::{HashMap, HashSet};
 
-use netinput_analysis::desync::{Difference, DifferenceKind};
-use netinput_formats::Value;
+use netinput_formats::state::{Difference, DifferenceKind, Pair, StatePath};
 use netinput_formats::text::printable;
 
+/// Past this many rows, only those that lead to one of the listed differences are made.
+const MOST_ROWS: usize = 100_000;
+/// The characters that a row shows of a value.
+const LONGEST_TEXT: usize = 80;
+
 /// One part of the state, on both sides.
-pub(super) struct Row<'a> {
+#[derive(Default)]
+pub(super) struct Row {
     pub depth: usize,
+    /// Its abridged path.
     pub path: String,
     pub label: String,
-    pub values: [Option<&'a Value>; 2],
+    /// What each side's cell says.
+    pub texts: [String; 2],
     /// How this very part differs.
     pub kind: Option<DifferenceKind>,
     pub holds_a_difference: bool,
@@ -19,79 +26,110 @@ pub(super) struct Row<'a> {
     pub open: Option<bool>,
 }
 
-struct Merge<'a, 'b> {
-    kinds: HashMap<&'b str, DifferenceKind>,
-    ancestors: HashSet<&'b str>,
-    folds: &'b HashMap<String, bool>,
-    rows: Vec<Row<'a>>,
+struct Merge<'a> {
+    has_state: [bool; 2],
+    listed: &'a [Difference],
+    kinds: HashMap<&'a str, DifferenceKind>,
+    ancestors: HashSet<String>,
+    folds: &'a HashMap<String, bool>,
+    rows: Vec<Row>,
 }
 
-/// The rows that are in view: only what holds a difference is open, unless `folds` says otherwise.
-pub(super) fn merged<'a>(
-    states: [Option<&'a Value>; 2],
-    differences: &[Difference],
-    folds: &HashMap<String, bool>,
-) -> Vec<Row<'a>> {
-    let paths = differences.iter().map(|difference| difference.path.as_str());
+/// The rows that are in view: only what holds a listed difference is open, unless `folds` says otherwise.
+pub(super) fn merged(states: &Pair<'_>, listed: &[Difference], folds: &HashMap<String, bool>) -> Vec<Row> {
     let mut merge = Merge {
-        kinds: differences.iter().map(|difference| (difference.path.as_str(), difference.kind)).collect(),
-        ancestors: paths
-            .flat_map(|path| path.match_indices(['.', '[']).map(|(end, _)| &path[..end]))
+        has_state: states.values.map(|state| state.is_some()),
+        listed,
+        kinds: listed.iter().map(|difference| (difference.path.as_str(), difference.kind)).collect(),
+        ancestors: (listed.iter())
+            .flat_map(|difference| difference.whole_path().ancestors().map(StatePath::abridged))
             .collect(),
         folds,
         rows: Vec::new(),
     };
-    if states.iter().flatten().any(|state| has_parts(state)) {
-        merge.add_parts(0, "", states);
+    let compared = merge.has_state == [true; 2];
+    if states.is_leaf() {
+        merge.add(0, &StatePath::default(), "state".into(), states, compared);
     } else {
-        merge.add(0, String::new(), "state".into(), states);
+        merge.add_parts(0, &StatePath::default(), states, compared);
     }
     merge.rows
 }
 
-fn has_parts(value: &Value) -> bool {
-    !value.entries().is_empty() || !items(Some(value)).is_empty()
-}
-
-fn items(value: Option<&Value>) -> &[Value] {
-    if let Some(Value::List(items)) = value { items } else { &[] }
-}
-
-impl<'a> Merge<'a, '_> {
-    fn add(&mut self, depth: usize, path: String, label: String, values: [Option<&'a Value>; 2]) {
-        let (kind, holds_a_difference) = (self.kinds.get(&*path).copied(), self.ancestors.contains(&*path));
-        let wanted = self.folds.get(&path).copied().unwrap_or(holds_a_difference || kind.is_some());
-        let open = values.iter().flatten().any(|value| has_parts(value)).then_some(wanted);
-        self.rows.push(Row { depth, path: path.clone(), label, values, kind, holds_a_difference, open });
+impl Merge<'_> {
+    /// `compared` is false inside a part that differs as a whole, where nothing more is marked.
+    fn add(&mut self, depth: usize, whole_path: &StatePath, label: String, pair: &Pair<'_>, compared: bool) {
+        let path = whole_path.abridged();
+        let kind = self.kinds.get(&*path).copied().or_else(|| compared.then(|| pair.own_difference())?);
+        let leads_to_listed = self.ancestors.contains(&path);
+        let wanted =
+            self.folds.get(&path).copied().unwrap_or(leads_to_listed || self.kinds.contains_key(&*path));
+        let open = (!pair.is_leaf()).then_some(wanted);
+        let holds_a_difference = leads_to_listed || compared && open == Some(false) && !pair.agrees();
+        let texts = [0, 1].map(|side| match (pair.values[side], open) {
+            (None, _) if self.has_state[side] => "absent".into(),
+            (Some(_), Some(_)) if kind.is_some() && pair.values.contains(&None) => "present".into(),
+            (Some(value), None) => {
+                value.abridged(2 * LONGEST_TEXT).to_string().chars().take(LONGEST_TEXT).collect()
+            }
+            _ => String::new(),
+        });
+        self.rows.push(Row { depth, path, label, texts, kind, holds_a_difference, open });
         if open == Some(true) {
-            self.add_parts(depth + 1, &path, values);
+            self.add_parts(depth + 1, whole_path, pair, compared && kind.is_none());
         }
     }
 
-    fn add_parts(&mut self, depth: usize, parent: &str, values: [Option<&'a Value>; 2]) {
-        let lists = values.map(items);
-        for index in 0..lists[0].len().max(lists[1].len()) {
-            self.add(
-                depth,
-                format!("{parent}[{index}]"),
-                format!("[{index}]"),
-                lists.map(|list| list.get(index)),
-            );
+    fn add_parts(&mut self, depth: usize, parent: &StatePath, pair: &Pair<'_>, compared: bool) {
+        let inside = |difference: &Difference| {
+            let path = difference.whole_path();
+            path.ancestors().any(|ancestor| ancestor == parent).then(|| path.steps()[depth].label())
+        };
+        let mut towards_listed = None::<HashSet<String>>;
+        let mut left_out = 0;
+        for (step, part) in pair.parts() {
+            let label = step.label();
+            if self.rows.len() < MOST_ROWS
+                || towards_listed
+                    .get_or_insert_with(|| self.listed.iter().filter_map(inside).collect())
+                    .remove(&label)
+            {
+                self.add(depth, &parent.join(step), printable(&label).into(), &part, compared);
+            } else {
+                left_out += 1;
+            }
         }
-        let [expected, actual] = values.map(|value| value.map_or(&[][..], Value::entries));
-        let mut unmatched: HashMap<&str, &Value> =
-            actual.iter().map(|(key, value)| (&**key, value)).collect();
-        let mut pairs: Vec<_> =
-            expected.iter().map(|(key, value)| (key, [Some(value), unmatched.remove(&**key)])).collect();
-        pairs.extend(
-            actual
-                .iter()
-                .filter(|(key, _)| unmatched.contains_key(&**key))
-                .map(|(key, value)| (key, [None, Some(value)])),
-        );
-        for (key, values) in pairs {
-            let path = if parent.is_empty() { key.to_string() } else { format!("{parent}.{key}") };
-            self.add(depth, path, printable(key).into(), values);
+        if left_out > 0 {
+            self.rows.push(Row { depth, label: format!("and {left_out} more"), ..Row::default() });
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use netinput_formats::Value;
+    use netinput_formats::state::Comparison;
+
+    use super::*;
+
+    fn rows(expected: Vec<i32>, actual: Vec<i32>) -> Vec<Row> {
+        let [expected, actual] =
+            [expected, actual].map(|list| Value::List(list.into_iter().map(Value::from).collect()));
+        let comparison = Comparison::default();
+        let listed = comparison.differences(&expected, &actual);
+        merged(&comparison.pair(Some(&expected), Some(&actual)), &listed, &HashMap::new())
+    }
+
+    #[test]
+    fn rows_align_a_list_as_the_verdict_does() {
+        let texts: Vec<_> = rows(vec![1, 2], vec![9, 1, 2]).iter().map(|row| row.texts.join(" ")).collect();
+        assert_eq!(texts, ["absent 9", "1 1", "2 2"]);
+    }
+
+    #[test]
+    fn rows_are_bounded_and_still_show_a_late_difference() {
+        let rows = rows(vec![0; MOST_ROWS + 9], [vec![0; MOST_ROWS + 8], vec![1]].concat());
+        let last: Vec<_> = rows[MOST_ROWS..].iter().map(|row| (&*row.label, row.kind)).collect();
+        assert_eq!(last, [("[100008]", Some(DifferenceKind::Value)), ("and 8 more", None)]);
     }
 }

@@ -2,8 +2,9 @@
 
 use egui::{Align2, Rect, Role, ScrollArea, Sense, Shape, Stroke, Ui, WidgetInfo, pos2, vec2};
 use netinput_analysis::desync::DifferenceKind;
+use netinput_formats::Tick;
+use netinput_formats::state::Comparison;
 use netinput_formats::text::counted;
-use netinput_formats::{Tick, Value};
 
 use super::DesyncView;
 use super::rows::{Row, merged};
@@ -15,18 +16,19 @@ const INDENT: f32 = 14.0;
 
 pub(super) fn draw(view: &mut DesyncView, cursor: Tick, ui: &mut Ui) {
     let Some(names) = view.case().map(super::Case::side_names) else { return };
-    let Some(states) = view.excerpts.states_at(cursor) else {
+    let ignored = view.case().map(|case| case.verdict.ignored.clone()).unwrap_or_default();
+    let Some(states) = view.excerpts.states.as_mut().filter(|states| states.ticks.contains(&cursor)) else {
         let title =
             if view.excerpts.is_busy() { "Reading both sides…" } else { "The states could not be read" };
         return widgets::empty(ui, title, "", |_| {});
     };
-    let sides = states.sides.each_ref().map(|side| side.get(&cursor));
+    let sides = states.sides.each_ref().map(|side| side.get(&cursor).map(|state| &**state));
     if sides == [None, None] {
         let advice = "Neither side has a state of this tick. Record states, or attach the game.";
         return widgets::empty(ui, "No state", advice, |_| {});
     }
     let differences = states.differences.get(&cursor);
-    ui.label(caption(match differences.map(Vec::len) {
+    ui.label(caption(match differences.map(|all| all.total()) {
         Some(0) => format!("After tick {cursor} the states are equal."),
         Some(count) => {
             format!("After tick {cursor}: {}. Click a field to plot it.", counted(count as u64, "difference"))
@@ -35,8 +37,12 @@ pub(super) fn draw(view: &mut DesyncView, cursor: Tick, ui: &mut Ui) {
     }));
     heading(&names, ui);
 
-    let rows = merged(sides, differences.map_or(&[], Vec::as_slice), &view.folds);
-    let is_selected = |row: &Row<'_>| view.selected.as_ref() == Some(&row.path);
+    states.rows.take_if(|(tick, _)| *tick != cursor);
+    let (_, rows) = states.rows.get_or_insert_with(|| {
+        let pair = Comparison::ignoring(&ignored).pair(sides[0], sides[1]);
+        (cursor, merged(&pair, differences.map_or(&[], |all| all), &view.folds))
+    });
+    let is_selected = |row: &Row| view.selected.as_ref() == Some(&row.path);
     let mut scroll = ScrollArea::vertical().auto_shrink(false);
     if let Some(index) = rows.iter().position(is_selected).filter(|_| view.scroll_to_selected) {
         scroll = scroll.vertical_scroll_offset(
@@ -45,13 +51,15 @@ pub(super) fn draw(view: &mut DesyncView, cursor: Tick, ui: &mut Ui) {
     }
     ui.spacing_mut().item_spacing.y = 0.0;
     let shown = scroll.show_rows(ui, ROW, rows.len(), |ui, range| {
-        let clicked: Vec<_> =
-            rows[range].iter().filter(|row| draw_row(row, is_selected(row), sides, ui)).collect();
+        let clicked: Vec<_> = rows[range].iter().filter(|row| draw_row(row, is_selected(row), ui)).collect();
         clicked.first().map(|row| (row.path.clone(), row.open))
     });
     view.scroll_to_selected = false;
     match shown.inner {
-        Some((path, Some(open))) => drop(view.folds.insert(path, !open)),
+        Some((path, Some(open))) => {
+            view.folds.insert(path, !open);
+            states.rows = None;
+        }
         Some((path, None)) => view.selected = Some(path),
         None => {}
     }
@@ -80,17 +88,11 @@ fn heading(names: &[String; 2], ui: &mut Ui) {
 }
 
 /// Returns whether the row was clicked.
-fn draw_row(row: &Row<'_>, selected: bool, sides: [Option<&Value>; 2], ui: &mut Ui) -> bool {
+fn draw_row(row: &Row, selected: bool, ui: &mut Ui) -> bool {
     let palette = Palette::of(ui);
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::CLICK);
-    let texts = [0, 1].map(|side| match (row.values[side], row.open) {
-        (None, _) if sides[side].is_some() => "absent".into(),
-        (Some(_), Some(_)) if row.kind.is_some() && row.values.contains(&None) => "present".into(),
-        (Some(value), None) => value.to_string().chars().take(80).collect(),
-        _ => String::new(),
-    });
     response.widget_info(|| {
-        WidgetInfo::labeled(Role::Button, true, format!("{}: {}", row.path, texts.join(" | ")))
+        WidgetInfo::labeled(Role::Button, true, format!("{}: {}", row.path, row.texts.join(" | ")))
     });
     if selected || response.hovered() {
         ui.painter().rect_filled(
@@ -112,12 +114,13 @@ fn draw_row(row: &Row<'_>, selected: bool, sides: [Option<&Value>; 2], ui: &mut 
     }
     let ink = if row.kind.is_some() || row.holds_a_difference { palette.text } else { palette.weak };
     ui.painter_at(name).text(corner + vec2(10.0, 0.0), Align2::LEFT_CENTER, &row.label, number_font(), ink);
-    for (cell, text) in [expected, actual].into_iter().zip(&texts).filter(|(_, text)| !text.is_empty()) {
+    for (cell, text) in [expected, actual].into_iter().zip(&row.texts).filter(|(_, text)| !text.is_empty()) {
         let look = if row.kind.is_some() { ValueStyle::Differing } else { ValueStyle::Sent };
         if look == ValueStyle::Differing {
             ui.painter().rect_filled(cell.shrink2(vec2(0.0, 1.0)), 3.0, palette.wash(palette.danger));
         }
-        let (text, end) = (format!("{}{text}", look.sign()), cell.right_center() - vec2(5.0, 0.0));
+        let text = format!("{}{text}", look.sign());
+        let end = cell.right_center() - vec2(5.0, 0.0);
         ui.painter_at(cell).text(end, Align2::RIGHT_CENTER, text, number_font(), look.color(palette));
     }
     let kind = match row.kind {

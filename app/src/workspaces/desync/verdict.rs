@@ -43,7 +43,7 @@ fn evidence(case: &Case, desync: &Desync, ui: &mut Ui, cx: &mut Cx<'_>) {
     let line = desync.place.as_ref().and_then(|place| source_line(case, place));
     let fields = desync.fields.iter().take(LISTED_FIELDS).map(ToString::to_string);
     let more =
-        desync.fields.len().checked_sub(LISTED_FIELDS + 1).map(|more| format!("and {} more", more + 1));
+        desync.fields.total().checked_sub(LISTED_FIELDS + 1).map(|more| format!("and {} more", more + 1));
     for lines in
         [Vec::from_iter(line), fields.chain(more).collect()].into_iter().filter(|lines| !lines.is_empty())
     {

@@ -19,6 +19,7 @@ pub(super) fn panel(ui: &mut Ui, cx: &mut Cx<'_>) {
         let mut any_changed = false;
         Grid::new("settings").spacing([20.0, 6.0]).show(ui, |ui| {
             live.settings().for_each_leaf(&mut |path, value| {
+                let path = &*path.to_string();
                 let changed = live.is_setting_changed(path);
                 any_changed |= changed;
                 let label =

@@ -152,3 +152,16 @@ fn the_python_adapter_logs_states_and_checksums_that_are_empty_or_zero() {
     assert_eq!(states, ["[]", "{}", "0", "", "false"]);
     assert_eq!(body.checksums.len(), 5);
 }
+
+#[test]
+fn a_small_file_with_a_huge_key_gives_a_small_verdict() {
+    let project = Project::new();
+    for (trace, item) in [("a.ron.zst", 0), ("b.ron.zst", 1)] {
+        let state = json!({"k".repeat(200_000): vec![item; 50_000]});
+        import(&project, trace, Some, |tick| (tick == 0).then(|| state.clone()));
+    }
+    let verdict = project.run("diff a.ron.zst b.ron.zst --json").exits(1).json().remove(0);
+    assert_eq!(verdict["more_fields"], 49_900);
+    assert!(verdict.to_string().len() < 20_000);
+    project.run("state a.ron.zst --tick 0").exits(2);
+}

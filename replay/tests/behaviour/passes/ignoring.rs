@@ -1,6 +1,6 @@
 //! `--ignore`, and `ignore` in `netinput.ron`.
 
-use netinput_formats::state::Plain;
+use netinput_formats::state::{Comparison, Plain};
 use netinput_runner::IgnoredPaths;
 
 use super::*;
@@ -9,21 +9,26 @@ const LOCAL_CAMERA: &str = "s['camera']['zoom'] = os.getpid()";
 
 #[test]
 fn a_path_leaves_out_its_own_part_and_no_other() {
-    let state = r#"{"x":1,"x2":2,"ships":[{"x":3,"gun":{"x":4}},{"x":5}]}"#;
+    let [state, changed] = [1, 2].map(|n| {
+        let json = json!({"x": n, "x2": n, "ships": [{"gun": {"x": n}, "x": n}, {"x": n}]}).to_string();
+        serde_json::from_str::<Plain>(&json).unwrap().0
+    });
     for (path, left) in [
-        ("x", r#"{"x2":2,"ships":[{"x":3,"gun":{"x":4}},{"x":5}]}"#),
-        ("x*", r#"{"ships":[{"x":3,"gun":{"x":4}},{"x":5}]}"#),
-        ("ships", r#"{"x":1,"x2":2}"#),
-        ("ships[*]", r#"{"x":1,"x2":2,"ships":[]}"#),
-        ("ships[0]", r#"{"x":1,"x2":2,"ships":[null,{"x":5}]}"#),
-        ("ships[*].x", r#"{"x":1,"x2":2,"ships":[{"gun":{"x":4}},{}]}"#),
-        ("*.x", r#"{"x":1,"x2":2,"ships":[{"gun":{}},{}]}"#),
-        ("s*p*].g*n", r#"{"x":1,"x2":2,"ships":[{"x":3},{"x":5}]}"#),
-        ("gun", state),
-        ("*", "null"),
+        ("x", "ships[0].gun.x ships[0].x ships[1].x x2"),
+        ("x*", "ships[0].gun.x ships[0].x ships[1].x"),
+        ("ships", "x x2"),
+        ("ships[*]", "x x2"),
+        ("ships[0]", "ships[1].x x x2"),
+        ("ships[*].x", "ships[0].gun.x x x2"),
+        ("*.x", "x x2"),
+        ("s*p*].g*n", "ships[0].x ships[1].x x x2"),
+        ("gun", "ships[0].gun.x ships[0].x ships[1].x x x2"),
+        ("*", ""),
     ] {
-        let [state, left] = [state, left].map(|json| serde_json::from_str::<Plain>(json).unwrap().0);
-        assert_eq!(*IgnoredPaths::from_iter([path]).remove_from(&state), left, "{path}");
+        let found = Comparison::ignoring(&IgnoredPaths::from_iter([path])).differences(&state, &changed);
+        let mut paths: Vec<_> = found.iter().map(|found| &*found.path).collect();
+        paths.sort_unstable();
+        assert_eq!(paths.join(" "), left, "{path}");
     }
 }
 

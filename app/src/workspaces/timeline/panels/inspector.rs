@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use egui::{Align2, Rect, Response, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 use netinput_analysis::seek::{Moment, plotted};
-use netinput_formats::{Tick, Value};
+use netinput_formats::Tick;
 
-use super::super::roll::{brief, fitted, fold_mark};
+use super::super::roll::{fitted, fold_mark};
 use super::super::session::Session;
 use super::tree::{self, Line, Sieve};
 use super::{lines, no_game, no_moment, search_field};
@@ -144,7 +144,7 @@ fn show_line(ui: &Ui, session: &mut Session, line: &Line, response: &Response) {
         (Some(false), _) => {
             left +=
                 fitted(painter, pos2(left, y), right - left, look.sign(), number_font(), look.color(palette));
-            (gist(&line.value), palette.weak)
+            (line.value.to_string(), palette.weak)
         }
         (None, Some(was)) => (format!("{}{was} → {}", look.sign(), line.value), look.color(palette)),
         (None, None) => (
@@ -172,20 +172,5 @@ fn pin_button(ui: &Ui, session: &mut Session, path: &str, center: egui::Pos2, li
     Icon::Pulse.paint(ui.painter(), center, 10.0, color);
     if button.on_hover_text("Plot it in the piano roll").clicked() || line.double_clicked() {
         session.replay.toggle_pin(path);
-    }
-}
-
-/// What a folded branch holds: its values if they are few and plain, or else its parts' names.
-fn gist(value: &Value) -> String {
-    let is_leaf = |value: &Value| !value.is_map() && !matches!(value, Value::List(_));
-    match value {
-        Value::List(items) => format!("{} items", items.len()),
-        Value::Map(parts) | Value::OrderedMap(parts) if parts.iter().all(|part| is_leaf(&part.1)) => parts
-            .iter()
-            .take(8)
-            .map(|(name, part)| format!("{name} {}", brief(part)))
-            .collect::<Vec<_>>()
-            .join(", "),
-        _ => value.entries().iter().take(12).map(|part| &*part.0).collect::<Vec<_>>().join(" "),
     }
 }

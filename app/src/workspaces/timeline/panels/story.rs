@@ -69,7 +69,7 @@ pub fn story(ui: &mut Ui, session: &mut Session) {
                 ValueStyle::Changed,
             );
         }
-        if let Some(more) = story.effects.len().checked_sub(MOST_EFFECTS).filter(|&more| more > 0) {
+        if let Some(more) = story.effects.total().checked_sub(MOST_EFFECTS).filter(|&more| more > 0) {
             ui.label(caption(format!("and {more} more")));
         }
     });
