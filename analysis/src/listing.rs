@@ -42,8 +42,10 @@ pub fn write_inputs(
 ) -> Result<(), ListingError> {
     let mut out = io::BufWriter::with_capacity(1 << 16, out);
     let Trace { header, body, .. } = trace;
-    game.expect_ticks(body.tick_count());
-    game.start(header.tick_rate, &header.start)?;
+    if let Some(declared) = game.declared() {
+        declared.expect_ticks(body.tick_count());
+    }
+    game.start(header)?;
     let schema = game.interface().input.clone();
     let lanes = schema.lanes();
     if format == Format::Csv {

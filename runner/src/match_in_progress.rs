@@ -72,11 +72,10 @@ impl Slots {
 impl Match {
     /// Starts a game with a header's tick rate, host and start. The input is the game's own.
     pub fn new(mut game: Box<dyn Game>, header: &Header) -> Result<Self, GameError> {
-        game.follow(header.game.state_rules);
-        game.start(header.tick_rate, &header.start)?;
+        game.start(header)?;
         let mut input = game.interface().input.defaults();
         let sent = Inputs::filled(&input);
-        let stage = if game.sanitizes_in_step() { Stage::Bounded } else { Stage::Sanitized };
+        let stage = if game.batch_sanitizer().is_some() { Stage::Bounded } else { Stage::Sanitized };
         pipeline::run(&mut *game, &mut input, stage)?;
         let sanitized = Inputs::filled(&input);
         let mut previous = sanitized.clone();
@@ -134,7 +133,7 @@ impl Match {
     }
 
     /// What each slot is holding, as the match reads it, or only bounded where the game
-    /// [sanitizes in its step](Game::sanitizes_in_step).
+    /// [sanitizes in its step](crate::game::BatchSanitizer).
     pub fn sanitized(&self) -> &Inputs {
         &self.now.sanitized
     }
@@ -170,7 +169,9 @@ impl Match {
 
     /// Runs the next tick, and tells what each system did. A game that cannot leaves it unrun.
     pub fn step_by_system(&mut self, events: TickEvents<'_>) -> Result<Vec<SystemRun>, GameError> {
-        self.run(events, |game, frame| game.step_by_system(frame))
+        self.run(events, |game, frame| {
+            game.declared().ok_or(GameError::Unsupported("step system by system"))?.step_by_system(frame)
+        })
     }
 
     /// Keeps the whole match, each slot's input included, under `id`.

@@ -44,8 +44,9 @@ pub(super) fn compare(
     let end = runner.trace.ticks().end;
     let mut was = recorded.start()?;
     let mut now = runner.start()?;
-    let outline = was.running().game().outline();
-    notes.extend(gained(&outline, &now.running().game().outline()));
+    let [outline, outline_now] = [&mut was, &mut now]
+        .map(|playback| playback.running().game().declared().map_or_else(Vec::new, |game| game.outline()));
+    notes.extend(gained(&outline, &outline_now));
     let sides = [RunKind::Copy, RunKind::Plain];
     let fields = by_name(was.running(), now.running(), &outline, runner.ignored)?;
     if !fields.is_empty() {
@@ -58,7 +59,7 @@ pub(super) fn compare(
         let checksum = was.running().checksum()?;
         replayed.extend(runner.trace.body.checksums.get(tick).map(|_| (tick, checksum)));
         // The trees are only built where the checksums cannot show that nothing differs.
-        if now.running().game().checksum_as(&outline) == Some(checksum) {
+        if now.running().game().declared().and_then(|game| game.checksum_as(&outline)) == Some(checksum) {
             continue;
         }
         let fields = by_name(was.running(), now.running(), &outline, runner.ignored)?;

@@ -176,9 +176,9 @@ impl<'a> ExperimentRunner<'a> {
         Self { isolated: true, ..self }
     }
 
-    /// Whether the game is a declared one, which has no way to read anything but its inputs.
+    /// Whether the game has no way to read anything but its inputs.
     pub fn is_sandboxed(&self) -> bool {
-        !self.game.identity().source.is_empty()
+        self.game.sandbox().is_some()
     }
 
     /// Whether the game is the very one that the trace carries.

@@ -85,7 +85,7 @@ fn by_name(trace: &Trace, source: &dyn GameSource, game: &dyn Game) -> Trace {
 pub(super) fn excuse_samples(trace: &mut Trace, game: &mut dyn Game) -> Result<(), GameError> {
     let end = trace.body.ticks.end;
     loop {
-        game.start(trace.header.tick_rate, &trace.header.start)?;
+        game.start(&trace.header)?;
         let found = match resample(game, trace, end) {
             Err(GameError::Unsupported(_)) => None,
             found => found?.difference,
@@ -97,7 +97,7 @@ pub(super) fn excuse_samples(trace: &mut Trace, game: &mut dyn Game) -> Result<(
 
 fn sample_again(trace: &mut Trace, game: &mut dyn Game, progress: Progress<'_>) -> Result<(), EditError> {
     let Trace { header, body, .. } = trace;
-    game.start(header.tick_rate, &header.start)?;
+    game.start(header)?;
     let mut held = Inputs::filled(&header.input.defaults());
     let mut stored = InputCursor::new(&body.inputs, &header.input.defaults());
     let (mut inputs, mut commands) = (InputTracks::default(), Vec::new());

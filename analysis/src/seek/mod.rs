@@ -46,10 +46,12 @@ impl Seeker {
     pub fn new(source: SharedGame, trace: Arc<Trace>, budget: usize) -> Result<Self, GameError> {
         let mut playback = Playback::new(source.open()?, trace.clone())?;
         // The window has several matches of one game open, and they share its limit.
-        let budget = source.memory_limit().map_or(budget, |limit| budget.min((limit / 4) as usize));
-        let is_declared = !source.identity().source.is_empty();
-        let saves = Saves::new(playback.running(), trace.body.tick_count(), budget, !is_declared)?;
-        let witness = (!is_declared).then(|| Witness::new(source.clone(), trace.clone()));
+        let sandbox = source.sandbox();
+        let budget = sandbox
+            .and_then(|sandbox| sandbox.memory_limit)
+            .map_or(budget, |limit| budget.min((limit / 4) as usize));
+        let saves = Saves::new(playback.running(), trace.body.tick_count(), budget, sandbox.is_none())?;
+        let witness = sandbox.is_none().then(|| Witness::new(source.clone(), trace.clone()));
         Ok(Self { source, trace, playback, saves, sound: true, loaded: false, witness, failure: None })
     }
 
@@ -109,7 +111,9 @@ impl Seeker {
             return Ok(false);
         }
         // Each seek counts as a replay, so that hours of looking do not use up a game's limit.
-        self.playback.running().game().expect_ticks(self.trace.body.tick_count());
+        if let Some(declared) = self.playback.running().game().declared() {
+            declared.expect_ticks(self.trace.body.tick_count());
+        }
         let testimony = self.testimony(ticks)?;
         if testimony == Testimony::Differs {
             self.stop_loading()?;

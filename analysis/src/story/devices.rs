@@ -112,7 +112,7 @@ impl<'t> Window<'t> {
         let previous = latch(&mut opening, last);
         let mut game = source.map(GameSource::open).transpose()?;
         if let Some(game) = &mut game {
-            game.start(trace.header.tick_rate, &trace.header.start)?;
+            game.start(&trace.header)?;
             for setting in trace.body.settings.iter().take_while(|setting| setting.tick <= tick) {
                 // A setting that the game has lost cannot matter to it.
                 let _ = game.set_setting(&setting.path, &setting.value);

@@ -27,9 +27,7 @@ impl Preview {
     /// preview, and is reported once the trace is open.
     pub(super) fn of(so_far: &Trace, game: &SharedGame, wanted: Option<Tick>) -> Option<Self> {
         // A game in another process can be slow to start or hang, which must not hold up the reading.
-        if game.identity().source.is_empty() {
-            return None;
-        }
+        game.sandbox()?;
         let ticks = so_far.ticks();
         let tick = wanted.filter(|tick| ticks.contains(tick)).unwrap_or(ticks.start);
         let mut playback = Playback::new(game.open().ok()?, so_far).ok()?;

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use netinput_formats::input::{Field, Schema};
 use netinput_formats::text::printable;
+use netinput_formats::trace::Header;
 use netinput_runner::game::{load_declared, prefer_file};
 
 use super::{Exit, console};
@@ -21,7 +22,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let source = load_declared(&prefer_file(".".as_ref(), &args.game))?;
     source.warnings().iter().for_each(console::aside);
     let mut game = source.open()?;
-    game.start(Default::default(), &Default::default())?;
+    game.start(&Header::for_game(source.identity(), game.interface(), Default::default()))?;
     let interface = game.interface();
     let mut text = format!("{} compiles.\n", printable(&source.identity().name));
     describe(&mut text, "Input", &interface.input)?;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use netinput_formats::trace::GameIdentity;
 
 use crate::IgnoredPaths;
-use crate::game::{Game, GameError, GameSource, SharedGame};
+use crate::game::{Game, GameError, GameSource, Sandbox, SharedGame};
 
 /// A game that carries its ignored paths, and its being a fallback, to every search that runs it.
 pub(super) struct Qualified {
@@ -32,8 +32,8 @@ impl GameSource for Qualified {
         self.game.open_isolated()
     }
 
-    fn memory_limit(&self) -> Option<u64> {
-        self.game.memory_limit()
+    fn sandbox(&self) -> Option<Sandbox> {
+        self.game.sandbox()
     }
 
     fn warnings(&self) -> Vec<String> {

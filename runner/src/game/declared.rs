@@ -4,12 +4,14 @@ use std::sync::Arc;
 
 use netinput_formats::game::{Interface, Shape, StatePart, SystemRun, Viewer};
 use netinput_formats::input::{Command, Frame, Word};
-use netinput_formats::trace::{GameIdentity, Start};
-use netinput_formats::{Checksum, TickRate, Value, limits};
+use netinput_formats::trace::{GameIdentity, Header};
+use netinput_formats::{Checksum, Value, limits};
 use netinput_lang::{Fault, Program, Projection, Snapshot, World};
 
 use super::allowance::{Allowance, Meter, Work};
-use super::{Author, Game, GameError, GameSource, LoadError, Sampled, SaveId, SharedGame};
+use super::{
+    Author, Declared, Game, GameError, GameSource, LoadError, Playable, Sampled, Sandbox, SaveId, SharedGame,
+};
 
 pub(super) fn compile(identity: GameIdentity, author: Author) -> Result<SharedGame, LoadError> {
     if author == Author::Stranger {
@@ -21,24 +23,24 @@ pub(super) fn compile(identity: GameIdentity, author: Author) -> Result<SharedGa
         Ok(())
     });
     let program = compiled.map_err(|errors| LoadError::Errors(errors.to_string()))?;
-    Ok(Arc::new(Compiled { identity, program, allowance }))
+    Ok(Arc::new(DeclaredSource { identity, program, allowance }))
 }
 
-struct Compiled {
+struct DeclaredSource {
     identity: GameIdentity,
     program: Program,
     /// None for the user's own game.
     allowance: Option<Arc<Allowance>>,
 }
 
-impl GameSource for Compiled {
+impl GameSource for DeclaredSource {
     fn identity(&self) -> &GameIdentity {
         &self.identity
     }
 
     fn open(&self) -> Result<Box<dyn Game>, GameError> {
         let mut world = World::new(&self.program).map_err(failed)?;
-        Ok(Box::new(Declared {
+        Ok(Box::new(DeclaredGame {
             meter: self.allowance.as_ref().map(|allowance| Meter::new(allowance, &mut world)),
             world,
             saves: Vec::new(),
@@ -47,8 +49,8 @@ impl GameSource for Compiled {
         }))
     }
 
-    fn memory_limit(&self) -> Option<u64> {
-        self.allowance.as_ref().map(|_| limits::scaled(limits::COPY_BYTES))
+    fn sandbox(&self) -> Option<Sandbox> {
+        Some(Sandbox { memory_limit: self.allowance.as_ref().map(|_| limits::scaled(limits::COPY_BYTES)) })
     }
 
     fn warnings(&self) -> Vec<String> {
@@ -60,7 +62,7 @@ fn failed(fault: Fault) -> GameError {
     GameError::Failed(fault.to_string())
 }
 
-struct Declared {
+struct DeclaredGame {
     world: World,
     saves: Vec<Option<Snapshot>>,
     saves_bytes: usize,
@@ -68,7 +70,7 @@ struct Declared {
     meter: Option<Meter>,
 }
 
-impl Declared {
+impl DeclaredGame {
     #[inline]
     fn charge(&mut self, work: Work) -> Result<(), GameError> {
         self.meter.as_mut().map_or(Ok(()), |meter| meter.charge(&mut self.world, work, self.saves_bytes))
@@ -79,23 +81,19 @@ impl Declared {
     }
 }
 
-impl Game for Declared {
+impl Game for DeclaredGame {
     fn interface(&self) -> &Interface {
         self.world.program().interface()
     }
 
-    fn start(&mut self, rate: TickRate, start: &Start) -> Result<(), GameError> {
+    fn start(&mut self, header: &Header) -> Result<(), GameError> {
         self.saves.clear();
         self.saves_bytes = 0;
-        match &start.resume {
-            Some(resume) => self.world.resume(rate, &resume.game).map_err(failed),
-            None => self.world.start(rate).map_err(failed),
+        match &header.start.resume {
+            Some(resume) => self.world.resume(header.tick_rate, &resume.game).map_err(failed),
+            None => self.world.start(header.tick_rate).map_err(failed),
         }?;
         self.charge(Work::Other)
-    }
-
-    fn expect_ticks(&mut self, ticks: u64) {
-        self.meter.iter_mut().for_each(|meter| meter.begin(ticks));
     }
 
     fn step(&mut self, frame: &Frame<'_>) -> Result<(), GameError> {
@@ -150,20 +148,17 @@ impl Game for Declared {
         Ok(self.world.export())
     }
 
-    fn outline(&self) -> Vec<StatePart> {
-        self.world.outline()
-    }
-
-    fn checksum_as(&mut self, other: &[StatePart]) -> Option<Checksum> {
-        let projection = self.projection.get_or_insert_with(|| self.world.projection(other));
-        self.world.checksum_as(projection)
-    }
-
     fn sanitize(&mut self, input: &mut [Word]) -> Result<(), GameError> {
         self.world.sanitize(input).map_err(failed)?;
         self.charge(Work::Tick)
     }
 
+    fn declared(&mut self) -> Option<&mut dyn Declared> {
+        Some(self)
+    }
+}
+
+impl Playable for DeclaredGame {
     fn sample(
         &mut self,
         sampled: &Sampled<'_>,
@@ -187,6 +182,21 @@ impl Game for Declared {
     fn draw(&mut self, viewer: &Viewer, shapes: &mut Vec<Shape>) -> Result<(), GameError> {
         self.world.draw(viewer, shapes).map_err(failed)?;
         self.charge(Work::Other)
+    }
+}
+
+impl Declared for DeclaredGame {
+    fn expect_ticks(&mut self, ticks: u64) {
+        self.meter.iter_mut().for_each(|meter| meter.begin(ticks));
+    }
+
+    fn outline(&self) -> Vec<StatePart> {
+        self.world.outline()
+    }
+
+    fn checksum_as(&mut self, other: &[StatePart]) -> Option<Checksum> {
+        let projection = self.projection.get_or_insert_with(|| self.world.projection(other));
+        self.world.checksum_as(projection)
     }
 
     fn step_by_system(&mut self, frame: &Frame<'_>) -> Result<Vec<SystemRun>, GameError> {

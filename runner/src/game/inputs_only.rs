@@ -2,10 +2,10 @@
 
 use netinput_formats::game::Interface;
 use netinput_formats::input::Frame;
-use netinput_formats::trace::Start;
-use netinput_formats::{Checksum, TickRate, Value};
+use netinput_formats::trace::Header;
+use netinput_formats::{Checksum, Value};
 
-use super::{Game, GameError, SaveId};
+use super::{Game, GameError, Playable, SaveId};
 
 /// A game with an input and no match, so that a trace's inputs can be repaired, bounded and sent
 /// over a link without the game that it came from. It has no `Sanitize`, checksum or state.
@@ -17,7 +17,7 @@ impl Game for InputsOnly {
         &self.0
     }
 
-    fn start(&mut self, _: TickRate, _: &Start) -> Result<(), GameError> {
+    fn start(&mut self, _: &Header) -> Result<(), GameError> {
         Ok(())
     }
 
@@ -41,3 +41,5 @@ impl Game for InputsOnly {
         Err(GameError::Unsupported("show its state, because it is not at hand"))
     }
 }
+
+impl Playable for InputsOnly {}

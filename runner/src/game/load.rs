@@ -9,33 +9,11 @@ use netinput_formats::{limits, text};
 
 #[cfg(feature = "lang")]
 use super::declared::compile;
-use super::{Author, SharedGame, bundled};
+use super::{Author, LoadError, SharedGame, bundled};
 use crate::folder::source_candidates;
 
 /// How a bundled game's build id begins, by which its traces find it again.
 const BUNDLED_BUILD: &str = "bundled-";
-
-/// Why a declared game cannot run.
-#[derive(Debug, thiserror::Error)]
-pub enum LoadError {
-    /// A file or folder could not be read.
-    #[error("cannot read the game {}: {cause}", text::printable(&path.to_string_lossy()))]
-    Io {
-        /// The file or folder.
-        path: PathBuf,
-        /// What the system said.
-        cause: io::Error,
-    },
-    /// A folder has no game in it.
-    #[error("there is no .purr or .tide file under {}", .0.display())]
-    NoFiles(PathBuf),
-    /// The source has errors. The text shows each with its place, and is safe to print.
-    #[error("the game has errors\n\n{0}")]
-    Errors(String),
-    /// This program was built without the `lang` feature.
-    #[error("this program was built without the game language: use netinput-replay itself")]
-    NoLanguage,
-}
 
 /// Compiles the game in a file, or in all `.purr` and `.tide` files under a folder.
 ///
@@ -52,6 +30,11 @@ pub fn compile_declared(identity: GameIdentity) -> Result<SharedGame, LoadError>
 /// Compiles the copy of a game in a trace, which runs within the limits on a stranger's file.
 pub fn compile_copy(identity: GameIdentity) -> Result<SharedGame, LoadError> {
     compile(identity, Author::Stranger)
+}
+
+/// Whether a trace carries a copy of its game which [`compile_copy`] can run.
+pub fn has_runnable_copy(recorded: &GameIdentity) -> bool {
+    cfg!(feature = "lang") && !recorded.source.is_empty()
 }
 
 #[cfg(not(feature = "lang"))]

@@ -14,8 +14,10 @@ use std::sync::Arc;
 use netinput_formats::devices::{Control, DeviceEvent, DeviceFrame, LatchedEvent};
 use netinput_formats::input::{Command, Inputs, Presence, Word};
 use netinput_formats::output::{Existing, WriteError};
-use netinput_formats::trace::{Body, Header, Marker, Setting, Span, Start, Trace, TraceWriter, in_ticks};
-use netinput_formats::{Micros, PlayerId, PlayerSet, Slot, Tick, TickRate, Value};
+use netinput_formats::trace::{
+    Header, Marker, Setting, Span, Start, Trace, TraceBuilder, TraceWriter, in_ticks,
+};
+use netinput_formats::{Micros, PlayerId, PlayerSet, Slot, SlotSet, Tick, TickRate, Value};
 pub use script::{PlayError, Played, play_script};
 pub use seat::Driver;
 use seat::Seat;
@@ -60,11 +62,10 @@ pub struct Session {
     running: Match,
     header: Header,
     seats: BTreeMap<PlayerId, Box<Seat>>,
-    /// What each slot will send on the next tick, and what it sent on the last.
+    /// What each slot will send on the next tick.
     sending: Inputs,
-    sent: Inputs,
     /// What has happened since the sink was last given anything.
-    body: Body,
+    builder: TraceBuilder,
     sink: Sink,
     last_presence: Vec<Presence>,
     last_commands: Vec<Command>,
@@ -89,8 +90,7 @@ impl Session {
     pub fn continuing(running: Match, header: Header) -> Self {
         Self {
             sending: running.sent().clone(),
-            sent: running.sent().clone(),
-            body: Body::starting_at(running.next_tick()),
+            builder: TraceBuilder::continuing(running.next_tick(), running.sent().clone()),
             running,
             header,
             seats: Default::default(),
@@ -104,15 +104,13 @@ impl Session {
     /// Writes the trace to a file as play goes on, more often than once a second.
     /// Ticks that were recorded in memory are in the file from the moment that it exists.
     pub fn record_to(&mut self, path: &Path, existing: Existing) -> Result<(), WriteError> {
-        debug_assert_eq!(
-            self.body.ticks.start, self.header.start.first_tick,
-            "a trace starts with its match"
-        );
-        debug_assert!(self.is_recording() || self.body.tick_count() == 0, "a trace starts with its match");
-        let first = (self.body.tick_count() > 0).then(|| {
+        let body = self.builder.body();
+        debug_assert_eq!(body.ticks.start, self.header.start.first_tick, "a trace starts with its match");
+        debug_assert!(self.is_recording() || body.tick_count() == 0, "a trace starts with its match");
+        let first = (body.tick_count() > 0).then(|| {
             // As on stopping, a game that has failed still has its inputs kept.
             let _ = self.flush();
-            self.take_played()
+            self.builder.take()
         });
         self.sink = Sink::File(TraceWriter::holding(path, self.header.clone(), first, existing)?);
         Ok(())
@@ -135,16 +133,12 @@ impl Session {
 
     /// Hands every tick so far to the file now. Call it on pausing, when no tick will do it.
     pub fn flush(&mut self) -> Result<(), GameError> {
-        let checksums = &mut self.body.checksums;
+        let checksums = &mut self.builder.body_mut().checksums;
         let collected =
             self.running.take_checksums().map(|all| all.for_each(|(tick, sum)| checksums.push(tick, sum)));
         match &self.sink {
             Sink::Memory => {}
-            Sink::Nowhere => drop(self.take_played()),
-            Sink::File(_) => {
-                let played = self.take_played();
-                self.sink.append(played);
-            }
+            sink => sink.append(self.builder.take()),
         }
         collected
     }
@@ -156,7 +150,7 @@ impl Session {
         match std::mem::replace(&mut self.sink, Sink::Nowhere) {
             Sink::Nowhere => Ok(None),
             Sink::Memory => {
-                Ok(Some(Trace { header: self.header.clone(), body: self.take_played(), complete: true }))
+                Ok(Some(Trace { header: self.header.clone(), body: self.builder.take(), complete: true }))
             }
             Sink::File(writer) => writer.finish().map(|()| None),
         }
@@ -183,14 +177,15 @@ impl Session {
     /// Has a player join or leave, unless they have. Their slot keeps its last input either way.
     pub fn set_present(&mut self, player: PlayerId, joined: bool) {
         if self.players().contains(player) != joined {
-            self.body.presence.push(Presence { tick: self.next_tick(), player, joined });
+            self.builder.presence(player, joined);
         }
     }
 
     /// Who is in the match, counting those who join or leave on the next tick.
     pub fn players(&self) -> PlayerSet {
         let mut players = self.running.players();
-        for change in in_ticks(&self.body.presence, &(self.next_tick()..Tick(u64::MAX)), |change| change.tick)
+        for change in
+            in_ticks(&self.builder.body().presence, &(self.next_tick()..Tick(u64::MAX)), |change| change.tick)
         {
             players.set(change.player, change.joined);
         }
@@ -223,7 +218,7 @@ impl Session {
 
     /// Sends a command as a player.
     pub fn send_command(&mut self, player: PlayerId, name: &str, value: Value) {
-        self.body.commands.push(Command { tick: self.next_tick(), player, name: name.into(), value });
+        self.builder.command(player, name, value);
         if let Some(seat) = self.seats.get_mut(&player) {
             seat.command_given = true;
         }
@@ -232,13 +227,20 @@ impl Session {
     /// Changes a field of a local singleton, and records the change.
     pub fn set_setting(&mut self, path: &str, value: Value) -> Result<(), GameError> {
         self.running.game().set_setting(path, &value)?;
-        self.body.settings.push(Setting { tick: self.next_tick(), path: path.into(), value });
+        self.builder.body_mut().settings.push(Setting {
+            tick: self.running.next_tick(),
+            path: path.into(),
+            value,
+        });
         Ok(())
     }
 
     /// Drops a marker on the last tick that ran.
     pub fn mark(&mut self, note: &str) {
-        self.body.markers.push(Marker { tick: self.next_tick() - 1, note: note.into() });
+        self.builder
+            .body_mut()
+            .markers
+            .push(Marker { tick: self.running.next_tick() - 1, note: note.into() });
     }
 
     /// Whether the next tick's window has closed by this time.
@@ -263,32 +265,36 @@ impl Session {
         }
     }
 
-    fn run_tick(&mut self) -> Result<(), GameError> {
-        let (tick, players) = (self.next_tick(), self.players());
-        self.body.ticks.end = tick + 1;
+    /// Asks each seat for its input on the next tick, and gives it to the trace and to the match.
+    fn gather_inputs(&mut self) -> Result<(), GameError> {
+        let tick = self.next_tick();
+        let players = self.players();
+        let body = self.builder.body_mut();
         for seat in self.seats.values_mut() {
-            let (slot, joined) = (Slot::from(seat.player), players.contains(seat.player));
-            let filled =
-                seat.fill(&mut self.running, joined, &mut self.sending[slot], &mut self.body.commands);
-            seat.store_events(&self.header.controls, &mut self.body.events[slot.index()]);
+            let slot = Slot::from(seat.player);
+            let joined = players.contains(seat.player);
+            let filled = seat.fill(&mut self.running, joined, &mut self.sending[slot], &mut body.commands);
+            seat.store_events(&self.header.controls, &mut body.events[slot.index()]);
             let span = Span { slot, first: tick, end: tick + 1 };
             match filled? {
-                seat::Filled::Sampled => span.add_to(&mut self.body.sampled),
-                seat::Filled::Overridden => span.add_to(&mut self.body.edited),
+                seat::Filled::Sampled => span.add_to(&mut body.sampled),
+                seat::Filled::Overridden => span.add_to(&mut body.edited),
                 seat::Filled::Unsampled => {}
             }
         }
-        if self.sending != self.sent {
-            let slots = self.sending.stored();
-            for slot in slots.iter() {
-                self.body.inputs.push(tick, slot, &self.sent[slot], &self.sending[slot]);
-            }
-            self.sent.clone_from(&self.sending);
-            slots.iter().try_for_each(|slot| self.running.set_input(slot, &self.sent[slot]))?;
-        }
-        in_ticks(&self.body.presence, &(tick..tick + 1), |change| change.tick)
+        let slots = self.sending.stored().iter();
+        let changed: SlotSet = slots.filter(|&slot| self.builder.input(slot, &self.sending[slot])).collect();
+        changed.iter().try_for_each(|slot| self.running.set_input(slot, &self.sending[slot]))
+    }
+
+    fn run_tick(&mut self) -> Result<(), GameError> {
+        let tick = self.next_tick();
+        let gathered = self.gather_inputs();
+        self.builder.end_tick();
+        gathered?;
+        in_ticks(&self.builder.body().presence, &(tick..tick + 1), |change| change.tick)
             .clone_into(&mut self.last_presence);
-        in_ticks(&self.body.commands, &(tick..tick + 1), |command| command.tick)
+        in_ticks(&self.builder.body().commands, &(tick..tick + 1), |command| command.tick)
             .clone_into(&mut self.last_commands);
         self.running.step(TickEvents {
             presence: &self.last_presence,
@@ -351,16 +357,6 @@ impl Session {
     /// The events that the last tick latched for a player, whether or not the game reads them.
     pub fn latched(&self, player: PlayerId) -> &[LatchedEvent] {
         self.seats.get(&player).map_or(&[], |seat| &seat.latched)
-    }
-
-    /// Takes the ticks that have run, leaving what waits for the next.
-    fn take_played(&mut self) -> Body {
-        let mut played = self.body.take();
-        let end = played.ticks.end;
-        self.body.presence.extend(played.presence.extract_if(.., |change| change.tick >= end));
-        self.body.commands.extend(played.commands.extract_if(.., |command| command.tick >= end));
-        self.body.settings.extend(played.settings.extract_if(.., |setting| setting.tick >= end));
-        played
     }
 }
 

@@ -93,7 +93,9 @@ fn quiet_around<T>(items: &[T], tick: Tick, of: impl Fn(&T) -> Tick) -> Range<Ti
 impl<T: Borrow<Trace>> Playback<T> {
     /// Starts a game as the trace's match started.
     pub fn new(mut game: Box<dyn Game>, trace: T) -> Result<Self, GameError> {
-        game.expect_ticks(trace.borrow().body.tick_count());
+        if let Some(declared) = game.declared() {
+            declared.expect_ticks(trace.borrow().body.tick_count());
+        }
         let running = Match::new(game, &trace.borrow().header)?;
         Ok(Self { feed: Feed::new(trace.borrow(), &running), trace, running })
     }

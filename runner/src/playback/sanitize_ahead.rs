@@ -22,12 +22,12 @@ pub struct SanitizeAhead<'t> {
 
 impl<'t> SanitizeAhead<'t> {
     /// Starts before the first change in tracks of the `recorded` schema.
-    pub fn new(tracks: &'t InputTracks, recorded: &Schema, game: &dyn Game) -> Self {
+    pub fn new(tracks: &'t InputTracks, recorded: &Schema, game: &mut dyn Game) -> Self {
         Self {
             tracks,
             cursor: InputCursor::new(tracks, &recorded.defaults()),
             map: InputMap::new(recorded, &game.interface().input),
-            next: Tick(if game.sanitizes_in_step() { 0 } else { u64::MAX }),
+            next: Tick(if game.batch_sanitizer().is_some() { 0 } else { u64::MAX }),
         }
     }
 
@@ -46,6 +46,6 @@ impl<'t> SanitizeAhead<'t> {
             }
             self.next = self.cursor.next_change();
         }
-        game.expect_to_sanitize(inputs)
+        game.batch_sanitizer().map_or(Ok(()), |game| game.expect_to_sanitize(inputs))
     }
 }

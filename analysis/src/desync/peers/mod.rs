@@ -13,7 +13,7 @@ use netinput_formats::text::counted;
 use netinput_formats::trace::{Digest, Trace};
 use netinput_formats::{Tick, Value};
 use netinput_runner::IgnoredPaths;
-use netinput_runner::game::GameSource;
+use netinput_runner::game::{GameSource, has_runnable_copy};
 use netinput_runner::playback::InputMap;
 
 use super::experiment_runner::ExperimentRunner;
@@ -115,7 +115,7 @@ impl Peers<'_> {
     /// How many ticks agreed, unless the comparison could not have failed.
     fn vouch_for_pass(&self) -> Result<u64, SearchError> {
         // Two declared games with no match still have their inputs to compare.
-        let may_be_inert = !self.are_declared() && inputs_change(self.traces[0]);
+        let may_be_inert = !self.carry_their_games() && inputs_change(self.traces[0]);
         match self.evidence.ticks_before(self.ticks.end) {
             0 => Err(SearchError::NoCommonChecksums),
             2.. if may_be_inert && self.evidence.never_changes()? => Err(SearchError::NeverChanges),
@@ -123,13 +123,13 @@ impl Peers<'_> {
         }
     }
 
-    /// Both carry their game, so replaying the copies shows any tick.
-    fn are_declared(&self) -> bool {
-        cfg!(feature = "lang") && self.traces.iter().all(|trace| !trace.header.game.source.is_empty())
+    /// Whether both traces carry their game, so that replaying the copies shows any tick.
+    fn carry_their_games(&self) -> bool {
+        self.traces.iter().all(|trace| has_runnable_copy(&trace.header.game))
     }
 
     fn desync(&self, tick: Tick, finding: Finding, fields: Differences) -> Desync {
-        let run = if self.are_declared() { RunKind::Copy } else { RunKind::Recorded };
+        let run = if self.carry_their_games() { RunKind::Copy } else { RunKind::Recorded };
         Desync { fields, traces: [0, 1], ..Desync::new(tick, finding, [run; 2]) }
     }
 
@@ -179,7 +179,7 @@ impl Peers<'_> {
         let same_source = !changed::source_differs(&self.traces[0].header.game, &self.traces[1].header.game);
         let desync = if !set_up.is_empty() || same_source && self.start_parting().is_some() {
             self.by_start(bad, set_up)
-        } else if self.are_declared() && !in_states {
+        } else if self.carry_their_games() && !in_states {
             self.by_copies(bad, same_source)?
         } else {
             self.by_stored_states(bad)?

@@ -247,10 +247,13 @@ fn a_version_with_new_fields_can_hash_its_state_as_the_old_one_does() {
         ("scene Main { }", "scene Main { int round = 1; } singleton Wind { float force = 2; }"),
     ]);
     let [mut old, mut new] = [old, new].map(|game| Playback::new(game.open().unwrap(), &trace).unwrap());
-    let outline = old.running().game().outline();
+    let outline = old.running().game().declared().unwrap().outline();
     for _ in 0..60 {
         [&mut old, &mut new].into_iter().for_each(|playback| playback.step().unwrap());
-        assert_eq!(new.running().game().checksum_as(&outline), Some(old.running().checksum().unwrap()));
+        assert_eq!(
+            new.running().game().declared().unwrap().checksum_as(&outline),
+            Some(old.running().checksum().unwrap())
+        );
     }
 }
 

@@ -5,9 +5,9 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use netinput_formats::devices::Control;
 use netinput_formats::game::{Interface, Shape, Viewer};
 use netinput_formats::input::{Command, CommandSchema, Field, Frame, Inputs, Kind, Schema, Word};
-use netinput_formats::trace::{GameIdentity, Start};
-use netinput_formats::{Checksum, PlayerSet, SlotSet, TickRate, Value};
-use netinput_runner::game::{Game, GameError, GameSource, Sampled, SaveId};
+use netinput_formats::trace::{GameIdentity, Header};
+use netinput_formats::{Checksum, PlayerSet, SlotSet, Value};
+use netinput_runner::game::{Game, GameError, GameSource, Playable, Sampled, SaveId};
 
 const SPACE: Control = Control::named("keyboard.space");
 const ENTER: Control = Control::named("keyboard.enter");
@@ -61,7 +61,7 @@ impl Game for Tally {
         &self.interface
     }
 
-    fn start(&mut self, _: TickRate, _: &Start) -> Result<(), GameError> {
+    fn start(&mut self, _: &Header) -> Result<(), GameError> {
         self.now = State::default();
         Ok(())
     }
@@ -102,6 +102,14 @@ impl Game for Tally {
         Ok(Value::Map(vec![("hash".into(), self.now.hash.into()), ("ticks".into(), self.now.ticks.into())]))
     }
 
+    /// Doubling shows an input that is sanitized twice.
+    fn sanitize(&mut self, input: &mut [Word]) -> Result<(), GameError> {
+        input[1] = (input[1].f32() * 2.0).into();
+        Ok(())
+    }
+}
+
+impl Playable for Tally {
     fn draw(&mut self, _: &Viewer, shapes: &mut Vec<Shape>) -> Result<(), GameError> {
         shapes.push(Shape::Text {
             text: self.now.hash.to_string(),
@@ -109,12 +117,6 @@ impl Game for Tally {
             height: 1.0,
             color: [1.0; 4],
         });
-        Ok(())
-    }
-
-    /// Doubling shows an input that is sanitized twice.
-    fn sanitize(&mut self, input: &mut [Word]) -> Result<(), GameError> {
-        input[1] = (input[1].f32() * 2.0).into();
         Ok(())
     }
 

@@ -10,9 +10,9 @@ use netinput_formats::devices::Control;
 use netinput_formats::game::Interface;
 use netinput_formats::input::{Command, Field, Frame, Kind, Schema, Word};
 use netinput_formats::script::Script;
-use netinput_formats::trace::{GameIdentity, Start, Trace};
-use netinput_formats::{Checksum, PlayerId, Slot, Tick, TickRate, Value};
-use netinput_runner::game::{Game, GameError, GameSource, Sampled, SaveId};
+use netinput_formats::trace::{GameIdentity, Header, Trace};
+use netinput_formats::{Checksum, PlayerId, Slot, Tick, Value};
+use netinput_runner::game::{Game, GameError, GameSource, Playable, Sampled, SaveId};
 use netinput_runner::live::play_script;
 
 pub const SAVE_BYTES: usize = 10_000;
@@ -124,8 +124,8 @@ impl Game for Walker {
         &self.interface
     }
 
-    fn start(&mut self, _: TickRate, start: &Start) -> Result<(), GameError> {
-        let resumed = |name| start.resume.as_ref()?.game.get(name)?.as_f64();
+    fn start(&mut self, header: &Header) -> Result<(), GameError> {
+        let resumed = |name| header.start.resume.as_ref()?.game.get(name)?.as_f64();
         self.state = NAMES.map(|name| resumed(name).unwrap_or(0.0) as i64);
         Ok(())
     }
@@ -189,7 +189,9 @@ impl Game for Walker {
         input[1].0 &= !input[2].0 & 1;
         Ok(())
     }
+}
 
+impl Playable for Walker {
     fn sample(
         &mut self,
         sampled: &Sampled<'_>,

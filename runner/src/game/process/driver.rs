@@ -5,9 +5,8 @@ use std::sync::Arc;
 
 use netinput_formats::game::{Interface, Shape, Viewer};
 use netinput_formats::input::{Command, Frame, Inputs, Word};
-use netinput_formats::state::StateRules;
-use netinput_formats::trace::Start;
-use netinput_formats::{Checksum, PlayerSet, SlotSet, TickRate, Value};
+use netinput_formats::trace::Header;
+use netinput_formats::{Checksum, PlayerSet, SlotSet, Value};
 
 use super::Program;
 use super::dialect::{Dialect, Spelt};
@@ -17,7 +16,7 @@ use super::messages::{Op, PresenceText, Request};
 use super::queue::Queue;
 use super::reply::Reply;
 use super::who::BySlot;
-use crate::game::{Game, GameError, Sampled, SaveId};
+use crate::game::{BatchSanitizer, Game, GameError, Playable, Sampled, SaveId};
 
 /// Words of sanitized inputs that are remembered.
 const REMEMBERED_WORDS: usize = 1 << 18;
@@ -28,7 +27,6 @@ pub(super) struct Driver {
     queue: Queue,
     interface: Interface,
     dialect: Arc<Dialect>,
-    state_rules: StateRules,
     /// Which request gives a checksum: `checksum`, or `state` where states are hashed.
     checksum_from: Op,
     /// The inputs and players that the process was last sent.
@@ -55,7 +53,6 @@ impl Driver {
             held: Inputs::filled(&interface.input.defaults()),
             interface,
             dialect,
-            state_rules: StateRules::default(),
             checksum_from: if hashed_states { Op::State } else { Op::Checksum },
             players: None,
             known: SlotSet::EMPTY,
@@ -87,16 +84,16 @@ impl Game for Driver {
         &self.interface
     }
 
-    fn follow(&mut self, rules: StateRules) {
+    fn start(&mut self, header: &Header) -> Result<(), GameError> {
+        let start = &header.start;
+        let mut request = Request {
+            tick_rate: Some(header.tick_rate),
+            tick: Some(start.first_tick),
+            ..Request::new(Op::Start)
+        };
         if let Dialect::Native = *self.dialect {
-            self.state_rules = rules;
+            request.state_rules = header.game.state_rules;
         }
-    }
-
-    fn start(&mut self, rate: TickRate, start: &Start) -> Result<(), GameError> {
-        let mut request =
-            Request { tick_rate: Some(rate), tick: Some(start.first_tick), ..Request::new(Op::Start) };
-        request.state_rules = self.state_rules;
         request.setup = Some(self.dialect.spell(&start.setup).map_err(GameError::Failed)?);
         let last_inputs = start.resume.iter().flat_map(|resume| &resume.inputs);
         let last_inputs: Vec<_> =
@@ -207,12 +204,12 @@ impl Game for Driver {
         self.ask_state(Op::Export)
     }
 
-    fn sanitizes_in_step(&self) -> bool {
-        self.queue.can(Ability::Sanitize)
+    fn batch_sanitizer(&mut self) -> Option<&mut dyn BatchSanitizer> {
+        self.queue.can(Ability::Sanitize).then_some(self)
     }
 
     fn sanitize(&mut self, input: &mut [Word]) -> Result<(), GameError> {
-        if self.sanitizes_in_step() {
+        if self.queue.can(Ability::Sanitize) {
             if !self.sanitized.contains_key(input) {
                 self.expect_to_sanitize(vec![input.to_vec()])?;
             }
@@ -220,22 +217,9 @@ impl Game for Driver {
         }
         Ok(())
     }
+}
 
-    fn expect_to_sanitize(&mut self, mut inputs: Vec<Vec<Word>>) -> Result<(), GameError> {
-        let Self { queue, dialect, interface, sanitized, .. } = self;
-        if sanitized.len() * interface.input.fields().len() > REMEMBERED_WORDS {
-            sanitized.clear();
-        }
-        let mut new = std::collections::HashSet::new();
-        inputs.retain(|input| !sanitized.contains_key(input) && new.insert(input.clone()));
-        let requests = inputs
-            .iter()
-            .map(|input| Request { input: Some(dialect.spell_input(input)), ..Request::new(Op::Sanitize) });
-        let answers = queue.ask_all(requests, |reply| Self::read_input(dialect, interface, &reply))?;
-        sanitized.extend(inputs.into_iter().zip(answers));
-        Ok(())
-    }
-
+impl Playable for Driver {
     fn sample(
         &mut self,
         sampled: &Sampled<'_>,
@@ -271,6 +255,23 @@ impl Game for Driver {
             };
             shapes.extend(self.queue.ask(request, |reply| Ok(reply.shapes))?);
         }
+        Ok(())
+    }
+}
+
+impl BatchSanitizer for Driver {
+    fn expect_to_sanitize(&mut self, mut inputs: Vec<Vec<Word>>) -> Result<(), GameError> {
+        let Self { queue, dialect, interface, sanitized, .. } = self;
+        if sanitized.len() * interface.input.fields().len() > REMEMBERED_WORDS {
+            sanitized.clear();
+        }
+        let mut new = std::collections::HashSet::new();
+        inputs.retain(|input| !sanitized.contains_key(input) && new.insert(input.clone()));
+        let requests = inputs
+            .iter()
+            .map(|input| Request { input: Some(dialect.spell_input(input)), ..Request::new(Op::Sanitize) });
+        let answers = queue.ask_all(requests, |reply| Self::read_input(dialect, interface, &reply))?;
+        sanitized.extend(inputs.into_iter().zip(answers));
         Ok(())
     }
 }

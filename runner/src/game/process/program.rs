@@ -14,7 +14,8 @@ use super::dialect::Dialect;
 use super::driver::Driver;
 use super::hello::{Ability, Hello};
 use super::link::Link;
-use crate::game::{Game, GameError, GameSource, SharedGame};
+use crate::IgnoredPaths;
+use crate::game::{Game, GameError, GameSource, Sandbox, SharedGame};
 
 /// A program that has been started once and has said hello.
 ///
@@ -185,5 +186,17 @@ impl GameSource for Isolated {
 
     fn warnings(&self) -> Vec<String> {
         self.0.warnings()
+    }
+
+    fn sandbox(&self) -> Option<Sandbox> {
+        self.0.sandbox()
+    }
+
+    fn ignored(&self) -> &IgnoredPaths {
+        self.0.ignored()
+    }
+
+    fn is_fallback(&self) -> bool {
+        self.0.is_fallback()
     }
 }

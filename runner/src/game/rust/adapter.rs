@@ -8,8 +8,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use netinput_formats::game::{Interface, Shape, Viewer};
 use netinput_formats::input::{Command, Frame, Word};
 use netinput_formats::state::StateRules;
-use netinput_formats::trace::Start;
-use netinput_formats::{Checksum, Slot, TickRate, Value, text};
+use netinput_formats::trace::Header;
+use netinput_formats::{Checksum, Slot, Value, text};
 use netinput_recorder::bridge::{
     InputError, InputLayout, StateHasher, ValueError, from_value, own_checksum, state_value, to_value,
 };
@@ -17,7 +17,7 @@ use netinput_recorder::bridge::{
 use super::game::RustGame;
 use super::saves::Saves;
 use super::turn::Turn;
-use crate::game::{Game, GameError, Sampled, SaveId};
+use crate::game::{Game, GameError, Playable, Sampled, SaveId};
 
 pub(super) struct Adapter<G: RustGame> {
     interface: Interface,
@@ -86,13 +86,11 @@ impl<G: RustGame> Game for Adapter<G> {
         &self.interface
     }
 
-    fn follow(&mut self, rules: StateRules) {
-        if std::mem::replace(&mut self.rules, rules) != rules {
-            self.hasher = StateHasher::new(rules);
+    fn start(&mut self, header: &Header) -> Result<(), GameError> {
+        if std::mem::replace(&mut self.rules, header.game.state_rules) != self.rules {
+            self.hasher = StateHasher::new(self.rules);
         }
-    }
-
-    fn start(&mut self, _: TickRate, start: &Start) -> Result<(), GameError> {
+        let start = &header.start;
         self.game = None;
         self.saves = G::saves();
         self.game = Some(guarded("as it started", || match &start.resume {
@@ -168,7 +166,9 @@ impl<G: RustGame> Game for Adapter<G> {
         let sanitized = guarded("in `sanitize`", || G::sanitize(&input))?;
         sanitized.map_or(Ok(()), |input| self.encode(&input, words))
     }
+}
 
+impl<G: RustGame> Playable for Adapter<G> {
     fn sample(
         &mut self,
         sampled: &Sampled<'_>,

@@ -64,7 +64,7 @@ impl Summaries {
                 let mut survey = Survey { mended: Vec::new(), findings: findings(trace) };
                 // A game's failure is reported in the Match panel, and the findings can do without a game.
                 let Ok(mut game) = document.open_game() else { return Ok(survey) };
-                let started = game.start(trace.header.tick_rate, &trace.header.start).is_ok();
+                let started = game.start(&trace.header).is_ok();
                 for &slot in slots.iter().filter(|_| started) {
                     progress.report(survey.mended.len() as f32 / slots.len() as f32)?;
                     survey.mended.extend(mended(&mut *game, trace, slot).ok().map(|lanes| (slot, lanes)));

@@ -1,0 +1,62 @@
+//! A game before it runs: what it is, and how to open a copy of it.
+
+use std::sync::Arc;
+
+use netinput_formats::trace::GameIdentity;
+
+use super::{Game, GameError};
+use crate::IgnoredPaths;
+
+/// A game that is ready to run, any number of times and on any thread.
+pub trait GameSource: Send + Sync {
+    /// What a trace of it records about it.
+    fn identity(&self) -> &GameIdentity;
+
+    /// A new copy, not yet started. It may share hidden global state with other copies.
+    fn open(&self) -> Result<Box<dyn Game>, GameError>;
+
+    /// A new copy that shares nothing with any other, for an experiment that decides a cause.
+    fn open_isolated(&self) -> Result<Box<dyn Game>, GameError> {
+        self.open()
+    }
+
+    /// The sandbox that it runs in, if it has one.
+    fn sandbox(&self) -> Option<Sandbox> {
+        None
+    }
+
+    /// What its compiler warned of, ready to print.
+    fn warnings(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The parts of its state that every comparison of states leaves out.
+    fn ignored(&self) -> &IgnoredPaths {
+        IgnoredPaths::NONE
+    }
+
+    /// Whether it is a trace's own copy, standing in for a game that was not found. Such a game can
+    /// show a desync, but gives no pass.
+    fn is_fallback(&self) -> bool {
+        false
+    }
+}
+
+/// A game source that can be handed around.
+pub type SharedGame = Arc<dyn GameSource>;
+
+/// A game in a sandbox can read nothing but its inputs, and keeps nothing outside its saved state.
+#[derive(Clone, Copy, Debug)]
+pub struct Sandbox {
+    /// The bytes that the game's open copies and their saved states may take together, if that is limited.
+    pub memory_limit: Option<u64>,
+}
+
+/// Who wrote a declared game.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Author {
+    /// The user named the game's file.
+    User,
+    /// The game came in a trace.
+    Stranger,
+}
