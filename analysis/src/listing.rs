@@ -11,12 +11,12 @@ use netinput_runner::pipeline::{self, Stage};
 use netinput_runner::playback::{InputMap, SanitizeAhead};
 
 /// How a listing is written.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Format {
-    /// A header, then a row for each tick and player
+    /// A header, then a row for each tick and player.
     #[default]
     Csv,
-    /// A line for each tick and player, with the buttons that went down and up
+    /// A line for each tick and player, with the buttons that went down and up.
     Json,
 }
 

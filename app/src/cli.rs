@@ -8,9 +8,9 @@ use anyhow::Context as _;
 use clap::{Parser, Subcommand, ValueEnum, ValueHint};
 use netinput_formats::output::Existing;
 use netinput_formats::{Tick, TickRate};
+use netinput_replay::cli::game_args::GameArgs;
 use netinput_replay::cli::limits_flag;
-use netinput_runner::choice::GameFlags;
-use netinput_runner::{game, overwrite};
+use netinput_runner::{game, overwrite, playtest};
 
 use crate::model::Tab;
 use crate::{Launch, host, record};
@@ -42,7 +42,7 @@ struct Arguments {
     #[arg(long)]
     tab: Option<Tab>,
     #[command(flatten)]
-    game: GameFlags,
+    game: GameArgs,
     /// Record to this file from the start. Closing the window, Ctrl+C and SIGTERM finish it
     #[arg(long, value_name = "TRACE", value_hint = ValueHint::FilePath, conflicts_with_all = ["exec", "embedded"])]
     record: Option<PathBuf>,
@@ -65,7 +65,7 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Record(record::Args),
-    #[command(name = record::LISTEN, hide = true)]
+    #[command(name = playtest::LISTEN, hide = true)]
     Listen,
     /// Print a completion script for a shell
     Completions {
@@ -110,11 +110,16 @@ fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
 fn open_window(arguments: Arguments) -> anyhow::Result<()> {
     let Arguments { file, other, tick, tab, game, record, force, bots, tick_rate, theme, .. } = arguments;
     let folders = directories::ProjectDirs::from("", "", "netinput").context("there is no home folder")?;
-    let is_demo = file.is_none() && game == GameFlags::default() && record.is_none();
+    let is_demo = file.is_none() && game == GameArgs::default() && record.is_none();
     let mut launch = Launch::new(folders.data_dir());
     launch.bots = bots.unwrap_or(if is_demo { 2 } else { 0 });
-    (launch.file, launch.other, launch.tick, launch.flags) = (file, other, tick.map(Tick), game);
-    (launch.tick_rate, launch.tab, launch.gamepads) = (tick_rate, tab, true);
+    launch.file = file;
+    launch.other = other;
+    launch.tick = tick.map(Tick);
+    launch.flags = game.flags();
+    launch.tick_rate = tick_rate;
+    launch.tab = tab;
+    launch.gamepads = true;
     launch.theme = theme.map(|theme| match theme {
         Theme::Light => egui::ThemePreference::Light,
         Theme::Dark => egui::ThemePreference::Dark,

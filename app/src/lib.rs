@@ -52,7 +52,7 @@
 pub mod cli;
 mod host;
 pub mod model;
-pub mod record;
+mod record;
 mod shell;
 pub mod theme;
 pub mod widgets;

@@ -12,9 +12,9 @@ pub(super) const CONNECTED: Control = Control::named("gamepad.connected");
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PadId(pub usize);
 
-/// Something that can be paired with a player.
+/// A device that events come from, which can be paired with a player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Source {
+pub enum EventSource {
     /// All keyboards, as one.
     Keyboard,
     /// All mice, as one, and the size of the area that they point into.
@@ -23,14 +23,14 @@ pub enum Source {
     Pad(PadId),
 }
 
-impl Source {
+impl EventSource {
     /// The source of a control that is not a gamepad's.
     pub fn of_desk(control: Control) -> Self {
         if control.device() == Device::Keyboard { Self::Keyboard } else { Self::Mouse }
     }
 }
 
-impl fmt::Display for Source {
+impl fmt::Display for EventSource {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Keyboard => f.write_str("Keyboard"),
@@ -43,11 +43,11 @@ impl fmt::Display for Source {
 /// A control changing on one source.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Captured {
-    /// When it happened.
+    /// When the control changed.
     pub at: Instant,
-    /// Where it happened.
-    pub source: Source,
-    /// What changed.
+    /// The device that the control is on.
+    pub source: EventSource,
+    /// The control that changed.
     pub control: Control,
     /// The new value, or the distance moved for a mouse's delta and scroll.
     pub value: f32,

@@ -32,14 +32,15 @@ pub(super) struct KeyTimes {
     heard: VecDeque<((u32, bool), Instant)>,
     /// The starts of the event loop's last two turns. Each delivers all that came before it.
     turns: [Instant; 2],
-    /// One moment by both clocks.
+    /// One moment, by the server's clock and by this process's.
     last_answer: Option<(Instant, Timestamp)>,
 }
 
 impl KeyTimes {
     pub fn of(window: Window) -> Option<Self> {
         let (server, screen) = RustConnection::connect(None).ok()?;
-        let (root, clock) = (server.setup().roots[screen].root, server.generate_id().ok()?);
+        let root = server.setup().roots[screen].root;
+        let clock = server.generate_id().ok()?;
         let changes = CreateWindowAux::new().event_mask(EventMask::PROPERTY_CHANGE);
         server
             .create_window(0, clock, root, 0, 0, 1, 1, 0, WindowClass::INPUT_ONLY, 0, &changes)

@@ -84,8 +84,13 @@ pub struct Latch {
 impl Latch {
     /// A latch with every control at rest.
     pub fn new(rate: TickRate, first_tick: Tick) -> Self {
-        let (waiting, state) = Default::default();
-        Self { rate, next_tick: first_tick, waiting, latest: [Micros(0); Control::COUNT], state }
+        Self {
+            rate,
+            next_tick: first_tick,
+            waiting: Default::default(),
+            latest: [Micros(0); Control::COUNT],
+            state: DeviceState::default(),
+        }
     }
 
     /// Adds an event. One whose tick has been sampled already goes into the next.

@@ -25,7 +25,7 @@ mod window;
 mod winit_controls;
 
 pub use clock::PlayClock;
-pub use event::{Captured, PadId, Source};
+pub use event::{Captured, EventSource, PadId};
 pub use latch::{DeviceState, Latch};
 #[cfg(feature = "devices")]
 pub use pads::{Pad, Pads, PadsError};

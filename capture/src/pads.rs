@@ -12,7 +12,7 @@ use netinput_formats::devices::{Control, ControlKind};
 use super::event::CONNECTED;
 use super::names::controls;
 use super::state::ControlState;
-use super::{Captured, PadId, Source, lock};
+use super::{Captured, EventSource, PadId, lock};
 
 /// An event's own time is believed up to this age. Past it the clock was set, or a buffer overflowed.
 const OLDEST_EVENT: Duration = Duration::from_millis(500);
@@ -40,14 +40,14 @@ pub struct PadsError(String);
 /// A pad's first event sets `gamepad.connected`. Unplugging releases what it held, then clears that.
 #[derive(Debug)]
 pub struct Pads {
-    news: Receiver<News>,
+    news: Receiver<PadNews>,
     pads: Vec<Pad>,
     /// The thread ends once no `Pads` holds this.
     reader: Arc<Mutex<Reader>>,
 }
 
 #[derive(Clone, Debug)]
-enum News {
+enum PadNews {
     Plugged(Pad),
     Event(Captured),
 }
@@ -86,11 +86,14 @@ impl Pads {
 
     fn listening_to(reader: Arc<Mutex<Reader>>) -> Self {
         let (sender, news) = mpsc::channel();
-        let (mut locked, at) = (lock(&reader), Instant::now());
-        for Known { pad, state, .. } in &locked.known {
-            sender.send(News::Plugged(pad.clone())).ok();
+        let mut locked = lock(&reader);
+        let at = Instant::now();
+        for KnownPad { pad, state, .. } in &locked.known {
+            sender.send(PadNews::Plugged(pad.clone())).ok();
             for (control, value) in state.levels() {
-                sender.send(News::Event(Captured { at, source: Source::Pad(pad.id), control, value })).ok();
+                sender
+                    .send(PadNews::Event(Captured { at, source: EventSource::Pad(pad.id), control, value }))
+                    .ok();
             }
         }
         locked.listeners.push(sender);
@@ -102,8 +105,8 @@ impl Pads {
     pub fn drain(&mut self) -> impl Iterator<Item = Captured> + '_ {
         self.news.try_iter().filter_map(|news| {
             match news {
-                News::Event(event) => return Some(event),
-                News::Plugged(pad) => match self.pads.get_mut(pad.id.0) {
+                PadNews::Event(event) => return Some(event),
+                PadNews::Plugged(pad) => match self.pads.get_mut(pad.id.0) {
                     Some(known) => *known = pad,
                     None => self.pads.push(pad),
                 },
@@ -120,13 +123,13 @@ impl Pads {
 
 /// What tells one pad from another. gilrs goes by the model alone, so two of a kind could swap.
 #[derive(Clone, Debug, Default, PartialEq)]
-struct Identity {
+struct PadIdentity {
     model: [u8; 16],
     serial: String,
     port: String,
 }
 
-impl Identity {
+impl PadIdentity {
     #[cfg(target_os = "linux")]
     fn of(pad: &Gamepad<'_>) -> Self {
         use gilrs::LinuxGamepadExt;
@@ -143,17 +146,17 @@ impl Identity {
 }
 
 #[derive(Debug)]
-struct Known {
+struct KnownPad {
     pad: Pad,
-    identity: Identity,
+    identity: PadIdentity,
     state: ControlState,
     latest: Instant,
 }
 
 #[derive(Debug, Default)]
 struct Reader {
-    listeners: Vec<Sender<News>>,
-    known: Vec<Known>,
+    listeners: Vec<Sender<PadNews>>,
+    known: Vec<KnownPad>,
     plugged: HashMap<GamepadId, PadId>,
 }
 
@@ -188,13 +191,13 @@ impl Reader {
         }
     }
 
-    fn tell(&mut self, news: &News) {
+    fn tell(&mut self, news: &PadNews) {
         self.listeners.retain(|listener| listener.send(news.clone()).is_ok());
     }
 
     fn plug(&mut self, pad: &Gamepad<'_>, at: Instant) {
-        let identity = Identity::of(pad);
-        let same = |known: &&Known| {
+        let identity = PadIdentity::of(pad);
+        let same = |known: &&KnownPad| {
             (known.identity.model, &known.identity.serial) == (identity.model, &identity.serial)
         };
         let away = self.known.iter().filter(|known| !known.pad.connected).filter(same);
@@ -204,7 +207,7 @@ impl Reader {
             Some(known) => known.identity = identity,
             None => {
                 let pad = Pad { id, name: pad.name().into(), connected: false };
-                self.known.push(Known { pad, identity, state: ControlState::default(), latest: at });
+                self.known.push(KnownPad { pad, identity, state: ControlState::default(), latest: at });
             }
         }
         self.plugged.insert(pad.id(), id);
@@ -214,7 +217,7 @@ impl Reader {
     fn set_connected(&mut self, id: PadId, connected: bool, at: Instant) {
         let pad = &mut self.known[id.0].pad;
         pad.connected = connected;
-        let news = News::Plugged(pad.clone());
+        let news = PadNews::Plugged(pad.clone());
         self.tell(&news);
         self.emit(id, CONNECTED, f32::from(connected), at);
     }
@@ -224,8 +227,8 @@ impl Reader {
         if known.state.change(control, value) {
             // Converting from the wall clock must not put a release before its press.
             known.latest = known.latest.max(at);
-            let event = Captured { at: known.latest, source: Source::Pad(id), control, value };
-            self.tell(&News::Event(event));
+            let event = Captured { at: known.latest, source: EventSource::Pad(id), control, value };
+            self.tell(&PadNews::Event(event));
         }
     }
 }

@@ -8,7 +8,7 @@ use netinput_formats::{PlayerId, PlayerSet, limits};
 
 use super::event::CONNECTED;
 use super::state::ControlState;
-use super::{Captured, Source};
+use super::{Captured, EventSource};
 
 /// Hands each event to the player that its source is paired with.
 ///
@@ -19,17 +19,17 @@ use super::{Captured, Source};
 /// ```
 /// use std::time::Instant;
 /// use netinput_formats::{PlayerId, devices::Control};
-/// use netinput_capture::{Captured, Pairing, Source};
+/// use netinput_capture::{Captured, Pairing, EventSource};
 ///
 /// let mut pairing = Pairing::default();
 /// let control = Control::named("keyboard.space");
-/// let press = Captured { at: Instant::now(), source: Source::Keyboard, control, value: 1.0 };
+/// let press = Captured { at: Instant::now(), source: EventSource::Keyboard, control, value: 1.0 };
 /// pairing.push(press);
 /// assert_eq!(pairing.drain().collect::<Vec<_>>(), [(PlayerId::FIRST, press)]);
 /// ```
 #[derive(Clone, Debug)]
 pub struct Pairing {
-    seats: BTreeMap<Source, Seat>,
+    seats: BTreeMap<EventSource, PairedSource>,
     waiting: Option<PlayerId>,
     reserved: PlayerSet,
     muted: bool,
@@ -37,19 +37,20 @@ pub struct Pairing {
 }
 
 #[derive(Clone, Debug, Default)]
-struct Seat {
+struct PairedSource {
     player: Option<PlayerId>,
-    /// What the device is doing.
+    /// The state of the device's controls.
     actual: ControlState,
-    /// What its player has been told.
+    /// The state that the events passed on to its player add up to.
     told: ControlState,
 }
 
 impl Default for Pairing {
     fn default() -> Self {
-        let first = |source| (source, Seat { player: Some(PlayerId::FIRST), ..Seat::default() });
+        let first =
+            |source| (source, PairedSource { player: Some(PlayerId::FIRST), ..PairedSource::default() });
         Self {
-            seats: [Source::Keyboard, Source::Mouse].map(first).into(),
+            seats: [EventSource::Keyboard, EventSource::Mouse].map(first).into(),
             waiting: None,
             reserved: PlayerSet::EMPTY,
             muted: false,
@@ -66,7 +67,7 @@ impl Pairing {
             return;
         }
         match self.waiting {
-            // The press that pairs a device is not play.
+            // The press that pairs a device is not passed on to the game.
             Some(player) if event.is_press() => self.pair(source, Some(player), at),
             _ if self.muted && control != CONNECTED => {}
             _ => self.tell(source, control, value, at),
@@ -79,19 +80,20 @@ impl Pairing {
     }
 
     /// Gives a source to a player, or to nobody. A player has one pad at most, so two pads may swap.
-    pub fn pair(&mut self, source: Source, player: Option<PlayerId>, at: Instant) {
+    pub fn pair(&mut self, source: EventSource, player: Option<PlayerId>, at: Instant) {
         self.waiting = None;
         let before = self.seat(source).player;
         if before == player {
             return;
         }
-        let displaced = player.filter(|_| matches!(source, Source::Pad(_))).and_then(|p| self.pad_of(p));
+        let displaced = player.filter(|_| matches!(source, EventSource::Pad(_))).and_then(|p| self.pad_of(p));
         let moves = [Some((source, player)), displaced.map(|pad| (pad, before))];
         for (source, player) in moves.into_iter().flatten() {
             self.release(source, at);
             self.tell(source, CONNECTED, 0.0, at);
             let seat = self.seat(source);
-            (seat.player, seat.told) = (player, ControlState::default());
+            seat.player = player;
+            seat.told = ControlState::default();
         }
         for (source, _) in moves.into_iter().flatten() {
             self.tell_levels(source, at);
@@ -134,12 +136,12 @@ impl Pairing {
     }
 
     /// Every source seen so far, with its player.
-    pub fn sources(&self) -> Vec<(Source, Option<PlayerId>)> {
+    pub fn sources(&self) -> Vec<(EventSource, Option<PlayerId>)> {
         self.seats.iter().map(|(&source, seat)| (source, seat.player)).collect()
     }
 
     /// The player that a source is paired with.
-    pub fn player_of(&self, source: Source) -> Option<PlayerId> {
+    pub fn player_of(&self, source: EventSource) -> Option<PlayerId> {
         self.seats.get(&source)?.player
     }
 
@@ -149,24 +151,25 @@ impl Pairing {
     }
 
     /// Whether a button is down or a stick is pushed on a source, whoever it is paired with.
-    pub fn is_in_use(&self, source: Source) -> bool {
-        let pushed = |seat: &Seat| seat.actual.held().iter().any(|&c| seat.actual.value(c).abs() > 0.5);
+    pub fn is_in_use(&self, source: EventSource) -> bool {
+        let pushed =
+            |seat: &PairedSource| seat.actual.held().iter().any(|&c| seat.actual.value(c).abs() > 0.5);
         self.seats.get(&source).is_some_and(pushed)
     }
 
-    fn pad_of(&self, player: PlayerId) -> Option<Source> {
-        let mut pads = self.seats.iter().filter(|(source, _)| matches!(source, Source::Pad(_)));
+    fn pad_of(&self, player: PlayerId) -> Option<EventSource> {
+        let mut pads = self.seats.iter().filter(|(source, _)| matches!(source, EventSource::Pad(_)));
         pads.find(|(_, seat)| seat.player == Some(player)).map(|(&source, _)| source)
     }
 
-    fn seat(&mut self, source: Source) -> &mut Seat {
+    fn seat(&mut self, source: EventSource) -> &mut PairedSource {
         let free = |&player: &PlayerId| !self.reserved.contains(player) && self.pad_of(player).is_none();
         let mut players = PlayerId::all().take(limits::DECLARED_PLAYERS);
         let player = if self.seats.contains_key(&source) { None } else { players.find(free) };
-        self.seats.entry(source).or_insert_with(|| Seat { player, ..Seat::default() })
+        self.seats.entry(source).or_insert_with(|| PairedSource { player, ..PairedSource::default() })
     }
 
-    fn tell(&mut self, source: Source, control: Control, value: f32, at: Instant) {
+    fn tell(&mut self, source: EventSource, control: Control, value: f32, at: Instant) {
         let seat = self.seat(source);
         if let Some(player) = seat.player
             && seat.told.change(control, value)
@@ -175,13 +178,13 @@ impl Pairing {
         }
     }
 
-    fn release(&mut self, source: Source, at: Instant) {
+    fn release(&mut self, source: EventSource, at: Instant) {
         for control in self.seat(source).told.held() {
             self.tell(source, control, 0.0, at);
         }
     }
 
-    fn tell_levels(&mut self, source: Source, at: Instant) {
+    fn tell_levels(&mut self, source: EventSource, at: Instant) {
         for (control, value) in self.seat(source).actual.levels() {
             if !self.muted || control == CONNECTED {
                 self.tell(source, control, value, at);

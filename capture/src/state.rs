@@ -12,7 +12,7 @@ impl Default for ControlState {
 }
 
 impl ControlState {
-    /// Takes a value and says whether it is news. A key's repeat is not, nor is a release with no press.
+    /// Sets a control and says whether that changed it. A key's repeat does not, nor a release with no press.
     pub fn change(&mut self, control: Control, value: f32) -> bool {
         match control.kind() {
             ControlKind::Motion => value != 0.0,

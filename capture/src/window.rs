@@ -7,7 +7,7 @@ use winit::event::{DeviceEvent, ElementState, WindowEvent};
 
 use super::names::{DELTA, POSITION, SCREEN, SCROLL};
 use super::state::ControlState;
-use super::{Captured, Source, winit_controls};
+use super::{Captured, EventSource, winit_controls};
 
 /// The part of a window that the game is drawn in, measured from the window's top left.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -159,7 +159,8 @@ impl WindowCapture {
     }
 
     fn set_gates(&mut self, deaf: bool, unfocused: bool, at: Instant) {
-        (self.deaf, self.unfocused) = (deaf, unfocused);
+        self.deaf = deaf;
+        self.unfocused = unfocused;
         if self.is_capturing() {
             self.place_pointer(at);
         } else {
@@ -191,7 +192,7 @@ impl WindowCapture {
 
     fn emit(&mut self, control: Control, value: f32, at: Instant) {
         if self.state.change(control, value) {
-            self.events.push(Captured { at, source: Source::of_desk(control), control, value });
+            self.events.push(Captured { at, source: EventSource::of_desk(control), control, value });
         }
     }
 }

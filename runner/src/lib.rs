@@ -5,7 +5,8 @@
 //! feeds a match from devices, bots and scripts, and a [`Playback`] feeds it from a trace.
 //! [`import`] opens a trace, or makes one from a log.
 //!
-//! The `lang` feature runs games written in the game language, and brings in wasmtime.
+//! The `lang` feature runs games written in the game language, and brings in wasmtime. The `devices`
+//! feature adds `playtest`, which records another program and needs udev and X11 on Linux.
 
 pub mod choice;
 pub mod folder;
@@ -16,6 +17,8 @@ mod match_in_progress;
 pub mod overwrite;
 pub mod pipeline;
 pub mod playback;
+#[cfg(feature = "devices")]
+pub mod playtest;
 
 pub use match_in_progress::{Match, TickEvents};
 pub use netinput_formats::state::IgnoredPaths;

@@ -15,7 +15,7 @@ pub struct TickEvents<'a> {
     pub presence: &'a [Presence],
     /// Commands as they were sent, in order.
     pub commands: &'a [Command],
-    /// Whose input is a guess.
+    /// The players whose input is a guess.
     pub guessed: PlayerSet,
 }
 
@@ -31,7 +31,7 @@ pub struct Match {
     saves: Vec<Option<Slots>>,
     /// Slots that have ever been set. The rest still hold what they started with, saved or not.
     used: SlotSet,
-    /// See [`Frame::stale`].
+    /// The slots whose input may have changed since the game's last step: [`Frame::stale`].
     stale: SlotSet,
     revisions: u64,
     commands: Vec<Command>,
@@ -59,7 +59,8 @@ const FEW_WORDS: usize = 48;
 impl Slots {
     #[inline]
     fn copy_from(&mut self, other: &Self, used: SlotSet) {
-        (self.next_tick, self.players) = (other.next_tick, other.players);
+        self.next_tick = other.next_tick;
+        self.players = other.players;
         if std::mem::replace(&mut self.revision, other.revision) != other.revision {
             self.sent.copy_slots(&other.sent, used);
             self.sanitized.copy_slots(&other.sanitized, used);
@@ -84,7 +85,8 @@ impl Match {
             previous[*slot].copy_from_slice(&game.interface().input.from_value(last));
             changed.set(*slot, true);
         }
-        let (next_tick, players) = (header.start.first_tick, header.start.players());
+        let next_tick = header.start.first_tick;
+        let players = header.start.players();
         let start = Slots { next_tick, players, sent, sanitized, previous, changed, revision: 0 };
         Ok(Self {
             game,
@@ -275,7 +277,7 @@ impl Match {
         for command in events.commands {
             self.commands.extend(pipeline::mend_command(&self.game.interface().commands, command));
         }
-        // Which players changed is a coin toss, so for a small input it is quicker to refresh them all.
+        // The processor cannot predict which players changed, so for a small input it is quicker to copy all.
         let few = self.used.len() * self.now.sent[Slot::Server].len() <= FEW_WORDS;
         if few && !self.now.changed.is_empty() {
             self.now.changed = self.used;

@@ -12,15 +12,15 @@ use netinput_formats::input::{Command, CommandSchema, Field, Kind, Lane, Schema,
 use crate::game::{Game, GameError};
 
 /// A point along the pipeline.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stage {
-    /// As `Sample` or the network gave it
+    /// As `Sample` or the network gave it.
     Sent,
-    /// With NaNs, infinities and bad enums replaced
+    /// With NaNs, infinities and bad enums replaced.
     Repaired,
-    /// Within the declared bounds
+    /// Within the declared bounds.
     Bounded,
-    /// After the game's `Sanitize`: what the match reads
+    /// After the game's `Sanitize`: what the match reads.
     #[default]
     Sanitized,
 }
@@ -85,7 +85,8 @@ impl Stages {
         if lane.get(before) == lane.get(self.at(stage)) {
             return None;
         }
-        let (field, after) = (&schema.fields()[lane.field], self.at(stage)[lane.field]);
+        let field = &schema.fields()[lane.field];
+        let after = self.at(stage)[lane.field];
         Some(match stage {
             Stage::Repaired if !field.kind.is_float() => Rule::NoMember,
             Stage::Repaired if device_range(field).is_some() => Rule::DeviceRange,

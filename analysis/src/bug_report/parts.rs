@@ -7,34 +7,25 @@ use netinput_formats::trace::Trace;
 use super::folders::PrivateFolders;
 
 /// The parts of a trace that someone may not want to publish. Inputs and checksums always stay.
-#[derive(Clone, Copy, Debug, Default, clap::Args)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct LeaveOut {
-    /// Leave out a declared game's source
-    #[arg(long = "no-source")]
+    /// A declared game's source.
     pub source: bool,
-    /// Leave out the device events, and the local settings that they were sampled with
-    #[arg(long = "no-events")]
+    /// The device events, and the local settings that they were sampled with.
     pub events: bool,
-    /// Leave out the stored states
-    #[arg(long = "no-states")]
+    /// The stored states.
     pub states: bool,
-    /// Leave out the markers and their notes
-    #[arg(long = "no-notes")]
+    /// The markers and their notes.
     pub notes: bool,
-    /// Leave out the set-up and the state that the match resumes from, which a replay needs
-    #[arg(long = "no-setup")]
+    /// The set-up and the state that the match resumes from, which a replay needs.
     pub setup: bool,
-    /// Leave out the commands that players sent, which a replay needs
-    #[arg(long = "no-commands")]
+    /// The commands that players sent, which a replay needs.
     pub commands: bool,
-    /// Leave out the rollback history, late arrivals and stalls
-    #[arg(long = "no-network")]
+    /// The rollback history, late arrivals and stalls.
     pub network: bool,
-    /// Leave out the traces' file names, the build id, the operating system and the processor
-    #[arg(long = "no-origin")]
+    /// The traces' file names, the build id, the operating system and the processor.
     pub origin: bool,
-    /// Keep a part even if it names your home folder or the working directory
-    #[arg(long)]
+    /// Whether to keep a part even if it names your home folder or the working directory.
     pub keep_paths: bool,
 }
 

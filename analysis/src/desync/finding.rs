@@ -6,6 +6,7 @@ use netinput_formats::{PlayerName, Tick, text};
 
 /// Why two sides parted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
 pub enum Cause {
     /// They ran different inputs.
     Inputs,
@@ -46,6 +47,7 @@ impl fmt::Display for Cause {
 
 /// The evidence for a cause. It displays as a few plain sentences.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Finding {
     /// Two traces hold different inputs, joins, leaves or commands.
     InputsDiffer,

@@ -28,6 +28,7 @@ pub struct Finding {
 /// The kinds of finding, the gravest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum FindingKind {
     /// A player's link was silent for too long.
     Disconnect,

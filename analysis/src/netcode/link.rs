@@ -20,21 +20,21 @@ pub struct Link {
 }
 
 /// A kind of connection that players really have.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Preset {
-    /// No delay and no loss
+    /// No delay and no loss.
     Perfect,
-    /// 1 ms
+    /// 1 ms.
     Lan,
-    /// 20 ms, 0.1% loss
+    /// 20 ms, 0.1% loss.
     Broadband,
-    /// 35 ms with jitter, 2% loss in short bursts
+    /// 35 ms with jitter, 2% loss in short bursts.
     Wifi,
-    /// 90 ms, 1% loss
+    /// 90 ms, 1% loss.
     Overseas,
-    /// 60 ms with much jitter, 3% loss in bursts
+    /// 60 ms with much jitter, 3% loss in bursts.
     Mobile,
-    /// 120 ms with very much jitter, 10% loss in long bursts
+    /// 120 ms with very much jitter, 10% loss in long bursts.
     BadMobile,
 }
 
@@ -49,6 +49,11 @@ impl Preset {
         Self::Mobile,
         Self::BadMobile,
     ];
+
+    /// Its name in a command.
+    pub fn name(self) -> &'static str {
+        ["perfect", "lan", "broadband", "wifi", "overseas", "mobile", "bad-mobile"][self as usize]
+    }
 
     /// Its name, for people.
     pub fn label(self) -> &'static str {

@@ -10,6 +10,7 @@ use crate::findings::{Finding, FindingKind};
 
 /// What a simulation found, so far or in the end.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Outcome {
     /// The match as it was confirmed, with its arrivals and incidents. Its checksums are from a copy
     /// of the game that never guessed or rolled back: in `server`, the server's.
@@ -38,6 +39,7 @@ pub struct Disagreement {
 
 /// What one player's machine did.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct PeerReport {
     /// Whose machine.
     pub player: PlayerId,

@@ -7,12 +7,12 @@ use netinput_formats::{PlayerId, PlayerIds, PlayerSet, Tick, text};
 use super::Link;
 
 /// What happens to an input that misses its tick.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Mode {
-    /// A server runs the match; the last input stands for a late one, for good
+    /// A server runs the match; the last input stands for a late one, for good.
     Server,
-    /// Peers guess a late input, then roll back and run again when it arrives
+    /// Peers guess a late input, then roll back and run again when it arrives.
     Rollback,
 }
 

@@ -9,10 +9,10 @@ use netinput_capture::desktop::{Hotkeys, OpenWindow, Target};
 use netinput_capture::{Pads, Pairing};
 use netinput_formats::output::Existing;
 use netinput_runner::game::SharedGame;
+use netinput_runner::playtest::{Plan, Playtest};
 
 use super::Model;
 use super::running_playtest::{Order, RunningPlaytest};
-use crate::record::{Plan, Playtest};
 
 /// How often the recording's progress is sent to the window. The game needs the processor more.
 const REPORT_EVERY: Duration = Duration::from_millis(250);
@@ -124,5 +124,6 @@ fn record(
             Err(wait) => return wait == TryRecvError::Empty,
         }
         true
-    })
+    })?;
+    Ok(())
 }

@@ -4,8 +4,9 @@ use std::sync::mpsc::{Receiver, Sender};
 use std::thread::JoinHandle;
 use std::time::Instant;
 
+use netinput_runner::playtest::{Notice, Plan, Progress};
+
 use super::recordings::Claim;
-use crate::record::{Notice, Plan, Progress};
 
 pub(super) enum Order {
     Pause(bool),

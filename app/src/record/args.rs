@@ -8,9 +8,8 @@ use netinput_capture::Pairing;
 use netinput_capture::desktop::{Hotkeys, Key, Target};
 use netinput_formats::output::Existing;
 use netinput_formats::{Micros, PlayerId, TickRate, limits};
+use netinput_runner::playtest::{Plan, general_controls};
 use netinput_runner::{game, overwrite};
-
-use super::Plan;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -72,7 +71,7 @@ impl Args {
             existing,
             game: match self.game {
                 Some(path) => game::load_declared(&game::prefer_file(".".as_ref(), &path))?,
-                None => super::general_controls()?,
+                None => general_controls()?,
             },
             tick_rate: self.tick_rate,
             length: self.seconds,

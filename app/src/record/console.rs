@@ -6,8 +6,7 @@ use std::io::Write;
 use indicatif::{ProgressBar, ProgressStyle};
 use netinput_capture::desktop::{self, Target};
 use netinput_formats::text;
-
-use super::{Plan, Playtest, Progress};
+use netinput_runner::playtest::{Plan, Playtest, Progress};
 
 /// Notices on stderr, and on a terminal a line that shows that recording is on.
 pub(super) struct Console {
@@ -59,7 +58,8 @@ impl Console {
             Some(target) => self.look_for(target),
         }
         if target.is_some() {
-            let (pause, marker) = (hotkeys.pause, hotkeys.marker);
+            let pause = hotkeys.pause;
+            let marker = hotkeys.marker;
             self.say(format_args!("In the game, `{pause}` pauses and `{marker}` drops a marker."));
             for key in self.plan.taken_keys() {
                 self.say(format_args!("As a hotkey, `{key}` is never stored."));

@@ -14,7 +14,7 @@ use super::system::watch_focus;
 
 /// The longest that a change of focus or an order waits while no device is in use.
 const IDLE: Duration = Duration::from_millis(10);
-/// Nudges that a listener may miss before it counts as deaf.
+/// How many test events a listener may miss before it counts as broken.
 const NUDGES: u32 = 1000;
 
 /// Runs as the child of a [`DesktopCapture`](super::DesktopCapture). Call it on the main thread.

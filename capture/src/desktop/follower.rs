@@ -34,7 +34,7 @@ impl Follower {
         Some(Change::Back(self.game.clone()))
     }
 
-    /// The program alone proves little: a browser, an interpreter or an engine's editor runs many things.
+    /// The same program need not mean the same game: a browser, an interpreter or an editor runs many.
     fn is_successor(&self, window: &OpenWindow) -> bool {
         let game = &self.game;
         if window.program != game.program || self.passed_over.iter().any(|other| other.is(window)) {

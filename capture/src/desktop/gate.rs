@@ -29,7 +29,7 @@ pub(super) trait Focus {
     /// Whether [`Focus::nudge`] makes an event that the listener hears.
     const CAN_NUDGE: bool = false;
 
-    /// Makes a harmless event, so that a deaf listener is found out.
+    /// Makes a harmless event, which shows whether the listener hears anything.
     fn nudge(&mut self) -> Result<(), DesktopError> {
         Ok(())
     }
@@ -48,7 +48,7 @@ pub(super) trait Focus {
     /// Whether a press went to the game, however late it is heard. Each press is asked about once, in order.
     fn went_to_game(&mut self, key: Key, heard: Instant) -> Result<bool, DesktopError>;
 
-    /// Is told of each click, in any window.
+    /// Called for each click, in any window.
     fn clicked(&mut self, _pointer: [f32; 2]) {}
 
     /// The windows that are open.

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use super::protocol::{Order, Report, Timed, send};
 use super::{DesktopError, DesktopOptions, Target};
 use crate::state::ControlState;
-use crate::{Captured, Source, lock};
+use crate::{Captured, EventSource, lock};
 
 /// A child that dies this many times in a row, each within [`SHORT_LIFE`], is given up on.
 const DEATHS: u32 = 3;
@@ -42,12 +42,12 @@ pub enum DesktopNews {
 #[derive(Debug)]
 pub struct DesktopCapture {
     news: Receiver<DesktopNews>,
-    link: Arc<Mutex<Link>>,
+    link: Arc<Mutex<ChildLink>>,
 }
 
 #[derive(Debug, Default)]
-struct Link {
-    /// Closing this ends the child.
+struct ChildLink {
+    /// The child's stdin. Closing it ends the child.
     orders: Option<ChildStdin>,
     paused: bool,
     dropped: bool,
@@ -67,8 +67,8 @@ impl DesktopCapture {
             std::os::windows::process::CommandExt::creation_flags(&mut child, CREATE_NO_WINDOW);
         }
         let (sender, news) = mpsc::channel();
-        let link = Arc::<Mutex<Link>>::default();
-        let mut keeper = Keeper { child, options, link: link.clone(), sender, wake };
+        let link = Arc::<Mutex<ChildLink>>::default();
+        let mut keeper = Supervisor { child, options, link: link.clone(), sender, wake };
         std::thread::spawn(move || {
             let error = keeper.keep_alive();
             keeper.tell(DesktopNews::Failed(error));
@@ -96,7 +96,7 @@ impl DesktopCapture {
         let mut link = lock(&self.link);
         link.paused = paused;
         if let Some(orders) = &mut link.orders {
-            // A dead child's successor is told when it starts.
+            // If the child is dead, the next one is given this order when it starts.
             send(orders, &Order::Pause(paused)).ok();
         }
     }
@@ -104,19 +104,19 @@ impl DesktopCapture {
 
 impl Drop for DesktopCapture {
     fn drop(&mut self) {
-        *lock(&self.link) = Link { dropped: true, ..Link::default() };
+        *lock(&self.link) = ChildLink { dropped: true, ..ChildLink::default() };
     }
 }
 
-struct Keeper<W> {
+struct Supervisor<W> {
     child: Command,
     options: DesktopOptions,
-    link: Arc<Mutex<Link>>,
+    link: Arc<Mutex<ChildLink>>,
     sender: Sender<DesktopNews>,
     wake: W,
 }
 
-impl<W: Fn()> Keeper<W> {
+impl<W: Fn()> Supervisor<W> {
     fn keep_alive(&mut self) -> DesktopError {
         let mut deaths = 0;
         loop {
@@ -153,9 +153,11 @@ impl<W: Fn()> Keeper<W> {
 
     /// Passes on the child's reports until it ends, and gives the reason if it gave one.
     fn read(&mut self, child: &mut Child) -> Option<DesktopError> {
-        let (mut state, mut failure) = (ControlState::default(), None);
+        let mut state = ControlState::default();
+        let mut failure = None;
         let mut clock = ChildClock::default();
-        let event = |control, value, at| Captured { at, source: Source::of_desk(control), control, value };
+        let event =
+            |control, value, at| Captured { at, source: EventSource::of_desk(control), control, value };
         for line in BufReader::new(child.stdout.take()?).lines().map_while(Result::ok) {
             // rdev prints its complaints to the same pipe.
             let Ok((age, report)) = serde_json::from_str::<Timed>(&line) else { continue };
@@ -198,7 +200,8 @@ impl<W: Fn()> Keeper<W> {
     }
 }
 
-/// An `Instant` cannot cross a pipe. The child sends its age, and the quickest report so far dates its birth.
+/// An `Instant` cannot cross a pipe, so the child sends the time since it started. When that was is
+/// worked out from the report that has arrived quickest so far.
 #[derive(Default)]
 struct ChildClock {
     born: Option<Instant>,

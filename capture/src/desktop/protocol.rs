@@ -13,7 +13,7 @@ use super::{DesktopError, Key};
 pub struct OpenWindow {
     /// The system's number for it.
     pub id: u32,
-    /// Its title.
+    /// The window's title.
     pub title: String,
     /// The process that it belongs to, where the system says.
     pub process: Option<u32>,
@@ -57,9 +57,9 @@ impl Target {
 /// The keys that control a recording while the game has the focus. They are never stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Hotkeys {
-    /// Pauses, and carries on.
+    /// The key that pauses the recording, and carries on with it.
     pub pause: Key,
-    /// Drops a marker.
+    /// The key that drops a marker.
     pub marker: Key,
 }
 
@@ -72,9 +72,9 @@ impl Default for Hotkeys {
 /// What to capture.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct DesktopOptions {
-    /// The window.
+    /// The window whose keys and mouse are captured.
     pub target: Target,
-    /// The controls. No other leaves the child process.
+    /// The controls to capture. No other leaves the child process.
     pub controls: ControlSet,
     /// The keys that pause and mark.
     pub hotkeys: Hotkeys,

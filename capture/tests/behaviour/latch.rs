@@ -49,7 +49,8 @@ fn key_repeat_is_not_a_press() {
 
 #[test]
 fn an_event_that_turns_up_late_goes_into_the_next_tick_and_keeps_its_time() {
-    let (mut latch, mut latched) = (latch(100, SPACE, &[]), Vec::new());
+    let mut latch = latch(100, SPACE, &[]);
+    let mut latched = Vec::new();
     latch.sample(&mut latched);
     let event = DeviceEvent { time: Micros(500), control: SPACE, value: 1.0 };
     latch.push(event);
@@ -88,7 +89,8 @@ proptest! {
         let times: Vec<u64> = gaps.iter().scan(0, |time, gap| { *time += gap; Some(*time) }).collect();
         let events: Vec<_> = times.iter().zip([1.0, 0.0].into_iter().cycle()).map(|(&time, value)| (time, value)).collect();
         let ticks: Vec<u64> = times.iter().map(|time| time * rate / 1_000_000).collect();
-        let (mut latch, mut replayed) = (latch(rate as u32, SPACE, &events), DeviceState::default());
+        let mut latch = latch(rate as u32, SPACE, &events);
+        let mut replayed = DeviceState::default();
         for tick in 0..ticks[ticks.len() - 1] + 2 {
             let mut latched = Vec::new();
             let frame = latch.sample(&mut latched);

@@ -1,7 +1,7 @@
 use std::collections::HashMap;
 use std::time::Instant;
 
-use netinput_capture::{Captured, PadId, Pairing, Source};
+use netinput_capture::{Captured, EventSource, PadId, Pairing};
 use netinput_formats::PlayerId;
 use netinput_formats::devices::{Control, ControlKind};
 use proptest::prelude::*;
@@ -11,15 +11,15 @@ const SOUTH: &str = "gamepad.buttonSouth";
 const STICK: &str = "gamepad.leftStick.x";
 const SPACE: &str = "keyboard.space";
 
-fn pad(number: usize) -> Source {
-    Source::Pad(PadId(number))
+fn pad(number: usize) -> EventSource {
+    EventSource::Pad(PadId(number))
 }
 
 fn player(number: usize) -> Option<PlayerId> {
     PlayerId::new(number).ok()
 }
 
-fn push(pairing: &mut Pairing, events: &[(Source, &str, f32)]) {
+fn push(pairing: &mut Pairing, events: &[(EventSource, &str, f32)]) {
     for &(source, name, value) in events {
         pairing.push(Captured { at: Instant::now(), source, control: Control::named(name), value });
     }
@@ -29,7 +29,7 @@ fn told(pairing: &mut Pairing) -> Vec<(usize, &'static str, f32)> {
     pairing.drain().map(|(player, event)| (player.index(), event.control.name(), event.value)).collect()
 }
 
-fn after(events: &[(Source, &str, f32)]) -> Pairing {
+fn after(events: &[(EventSource, &str, f32)]) -> Pairing {
     let mut pairing = Pairing::default();
     push(&mut pairing, events);
     told(&mut pairing);
@@ -40,7 +40,7 @@ fn after(events: &[(Source, &str, f32)]) -> Pairing {
 fn each_new_pad_gets_the_lowest_player_that_is_free() {
     let mut pairing = Pairing::default();
     pairing.reserve(player(1).into_iter().collect());
-    push(&mut pairing, &[(pad(0), SOUTH, 1.0), (pad(1), SOUTH, 1.0), (Source::Keyboard, SPACE, 1.0)]);
+    push(&mut pairing, &[(pad(0), SOUTH, 1.0), (pad(1), SOUTH, 1.0), (EventSource::Keyboard, SPACE, 1.0)]);
     assert_eq!(told(&mut pairing), [(0, SOUTH, 1.0), (2, SOUTH, 1.0), (0, SPACE, 1.0)]);
 }
 
@@ -71,7 +71,7 @@ fn two_pads_swap_when_one_takes_the_others_player() {
 fn the_press_that_pairs_a_device_is_not_played() {
     let mut pairing = Pairing::default();
     pairing.pair_next_press(player(2));
-    push(&mut pairing, &[1.0, 0.0, 1.0].map(|value| (Source::Keyboard, SPACE, value)));
+    push(&mut pairing, &[1.0, 0.0, 1.0].map(|value| (EventSource::Keyboard, SPACE, value)));
     assert_eq!(told(&mut pairing), [(2, SPACE, 1.0)]);
     assert_eq!(pairing.waiting(), None);
 }
@@ -80,10 +80,10 @@ fn the_press_that_pairs_a_device_is_not_played() {
 fn muting_releases_and_afterwards_only_sticks_catch_up() {
     let mut pairing = after(&[(pad(0), SOUTH, 1.0), (pad(0), STICK, 0.5)]);
     pairing.set_muted(true, Instant::now());
-    push(&mut pairing, &[(pad(0), STICK, 0.75), (Source::Keyboard, SPACE, 1.0)]);
+    push(&mut pairing, &[(pad(0), STICK, 0.75), (EventSource::Keyboard, SPACE, 1.0)]);
     assert_eq!(told(&mut pairing), [(0, STICK, 0.0), (0, SOUTH, 0.0)]);
     pairing.set_muted(false, Instant::now());
-    push(&mut pairing, &[(Source::Keyboard, SPACE, 0.0)]);
+    push(&mut pairing, &[(EventSource::Keyboard, SPACE, 0.0)]);
     assert_eq!(told(&mut pairing), [(0, STICK, 0.75)]);
 }
 

@@ -20,7 +20,8 @@ fn point(capture: &mut WindowCapture, x: f64, y: f64) {
 }
 
 fn click(capture: &mut WindowCapture, state: ElementState) {
-    let (device_id, button) = (DeviceId::dummy(), MouseButton::Left);
+    let device_id = DeviceId::dummy();
+    let button = MouseButton::Left;
     capture.window_event(&WindowEvent::MouseInput { device_id, state, button });
 }
 
@@ -65,7 +66,8 @@ fn a_wheel_that_is_a_button_scrolls_once_for_each_notch() {
     let mut capture = capture();
     for state in [Pressed, Released, Pressed, Released] {
         capture.device_event(&DeviceEvent::Button { button: 4, state });
-        let (device_id, delta) = (DeviceId::dummy(), MouseScrollDelta::LineDelta(0.0, 1.0));
+        let device_id = DeviceId::dummy();
+        let delta = MouseScrollDelta::LineDelta(0.0, 1.0);
         capture.window_event(&WindowEvent::MouseWheel { device_id, delta, phase: TouchPhase::Moved });
     }
     assert_eq!(seen(&mut capture), [("mouse.scroll.y", 1.0); 2]);

@@ -3,12 +3,10 @@
 //! | A game's | Becomes | With |
 //! |---|---|---|
 //! | Input type | A [`Schema`](netinput_formats::input::Schema) | [`InputRules::schema`] |
-//! | Input | Words, and back | [`InputLayout`] |
 //! | Set-up, command or late join | A [`Value`](netinput_formats::Value), and back | [`to_value`], [`from_value`] |
-//! | State | A [`Value`](netinput_formats::Value) to show and compare | [`state_value`] |
-//! | State | A [`Checksum`](netinput_formats::Checksum) | [`checksum`], [`StateHasher`] |
+//! | State | A [`Checksum`](netinput_formats::Checksum) | [`checksum`] |
 //!
-//! Equal states give equal values and checksums. Order counts in every container but a hash table.
+//! Equal states give equal checksums. Order counts in every container but a hash table.
 //! The sign of a zero counts, and a NaN's bits do not.
 //!
 //! ```
@@ -36,11 +34,15 @@ mod tree;
 mod walk;
 
 pub use error::ValueError;
-#[doc(hidden)]
-pub use format_1::matches_format_1;
 pub use from_value::from_value;
-pub use hasher::{StateHasher, checksum, own_checksum};
-pub use input::{InputError, InputLayout, InputRules, InputType};
+pub use hasher::checksum;
+pub use input::{InputError, InputRules, InputType};
 pub(crate) use snapshot::{Snapshot, Snapshotter};
-pub use state_value::state_value;
 pub use to_value::to_value;
+
+// The crates that replay a trace need these, and a game does not.
+#[doc(hidden)]
+pub use self::{
+    format_1::matches_format_1, hasher::StateHasher, hasher::own_checksum, input::InputLayout,
+    state_value::state_value,
+};

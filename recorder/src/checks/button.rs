@@ -4,6 +4,7 @@ use netinput_formats::{Micros, TickRate};
 
 /// What one button has done.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct ButtonCheck {
     /// Presses, not counting bounces.
     pub presses: u64,

@@ -9,6 +9,7 @@ const RUN: f64 = 500_000.0;
 
 /// The pace of a device's busiest half second. It reports only changes, so slower ones say less.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct ReportRate {
     /// Reports a second.
     pub per_second: f64,

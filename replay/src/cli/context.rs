@@ -7,11 +7,12 @@ use netinput_analysis::desync::{Invocation, Verdict};
 use netinput_formats::output::{Existing, WriteError};
 use netinput_formats::text::printable;
 use netinput_formats::trace::{Header, Trace};
-use netinput_runner::choice::{Chooser, Chosen, GameFlags};
+use netinput_runner::choice::{Chooser, Chosen};
 use netinput_runner::game::SharedGame;
 use netinput_runner::import::{self, Holding, Opened};
 use netinput_runner::overwrite;
 
+use super::game_args::GameArgs;
 use super::{console, limits_flag, progress};
 
 /// The program that the command line is running in.
@@ -29,26 +30,22 @@ impl Context {
         Self { program, built_in }
     }
 
-    pub fn chooser(&self, flags: &GameFlags) -> Chooser {
-        Chooser::new(flags.clone(), self.built_in.clone())
+    pub fn chooser(&self, flags: &GameArgs) -> Chooser {
+        Chooser::new(flags.flags(), self.built_in.clone())
     }
 
     /// The files that a command reads: those that it was `given`, and its game's.
-    pub fn inputs<'a>(
-        &self,
-        given: impl IntoIterator<Item = &'a PathBuf>,
-        flags: &GameFlags,
-    ) -> Vec<PathBuf> {
+    pub fn inputs<'a>(&self, given: impl IntoIterator<Item = &'a PathBuf>, flags: &GameArgs) -> Vec<PathBuf> {
         given.into_iter().cloned().chain(self.chooser(flags).files()).collect()
     }
 
     /// The game to replay a trace with.
-    pub fn game_for(&self, flags: &GameFlags, header: &Header) -> anyhow::Result<Chosen> {
+    pub fn game_for(&self, flags: &GameArgs, header: &Header) -> anyhow::Result<Chosen> {
         Ok(self.chooser(flags).for_trace(header)?)
     }
 
     /// The same, for a command that can do without.
-    pub fn game_if_at_hand(&self, flags: &GameFlags, header: &Header) -> anyhow::Result<Option<Chosen>> {
+    pub fn game_if_at_hand(&self, flags: &GameArgs, header: &Header) -> anyhow::Result<Option<Chosen>> {
         match self.chooser(flags).for_trace(header) {
             Err(error) if error.is_not_at_hand() => Ok(None),
             chosen => Ok(Some(chosen?)),
@@ -56,19 +53,19 @@ impl Context {
     }
 
     /// The game for a new match, with its compiler's warnings printed.
-    pub fn game_without_trace(&self, flags: &GameFlags) -> anyhow::Result<Chosen> {
+    pub fn game_without_trace(&self, flags: &GameArgs) -> anyhow::Result<Chosen> {
         let chosen = self.chooser(flags).without_trace()?;
         chosen.game.warnings().iter().for_each(console::aside);
         Ok(chosen)
     }
 
     /// Whether the game is the one built into this program.
-    pub fn runs_built_in(&self, flags: &GameFlags) -> bool {
+    pub fn runs_built_in(&self, flags: &GameArgs) -> bool {
         self.built_in.is_some() && flags.game.is_none() && flags.exec.is_none() && !flags.embedded
     }
 
     /// Gives a verdict its trace's name, and what its suggested command must repeat.
-    pub fn named(&self, verdict: Verdict, trace: &Path, flags: &GameFlags) -> Verdict {
+    pub fn named(&self, verdict: Verdict, trace: &Path, flags: &GameArgs) -> Verdict {
         let words = flags.to_args().into_iter().map(|word| word.to_string_lossy().into());
         let game_arguments = words.chain(limits_flag::argument()).collect();
         let invocation = Invocation { program: self.program.clone(), game_arguments };

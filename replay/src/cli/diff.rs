@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use netinput_analysis::desync::{Check, Verdict, diff_watched};
-use netinput_runner::choice::GameFlags;
 
 use super::Exit;
 use super::context::{Context, open_trace};
+use super::game_args::GameArgs;
 use super::search::{conclude, watched};
 
 /// Finds where two peers' traces part. It needs no game
@@ -25,7 +25,7 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    game: GameFlags,
+    game: GameArgs,
 }
 
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {

@@ -3,12 +3,24 @@
 use std::path::PathBuf;
 
 use netinput_analysis::listing::{Format, ListingError, write_inputs};
-use netinput_runner::choice::GameFlags;
 use netinput_runner::game::{Game, InputsOnly};
 use netinput_runner::pipeline::Stage;
 
 use super::context::{Context, open_trace};
+use super::game_args::GameArgs;
+use super::named_values::one_of;
 use super::{Exit, console};
+
+const STAGES: &[(&str, Stage, &str)] = &[
+    ("sent", Stage::Sent, "As `Sample` or the network gave it"),
+    ("repaired", Stage::Repaired, "With NaNs, infinities and bad enums replaced"),
+    ("bounded", Stage::Bounded, "Within the declared bounds"),
+    ("sanitized", Stage::Sanitized, "After the game's `Sanitize`: what the match reads"),
+];
+const FORMATS: &[(&str, Format, &str)] = &[
+    ("csv", Format::Csv, "A header, then a row for each tick and player"),
+    ("json", Format::Json, "A line for each tick and player, with the buttons that went down and up"),
+];
 
 /// Prints every joined player's input on every tick
 #[derive(clap::Args)]
@@ -17,13 +29,13 @@ pub struct Args {
     /// The trace
     trace: PathBuf,
     /// How far along the pipeline
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, value_parser = one_of(STAGES), default_value = "sanitized")]
     stage: Stage,
     /// How to write it
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, value_parser = one_of(FORMATS), default_value = "csv")]
     format: Format,
     #[command(flatten)]
-    game: GameFlags,
+    game: GameArgs,
 }
 
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {

@@ -6,9 +6,9 @@ use anyhow::Context as _;
 use netinput_analysis::bug_report::{ATTACHMENT_BYTES, BugReport, LeaveOut};
 use netinput_analysis::desync;
 use netinput_formats::report;
-use netinput_runner::choice::GameFlags;
 
 use super::context::{Context, Output, open_trace, shown};
+use super::game_args::GameArgs;
 use super::{Exit, console, progress};
 
 /// Packs traces into a .zip to attach to a bug report, and prints a summary to paste
@@ -23,9 +23,48 @@ pub struct Args {
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
-    leave_out: LeaveOut,
+    leave_out: LeaveOutArgs,
     #[command(flatten)]
-    game: GameFlags,
+    game: GameArgs,
+}
+
+#[derive(Clone, Copy, clap::Args)]
+struct LeaveOutArgs {
+    /// Leave out a declared game's source
+    #[arg(long = "no-source")]
+    source: bool,
+    /// Leave out the device events, and the local settings that they were sampled with
+    #[arg(long = "no-events")]
+    events: bool,
+    /// Leave out the stored states
+    #[arg(long = "no-states")]
+    states: bool,
+    /// Leave out the markers and their notes
+    #[arg(long = "no-notes")]
+    notes: bool,
+    /// Leave out the set-up and the state that the match resumes from, which a replay needs
+    #[arg(long = "no-setup")]
+    setup: bool,
+    /// Leave out the commands that players sent, which a replay needs
+    #[arg(long = "no-commands")]
+    commands: bool,
+    /// Leave out the rollback history, late arrivals and stalls
+    #[arg(long = "no-network")]
+    network: bool,
+    /// Leave out the traces' file names, the build id, the operating system and the processor
+    #[arg(long = "no-origin")]
+    origin: bool,
+    /// Keep a part even if it names your home folder or the working directory
+    #[arg(long)]
+    keep_paths: bool,
+}
+
+impl From<LeaveOutArgs> for LeaveOut {
+    fn from(args: LeaveOutArgs) -> Self {
+        let LeaveOutArgs { source, events, states, notes, setup, commands, network, origin, keep_paths } =
+            args;
+        Self { source, events, states, notes, setup, commands, network, origin, keep_paths }
+    }
 }
 
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
@@ -56,7 +95,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
         let check = desync::Check::Diff { other: b_path.to_string_lossy().into() };
         verdicts.insert(0, desync::Verdict { check, ..context.named(verdict, a_path, &args.game) });
     }
-    let mut report = BugReport::new(args.leave_out);
+    let mut report = BugReport::new(args.leave_out.into());
     traces.into_iter().for_each(|(trace, path)| report.add_trace(&path, trace));
     verdicts.into_iter().for_each(|verdict| report.add_verdict(verdict));
     let size = report.save(&args.output.path, args.output.existing())?;

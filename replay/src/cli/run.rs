@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use anyhow::Context as _;
 use netinput_formats::script::Script;
 use netinput_formats::text::counted;
-use netinput_runner::choice::GameFlags;
 use netinput_runner::live::play_script;
 
 use super::context::{Context, Output, shown};
+use super::game_args::GameArgs;
 use super::{Exit, console};
 
 /// Makes a trace from a script
@@ -20,7 +20,7 @@ pub struct Args {
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
-    game: GameFlags,
+    game: GameArgs,
 }
 
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {

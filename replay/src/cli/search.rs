@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use netinput_analysis::desync::{Hunt, Progress, SearchError, Verdict, Watcher};
 use netinput_formats::output::Existing;
 use netinput_formats::trace::Trace;
-use netinput_runner::choice::GameFlags;
 use netinput_runner::game::GameSource;
 use netinput_runner::overwrite;
 
 use super::context::{Context, open_trace};
+use super::game_args::GameArgs;
 use super::{Exit, console, progress};
 
 /// Runs a search under a progress bar, until `stopped` says otherwise.
@@ -53,7 +53,7 @@ pub struct HuntArgs {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    game: GameFlags,
+    game: GameArgs,
 }
 
 impl HuntArgs {

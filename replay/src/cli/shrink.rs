@@ -4,9 +4,9 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use netinput_analysis::desync::{Extent, Shrunk, shrink};
-use netinput_runner::choice::GameFlags;
 
 use super::context::{Context, Output, open_trace, shown};
+use super::game_args::GameArgs;
 use super::search::watched;
 use super::{Exit, console};
 
@@ -21,7 +21,7 @@ pub struct Args {
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
-    game: GameFlags,
+    game: GameArgs,
 }
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);

@@ -12,10 +12,10 @@ use netinput_formats::text::printable;
 use netinput_formats::trace::{Digest, Trace};
 use netinput_formats::{PlayerIds, Slot, Tick, Value};
 use netinput_runner::Playback;
-use netinput_runner::choice::GameFlags;
 use serde::Serialize;
 
 use super::context::{Context, open_trace};
+use super::game_args::GameArgs;
 use super::{Exit, console, progress};
 
 const TICKS_BETWEEN_NOTES: u64 = 1024;
@@ -38,7 +38,7 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    game: GameFlags,
+    game: GameArgs,
 }
 
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {

@@ -18,7 +18,7 @@ pub enum ChoiceError {
         built_in.as_ref().map_or(String::new(), |name| format!(" (this program's game is `{}`)", printable(name)))
     )]
     NotAtHand {
-        /// The trace's game.
+        /// The name of the trace's game.
         game: String,
         /// The other game that this program has.
         built_in: Option<String>,
@@ -32,7 +32,7 @@ pub enum ChoiceError {
     /// `netinput.ron` cannot be read.
     #[error("cannot read {}: {}", file.display(), printable(fault))]
     Project {
-        /// The file.
+        /// The path of `netinput.ron`.
         file: PathBuf,
         /// What is wrong with it, and where.
         fault: String,
@@ -43,14 +43,14 @@ pub enum ChoiceError {
         file.display(), printable(game), printable(hint)
     )]
     NotListed {
-        /// The file.
+        /// The path of `netinput.ron`.
         file: PathBuf,
-        /// The trace's game.
+        /// The name of the trace's game.
         game: String,
         /// The nearest name that it does list, as an ending for the message.
         hint: String,
     },
-    /// A chooser that [asks first](super::Chooser::asking_first) has come to a command.
+    /// A chooser that [asks first](super::Chooser::asking_first) would have to run a command.
     #[error("{} wants to run `{}`", .0.file.display(), printable(&.0.command))]
     NeedsApproval(ProjectCommand),
     /// A declared game cannot be read or compiled.

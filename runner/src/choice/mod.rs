@@ -48,7 +48,7 @@ const KEPT_COPIES: usize = 16;
 /// A game to run, and how it was found.
 #[derive(Clone)]
 pub struct Chosen {
-    /// The game.
+    /// The game that was chosen.
     pub game: SharedGame,
     /// The rule that chose it.
     pub origin: Origin,
@@ -105,9 +105,9 @@ pub struct Chooser {
     /// The commands that may run. None where all may.
     approved: Option<Mutex<HashSet<ProjectCommand>>>,
     project: OnceLock<Result<Option<Project>, ChoiceError>>,
-    files: Once<(PathBuf, Option<String>), SharedGame>,
-    copies: Once<SourceKey, SharedGame>,
-    programs: Once<Launch, Program>,
+    files: OnceMap<(PathBuf, Option<String>), SharedGame>,
+    copies: OnceMap<SourceKey, SharedGame>,
+    programs: OnceMap<Launch, Program>,
 }
 
 impl Chooser {
@@ -119,9 +119,9 @@ impl Chooser {
             here: std::env::current_dir().unwrap_or_default(),
             approved: None,
             project: OnceLock::new(),
-            files: Once::default(),
-            copies: Once::default(),
-            programs: Once::default(),
+            files: OnceMap::default(),
+            copies: OnceMap::default(),
+            programs: OnceMap::default(),
         }
     }
 
@@ -209,7 +209,7 @@ impl Chooser {
         if game.source.is_empty() {
             return Err(ChoiceError::NoCopy(game.name.clone()));
         }
-        // A report can hold thousands of different games.
+        // The cache is bounded, since a report can hold thousands of different games.
         self.copies.forget_beyond(KEPT_COPIES);
         self.compiled(game, game::compile_copy)
     }
@@ -319,7 +319,7 @@ impl Chooser {
         }
     }
 
-    /// A trace's path is a stranger's word. It can only lead to source files under the working
+    /// Anyone can have written a trace's path. It can only lead to source files under the working
     /// directory, links followed: a compile error would print any other file.
     fn may_be_game_here(&self, path: &Path) -> bool {
         let leads_down =
@@ -347,17 +347,17 @@ fn built_in(game: &SharedGame) -> Chosen {
 }
 
 /// Makes the value for each key once, and remembers a failure too.
-struct Once<K, V>(Mutex<HashMap<K, Made<V>>>);
+struct OnceMap<K, V>(Mutex<HashMap<K, Made<V>>>);
 
 type Made<V> = Arc<OnceLock<Result<V, ChoiceError>>>;
 
-impl<K, V> Default for Once<K, V> {
+impl<K, V> Default for OnceMap<K, V> {
     fn default() -> Self {
         Self(Mutex::default())
     }
 }
 
-impl<K: Clone + Eq + Hash, V: Clone> Once<K, V> {
+impl<K: Clone + Eq + Hash, V: Clone> OnceMap<K, V> {
     /// Starts afresh if it has more than `most` values.
     fn forget_beyond(&self, most: usize) {
         let mut made = self.0.lock().unwrap_or_else(PoisonError::into_inner);

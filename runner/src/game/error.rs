@@ -8,6 +8,7 @@ use netinput_formats::trace::StateError;
 
 /// A game that could not do what it was asked.
 #[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum GameError {
     /// It lacks an optional part, such as "save and load".
     #[error("the game cannot {0}")]
@@ -25,6 +26,7 @@ impl From<StateError> for GameError {
 
 /// Why a declared game cannot run.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum LoadError {
     /// A file or folder could not be read.
     #[error("cannot read the game {}: {cause}", text::printable(&path.to_string_lossy()))]

@@ -59,7 +59,8 @@ pub(crate) fn read_declared(path: &Path) -> Result<GameIdentity, LoadError> {
             file.strip_prefix(base).unwrap_or(file).iter().map(|part| part.to_string_lossy()).collect();
         if parts.is_empty() { ".".into() } else { parts.join("/") }
     };
-    let (mut source, mut size) = (Vec::new(), 0);
+    let mut source = Vec::new();
+    let mut size = 0;
     for file in source_files(&whole)? {
         let failed = |cause| LoadError::Io { path: relative(&file).into(), cause };
         let text = text::read(&file, limits::SOURCE_BYTES).map_err(failed)?;

@@ -9,7 +9,7 @@ use netinput_formats::{Micros, Tick, TickRate};
 
 const MILLI: u64 = 1000;
 const SCREEN: [f32; 2] = [1280.0, 720.0];
-/// A hand does not jump: an axis reaches its goal in this many moves.
+/// An axis reaches its goal in this many moves, as it would under a hand.
 const MOVES: u8 = 4;
 
 /// Plays the controls that a game reads. Where it reads none, plays the input's fields instead.
@@ -20,7 +20,7 @@ pub(super) struct Bot {
     /// The longest rest between presses of one button, so that more buttons do not mean more presses.
     rest_millis: u64,
     on_devices: bool,
-    /// No finger moves before this.
+    /// The time of the next move of any finger.
     idle_until: Micros,
 }
 
@@ -39,8 +39,9 @@ enum Target {
 
 impl Bot {
     pub fn new(seed: u64, game: &Interface, rate: TickRate, tick: Tick) -> Self {
-        let (mut rng, now, on_devices) =
-            (Rng::with_seed(seed), rate.start_of(tick), !game.controls.is_empty());
+        let mut rng = Rng::with_seed(seed);
+        let now = rate.start_of(tick);
+        let on_devices = !game.controls.is_empty();
         let (targets, buttons): (Vec<Target>, usize) = if on_devices {
             let buttons = game.controls.iter().filter(|control| control.kind() == ControlKind::Button);
             (game.controls.iter().map(Target::Control).collect(), buttons.count())

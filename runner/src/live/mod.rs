@@ -77,8 +77,10 @@ impl Session {
     pub fn new(source: &dyn GameSource, options: Options) -> Result<Self, GameError> {
         let game = source.open()?;
         let mut header = Header::for_game(source.identity(), game.interface(), options.tick_rate);
-        (header.local_player, header.host) = (options.local_player, options.host);
-        (header.capture, header.start.setup) = (options.capture, options.setup);
+        header.local_player = options.local_player;
+        header.host = options.host;
+        header.capture = options.capture;
+        header.start.setup = options.setup;
         if options.capture.all_controls {
             header.controls = Control::all().collect();
         }
@@ -158,7 +160,8 @@ impl Session {
 
     /// Says where a player's input comes from. It does not make them join.
     pub fn seat(&mut self, player: PlayerId, driver: Driver) {
-        let (rate, tick) = (self.header.tick_rate, self.next_tick());
+        let rate = self.header.tick_rate;
+        let tick = self.next_tick();
         let earlier = self.seats.remove(&player);
         self.seats.insert(player, Seat::new(player, driver, earlier, self.running.interface(), rate, tick));
     }
@@ -333,7 +336,8 @@ impl Session {
 
     /// A header for another match that carries on from where this one is.
     pub fn header_from_here(&mut self) -> Result<Header, GameError> {
-        let (first_tick, setup) = (self.next_tick(), self.header.start.setup.clone());
+        let first_tick = self.next_tick();
+        let setup = self.header.start.setup.clone();
         let start = Start { first_tick, setup, resume: Some(self.running.export()?), ..Start::default() };
         Ok(Header { start, ..self.header.clone() })
     }

@@ -28,7 +28,7 @@ pub enum PlayError {
 /// What a script made.
 #[derive(Debug)]
 pub struct Played {
-    /// The trace.
+    /// The trace that is played.
     pub trace: Trace,
     /// Steps that had no effect, in words.
     pub warnings: Vec<String>,
@@ -37,7 +37,7 @@ pub struct Played {
 /// Plays a script from start to end.
 pub fn play_script(script: &Script, game: &dyn GameSource) -> Result<Played, PlayError> {
     let at = |index: usize| move |fault: String| PlayError::Step { step: index + 1, fault };
-    let mut cast = Cast::default();
+    let mut cast = SlotDrivers::default();
     let mut timed = Vec::new();
     for (index, step) in script.steps.iter().enumerate() {
         cast.add(step).map_err(at(index))?;
@@ -58,7 +58,8 @@ pub fn play_script(script: &Script, game: &dyn GameSource) -> Result<Played, Pla
     }
     script.players.iter().for_each(|&player| session.set_present(player, true));
 
-    let (end, mut warnings) = (Tick(script.ticks), Vec::new());
+    let end = Tick(script.ticks);
+    let mut warnings = Vec::new();
     let mut unread = session.header().controls;
     for ((tick, time), index) in timed {
         let step = &script.steps[index];
@@ -86,13 +87,13 @@ pub fn play_script(script: &Script, game: &dyn GameSource) -> Result<Played, Pla
 
 /// Who drives each slot.
 #[derive(Default)]
-struct Cast {
+struct SlotDrivers {
     drivers: PerPlayer<Option<Driver>>,
     host: Option<PlayerId>,
     server_given: bool,
 }
 
-impl Cast {
+impl SlotDrivers {
     fn add(&mut self, step: &Step) -> Result<(), String> {
         let name = |driver| match driver {
             Driver::Devices => "`Device` steps",

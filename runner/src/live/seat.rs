@@ -63,13 +63,12 @@ impl Seat {
             },
         );
         let bot = if let Driver::Bot(seed) = driver { Some(Bot::new(seed, game, rate, tick)) } else { None };
-        let (frame, latched) = Default::default();
         Box::new(Self {
             player,
             driver,
             latch,
-            frame,
-            latched,
+            frame: DeviceFrame::default(),
+            latched: Vec::new(),
             input_given: false,
             command_given: false,
             bot,
@@ -91,8 +90,8 @@ impl Seat {
         commands: &mut Vec<Command>,
     ) -> Result<Filled, GameError> {
         let tick = running.next_tick();
-        let (input_given, command_given) =
-            (std::mem::take(&mut self.input_given), std::mem::take(&mut self.command_given));
+        let input_given = std::mem::take(&mut self.input_given);
+        let command_given = std::mem::take(&mut self.command_given);
         let samples = match &mut self.bot {
             Some(bot) if joined => {
                 bot.play(tick, &mut self.latch, &running.interface().input, (!input_given).then_some(input))

@@ -37,7 +37,7 @@ struct Feed {
     map: InputMap,
     /// The slots that the trace has an input for.
     slots: SlotSet,
-    /// Those that the match may not be holding the cursor's input for.
+    /// The slots for which the match may not be holding the cursor's input.
     unsure: SlotSet,
     /// Ticks that are known to have no join, leave or command.
     quiet: Range<Tick>,
@@ -73,8 +73,10 @@ impl Feed {
     }
 
     fn events<'t>(&mut self, trace: &'t Trace, tick: Tick) -> TickEvents<'t> {
-        let (presence, commands) = (&trace.body.presence, &trace.body.commands);
-        let (a, b) = (quiet_around(presence, tick, |p| p.tick), quiet_around(commands, tick, |c| c.tick));
+        let presence = &trace.body.presence;
+        let commands = &trace.body.commands;
+        let a = quiet_around(presence, tick, |p| p.tick);
+        let b = quiet_around(commands, tick, |c| c.tick);
         self.quiet = a.start.max(b.start)..a.end.min(b.end);
         TickEvents {
             presence: in_ticks(presence, &(tick..tick + 1), |change| change.tick),
@@ -100,7 +102,7 @@ impl<T: Borrow<Trace>> Playback<T> {
         Ok(Self { feed: Feed::new(trace.borrow(), &running), trace, running })
     }
 
-    /// The trace.
+    /// The trace that is played.
     pub fn trace(&self) -> &Trace {
         self.trace.borrow()
     }
@@ -194,7 +196,8 @@ impl<T: Borrow<Trace>> Playback<T> {
         let end = self.trace().body.checksums.last().map_or(Tick(0), |last| last + 1);
         while self.next_tick() < end && all.first_bad.is_none() {
             let ticks = self.next_tick()..end.min(Tick((self.next_tick().0 / BATCH + 1) * BATCH));
-            let (recorded, mut replayed) = (self.trace().body.checksums.slice(&ticks), Checksums::default());
+            let recorded = self.trace().body.checksums.slice(&ticks);
+            let mut replayed = Checksums::default();
             let ran = self.checksums_until(ticks.end, |tick| recorded.get(tick).is_some(), &mut replayed);
             if ran.is_err() {
                 // A game that goes wrong and then stops has gone wrong first.

@@ -22,9 +22,9 @@ pub struct Resampled {
 /// A tick on which `Sample` no longer gives what the trace stored.
 #[derive(Clone, Debug, PartialEq)]
 pub struct SampleDifference {
-    /// The tick.
+    /// The tick that was sampled.
     pub tick: Tick,
-    /// Whose devices.
+    /// The player whose devices were sampled.
     pub player: PlayerId,
     /// Each field that differs, or `commands`, with the stored value and today's.
     pub fields: Vec<(String, Value, Value)>,
@@ -52,7 +52,7 @@ impl Coverage {
     }
 }
 
-struct Seat {
+struct SampledPlayer {
     player: PlayerId,
     devices: DeviceState,
     events: SeriesReader<LatchedEvent>,
@@ -64,7 +64,7 @@ struct Seat {
 /// Runs `Sample` on a trace's device events, a tick at a time from its first.
 pub struct Sampler<'t> {
     body: &'t Body,
-    seats: Vec<Seat>,
+    seats: Vec<SampledPlayer>,
     reads: ControlSet,
     defaults: Vec<Word>,
     input: Vec<Word>,
@@ -74,7 +74,7 @@ pub struct Sampler<'t> {
 impl<'t> Sampler<'t> {
     /// Starts before the body's first tick.
     pub fn new(game: &dyn Game, body: &'t Body) -> Self {
-        let seat = |player: PlayerId| Seat {
+        let seat = |player: PlayerId| SampledPlayer {
             player,
             devices: DeviceState::default(),
             events: SeriesReader::default(),
@@ -105,7 +105,7 @@ impl<'t> Sampler<'t> {
             // A setting that the game has lost cannot matter to it, and what `Sample` gives is compared.
             let _ = game.set_setting(&setting.path, &setting.value);
         }
-        for Seat { player, devices, events, next_event, sampled, edited } in seats {
+        for SampledPlayer { player, devices, events, next_event, sampled, edited } in seats {
             while let Some(latched) =
                 events.get(&body.events[player.index()], *next_event).filter(|e| e.tick <= tick)
             {
@@ -129,7 +129,8 @@ impl<'t> Sampler<'t> {
 /// The game must have been started. Fields are compared by name, so new and removed ones do not count.
 pub fn resample(game: &mut dyn Game, trace: &Trace, end: Tick) -> Result<Resampled, GameError> {
     let Trace { header, body, .. } = trace;
-    let (mut sampler, mut found) = (Sampler::new(game, body), Resampled::default());
+    let mut sampler = Sampler::new(game, body);
+    let mut found = Resampled::default();
     if sampler.seats.is_empty() {
         return Ok(found);
     }

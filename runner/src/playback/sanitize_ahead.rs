@@ -36,7 +36,8 @@ impl<'t> SanitizeAhead<'t> {
         if tick < self.next {
             return Ok(());
         }
-        let (schema, mut inputs) = (&game.interface().input, Vec::new());
+        let schema = &game.interface().input;
+        let mut inputs = Vec::new();
         self.next = tick;
         while inputs.len() * schema.fields().len() < BATCH_WORDS && self.next < Tick(u64::MAX) {
             for slot in self.cursor.seek(self.tracks, self.next).iter() {

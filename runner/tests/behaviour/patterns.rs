@@ -14,7 +14,8 @@ fn game(name: &str) -> SharedGame {
 
 /// A replay of a script in which players 0 and 1 join on tick 0.
 fn replay(name: &str, ticks: u64, steps: &str) -> Playback {
-    let (game, script) = (game(name), format!("(ticks: {ticks}, players: [0, 1], steps: [{steps}])"));
+    let game = game(name);
+    let script = format!("(ticks: {ticks}, players: [0, 1], steps: [{steps}])");
     let trace = play_script(&script.parse().unwrap(), &*game).unwrap().trace;
     Playback::new(game.open().unwrap(), trace.into()).unwrap()
 }
@@ -201,7 +202,8 @@ fn save_then_load_at_any_tick_of_a_bot_match_continues_to_the_same_checksums() {
 fn every_bundled_game_plays_and_draws_with_no_warning() {
     for &(name, _) in bundled::GAMES {
         assert_eq!(game(name).warnings(), [""; 0]);
-        let (mut replay, mut shapes) = (crowd(name, 200), Vec::new());
+        let mut replay = crowd(name, 200);
+        let mut shapes = Vec::new();
         replay.run_until(Tick(200)).unwrap();
         replay.running().game().draw(&Viewer::default(), &mut shapes).unwrap();
         assert_eq!(shapes.len() > 16, name != "controls", "{name}");
@@ -223,7 +225,9 @@ fn arena_aims_at_the_point_of_the_field_that_is_drawn_under_the_mouse() {
             format!(r#"Device(ms: 0, player: 0, control: "{control}", value: {value}),"#)
         });
         let mut replay = replay("arena", 3, &steps.concat());
-        let (state, mut viewer, mut shapes) = (after(&mut replay, 2), Viewer::default(), Vec::new());
+        let state = after(&mut replay, 2);
+        let mut viewer = Viewer::default();
+        let mut shapes = Vec::new();
         controls.iter().for_each(|&(name, value)| viewer.devices.axes[Control::named(name).index()] = value);
         replay.running().game().draw(&viewer, &mut shapes).unwrap();
         let Shape::Camera { half_height, .. } = shapes[1] else { panic!("{:?} is no camera", shapes[1]) };

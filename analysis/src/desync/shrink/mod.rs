@@ -18,6 +18,7 @@ use crate::edit::cut;
 
 /// A smaller trace that fails as a larger one did.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Shrunk {
     /// The trace.
     pub trace: Trace,

@@ -7,6 +7,7 @@ use anyhow::Context as _;
 use netinput_capture::PlayClock;
 use netinput_formats::output::Existing;
 use netinput_formats::{Micros, Tick};
+use netinput_runner::playtest::RecordingError;
 
 use super::{Live, history, seat_players};
 use crate::model::Devices;
@@ -84,7 +85,7 @@ impl Live {
         }
         let finished = session.stop_recording().map(drop);
         self.note_recording(path.clone(), finished.is_ok());
-        Some((path, finished.map_err(crate::record::write_failure)))
+        Some((path, finished.map_err(|error| RecordingError::unfinished(error).into())))
     }
 
     pub(crate) fn note_recording(&mut self, path: PathBuf, whole: bool) {

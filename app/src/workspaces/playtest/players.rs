@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use egui::{Align, ComboBox, Label, Layout, Role, ScrollArea, Sense, Ui, Vec2, WidgetInfo};
-use netinput_capture::Source;
+use netinput_capture::EventSource;
 use netinput_formats::{PlayerId, PlayerIds};
 
 use crate::model::{Live, Model};
@@ -64,7 +64,7 @@ fn pair_by_pressing(ui: &mut Ui, cx: &mut Cx<'_>) {
     });
 }
 
-fn device_row(ui: &mut Ui, cx: &mut Cx<'_>, source: Source, player: Option<PlayerId>) {
+fn device_row(ui: &mut Ui, cx: &mut Cx<'_>, source: EventSource, player: Option<PlayerId>) {
     let model = cx.model;
     let palette = Palette::of(ui);
     let color = player.map_or(palette.weak, |player| palette.player(player));
@@ -96,7 +96,7 @@ fn device_row(ui: &mut Ui, cx: &mut Cx<'_>, source: Source, player: Option<Playe
 }
 
 /// A gamepad's model, or that it is unplugged. The keyboard and mouse have nothing to add to their names.
-pub(super) fn device_detail(model: &Model, source: Source) -> String {
-    let pad = model.devices.pads().iter().find(|pad| Source::Pad(pad.id) == source);
+pub(super) fn device_detail(model: &Model, source: EventSource) -> String {
+    let pad = model.devices.pads().iter().find(|pad| EventSource::Pad(pad.id) == source);
     pad.map_or_else(String::new, |pad| if pad.connected { pad.name.clone() } else { "unplugged".into() })
 }

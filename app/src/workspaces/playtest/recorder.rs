@@ -4,9 +4,9 @@ use egui::{Align, ComboBox, Grid, Label, Layout, ScrollArea, TextWrapMode, Ui};
 use netinput_capture::desktop::{self, DesktopError, Hotkeys, Key, OpenWindow};
 use netinput_formats::devices::{Control, Device};
 use netinput_formats::text;
+use netinput_runner::playtest::general_controls;
 
 use crate::model::{Job, Model, PlaytestChoice, RunningPlaytest, Tab};
-use crate::record;
 use crate::theme::{Icon, Palette, caption, strong};
 use crate::widgets::{self, Button};
 use crate::workspaces::Cx;
@@ -86,9 +86,7 @@ impl Recorder {
             let live_game = cx.model.live.game().filter(|_| self.uses_live_game).cloned();
             let Self { all_controls, hotkeys, .. } = *self;
             cx.act(move |model| {
-                if let Some(game) =
-                    model.messages.or_report(live_game.map_or_else(record::general_controls, Ok))
-                {
+                if let Some(game) = model.messages.or_report(live_game.map_or_else(general_controls, Ok)) {
                     model.start_playtest(PlaytestChoice { game, window, all_controls, hotkeys });
                 }
             });

@@ -2,14 +2,14 @@
 
 use std::time::{Duration, Instant};
 
-use netinput_capture::{Captured, PadId, Source};
+use netinput_capture::{Captured, EventSource, PadId};
 use netinput_formats::PlayerId;
 use netinput_formats::devices::Control;
 
 use super::stage::verified;
 use crate::rig::Simulated;
 
-const PAD: Source = Source::Pad(PadId(0));
+const PAD: EventSource = EventSource::Pad(PadId(0));
 
 fn playtest_tab() -> Simulated {
     let mut window = Simulated::start(|_, _| {});
@@ -19,7 +19,7 @@ fn playtest_tab() -> Simulated {
 }
 
 /// Each event is its time in milliseconds, its control and its value.
-fn send(window: &mut Simulated, source: Source, events: &[(u64, &str, f32)]) {
+fn send(window: &mut Simulated, source: EventSource, events: &[(u64, &str, f32)]) {
     let start = Instant::now();
     for &(ms, name, value) in events {
         let at = start + Duration::from_millis(ms);
@@ -53,8 +53,8 @@ fn the_checks_name_bounces_merged_taps_drift_and_unread_controls() {
     let w = "keyboard.w";
     let f7 = "keyboard.f7";
     // A gap of 16 ms never holds a whole tick at 60 Hz, and holds two at 125.
-    send(&mut window, Source::Keyboard, &[(0, w, 1.0), (50, w, 0.0), (66, w, 1.0), (99, w, 0.0)]);
-    send(&mut window, Source::Keyboard, &[(0, f7, 1.0), (1, f7, 0.0), (3, f7, 1.0), (80, f7, 0.0)]);
+    send(&mut window, EventSource::Keyboard, &[(0, w, 1.0), (50, w, 0.0), (66, w, 1.0), (99, w, 0.0)]);
+    send(&mut window, EventSource::Keyboard, &[(0, f7, 1.0), (1, f7, 0.0), (3, f7, 1.0), (80, f7, 0.0)]);
     send(&mut window, PAD, &[(0, "gamepad.leftStick.x", 0.125)]);
     window.wait_to_show("Taps merged at 60 Hz. 125 Hz would keep them all.");
     window.wait_to_show("Bouncing, as a worn switch does: f7.");

@@ -6,7 +6,8 @@ use winit::event::MouseButton;
 use winit::keyboard::PhysicalKey;
 use winit::platform::scancode::PhysicalKeyExtScancode;
 
-use super::{Heard, Key};
+use super::Heard;
+use crate::desktop::Key;
 use crate::names::{PIXELS_PER_NOTCH, controls};
 use crate::winit_controls;
 

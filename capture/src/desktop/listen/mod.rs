@@ -1,26 +1,14 @@
 //! Every key and mouse event of the desktop, before any filter.
 
+mod heard;
 mod hook;
 mod raw_input;
 
 use std::time::Instant;
 
-use netinput_formats::devices::Control;
+pub(super) use heard::Heard;
 
-use super::{DesktopError, Key};
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Heard {
-    /// A key going down, repeating or coming up.
-    Key(Key, bool),
-    Button(Control, bool),
-    /// Where the pointer is, from the top left of the desktop.
-    Pointer([f32; 2]),
-    /// The mouse's own movement, with y up.
-    Delta([f32; 2]),
-    /// Notches of the wheel, to the right and away from the user.
-    Scroll([f32; 2]),
-}
+use super::DesktopError;
 
 /// Listens on this thread, which must be the main one, until that fails.
 pub(super) fn listen(mut hear: impl FnMut(Instant, Heard) + 'static) -> DesktopError {

@@ -5,7 +5,8 @@ use winit::event::{DeviceEvent, DeviceId, MouseButton, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, DeviceEvents, EventLoop};
 use winit::window::WindowId;
 
-use super::{Heard, Key};
+use super::Heard;
+use crate::desktop::Key;
 use crate::winit_controls;
 
 /// In the order that Raw Input numbers them.

@@ -21,7 +21,7 @@ pub(super) struct Display {
     atoms: Atoms,
 }
 
-/// Where keys go.
+/// The window that the X server sends keys to.
 pub(super) struct KeyRoute {
     /// The window that gets them, then each of its ancestors.
     pub windows: Vec<Window>,
@@ -98,7 +98,8 @@ impl Display {
     pub fn area(&self, window: Window) -> Option<Viewport> {
         let size = self.server.get_geometry(window).ok()?.reply().ok()?;
         let corner = self.server.translate_coordinates(window, self.root, 0, 0).ok()?.reply().ok()?;
-        let (left, top) = (corner.dst_x.into(), corner.dst_y.into());
+        let left = corner.dst_x.into();
+        let top = corner.dst_y.into();
         Some(Viewport { left, top, width: size.width.into(), height: size.height.into(), scale: 1.0 })
     }
 

@@ -33,7 +33,7 @@ const KEY_CODE_OFFSET: u32 = 8;
 pub struct SystemFocus {
     display: Display,
     target: Target,
-    watched: HashMap<Window, Watched>,
+    watched: HashMap<Window, WatchedWindow>,
     searched: Instant,
     down: HashSet<Key>,
     /// Presses that rdev has yet to report.
@@ -50,12 +50,12 @@ struct Press {
     grabbed: bool,
 }
 
-struct Watched {
+struct WatchedWindow {
     /// The window, while its title makes it the game's.
     game: Option<OpenWindow>,
     area: Option<Viewport>,
     focus: KeyboardFocus,
-    /// `focus` says nothing about older events.
+    /// The number of the first event that `focus` takes account of.
     since: SequenceNumber,
 }
 
@@ -90,10 +90,11 @@ impl SystemFocus {
             && let Some(route) = self.display.key_route()
         {
             let held = route.windows.contains(&id).then(|| KeyboardFocus::held(route.by_pointer));
-            let (focus, area) = (held.unwrap_or_default(), self.display.area(id));
+            let focus = held.unwrap_or_default();
+            let area = self.display.area(id);
             // The title may have changed before its changes were asked for.
             let game = self.display.describe(id).filter(|window| self.target.includes(window));
-            self.watched.insert(id, Watched { game, area, focus, since: route.as_of });
+            self.watched.insert(id, WatchedWindow { game, area, focus, since: route.as_of });
         }
     }
 
@@ -169,8 +170,8 @@ impl SystemFocus {
         Some(())
     }
 
-    fn with_keys(&self, as_of: SequenceNumber) -> Option<&Watched> {
-        let has_keys = |watched: &&Watched| watched.game.is_some() && watched.focus.has_keys();
+    fn with_keys(&self, as_of: SequenceNumber) -> Option<&WatchedWindow> {
+        let has_keys = |watched: &&WatchedWindow| watched.game.is_some() && watched.focus.has_keys();
         self.watched.values().filter(|watched| as_of >= watched.since).find(has_keys)
     }
 
@@ -187,14 +188,14 @@ impl SystemFocus {
 impl Focus for SystemFocus {
     const CAN_NUDGE: bool = true;
 
-    /// Moves the pointer by nothing.
+    /// Moves the pointer by zero pixels, which the listener still hears.
     fn nudge(&mut self) -> Result<(), DesktopError> {
         let server = &self.display.server;
         server.warp_pointer(x11rb::NONE, x11rb::NONE, 0, 0, 0, 0, 0, 0).map_err(lost)?;
         server.sync().map_err(lost)
     }
 
-    /// Raw presses are asked for only once rdev listens. An earlier one would answer for a later press.
+    /// Raw presses are asked for only once rdev listens, or one that it missed would be matched to a later one.
     fn begin(&mut self) -> Result<(), DesktopError> {
         self.display.select_raw(keys_and_motion())?;
         flusher::start()?;
@@ -207,8 +208,9 @@ impl Focus for SystemFocus {
                 process: None,
                 program: String::new(),
             });
-            let (area, focus) = (self.display.area(root), KeyboardFocus::held(false));
-            self.watched.insert(root, Watched { game, area, focus, since: 0 });
+            let area = self.display.area(root);
+            let focus = KeyboardFocus::held(false);
+            self.watched.insert(root, WatchedWindow { game, area, focus, since: 0 });
         } else {
             self.display.windows().into_iter().for_each(|window| self.watch(window));
             self.search();

@@ -6,6 +6,7 @@ use crate::bridge::error::ValueError;
 
 /// An input type that cannot be carried, or a rule that does not fit it.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum InputError {
     /// A field that cannot be laid out as a fixed number of scalars.
     #[error(

@@ -14,12 +14,12 @@ use std::sync::mpsc;
 
 use netinput_formats::output::Existing;
 use netinput_formats::text::{counted, printable};
-use netinput_runner::choice::GameFlags;
 use one::{Checked, Checker};
 use selection::Shard;
 
 use super::context::Context;
 use super::{Exit, console, progress};
+use crate::cli::game_args::GameArgs;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -50,7 +50,7 @@ pub struct Args {
     #[arg(long, hide = true, requires = "headless")]
     worker: bool,
     #[command(flatten)]
-    pub game: GameFlags,
+    pub game: GameArgs,
 }
 
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {

@@ -8,12 +8,13 @@ use anyhow::Context as _;
 use netinput_analysis::desync::{self, Outcome, Verdict};
 use netinput_formats::game::Place;
 use netinput_formats::text::printable;
-use netinput_runner::choice::{Chooser, GameFlags};
+use netinput_runner::choice::Chooser;
 use netinput_runner::import::{self, Holding, Opened};
 use serde::{Deserialize, Serialize};
 
 use super::update;
 use crate::cli::context::Context;
+use crate::cli::game_args::GameArgs;
 use crate::cli::{Exit, progress};
 
 /// Marks a worker's result among whatever its game prints.
@@ -42,7 +43,7 @@ pub struct Checked {
 
 pub struct Checker<'a> {
     pub context: &'a Context,
-    pub flags: &'a GameFlags,
+    pub flags: &'a GameArgs,
     pub chooser: Chooser,
     pub update: &'a update::UpdateFlags,
 }

@@ -1,21 +1,26 @@
 //! The flags that describe the links.
 
-use clap::ValueEnum;
 use netinput_analysis::netcode::{BadSetting, Link, Mode, Preset, Settings, Stretch};
 use netinput_formats::text::printable;
 use netinput_formats::trace::Trace;
 use netinput_formats::{PlayerId, Tick};
 
+use crate::cli::named_values::one_of;
+
 const LINK: &str = "The link";
 const NETCODE: &str = "The netcode";
 const BY_HAND: &str = "By hand (each can be repeated)";
 const STRETCH: &str = "PLAYER:FIRST-LAST";
+const MODES: &[(&str, Mode, &str)] = &[
+    ("server", Mode::Server, "A server runs the match; the last input stands for a late one, for good"),
+    ("rollback", Mode::Rollback, "Peers guess a late input, then roll back and run again when it arrives"),
+];
 
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
 pub struct LinkFlags {
     /// What happens to an input that misses its tick
-    #[arg(long, value_enum)]
+    #[arg(long, value_parser = one_of(MODES))]
     mode: Mode,
     /// Start from a preset, or give one to a player: perfect, lan, broadband, wifi, overseas, mobile, bad-mobile
     #[arg(help_heading = LINK, long, value_name = "[PLAYER:]PRESET", value_parser = preset)]
@@ -92,10 +97,8 @@ fn stretch(written: &str) -> Result<WrittenStretch, String> {
 
 fn preset(written: &str) -> Result<(Option<String>, Preset), String> {
     let (id, name) = written.rsplit_once(':').map_or((None, written), |(id, name)| (Some(id.into()), name));
-    let names =
-        Preset::ALL.iter().filter_map(|preset| Some(preset.to_possible_value()?.get_name().to_owned()));
-    let unknown = |_| format!("the presets are {}", names.collect::<Vec<_>>().join(", "));
-    Ok((id, Preset::from_str(name, true).map_err(unknown)?))
+    let found = Preset::ALL.into_iter().find(|preset| preset.name().eq_ignore_ascii_case(name));
+    Ok((id, found.ok_or_else(|| format!("the presets are {}", Preset::ALL.map(Preset::name).join(", ")))?))
 }
 
 impl LinkFlags {

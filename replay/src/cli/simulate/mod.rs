@@ -13,13 +13,13 @@ use netinput_analysis::netcode::{BadSetting, NetcodeError, Outcome, Settings, si
 use netinput_formats::PlayerSet;
 use netinput_formats::output::Existing;
 use netinput_formats::trace::Trace;
-use netinput_runner::choice::GameFlags;
 use netinput_runner::game::GameSource;
 use netinput_runner::overwrite;
 use report::Report;
 
 use super::context::{Context, open_trace, shown};
 use super::{Exit, console, progress};
+use crate::cli::game_args::GameArgs;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -54,7 +54,7 @@ pub struct Args {
     #[command(flatten)]
     links: LinkFlags,
     #[command(flatten)]
-    game: GameFlags,
+    game: GameArgs,
 }
 
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {

@@ -17,7 +17,8 @@ use super::turn::Turn;
 /// [`saves`](Self::saves).
 ///
 /// ```
-/// use netinput_runner::game::rust::{RustGame, Saves, Turn};
+/// # use netinput_runner::game::rust as netinput_replay;
+/// use netinput_replay::{RustGame, Saves, Turn};
 ///
 /// #[derive(Clone, serde::Serialize)]
 /// struct Hop {

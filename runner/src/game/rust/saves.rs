@@ -20,7 +20,7 @@ impl<G> Saves<G> {
             Some(kept) => kept.clone_from(game),
             None => *place = Some(game.clone()),
         };
-        Self(Some(Box::new(Kept { states: Vec::new(), save, load: G::clone_from })))
+        Self(Some(Box::new(SavedStates { states: Vec::new(), save, load: G::clone_from })))
     }
 
     /// It has functions of its own, such as `Saves::with(Game::snapshot, Game::restore)`.
@@ -29,7 +29,7 @@ impl<G> Saves<G> {
         load: impl Fn(&mut G, &S) + Send + 'static,
     ) -> Self {
         let save = move |game: &G, place: &mut Option<S>| *place = Some(save(game));
-        Self(Some(Box::new(Kept { states: Vec::new(), save, load })))
+        Self(Some(Box::new(SavedStates { states: Vec::new(), save, load })))
     }
 
     #[inline]
@@ -50,13 +50,13 @@ pub(super) trait Store<G>: Send {
     fn forget(&mut self, id: SaveId);
 }
 
-struct Kept<S, Save, Load> {
+struct SavedStates<S, Save, Load> {
     states: Vec<Option<S>>,
     save: Save,
     load: Load,
 }
 
-impl<G, S, Save, Load> Store<G> for Kept<S, Save, Load>
+impl<G, S, Save, Load> Store<G> for SavedStates<S, Save, Load>
 where
     S: Send,
     Save: Fn(&G, &mut Option<S>) + Send,

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::time::Instant;
 
 use egui::{Align, Layout, ScrollArea, Ui};
-use netinput_capture::Source;
+use netinput_capture::EventSource;
 use netinput_formats::devices::ControlSet;
 use netinput_recorder::checks::DeviceChecks;
 
@@ -18,7 +18,7 @@ use crate::workspaces::Cx;
 
 pub(super) struct Checks {
     began: Instant,
-    devices: BTreeMap<Source, DeviceChecks>,
+    devices: BTreeMap<EventSource, DeviceChecks>,
 }
 
 impl Default for Checks {
@@ -70,14 +70,14 @@ impl Checks {
     }
 }
 
-fn device(ui: &mut Ui, source: Source, checks: &DeviceChecks, reads: Option<ControlSet>) {
+fn device(ui: &mut Ui, source: EventSource, checks: &DeviceChecks, reads: Option<ControlSet>) {
     ui.horizontal_wrapped(|ui| {
         ui.label(caption("Report rate"));
         if let Some(rate) = checks.report_rate() {
             ui.label(number(format!("{:.0} Hz", rate.per_second)));
             ui.label(caption("jitter"));
             ui.label(number(format!("{:.2} ms", rate.jitter.seconds() * 1e3)));
-        } else if source == Source::Keyboard {
+        } else if source == EventSource::Keyboard {
             ui.label(caption("is unknown, as a keyboard reports only changes"));
         } else {
             ui.label(caption("needs half a second of steady movement"));

@@ -7,12 +7,13 @@ use netinput_capture::desktop::{Hotkeys, Key, Target};
 use netinput_formats::devices::Control;
 use netinput_formats::output::Existing;
 use netinput_formats::{Micros, TickRate};
-use netinput_runner::game::SharedGame;
+
+use crate::game::{LoadError, SharedGame, load_bundled};
 
 /// What to record, and where.
 #[derive(Clone)]
 pub struct Plan {
-    /// The trace.
+    /// The trace to write.
     pub path: PathBuf,
     /// What to do if it exists.
     pub existing: Existing,
@@ -20,15 +21,15 @@ pub struct Plan {
     pub game: SharedGame,
     /// Ticks a second.
     pub tick_rate: TickRate,
-    /// When to stop unasked.
+    /// The length at which the recording stops by itself.
     pub length: Option<Micros>,
-    /// Whose keyboard and mouse. With none, only gamepads are recorded.
+    /// The window whose keyboard and mouse are recorded. With none, only gamepads are.
     pub target: Option<Target>,
     /// Whether to store the controls that the game does not read.
     pub all_controls: bool,
     /// The keys that pause and mark.
     pub hotkeys: Hotkeys,
-    /// Whose devices are whose.
+    /// Which player each device belongs to.
     pub pairing: Pairing,
 }
 
@@ -40,4 +41,9 @@ impl Plan {
             Key::Pause | Key::ScrollLock => None,
         })
     }
+}
+
+/// The bundled game for a program that has no declaration: the usual controls, and no match.
+pub fn general_controls() -> Result<SharedGame, LoadError> {
+    load_bundled("controls")
 }

@@ -39,7 +39,7 @@ pub enum Notice {
         name: String,
         /// Its player, unless all have pads.
         player: Option<PlayerId>,
-        /// Which of the two.
+        /// Whether it was plugged in.
         connected: bool,
     },
     /// A marker went into the trace, with this note.
@@ -64,7 +64,8 @@ impl Progress {
     pub fn summary(&self) -> String {
         let seconds = self.time.0 / 1_000_000;
         let players = counted(self.players.len() as u64, "player");
-        let (presses, markers) = (counted(self.presses, "press"), counted(self.markers, "marker"));
+        let presses = counted(self.presses, "press");
+        let markers = counted(self.markers, "marker");
         format!("{}:{:02}, {players}, {presses}, {markers}", seconds / 60, seconds % 60)
     }
 }

@@ -2,17 +2,21 @@
 
 use std::collections::VecDeque;
 use std::process::Command;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, ensure};
 use netinput_capture::desktop::{DesktopCapture, DesktopNews, DesktopOptions, Hotkeys, Target};
-use netinput_capture::{Captured, Pads, Pairing, PlayClock, Source};
+use netinput_capture::{Captured, EventSource, Pads, Pairing, PlayClock};
 use netinput_formats::devices::{ControlKind, ControlSet};
 use netinput_formats::trace::Capture;
 use netinput_formats::{Micros, PlayerId, Tick, text};
-use netinput_runner::live::{Driver, Options, Session};
 
-use super::{Notice, Plan, Progress};
+use super::{Notice, Plan, Progress, RecordingError};
+use crate::live::{Driver, Options, Session};
+
+/// The hidden subcommand that starts the listener. A program that records must answer it by calling
+/// [`serve`](netinput_capture::desktop::serve).
+pub const LISTEN: &str = "listen-to-desktop";
 
 /// Nobody watches this match, so its ticks can wait for events that are still on their way.
 const GRACE: Duration = Duration::from_millis(60);
@@ -37,17 +41,18 @@ impl Playtest {
     /// Starts listening and creates the file. Where listening cannot work, there is no file.
     ///
     /// `pads` are the gamepads, if this program reads them already.
-    pub fn start(plan: Plan, pads: Option<Pads>) -> anyhow::Result<Self> {
-        ensure!(plan.hotkeys.pause != plan.hotkeys.marker, "pausing and marking need a key each");
-        plan.existing.check(&plan.path)?;
+    pub fn start(plan: Plan, pads: Option<Pads>) -> Result<Self, RecordingError> {
+        if plan.hotkeys.pause == plan.hotkeys.marker {
+            return Err(RecordingError::SameHotkeys);
+        }
+        plan.existing.check(&plan.path).map_err(Arc::new)?;
         let any_window = plan.target == Some(Target::Anywhere);
         let capture = Capture { all_controls: plan.all_controls, any_window };
         let mut session = Session::new(&*plan.game, Options { capture, ..Options::hosted(plan.tick_rate) })?;
         let controls = session.header().controls;
-        ensure!(
-            !controls.is_empty(),
-            "the game reads no control, so nothing would be stored. Add a `Sample`"
-        );
+        if controls.is_empty() {
+            return Err(RecordingError::NoControls);
+        }
         let desktop = plan.target.map(|target| listen(target, controls, plan.hotkeys)).transpose()?;
         let clock = PlayClock::starting(Instant::now());
         let (pads, notices) = match pads.map_or_else(|| Pads::start(|| ()), Ok) {
@@ -58,19 +63,27 @@ impl Playtest {
         session.record_in_memory();
         session.add_player(PlayerId::FIRST, Driver::Devices);
         let end = plan.length.map(|length| plan.tick_rate.tick_at(length).max(Tick(1)));
-        let (marks, last_window, progress) = Default::default();
-        let pairing = plan.pairing;
-        let mut playtest =
-            Self { session, clock, end, pairing, pads, desktop, marks, last_window, progress, notices };
+        let mut playtest = Self {
+            session,
+            clock,
+            end,
+            pairing: plan.pairing,
+            pads,
+            desktop,
+            marks: VecDeque::new(),
+            last_window: None,
+            progress: Progress::default(),
+            notices,
+        };
         while playtest.session.next_tick() == Tick(0) {
             playtest.poll()?;
         }
-        playtest.session.record_to(&plan.path, plan.existing)?;
+        playtest.session.record_to(&plan.path, plan.existing).map_err(Arc::new)?;
         Ok(playtest)
     }
 
     /// Records for as long as `go_on` says, and then finishes the file, after an error too.
-    pub fn run(&mut self, mut go_on: impl FnMut(&mut Self) -> bool) -> anyhow::Result<()> {
+    pub fn run(&mut self, mut go_on: impl FnMut(&mut Self) -> bool) -> Result<(), RecordingError> {
         let mut play = || {
             while self.end.is_none_or(|end| self.session.next_tick() < end) && go_on(self) {
                 self.poll()?;
@@ -82,8 +95,8 @@ impl Playtest {
         self.desktop = None;
         let last = self.session.header().tick_rate.tick_at(self.clock.now());
         let caught_up = self.run_ticks(last + 1);
-        self.session.stop_recording().map_err(super::write_failure)?;
-        played.and(caught_up).map_err(super::stopped_early)
+        self.session.stop_recording().map_err(RecordingError::unfinished)?;
+        played.and(caught_up).map_err(|cause| RecordingError::StoppedEarly(Box::new(cause)))
     }
 
     /// Does what the pause key does.
@@ -100,7 +113,7 @@ impl Playtest {
         self.note(at, format!("Marker {}", self.progress.markers));
     }
 
-    /// How it is going.
+    /// How the recording is going.
     pub fn progress(&self) -> &Progress {
         &self.progress
     }
@@ -110,7 +123,7 @@ impl Playtest {
         std::mem::take(&mut self.notices)
     }
 
-    fn poll(&mut self) -> anyhow::Result<()> {
+    fn poll(&mut self) -> Result<(), RecordingError> {
         std::thread::sleep(POLL);
         self.take_events()?;
         let settled = Micros(self.clock.now().0.saturating_sub(Micros::from(GRACE).0));
@@ -118,7 +131,7 @@ impl Playtest {
         self.session.recording_failure().map_or(Ok(()), |failure| Err(failure.into()))
     }
 
-    fn take_events(&mut self) -> anyhow::Result<()> {
+    fn take_events(&mut self) -> Result<(), RecordingError> {
         let mut events: Vec<Captured> = self.pads.iter_mut().flat_map(Pads::drain).collect();
         let news: Vec<DesktopNews> = self.desktop.iter_mut().flat_map(DesktopCapture::drain).collect();
         let mut outcome = Ok(());
@@ -155,7 +168,7 @@ impl Playtest {
         events.sort_by_key(|event| event.at);
         for event in events {
             self.pairing.push(event);
-            if let (Source::Pad(id), ControlKind::Flag, Some(pads)) =
+            if let (EventSource::Pad(id), ControlKind::Flag, Some(pads)) =
                 (event.source, event.control.kind(), &self.pads)
             {
                 let name = format!("{} ({})", event.source, text::printable(&pads.list()[id.0].name));
@@ -174,7 +187,7 @@ impl Playtest {
         }
     }
 
-    fn run_ticks(&mut self, end: Tick) -> anyhow::Result<()> {
+    fn run_ticks(&mut self, end: Tick) -> Result<(), RecordingError> {
         let rate = self.session.header().tick_rate;
         for tick in Tick::each(self.session.next_tick()..end.min(self.end.unwrap_or(end))) {
             self.session.step()?;
@@ -211,9 +224,9 @@ impl Playtest {
 }
 
 /// Starts the child, and waits until it is known to hear.
-fn listen(target: Target, controls: ControlSet, hotkeys: Hotkeys) -> anyhow::Result<DesktopCapture> {
-    let mut child = Command::new(std::env::current_exe().context("cannot find this program's own file")?);
-    child.arg(super::LISTEN);
+fn listen(target: Target, controls: ControlSet, hotkeys: Hotkeys) -> Result<DesktopCapture, RecordingError> {
+    let mut child = Command::new(std::env::current_exe().map_err(RecordingError::OwnFile)?);
+    child.arg(LISTEN);
     let mut desktop = DesktopCapture::start(child, DesktopOptions { target, controls, hotkeys }, || ());
     desktop.wait_until_ready()?;
     Ok(desktop)
