@@ -81,7 +81,7 @@ pub fn play_script(script: &Script, game: &dyn GameSource) -> Result<Played, Pla
     }
     Tick::each(session.next_tick()..end).try_for_each(|_| session.step())?;
     session.flush()?;
-    let trace = Trace { header: session.header.clone(), body: session.take_played(), complete: true };
+    let trace = Trace { header: session.header.clone(), body: session.builder.take(), complete: true };
     Ok(Played { trace, warnings })
 }
 
@@ -169,7 +169,7 @@ fn perform(step: &Step, time: Micros, session: &mut Session) -> Result<(), Strin
                     .map_err(|fault| format!("`{}`: {fault}", text::printable(path)))?;
             }
         }
-        Step::Marker { tick, note } => session.body.markers.push(Marker { tick: *tick, note: note.clone() }),
+        Step::Marker { tick, note } => session.builder.body_mut().markers.push(Marker { tick: *tick, note: note.clone() }),
         Step::Bot { .. } | Step::Host { .. } => {}
     }
     Ok(())
