@@ -12,10 +12,10 @@ use netinput_formats::script::Script;
 use netinput_formats::trace::Trace;
 use netinput_formats::wire::Endpoint;
 use netinput_formats::{PlayerId, Slot, Tick};
-use netinput_runner::game::process::{Launch, Program, serve_over};
 use netinput_runner::game::{InputsOnly, SharedGame, compile_declared, identify};
 use netinput_runner::live::play_script;
 use netinput_runner::pipeline::Stage;
+use netinput_runner::process::{Launch, Program, serve_over};
 use netinput_runner::{Playback, import};
 
 /// Takes an input as far as it goes. None if it was refused on the way.

@@ -14,7 +14,9 @@ pub mod game {
     #[doc(inline)]
     pub use netinput_runner::game::rust;
     #[doc(no_inline)]
-    pub use netinput_runner::game::{GameSource, SharedGame, load_declared, process};
+    pub use netinput_runner::game::{GameSource, SharedGame, load_declared};
+    #[doc(no_inline)]
+    pub use netinput_runner::process;
 }
 
 #[doc(no_inline)]

@@ -8,8 +8,8 @@ use anyhow::{Context, ensure};
 use netinput_formats::trace::{Checksums, Trace};
 use netinput_formats::{Checksum, PlayerId, Tick};
 use netinput_runner::Playback;
-use netinput_runner::game::process::{self, Launch, Program};
 use netinput_runner::game::rust::source;
+use netinput_runner::process::{self, Launch, Program};
 use serde::{Deserialize, Serialize};
 
 use super::synctest::{Replayed, with_setup};

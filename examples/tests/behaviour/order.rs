@@ -10,7 +10,7 @@ use netinput_formats::trace::Trace;
 use netinput_formats::{Tick, Value};
 use netinput_replay::game::rust::source;
 use netinput_runner::Playback;
-use netinput_runner::game::process::serve_over;
+use netinput_runner::process::serve_over;
 use serde_json::json;
 
 use crate::market::{Market, TICKS, Trading, record};

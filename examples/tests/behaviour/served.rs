@@ -9,7 +9,7 @@ use netinput_formats::trace::Trace;
 use netinput_replay::game::rust;
 use netinput_runner::Playback;
 use netinput_runner::game::SharedGame;
-use netinput_runner::game::process::{Launch, Program};
+use netinput_runner::process::{Launch, Program};
 
 use crate::plain_game::{TRACE, record};
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::builder::NonEmptyStringValueParser;
 use netinput_runner::choice::GameFlags;
-use netinput_runner::game::process::Timeout;
+use netinput_runner::process::Timeout;
 
 const HEADING: &str = "Choosing the game";
 

@@ -27,7 +27,8 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use context::Context;
-use netinput_runner::game::{SharedGame, process};
+use netinput_runner::game::SharedGame;
+use netinput_runner::process;
 
 const EXAMPLES: &str = "\
 Examples:

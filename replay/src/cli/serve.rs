@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use anyhow::Context as _;
-use netinput_runner::game::{self, process};
+use netinput_runner::{game, process};
 
 use super::Exit;
 use super::context::Context;

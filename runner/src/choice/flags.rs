@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::game::process::Timeout;
+use crate::process::Timeout;
 
 /// Which game to run, and how. Each field is named for the flag that sets it.
 #[derive(Clone, Debug, Default, PartialEq)]

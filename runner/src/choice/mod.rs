@@ -39,8 +39,8 @@ use qualified::Qualified;
 pub use qualified::ignoring;
 
 use crate::IgnoredPaths;
-use crate::game::process::{Launch, Program};
 use crate::game::{self, LoadError, SharedGame};
+use crate::process::{Launch, Program};
 
 /// How many compiled copies are kept for the next trace.
 const KEPT_COPIES: usize = 16;

@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer};
 
 use super::ChoiceError;
 use crate::folder::ROOT_MARKS;
-use crate::game::process::Timeout;
+use crate::process::Timeout;
 
 /// The name of the file in which a project lists its games.
 pub const PROJECT_FILE: &str = "netinput.ron";

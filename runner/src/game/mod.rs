@@ -9,7 +9,6 @@ mod declared;
 mod error;
 mod inputs_only;
 mod load;
-pub mod process;
 pub mod rust;
 mod source;
 

@@ -6,7 +6,7 @@ use netinput_formats::trace::TraceError;
 /// Why a file gives no trace. The messages leave the file's name to the caller.
 #[derive(Debug, thiserror::Error)]
 pub enum OpenError {
-    /// The system refused.
+    /// The file cannot be read.
     #[error(transparent)]
     Io(#[from] std::io::Error),
     /// It is no log, and cannot be read as a trace or a report.

@@ -173,7 +173,7 @@ impl<'a> SecondPass<'a> {
                 self.presence(tick, player, true);
             }
         }
-        // One who does both on a tick is reconnecting if they were in the match.
+        // A player who joins and leaves on one tick is reconnecting if they were in the match.
         let reconnecting = joining & self.ledger.players();
         let (early, late): (Vec<_>, Vec<_>) =
             leaves.into_iter().partition(|&player| reconnecting.contains(player));

@@ -17,7 +17,7 @@ const FIRST_SHARE: f32 = 0.3;
 /// A recording, from whatever kind of file.
 #[derive(Debug)]
 pub struct Opened {
-    /// The match.
+    /// The recorded match.
     pub trace: Trace,
     /// What a log had that the trace does not, in sentences that are safe to print.
     pub notes: Vec<String>,

@@ -44,7 +44,7 @@ pub fn open_watched(path: &Path, holding: Holding, watch: Watch<'_>) -> Result<O
         return import(path, watch);
     }
     match TraceReader::open(path) {
-        // Whoever named it meant it as a log, and should be told what it lacks as one.
+        // A file that is named as a log is read as one, so that the error says what it lacks as a log.
         Err(TraceError::Foreign) if is_log_name(path) => import(path, watch),
         reader => read_trace(reader?, holding, watch),
     }

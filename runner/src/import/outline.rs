@@ -36,7 +36,7 @@ pub(super) struct FirstPass {
     has_checksums: bool,
     has_states: bool,
     foreign_lines: u64,
-    /// The number and the start of the first of those.
+    /// The number and the start of the first line that is the engine's own.
     first_foreign: Option<(u64, String)>,
 }
 

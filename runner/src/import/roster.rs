@@ -25,7 +25,7 @@ struct Mention {
 pub(super) struct Seating {
     pub ids: PlayerIds,
     slots: HashMap<String, PlayerId>,
-    /// Those whom the log joins. The others join with their first input or command.
+    /// The players whom the log joins. The others join with their first input or command.
     pub joined_by_log: PlayerSet,
 }
 

@@ -169,7 +169,9 @@ fn perform(step: &Step, time: Micros, session: &mut Session) -> Result<(), Strin
                     .map_err(|fault| format!("`{}`: {fault}", text::printable(path)))?;
             }
         }
-        Step::Marker { tick, note } => session.builder.body_mut().markers.push(Marker { tick: *tick, note: note.clone() }),
+        Step::Marker { tick, note } => {
+            session.builder.body_mut().markers.push(Marker { tick: *tick, note: note.clone() })
+        }
         Step::Bot { .. } | Step::Host { .. } => {}
     }
     Ok(())

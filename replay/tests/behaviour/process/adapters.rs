@@ -5,7 +5,7 @@ use std::process::Command;
 use netinput_analysis::edit;
 use netinput_formats::Tick;
 use netinput_formats::output::Existing;
-use netinput_runner::game::process::{Launch, Program};
+use netinput_runner::process::{Launch, Program};
 use serde_json::{Value, json};
 
 use super::{copy_example, import};

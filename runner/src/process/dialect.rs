@@ -23,7 +23,7 @@ pub(super) enum Dialect {
 /// How one game writes its inputs and its players.
 pub(super) struct OwnJson {
     layout: Layout,
-    /// By [`Slot::index`].
+    /// How the game names each slot, by [`Slot::index`].
     names: Vec<Who>,
     /// A log that was imported in format 1 had its integers past 64 bits made floats, so a reply does too.
     rounded_integers: bool,

@@ -139,8 +139,9 @@ impl FieldText {
         };
         let field = Field::new(&self.name, kind);
         let word = |value: &Option<Plain>| value.as_ref().map(|value| field.word(&value.0)).transpose();
-        let (default, min, max) =
-            (word(&self.default)?.unwrap_or_default(), word(&self.min)?, word(&self.max)?);
+        let default = word(&self.default)?.unwrap_or_default();
+        let min = word(&self.min)?;
+        let max = word(&self.max)?;
         Ok(Field { default, min, max, ..field })
     }
 }

@@ -1,6 +1,6 @@
-//! A program that speaks the protocol, and the processes of it that are waiting for a match.
+//! A program that speaks the protocol, as a source of games.
 
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 use netinput_formats::game::Interface;
 use netinput_formats::input::{NonFinite, Schema, SchemaError};
@@ -13,6 +13,7 @@ use super::Launch;
 use super::dialect::Dialect;
 use super::driver::Driver;
 use super::hello::{Ability, Hello};
+use super::idle::IdleProcesses;
 use super::link::Link;
 use crate::IgnoredPaths;
 use crate::game::{Game, GameError, GameSource, Sandbox, SharedGame};
@@ -21,14 +22,14 @@ use crate::game::{Game, GameError, GameSource, Sandbox, SharedGame};
 ///
 /// Each match gets a fresh process, unless the launch or the game allows one to be reused.
 #[derive(Clone)]
-pub struct Program(Arc<Known>);
+pub struct Program(Arc<StartedProgram>);
 
-struct Known {
+struct StartedProgram {
     launch: Launch,
     hello: Hello,
     declared: Option<Interface>,
     takes_nan: OnceLock<bool>,
-    idle: Mutex<Vec<Link>>,
+    idle: IdleProcesses,
 }
 
 impl Program {
@@ -36,19 +37,16 @@ impl Program {
     pub fn start(launch: Launch) -> Result<Self, GameError> {
         let mut link = Link::open(&launch)?;
         let declared = link.hello.interface().map_err(|fault| link.bad_hello(fault))?;
-        Ok(Self(Arc::new(Known {
-            launch,
-            hello: link.hello.clone(),
-            declared,
-            takes_nan: OnceLock::new(),
-            idle: Mutex::new(vec![link]),
-        })))
+        let hello = link.hello.clone();
+        let idle = IdleProcesses::default();
+        idle.lock().push(link);
+        Ok(Self(Arc::new(StartedProgram { launch, hello, declared, takes_nan: OnceLock::new(), idle })))
     }
 
     /// Its game, to replay a trace with or to play a new match.
     /// A game that does not declare its input takes the trace's.
     pub fn source(&self, trace: Option<&Header>) -> Result<SharedGame, GameError> {
-        let Known { launch, hello, declared, .. } = &*self.0;
+        let StartedProgram { launch, hello, declared, .. } = &*self.0;
         let interface = declared.clone().unwrap_or_else(|| Interface {
             controls: hello.controls,
             ..trace.map(Header::interface).unwrap_or_default()
@@ -91,7 +89,7 @@ impl Program {
             }
             _ => None,
         };
-        Ok(Arc::new(Source { program: self.clone(), identity, interface, dialect, warning }))
+        Ok(Arc::new(ProcessSource { program: self.clone(), identity, interface, dialect, warning }))
     }
 
     /// A log may have NaN in quotes only because its adapter put it there, and that adapter would
@@ -106,16 +104,8 @@ impl Program {
         Layout::new(Schema::new(fields)?)
     }
 
-    pub(super) fn reuses(&self) -> bool {
-        self.0.launch.reuse || self.0.hello.reusable
-    }
-
-    pub(super) fn give_back(&self, link: Link) {
-        self.idle().push(link);
-    }
-
     fn take(&self) -> Result<Link, GameError> {
-        if let Some(link) = self.idle().pop() {
+        if let Some(link) = self.0.idle.lock().pop() {
             return Ok(link);
         }
         let mut link = Link::open(&self.0.launch)?;
@@ -124,13 +114,9 @@ impl Program {
             false => Err(link.bad_hello("it differs from its first: was the game rebuilt meanwhile?")),
         }
     }
-
-    fn idle(&self) -> MutexGuard<'_, Vec<Link>> {
-        self.0.idle.lock().unwrap_or_else(PoisonError::into_inner)
-    }
 }
 
-struct Source {
+struct ProcessSource {
     program: Program,
     identity: GameIdentity,
     interface: Interface,
@@ -138,14 +124,15 @@ struct Source {
     warning: Option<String>,
 }
 
-impl GameSource for Source {
+impl GameSource for ProcessSource {
     fn identity(&self) -> &GameIdentity {
         &self.identity
     }
 
     fn open(&self) -> Result<Box<dyn Game>, GameError> {
         let link = self.program.take()?;
-        let home = self.program.reuses().then(|| self.program.clone());
+        let StartedProgram { launch, hello, idle, .. } = &*self.program.0;
+        let home = (launch.reuse || hello.reusable).then(|| idle.clone());
         Ok(Box::new(Driver::new(
             link,
             home,

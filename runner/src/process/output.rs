@@ -68,7 +68,8 @@ pub(super) enum Heard {
 /// Reads stdout to its end, or until `heard` returns false.
 pub(super) fn read_replies(stdout: impl Read, stray: &Tail, mut heard: impl FnMut(Heard) -> bool) {
     let mut stdout = BufReader::with_capacity(1 << 16, stdout);
-    let (mut bytes, mut replies) = (Vec::new(), String::new());
+    let mut bytes = Vec::new();
+    let mut replies = String::new();
     while next_line(&mut stdout, limits::LINE_BYTES, &mut bytes) {
         if bytes.len() == limits::LINE_BYTES {
             heard(Heard::EndlessLine);
@@ -92,7 +93,8 @@ pub(super) fn read_replies(stdout: impl Read, stray: &Tail, mut heard: impl FnMu
 
 /// Reads stderr to its end.
 pub(super) fn read_log(stderr: impl Read, tail: &Tail) {
-    let (mut stderr, mut bytes) = (BufReader::new(stderr), Vec::new());
+    let mut stderr = BufReader::new(stderr);
+    let mut bytes = Vec::new();
     while next_line(&mut stderr, 1 << 16, &mut bytes) {
         tail.push(&String::from_utf8_lossy(&bytes));
     }

@@ -26,7 +26,7 @@ pub(super) struct Asked {
     pub op: Op,
     /// The tick that it runs, or else the last that ran.
     pub tick: Option<Tick>,
-    /// What a step answers with.
+    /// What a step also asks for: a checksum or a state.
     pub then: Option<Op>,
 }
 
@@ -49,7 +49,7 @@ pub(super) struct Link {
     timeout: Timeout,
     unsent: Vec<u8>,
     asked: VecDeque<Asked>,
-    /// The id of the first of those.
+    /// The id of the oldest request that has not been answered.
     due: u64,
     last_tick: Option<Tick>,
     replies: String,
@@ -100,7 +100,7 @@ impl Link {
         self.asked.len()
     }
 
-    /// Fails if the process has.
+    /// Fails if the process has failed before.
     pub fn check(&self) -> Result<(), GameError> {
         self.failure.clone().map_or(Ok(()), Err)
     }

@@ -57,7 +57,8 @@ impl Pipes {
         else {
             return Err(io::Error::other("it has no pipes"));
         };
-        let (stray, log) = (Tail::new(launch.show_output), Tail::new(launch.show_output));
+        let stray = Tail::new(launch.show_output);
+        let log = Tail::new(launch.show_output);
         let (requests, to_write) = mpsc::channel::<Vec<u8>>();
         let (heard, replies) = mpsc::sync_channel(1024);
         let (reading, stderr_open) = mpsc::channel();
@@ -91,7 +92,8 @@ impl Pipes {
 
     /// The next replies, a line each.
     pub fn receive(&mut self, timeout: Timeout) -> Result<String, Silence> {
-        let (since, mut ended) = (Instant::now(), None);
+        let since = Instant::now();
+        let mut ended = None;
         loop {
             let left = timeout.0.saturating_sub(since.elapsed());
             match self.stdout.recv_timeout(if ended.is_some() { GRACE } else { left.min(POLL) }) {
@@ -126,8 +128,9 @@ impl Pipes {
     }
 
     fn kill(&mut self) {
-        (self.stdin, self.group) = (None, None);
-        // In case it left its group.
+        self.stdin = None;
+        self.group = None;
+        // The child is killed by itself too, in case it left its group.
         let _ = self.child.kill();
         let _ = self.child.wait();
     }

@@ -8,9 +8,9 @@ use netinput_formats::input::{Command, Frame, Inputs, Word};
 use netinput_formats::trace::Header;
 use netinput_formats::{Checksum, PlayerSet, SlotSet, Value};
 
-use super::Program;
 use super::dialect::{Dialect, Spelt};
 use super::hello::Ability;
+use super::idle::IdleProcesses;
 use super::link::Link;
 use super::messages::{Op, PresenceText, Request};
 use super::queue::Queue;
@@ -43,7 +43,7 @@ impl Driver {
     /// `home` takes the process back afterwards, for another match.
     pub fn new(
         link: Link,
-        home: Option<Program>,
+        home: Option<IdleProcesses>,
         interface: Interface,
         dialect: Arc<Dialect>,
         hashed_states: bool,
@@ -157,7 +157,7 @@ impl Game for Driver {
         if self.has_saved {
             return self.queue.tell(about_save(Op::Save, id));
         }
-        // The first is waited for, so that a game which cannot save says so at once.
+        // The first save is waited for, so that a game which cannot save says so at once.
         self.queue.ask(about_save(Op::Save, id), |_| Ok(()))?;
         self.has_saved = true;
         Ok(())

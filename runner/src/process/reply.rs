@@ -18,7 +18,7 @@ pub(super) struct Reply {
     pub error: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub unsupported: bool,
-    /// Read once its version is known.
+    /// The hello, which is read once its version is known.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hello: Option<Box<serde_json::Value>>,
     #[serde(skip_serializing_if = "Option::is_none")]

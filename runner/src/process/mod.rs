@@ -5,7 +5,7 @@
 //! ```no_run
 //! use netinput_formats::trace::Trace;
 //! use netinput_runner::Playback;
-//! use netinput_runner::game::process::{Launch, Program};
+//! use netinput_runner::process::{Launch, Program};
 //!
 //! let trace = Trace::open("duel.ron.zst".as_ref())?;
 //! let program = Program::start(Launch::shell("python3 duel.py", ".".as_ref()))?;
@@ -20,6 +20,7 @@ mod driver;
 mod exact;
 mod group;
 mod hello;
+mod idle;
 mod launch;
 mod link;
 mod messages;

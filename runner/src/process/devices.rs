@@ -10,7 +10,7 @@ pub(super) struct Devices {
     pressed: ControlSet,
     down: ControlSet,
     up: ControlSet,
-    /// Those that are not at rest. JSON has no NaN, so one that is not finite is null.
+    /// The controls that are not at rest. JSON has no NaN, so one that is not finite is null.
     axes: HashMap<Control, Option<f32>>,
 }
 

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use netinput_formats::Checksum;
 use netinput_formats::log::state_checksum;
 
-use super::Program;
 use super::dialect::{Dialect, Spelt};
 use super::hello::Ability;
+use super::idle::IdleProcesses;
 use super::link::Link;
 use super::messages::{Op, Request};
 use super::reply::Reply;
@@ -19,13 +19,13 @@ const AHEAD: usize = 8192;
 pub(super) struct Queue {
     /// None only while it is dropped.
     link: Option<Link>,
-    home: Option<Program>,
+    home: Option<IdleProcesses>,
     dialect: Arc<Dialect>,
     checksums: Vec<Checksum>,
 }
 
 impl Queue {
-    pub fn new(link: Link, home: Option<Program>, dialect: Arc<Dialect>) -> Self {
+    pub fn new(link: Link, home: Option<IdleProcesses>, dialect: Arc<Dialect>) -> Self {
         Self { link: Some(link), home, dialect, checksums: Vec::new() }
     }
 
@@ -115,7 +115,7 @@ impl Drop for Queue {
             && self.settle(0).is_ok()
             && let Some(link) = self.link.take()
         {
-            home.give_back(link);
+            home.lock().push(link);
         }
     }
 }

@@ -31,7 +31,9 @@ pub fn serve(game: &dyn GameSource) -> io::Result<()> {
     };
     // Replies wait for their batch, but not for a game that hangs or panics: the driver tells the
     // tick from the first that is missing.
-    let (on_time, on_panic, panic_message) = (send.clone(), send.clone(), std::panic::take_hook());
+    let on_time = send.clone();
+    let on_panic = send.clone();
+    let panic_message = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
         let _ = on_panic();
         panic_message(panic);
@@ -48,7 +50,8 @@ pub fn serve(game: &dyn GameSource) -> io::Result<()> {
 /// Answers requests from any reader until it ends, with no thread and no panic hook.
 #[doc(hidden)]
 pub fn serve_over(game: &dyn GameSource, requests: impl Read, replies: impl Write) -> io::Result<()> {
-    let (batch, replies) = (RefCell::new(Vec::new()), RefCell::new(replies));
+    let batch = RefCell::new(Vec::new());
+    let replies = RefCell::new(replies);
     let add = |reply: &Reply| write_line(reply, &mut batch.borrow_mut());
     answer_all(game, requests, add, || replies.borrow_mut().write_all(&batch.take()))
 }
@@ -75,7 +78,8 @@ fn answer_all(
     let mut unread = Vec::new();
     loop {
         let arrived = requests.fill_buf()?;
-        let (count, last_end) = (arrived.len(), arrived.iter().rposition(|&byte| byte == b'\n'));
+        let count = arrived.len();
+        let last_end = arrived.iter().rposition(|&byte| byte == b'\n');
         let whole = last_end.map(|end| unread.len() + end).or((count == 0).then_some(unread.len()));
         unread.extend_from_slice(arrived);
         requests.consume(count);

@@ -24,7 +24,7 @@ pub(super) enum Op {
     Sample,
     Setting,
     Draw,
-    /// One from a later release.
+    /// A request that only a later release knows.
     #[default]
     #[serde(other)]
     Unknown,
