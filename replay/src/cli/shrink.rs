@@ -37,7 +37,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
         console::aside("stopping, to write the best trace so far");
     })?;
     let stopped = || INTERRUPTED.load(Ordering::Relaxed);
-    let Shrunk { trace, mut verdict, extent, before, after } =
+    let Shrunk { trace, mut verdict, extent, before, after, .. } =
         watched(stopped, |watcher| shrink(&trace, &*chosen.game, watcher))?;
     args.output.save(&trace)?;
     let extent = match extent {

@@ -230,20 +230,15 @@ impl Session {
     /// Changes a field of a local singleton, and records the change.
     pub fn set_setting(&mut self, path: &str, value: Value) -> Result<(), GameError> {
         self.running.game().set_setting(path, &value)?;
-        self.builder.body_mut().settings.push(Setting {
-            tick: self.running.next_tick(),
-            path: path.into(),
-            value,
-        });
+        let tick = self.next_tick();
+        self.builder.body_mut().settings.push(Setting { tick, path: path.into(), value });
         Ok(())
     }
 
     /// Drops a marker on the last tick that ran.
     pub fn mark(&mut self, note: &str) {
-        self.builder
-            .body_mut()
-            .markers
-            .push(Marker { tick: self.running.next_tick() - 1, note: note.into() });
+        let tick = self.next_tick() - 1;
+        self.builder.body_mut().markers.push(Marker { tick, note: note.into() });
     }
 
     /// Whether the next tick's window has closed by this time.

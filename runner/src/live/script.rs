@@ -28,7 +28,7 @@ pub enum PlayError {
 /// What a script made.
 #[derive(Debug)]
 pub struct Played {
-    /// The trace that is played.
+    /// The trace of the match that the script played.
     pub trace: Trace,
     /// Steps that had no effect, in words.
     pub warnings: Vec<String>,
