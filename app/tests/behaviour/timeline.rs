@@ -8,7 +8,7 @@ use netinput::model::Document;
 use netinput::workspaces::Timeline;
 use netinput_analysis::desync::{Outcome, verify};
 use netinput_analysis::edit::Track;
-use netinput_capture::{Captured, Source};
+use netinput_capture::{Captured, EventSource};
 use netinput_formats::devices::Control;
 use netinput_formats::output::Existing;
 use netinput_formats::trace::Trace;
@@ -359,7 +359,7 @@ fn a_take_over_keeps_what_was_played_while_the_game_had_the_keys() {
     window.0.click("Give the game the keys");
     let at = std::time::Instant::now();
     let control = Control::named("keyboard.space");
-    window.0.model().devices.push(Captured { at, source: Source::Keyboard, control, value: 1.0 });
+    window.0.model().devices.push(Captured { at, source: EventSource::Keyboard, control, value: 1.0 });
     while at.elapsed().as_millis() < 150 {
         window.0.harness.step();
     }

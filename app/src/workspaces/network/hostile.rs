@@ -107,7 +107,7 @@ fn mend(model: &Model, shown: &Shown<'_>, forged: &Forged) -> Job<(Schema, Stage
             Some(source) => source.open()?,
             None => Box::new(InputsOnly(header.interface())),
         };
-        game.start(header)?;
+        game.start(&header)?;
         let schema = game.interface().input.clone();
         let stages = Stages::of(&mut *game, InputMap::new(&header.input, &schema).convert(&input))?;
         Ok((schema, stages))
