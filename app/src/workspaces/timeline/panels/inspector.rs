@@ -18,10 +18,10 @@ pub struct Inspector {
     sieve: Sieve,
     lines: Vec<Line>,
     /// What the lines were made from.
-    made_from: Option<(Source, Sieve)>,
+    made_from: Option<(StateOrigin, Sieve)>,
 }
 
-enum Source {
+enum StateOrigin {
     Replayed(Arc<Moment>),
     /// A state that the trace stores.
     Stored(Tick),
@@ -33,9 +33,9 @@ impl Inspector {
         let states = &trace.body.states;
         let stored = states.ticks_in(&(Tick(0)..session.cursor + 1)).next_back().or(states.ticks().next());
         let source = match (session.replay.moment().filter(|_| session.take.is_none()), stored) {
-            (Some(moment), _) => Source::Replayed(moment.clone()),
+            (Some(moment), _) => StateOrigin::Replayed(moment.clone()),
             _ if session.replay.game().is_ok() => return no_moment(ui, session),
-            (None, Some(stored)) => Source::Stored(stored),
+            (None, Some(stored)) => StateOrigin::Stored(stored),
             (None, None) => {
                 return no_game(
                     ui,
@@ -49,32 +49,32 @@ impl Inspector {
         ui.horizontal(|ui| {
             search_field(ui, &mut self.sieve.search, "Search the state", ui.available_width() - 176.0);
             match &source {
-                Source::Replayed(moment) => {
+                StateOrigin::Replayed(moment) => {
                     let button = ui.add(Button::new("Changed").quiet().selected(self.sieve.only_changed));
                     self.sieve.only_changed ^=
                         button.on_hover_text("Show only what this tick changed").clicked();
                     ui.label(caption(format!("tick {}", moment.tick)))
                 }
-                Source::Stored(tick) => ui.label(caption(format!("as stored at tick {tick}"))),
+                StateOrigin::Stored(tick) => ui.label(caption(format!("as stored at tick {tick}"))),
             };
         });
         let fresh = self.made_from.as_ref().is_some_and(|(old, sieve)| {
             *sieve == self.sieve
                 && match (old, &source) {
-                    (Source::Replayed(old), Source::Replayed(new)) => Arc::ptr_eq(old, new),
-                    (Source::Stored(old), Source::Stored(new)) => old == new,
+                    (StateOrigin::Replayed(old), StateOrigin::Replayed(new)) => Arc::ptr_eq(old, new),
+                    (StateOrigin::Stored(old), StateOrigin::Stored(new)) => old == new,
                     _ => false,
                 }
         });
         if !fresh {
             self.lines = match &source {
-                Source::Replayed(moment) => tree::lines(
+                StateOrigin::Replayed(moment) => tree::lines(
                     Some(&moment.before),
                     &moment.after,
                     moment.systems.as_deref().unwrap_or_default(),
                     &self.sieve,
                 ),
-                &Source::Stored(tick) => {
+                &StateOrigin::Stored(tick) => {
                     let state =
                         states.get(tick).unwrap_or_else(|error| Some(Arc::new(error.to_string().into())));
                     tree::lines(None, &state.unwrap_or_default(), &[], &self.sieve)
@@ -100,7 +100,9 @@ impl Inspector {
 }
 
 fn show_line(ui: &Ui, session: &mut Session, line: &Line, response: &Response) {
-    let (palette, painter, rect) = (Palette::of(ui), ui.painter(), response.rect);
+    let palette = Palette::of(ui);
+    let painter = ui.painter();
+    let rect = response.rect;
     let look = if line.changed { ValueStyle::Changed } else { ValueStyle::Sent };
     let spoken = || format!("{} = {}{}", line.path, look.sign(), line.value);
     response.widget_info(|| {
@@ -110,8 +112,9 @@ fn show_line(ui: &Ui, session: &mut Session, line: &Line, response: &Response) {
             if line.open.is_some() { line.path.clone() } else { spoken() },
         )
     });
-    let (mut left, mut right, y) =
-        (rect.left() + 16.0 + 12.0 * line.depth as f32, rect.right() - 4.0, rect.center().y);
+    let mut left = rect.left() + 16.0 + 12.0 * line.depth as f32;
+    let mut right = rect.right() - 4.0;
+    let y = rect.center().y;
     match line.open {
         Some(open) => fold_mark(painter, pos2(left - 9.0, y), open, palette.weak),
         None if plotted(&line.value).is_some() && session.replay.game().is_ok() => {
@@ -160,7 +163,8 @@ fn show_line(ui: &Ui, session: &mut Session, line: &Line, response: &Response) {
 }
 
 fn pin_button(ui: &Ui, session: &mut Session, path: &str, center: egui::Pos2, line: &Response) {
-    let (palette, pinned) = (Palette::of(ui), session.replay.pins().iter().any(|pin| pin == path));
+    let palette = Palette::of(ui);
+    let pinned = session.replay.pins().iter().any(|pin| pin == path);
     let button =
         ui.interact(Rect::from_center_size(center, vec2(18.0, 18.0)), line.id.with("pin"), Sense::CLICK);
     button.widget_info(|| WidgetInfo::selected(Role::Button, true, pinned, format!("Plot {path}")));
