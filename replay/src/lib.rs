@@ -21,8 +21,8 @@ pub mod game {
 
 #[doc(no_inline)]
 pub use netinput_analysis::{desync, findings, netcode};
-#[doc(no_inline)]
-pub use netinput_runner::IgnoredPaths;
 #[doc(inline)]
 pub use netinput_runner::game::rust::{RustGame, Saves, Turn};
+#[doc(no_inline)]
+pub use netinput_runner::{IgnoredPaths, progress};
 pub use rust_game::{main, verify_traces};

@@ -3,7 +3,8 @@
 //! Every kind of game stands behind [`game::Game`], and [`choice`] says which one a trace is of. Only a
 //! [`Match`] steps a game, after its inputs have been through the [`pipeline`]. A [`live`] session
 //! feeds a match from devices, bots and scripts, and a [`Playback`] feeds it from a trace.
-//! [`process`] drives a game in another process, or serves one to it. [`import`] opens a trace, or makes one from a log.
+//! [`process`] drives a game in another process, or serves one to it.
+//! [`import`] opens a trace, or makes one from a log. Long work reports its [`progress`].
 //!
 //! The `lang` feature runs games written in the game language, and brings in wasmtime. The `devices`
 //! feature adds `playtest`, which records another program and needs udev and X11 on Linux.
@@ -20,6 +21,7 @@ pub mod playback;
 #[cfg(feature = "devices")]
 pub mod playtest;
 pub mod process;
+pub mod progress;
 
 pub use match_in_progress::{Match, TickEvents};
 pub use netinput_formats::state::IgnoredPaths;

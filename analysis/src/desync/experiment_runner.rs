@@ -9,11 +9,12 @@ use netinput_formats::state::Comparison;
 use netinput_formats::trace::{Checksums, History, Request, Trace};
 use netinput_formats::{Checksum, Tick, Value};
 use netinput_runner::game::{GameError, GameSource};
+use netinput_runner::progress::{Progress, Watcher};
 use netinput_runner::{IgnoredPaths, Match, Playback};
 
+use super::SearchError;
 use super::changed::source_differs;
 use super::stored::{checksums_cover_ignored, comparison_for, one_state_a_tick};
-use super::{SearchError, Watcher, tell};
 
 /// Ticks between two words with the watcher, and between two looks at a process's checksums.
 pub(super) const STRIDE: u64 = 2048;
@@ -196,10 +197,9 @@ impl<'a> ExperimentRunner<'a> {
     pub fn passing(&self, stage: &str, tick: Tick, end: Tick) -> Result<(), SearchError> {
         let first = self.trace.body.ticks.start;
         if (tick - first).is_multiple_of(STRIDE) {
-            tell(self.watcher, stage, tick - first, end - first)
-        } else {
-            Ok(())
+            self.watcher.report(Progress::through(stage, &(first..end), tick))?;
         }
+        Ok(())
     }
 
     /// Runs the ticks before `end`, and visits each in order, after the last step that runs it.

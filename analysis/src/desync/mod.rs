@@ -25,7 +25,7 @@ mod verdict;
 mod verify;
 mod wording;
 
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 
 pub use experiment_runner::RunKind;
 pub use finding::{Cause, Finding};
@@ -35,6 +35,7 @@ use netinput_formats::text::printable;
 use netinput_formats::trace::Trace;
 use netinput_formats::{Tick, limits};
 use netinput_runner::game::{GameError, GameSource};
+use netinput_runner::progress::Cancelled;
 pub use peers::{diff, diff_watched};
 pub use shrink::{Extent, Shrunk, Size, shrink};
 pub use side::{Side, SideSeeker};
@@ -113,32 +114,17 @@ pub enum SearchError {
     Copy(String),
     /// The watcher asked to stop.
     #[error("the search was cancelled")]
-    Cancelled,
+    Cancelled(Cancelled),
 }
 
 fn span(ticks: &Range<Tick>) -> String {
     if ticks.is_empty() { "no ticks".into() } else { format!("ticks {} to {}", ticks.start, ticks.end - 1) }
 }
 
-/// How far one stage of a search has come.
-#[derive(Clone, Copy, Debug)]
-pub struct Progress<'a> {
-    /// What is being done, in a few words.
-    pub stage: &'a str,
-    /// How much of it is done.
-    pub done: u64,
-    /// How much of it there is.
-    pub total: u64,
-}
-
-/// Is told of progress every few thousand ticks, and cancels the search by breaking.
-pub type Watcher<'a> = &'a (dyn Fn(Progress<'_>) -> ControlFlow<()> + Sync);
-
-/// A watcher that shows nothing and never cancels.
-pub const UNWATCHED: Watcher<'static> = &|_| ControlFlow::Continue(());
-
-fn tell(watcher: Watcher<'_>, stage: &str, done: u64, total: u64) -> Result<(), SearchError> {
-    watcher(Progress { stage, done, total }).continue_value().ok_or(SearchError::Cancelled)
+impl From<Cancelled> for SearchError {
+    fn from(cancelled: Cancelled) -> Self {
+        Self::Cancelled(cancelled)
+    }
 }
 
 impl SearchError {

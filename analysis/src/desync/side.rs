@@ -8,10 +8,11 @@ use netinput_formats::trace::Trace;
 use netinput_formats::{Tick, Value};
 use netinput_runner::Match;
 use netinput_runner::game::{GameError, SharedGame};
+use netinput_runner::progress::{Progress, UNWATCHED, Watcher};
 
 use super::experiment_runner::{ExperimentRunner, STRIDE};
 use super::stored::one_state_a_tick;
-use super::{Desync, RunKind, SearchError, Watcher, changed, tell};
+use super::{Desync, RunKind, SearchError, changed};
 use crate::seek::{DEFAULT_BUDGET, Seeker};
 
 /// A trace, and one way of running it. Unless it is [seeking](Side::seeking), every call runs it from
@@ -78,7 +79,7 @@ impl<'a> Side<'a> {
     /// The state before the first tick, where that is known.
     pub fn start_state(&self) -> Result<Option<Value>, SearchError> {
         let Some(game) = &self.game else { return Ok(self.trace.header.start.state.clone()) };
-        let runner = ExperimentRunner::new(self.trace, &**game, super::UNWATCHED).isolated();
+        let runner = ExperimentRunner::new(self.trace, &**game, UNWATCHED).isolated();
         Ok(Some(runner.play(self.run, self.trace.ticks().start, |_, _| Ok(()))?.game().state()?))
     }
 
@@ -184,7 +185,11 @@ impl<'a> Side<'a> {
         for tick in Tick::each(ticks.start.max(held.start)..end) {
             while !seeker.approach(tick + 1, STRIDE)? {
                 done += STRIDE;
-                tell(watcher, self.run.label(), done.min(end - held.start), end - held.start)?;
+                watcher.report(Progress {
+                    stage: self.run.label(),
+                    done: done.min(end - held.start),
+                    total: end - held.start,
+                })?;
             }
             look(seeker.seek(tick + 1)?, tick)?;
         }

@@ -1,14 +1,13 @@
 //! Playing a trace's inputs over many simulated links, to find one on which a peer desyncs.
 
-use std::ops::ControlFlow;
-
 use netinput_formats::trace::{Checksums, History, Trace};
 use netinput_formats::{PlayerId, PlayerSet};
 use netinput_runner::game::GameSource;
+use netinput_runner::progress::{Progress, Watcher};
 
 use super::experiment_runner::ExperimentRunner;
 use super::hunt::inputs_alone;
-use super::{Check, Hunt, Progress, RunKind, SearchError, Watcher};
+use super::{Check, Hunt, RunKind, SearchError};
 use crate::netcode::{Mode, NetcodeError, Outcome, Settings, simulate_watched};
 
 /// How many links a sweep tries unless told otherwise.
@@ -44,8 +43,9 @@ pub fn sweep(
     };
     for seed in 0..seeds {
         let stage = format!("link {} of {seeds}", seed + 1);
-        let overall =
-            |_: Progress<'_>| watcher(Progress { stage: &stage, done: seed.into(), total: seeds.into() });
+        let overall = |_: Progress<'_>| {
+            watcher.report(Progress { stage: &stage, done: seed.into(), total: seeds.into() })
+        };
         let outcome = histories(&inputs, seed, &overall)?;
         let (was, now) = (&confirmed.body, &outcome.confirmed.body);
         // A link that cuts a player off changes the match itself.
@@ -103,10 +103,8 @@ fn histories(inputs: &Trace, seed: u32, watcher: Watcher<'_>) -> Result<Outcome,
     let peers: Vec<PlayerId> = settings.peers(inputs.players()).iter().collect();
     let keep: PlayerSet =
         peers.iter().cycle().skip(2 * seed as usize % peers.len().max(1)).take(2).copied().collect();
-    let mut progress =
-        |_| -> ControlFlow<()> { watcher(Progress { stage: "simulating", done: 0, total: 0 }) };
-    match simulate_watched(inputs, None, &Settings { keep, ..settings }, &mut progress) {
-        Err(NetcodeError::Cancelled) => Err(SearchError::Cancelled),
+    match simulate_watched(inputs, None, &Settings { keep, ..settings }, watcher) {
+        Err(NetcodeError::Cancelled(cancelled)) => Err(cancelled.into()),
         outcome => Ok(outcome?),
     }
 }

@@ -7,10 +7,11 @@ use netinput_formats::input::{Command, Frame, Inputs, Presence};
 use netinput_formats::trace::{History, Request, Trace};
 use netinput_formats::{Checksum, PlayerSet, SlotSet, Tick, limits};
 use netinput_runner::game::{Game, GameError, GameSource, SaveId};
+use netinput_runner::progress::{Progress, Watcher};
 
 use super::experiment_runner::{ExperimentRunner, Measure};
 use super::hunt::inputs_alone;
-use super::{Check, Hunt, RunKind, SearchError, Watcher};
+use super::{Check, Hunt, RunKind, SearchError};
 
 /// How far a sync test rolls back unless told otherwise: all of a prediction window of 8.
 pub const DEFAULT_DISTANCE: u32 = 7;
@@ -110,7 +111,7 @@ fn first_failure(
     let mut rounds = start..start;
     while rounds.end <= end {
         rounds = rounds.end..(end + 1).min(rounds.end + BATCH.div_ceil(schedule.distance));
-        super::tell(runner.watcher, "rolling back", rounds.start - start, end - start)?;
+        runner.watcher.report(Progress::through("rolling back", &schedule.ticks, rounds.start))?;
         for round in Tick::each(rounds.clone()) {
             let moves_on = schedule.moves_on(round);
             if round == end {

@@ -11,6 +11,7 @@ use netinput_formats::trace::{Checksums, Trace};
 use netinput_runner::Playback;
 use netinput_runner::game::{GameError, GameSource};
 use netinput_runner::playback::{InputMap, resample};
+use netinput_runner::progress::{UNWATCHED, Watcher};
 
 use super::experiment_runner::{ExperimentRunner, Measure};
 use super::inert::{checksum_changes, inputs_change, state_changes};
@@ -19,9 +20,7 @@ use super::stored::{
     HASH_COVERS_IGNORED, ONLY_STATES_DIFFER, binding_checksums, checksums_cover_ignored, state_ticks,
 };
 use super::wording::listed;
-use super::{
-    Check, Desync, Finding, RunKind, SearchError, UNWATCHED, Verdict, Watcher, changed, experiments,
-};
+use super::{Check, Desync, Finding, RunKind, SearchError, Verdict, changed, experiments};
 
 /// Replays a trace on a game, and where they part, finds out why.
 ///

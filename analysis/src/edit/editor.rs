@@ -7,9 +7,10 @@ use netinput_formats::input::Command;
 use netinput_formats::trace::{Change, Checksums, History, Marker, Span, States, Trace};
 use netinput_formats::{Slot, Tick};
 use netinput_runner::game::GameSource;
+use netinput_runner::progress::Watcher;
 
 use super::track::Splice;
-use super::{Edit, EditError, InputsFrom, Progress, Take, Track, overlap, rerecord};
+use super::{Edit, EditError, InputsFrom, Take, Track, overlap, rerecord};
 
 /// A trace and the changes made to it. Whoever else holds the trace keeps it as it was.
 pub struct Editor {
@@ -118,9 +119,9 @@ impl Draft {
 
     /// The trace to save. If no input was edited it keeps its recorded checksums, and so its desync.
     /// Otherwise the game records it again. With no game, only the ticks before the edits can be verified.
-    pub fn finish(&self, game: Option<&dyn GameSource>, progress: Progress<'_>) -> Result<Trace, EditError> {
+    pub fn finish(&self, game: Option<&dyn GameSource>, watcher: Watcher<'_>) -> Result<Trace, EditError> {
         match game.filter(|_| self.edited_from.is_some()) {
-            Some(game) => rerecord(&self.trace, game, InputsFrom::Stored, progress),
+            Some(game) => rerecord(&self.trace, game, InputsFrom::Stored, watcher),
             None => Ok(Trace::clone(&self.trace)),
         }
     }

@@ -30,13 +30,14 @@ mod take_over;
 mod track;
 mod trim;
 
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 
 pub use editor::{Changed, Draft, Editor};
 pub use names::{Rename, gained_names, is_within, lost_names, renamed};
 use netinput_formats::Tick;
 use netinput_formats::input::Word;
 use netinput_runner::game::GameError;
+use netinput_runner::progress::Cancelled;
 pub use rerecord::{InputsFrom, rerecord};
 pub use retime::retime;
 pub use take_over::{Take, TakeOver};
@@ -67,9 +68,9 @@ pub enum EditError {
     /// The game stopped.
     #[error(transparent)]
     Game(#[from] GameError),
-    /// The caller's [`Progress`] asked to stop.
-    #[error("cancelled")]
-    Cancelled,
+    /// The watcher asked to stop.
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
     /// The range holds none of the trace's ticks.
     #[error("the range holds none of the trace's ticks")]
     NoTicks,
@@ -84,21 +85,8 @@ pub enum EditError {
     Departs(Tick),
 }
 
-/// Is told how far long work has come, from 0 to 1, and can stop it.
-pub type Progress<'a> = &'a mut dyn FnMut(f32) -> ControlFlow<()>;
-
-/// A [`Progress`] for work that nobody watches: pass `&mut unwatched`.
-pub fn unwatched(_: f32) -> ControlFlow<()> {
-    ControlFlow::Continue(())
-}
-
 /// Ticks of work between reports of progress.
 const STRIDE: u64 = 2048;
-
-fn report(progress: Progress<'_>, reached: Tick, ticks: &Range<Tick>) -> Result<(), EditError> {
-    let done = (reached - ticks.start) as f32 / (ticks.end - ticks.start).max(1) as f32;
-    if progress(done).is_break() { Err(EditError::Cancelled) } else { Ok(()) }
-}
 
 /// The ticks that two ranges share, which may be none.
 pub fn overlap(a: &Range<Tick>, b: &Range<Tick>) -> Range<Tick> {

@@ -8,9 +8,10 @@ use netinput_formats::{PlayerSet, Slot, SlotSet, Tick};
 use netinput_runner::Playback;
 use netinput_runner::game::{Game, GameError, GameSource};
 use netinput_runner::playback::{InputMap, Sampler, resample};
+use netinput_runner::progress::{Progress, Watcher};
 
 use super::editor::mark;
-use super::{EditError, Progress, STRIDE, report};
+use super::{EditError, STRIDE};
 
 /// Where [`rerecord`] takes the inputs from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,17 +31,17 @@ pub fn rerecord(
     trace: &Trace,
     source: &dyn GameSource,
     inputs: InputsFrom,
-    progress: Progress<'_>,
+    watcher: Watcher<'_>,
 ) -> Result<Trace, EditError> {
     let mut game = source.open()?;
     let mut trace = by_name(trace, source, &*game);
     if !trace.body.sampled.is_empty() {
         match inputs {
             InputsFrom::Stored => excuse_samples(&mut trace, &mut *game)?,
-            InputsFrom::Devices => sample_again(&mut trace, &mut *game, &mut |_| progress(0.0))?,
+            InputsFrom::Devices => sample_again(&mut trace, &mut *game, watcher)?,
         }
     }
-    record_match(&mut trace, game, progress)?;
+    record_match(&mut trace, game, watcher)?;
     Ok(trace)
 }
 
@@ -95,7 +96,7 @@ pub(super) fn excuse_samples(trace: &mut Trace, game: &mut dyn Game) -> Result<(
     }
 }
 
-fn sample_again(trace: &mut Trace, game: &mut dyn Game, progress: Progress<'_>) -> Result<(), EditError> {
+fn sample_again(trace: &mut Trace, game: &mut dyn Game, watcher: Watcher<'_>) -> Result<(), EditError> {
     let Trace { header, body, .. } = trace;
     game.start(header)?;
     let mut held = Inputs::filled(&header.input.defaults());
@@ -122,7 +123,8 @@ fn sample_again(trace: &mut Trace, game: &mut dyn Game, progress: Progress<'_>) 
             commands[first_command..].sort_by_key(|command| command.player);
         }
         if tick.0.is_multiple_of(STRIDE) {
-            report(progress, tick, &body.ticks)?;
+            // Only the match that follows counts as progress, but this can be cancelled too.
+            watcher.report(Progress { stage: "sampling", done: 0, total: 1 })?;
         }
     }
     if inputs != body.inputs || commands != body.commands {
@@ -132,7 +134,7 @@ fn sample_again(trace: &mut Trace, game: &mut dyn Game, progress: Progress<'_>) 
 }
 
 /// Runs the match, and replaces everything that the trace says of its states.
-fn record_match(trace: &mut Trace, game: Box<dyn Game>, progress: Progress<'_>) -> Result<(), EditError> {
+fn record_match(trace: &mut Trace, game: Box<dyn Game>, watcher: Watcher<'_>) -> Result<(), EditError> {
     let ticks = trace.ticks();
     let mut playback = Playback::new(game, &*trace)?;
     let start = &trace.header.start;
@@ -148,7 +150,7 @@ fn record_match(trace: &mut Trace, game: Box<dyn Game>, progress: Progress<'_>) 
         {
             states.push(tick, state).map_err(GameError::from)?;
         }
-        report(progress, playback.next_tick(), &ticks)?;
+        watcher.report(Progress::through("recording", &ticks, playback.next_tick()))?;
     }
     (trace.header.start.checksum, trace.header.start.state) = (checksum, state);
     (trace.body.checksums, trace.body.states) = (checksums, states);

@@ -5,8 +5,9 @@ use netinput_formats::input::{Inputs, Word};
 use netinput_formats::trace::{Body, InputCursor, InputTracks, Series, Span, Trace};
 use netinput_formats::{PerPlayer, Tick, TickRate, limits};
 use netinput_runner::game::GameSource;
+use netinput_runner::progress::Watcher;
 
-use super::{EditError, InputsFrom, Progress, rerecord};
+use super::{EditError, InputsFrom, rerecord};
 
 /// The trace as this game would have recorded the same play at a tick rate, which may be its own.
 ///
@@ -17,10 +18,10 @@ pub fn retime(
     trace: &Trace,
     source: &dyn GameSource,
     rate: TickRate,
-    progress: Progress<'_>,
+    watcher: Watcher<'_>,
 ) -> Result<Trace, EditError> {
     if rate == trace.header.tick_rate {
-        return rerecord(trace, source, InputsFrom::Devices, progress);
+        return rerecord(trace, source, InputsFrom::Devices, watcher);
     }
     let scale = Scale { from: trace.header.tick_rate.millionths().into(), to: rate.millionths().into() };
     let old = &trace.body;
@@ -55,7 +56,7 @@ pub fn retime(
 
     let mut header = trace.header.clone();
     (header.tick_rate, header.start.first_tick) = (rate, ticks.start);
-    rerecord(&Trace { header, body, complete: true }, source, InputsFrom::Devices, progress)
+    rerecord(&Trace { header, body, complete: true }, source, InputsFrom::Devices, watcher)
 }
 
 #[derive(Clone, Copy)]

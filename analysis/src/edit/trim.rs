@@ -8,10 +8,11 @@ use netinput_formats::trace::{Body, Change, Checksums, History, Request, Setting
 use netinput_formats::{PlayerId, Tick};
 use netinput_runner::Playback;
 use netinput_runner::game::GameSource;
+use netinput_runner::progress::{Progress, Watcher};
 
 use super::editor::mark;
 use super::rerecord::excuse_samples;
-use super::{EditError, Progress, STRIDE, overlap, report};
+use super::{EditError, STRIDE, overlap};
 
 /// Some ticks of a trace, under their own numbers and with their recorded checksums.
 ///
@@ -20,7 +21,7 @@ pub fn trim(
     trace: &Trace,
     source: Option<&dyn GameSource>,
     ticks: Range<Tick>,
-    progress: Progress<'_>,
+    watcher: Watcher<'_>,
 ) -> Result<Trace, EditError> {
     let ticks = overlap(&ticks, &trace.ticks());
     if ticks.is_empty() {
@@ -34,7 +35,7 @@ pub fn trim(
     while playback.next_tick() < ticks.start {
         let end = ticks.start.min(playback.next_tick() + STRIDE);
         playback.checksums_until(end, |tick| recorded.get(tick).is_some(), &mut replayed)?;
-        report(progress, end, &(trace.body.ticks.start..ticks.start))?;
+        watcher.report(Progress::through("replaying", &(trace.body.ticks.start..ticks.start), end))?;
     }
     if let Some(tick) = recorded.compare(&replayed).first_bad {
         return Err(EditError::Departs(tick));

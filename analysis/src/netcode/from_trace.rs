@@ -6,10 +6,11 @@ use std::ops::Range;
 use netinput_formats::trace::{Arrival, InputCursor, Span, Trace, Trouble, in_ticks};
 use netinput_formats::{PlayerSet, Slot, Tick};
 use netinput_runner::TickEvents;
-use netinput_runner::game::GameSource;
+use netinput_runner::game::{GameError, GameSource};
+use netinput_runner::progress::{Progress, UNWATCHED, Watcher};
 
 use super::{NetcodeError, Outcome, Settings, Simulation};
-use crate::edit::{EditError, InputsFrom, Progress, overlap, rerecord, unwatched};
+use crate::edit::{EditError, InputsFrom, overlap, rerecord};
 
 /// Plays a trace's inputs over simulated links. With no game, only the inputs are simulated.
 pub fn simulate(
@@ -17,7 +18,7 @@ pub fn simulate(
     game: Option<&dyn GameSource>,
     settings: &Settings,
 ) -> Result<Outcome, NetcodeError> {
-    simulate_watched(trace, game, settings, &mut unwatched)
+    simulate_watched(trace, game, settings, UNWATCHED)
 }
 
 /// [`simulate`], telling how far it has come.
@@ -25,14 +26,12 @@ pub fn simulate_watched(
     trace: &Trace,
     game: Option<&dyn GameSource>,
     settings: &Settings,
-    progress: Progress<'_>,
+    watcher: Watcher<'_>,
 ) -> Result<Outcome, NetcodeError> {
     let mut feeder = Feeder::new(trace, game, settings.clone())?;
     let ticks = trace.ticks();
     for tick in Tick::each(ticks.clone()).step_by(256) {
-        if progress((tick - ticks.start) as f32 / (ticks.end - ticks.start) as f32).is_break() {
-            return Err(NetcodeError::Cancelled);
-        }
+        watcher.report(Progress::through("Simulating", &ticks, tick))?;
         feeder.run_until(tick)?;
     }
     feeder.finish()
@@ -60,10 +59,10 @@ impl<'a> Feeder<'a> {
         if let Some(game) = game
             && (*game.identity() != trace.header.game || game.open()?.interface().input != trace.header.input)
         {
-            trace = match rerecord(&trace, game, InputsFrom::Stored, &mut unwatched) {
+            trace = match rerecord(&trace, game, InputsFrom::Stored, UNWATCHED) {
                 Ok(today) => Cow::Owned(today),
                 Err(EditError::Game(fault)) => return Err(fault.into()),
-                Err(_) => return Err(NetcodeError::Cancelled),
+                Err(other) => return Err(GameError::Failed(other.to_string()).into()),
             };
         }
         let with_input = trace.body.inputs.columns().filter_map(|(slot, ..)| slot.player());

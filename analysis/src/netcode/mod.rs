@@ -50,6 +50,7 @@ pub use link::{Link, Preset};
 use netinput_formats::wire::WireError;
 use netinput_formats::{Tick, limits};
 use netinput_runner::game::GameError;
+use netinput_runner::progress::Cancelled;
 pub use outcome::{Beat, Disagreement, Outcome, PeerReport, Rates};
 pub use peer_view::{PeerView, Picture};
 pub use settings::{BadSetting, Mode, Settings, Stretch};
@@ -73,7 +74,7 @@ pub enum NetcodeError {
     /// It would keep more than [`limits::SIMULATION_BYTES`], which is given in MiB.
     #[error("the simulation needs more than the limit of {0} MiB: {raise}", raise = limits::HOW_TO_RAISE)]
     TooLarge(u64),
-    /// The caller asked to stop.
-    #[error("cancelled")]
-    Cancelled,
+    /// The watcher asked to stop.
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
 }

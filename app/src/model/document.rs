@@ -12,7 +12,7 @@ use netinput_runner::choice::ChoiceError;
 use netinput_runner::game::{Game, GameError, InputsOnly, SharedGame};
 use netinput_runner::import::{self, Holding, Opened};
 
-use super::{Cancelled, Progress};
+use super::JobStatus;
 
 const NOT_IN_TRACE: &str = "The trace does not hold its game.";
 
@@ -67,25 +67,17 @@ impl Document {
     }
 
     /// Reads a trace, a report or a log, with no game yet. It is slow: call it in a job.
-    pub fn load(path: &Path, progress: &Progress) -> anyhow::Result<Self> {
+    pub fn load(path: &Path, progress: &JobStatus) -> anyhow::Result<Self> {
         Self::load_watched(path, progress, |_| {})
     }
 
     /// [`Document::load`], which shows its first part to `begun` if the trace has more.
     pub(super) fn load_watched(
         path: &Path,
-        progress: &Progress,
+        progress: &JobStatus,
         begun: impl FnOnce(&Trace),
     ) -> anyhow::Result<Self> {
-        let mut begun = Some(begun);
-        let opened = import::open_watched(path, Holding::Whole, &mut |done, so_far| {
-            if let Some(so_far) = so_far.filter(|so_far| so_far.body.tick_count() > 0 && done < 1.0)
-                && let Some(begun) = begun.take()
-            {
-                begun(so_far);
-            }
-            progress.flow(done)
-        });
+        let opened = import::open_previewed(path, Holding::Whole, progress, begun);
         progress.check()?;
         let Opened { trace, notes } = opened.with_context(|| format!("cannot open {}", path.display()))?;
         Ok(Self { notes, ..Self::new(path.into(), Arc::new(trace), Err(NOT_IN_TRACE.into())) })
@@ -121,11 +113,11 @@ impl Document {
 
     /// The trace to write to a file, recorded again by its game if inputs were edited, and a
     /// warning if that could not be done. It is slow: call it in a job.
-    pub fn finished(&self, progress: &Progress) -> anyhow::Result<(Trace, Option<String>)> {
+    pub fn finished(&self, progress: &JobStatus) -> anyhow::Result<(Trace, Option<String>)> {
         let game = self.game.as_deref().ok();
-        let (trace, fault) = match self.draft.finish(game, &mut |done| progress.flow(done)) {
+        let (trace, fault) = match self.draft.finish(game, progress) {
             Ok(trace) => (trace, game.is_none().then(|| "its game is not at hand".into())),
-            Err(EditError::Cancelled) => return Err(Cancelled.into()),
+            Err(EditError::Cancelled(cancelled)) => return Err(cancelled.into()),
             // Edits that stop the game are still worth keeping.
             Err(failure) => (Trace::clone(self.trace()), Some(failure.to_string())),
         };

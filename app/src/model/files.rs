@@ -18,7 +18,7 @@ use super::backup::Edits;
 use super::opening::{Opened, Opening};
 use super::recordings::{self, Claim};
 use super::{
-    Action, Choice, Chosen, Document, FileKind, FilePrompt, Model, Preview, Progress, Question, Tab,
+    Action, Choice, Chosen, Document, FileKind, FilePrompt, JobStatus, Model, Preview, Question, Tab,
     file_name,
 };
 
@@ -94,7 +94,7 @@ impl Model {
     }
 
     /// The trace that is being read, if one is.
-    pub fn opening(&self) -> Option<&Progress> {
+    pub fn opening(&self) -> Option<&JobStatus> {
         self.opening.as_ref().map(|opening| opening.job.progress())
     }
 
@@ -254,7 +254,7 @@ impl Model {
         let prompt =
             FilePrompt::save("Export the inputs", FileKind::CSV, self.beside(&document.path, ".csv"));
         self.ask_path(prompt, move |model, Chosen { path, existing }| {
-            let export = move |progress: &Progress| {
+            let export = move |progress: &JobStatus| {
                 let mut game = document.open_game()?;
                 let written = output::write(&path, existing, |out| {
                     let out = progress.stopping(out);

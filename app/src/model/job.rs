@@ -2,22 +2,17 @@
 
 use std::cell::RefCell;
 use std::io::{self, Write};
-use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
 use anyhow::anyhow;
-
-/// The error of a job that was cancelled. It is never shown.
-#[derive(Clone, Copy, Debug, thiserror::Error)]
-#[error("cancelled")]
-pub struct Cancelled;
+use netinput_runner::progress::{Cancelled, Progress, Watch};
 
 /// How far a job has come, and whether it is still wanted.
 #[derive(Debug)]
-pub struct Progress {
+pub struct JobStatus {
     label: String,
     started: Instant,
     fraction: Mutex<Option<f32>>,
@@ -25,18 +20,14 @@ pub struct Progress {
     ended: AtomicBool,
 }
 
-impl Progress {
-    /// Says how much is done, from 0 to 1, and fails if the job should stop.
-    pub fn report(&self, fraction: f32) -> Result<(), Cancelled> {
-        *self.fraction.lock().unwrap_or_else(PoisonError::into_inner) = Some(fraction);
+impl Watch for JobStatus {
+    fn report(&self, progress: Progress<'_>) -> Result<(), Cancelled> {
+        *self.fraction.lock().unwrap_or_else(PoisonError::into_inner) = Some(progress.fraction());
         self.check()
     }
+}
 
-    /// [`Progress::report`], in the form that the libraries take.
-    pub fn flow(&self, fraction: f32) -> ControlFlow<()> {
-        self.report(fraction).map_or(ControlFlow::Break(()), ControlFlow::Continue)
-    }
-
+impl JobStatus {
     /// Fails if the job should stop.
     pub fn check(&self) -> Result<(), Cancelled> {
         if self.cancelled.load(Ordering::Relaxed) { Err(Cancelled) } else { Ok(()) }
@@ -68,7 +59,7 @@ impl Progress {
     }
 }
 
-struct Stopping<'a, W>(&'a Progress, W);
+struct Stopping<'a, W>(&'a JobStatus, W);
 
 impl<W: Write> Write for Stopping<'_, W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
@@ -84,7 +75,7 @@ impl<W: Write> Write for Stopping<'_, W> {
 /// Work that is under way. Dropping it cancels the work.
 #[derive(Debug)]
 pub struct Job<T> {
-    progress: Arc<Progress>,
+    progress: Arc<JobStatus>,
     result: Option<Receiver<anyhow::Result<T>>>,
 }
 
@@ -106,7 +97,7 @@ impl<T> Job<T> {
     }
 
     /// How far it has come.
-    pub fn progress(&self) -> &Progress {
+    pub fn progress(&self) -> &JobStatus {
         &self.progress
     }
 }
@@ -121,7 +112,7 @@ impl<T> Drop for Job<T> {
 #[derive(Debug)]
 pub struct Jobs {
     ctx: egui::Context,
-    started: RefCell<Vec<Weak<Progress>>>,
+    started: RefCell<Vec<Weak<JobStatus>>>,
 }
 
 impl Jobs {
@@ -130,17 +121,27 @@ impl Jobs {
     }
 
     /// Starts work on a thread of its own. The window draws a frame when it ends.
+    ///
+    /// Work that fails after it was cancelled gives [`Cancelled`], which is never shown.
     pub fn spawn<T: Send + 'static>(
         &self,
         label: impl Into<String>,
-        work: impl FnOnce(&Progress) -> anyhow::Result<T> + Send + 'static,
+        work: impl FnOnce(&JobStatus) -> anyhow::Result<T> + Send + 'static,
     ) -> Job<T> {
-        let (label, started) = (label.into(), Instant::now());
-        let (fraction, cancelled, ended) = Default::default();
-        let progress = Arc::new(Progress { label, started, fraction, cancelled, ended });
+        let progress = Arc::new(JobStatus {
+            label: label.into(),
+            started: Instant::now(),
+            fraction: Mutex::default(),
+            cancelled: AtomicBool::new(false),
+            ended: AtomicBool::new(false),
+        });
         self.started.borrow_mut().push(Arc::downgrade(&progress));
         let (sender, result) = mpsc::channel();
-        let (shared, ctx) = (Arc::clone(&progress), self.ctx.clone());
+        let shared = Arc::clone(&progress);
+        let ctx = self.ctx.clone();
+        let work = |status: &JobStatus| {
+            work(status).or_else(|error| status.check().map_err(Into::into).and(Err(error)))
+        };
         std::thread::spawn(move || {
             // After a panic the channel closes with nothing in it, which `poll` reports.
             let made = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work(&shared)));
@@ -153,7 +154,7 @@ impl Jobs {
     }
 
     /// The jobs that have neither ended nor been cancelled, oldest first.
-    pub fn running(&self) -> Vec<Arc<Progress>> {
+    pub fn running(&self) -> Vec<Arc<JobStatus>> {
         let mut started = self.started.borrow_mut();
         started.retain(|job| job.upgrade().is_some_and(|job| !job.ended.load(Ordering::Acquire)));
         started.iter().filter_map(Weak::upgrade).filter(|job| job.check().is_ok()).collect()

@@ -9,10 +9,11 @@ use anyhow::Context as _;
 use netinput_formats::TickRate;
 use netinput_runner::choice::Chooser;
 use netinput_runner::game::{self, SharedGame};
+use netinput_runner::progress::Cancelled;
 use notify::{RecursiveMode, Watcher as _};
 
 use super::live::GameOrigin;
-use super::{Cancelled, Job, Live, Model, Tab, file_name};
+use super::{Job, Live, Model, Tab, file_name};
 
 /// An editor saves in several steps, and the file is whole only after the last.
 const SETTLE: Duration = Duration::from_millis(80);

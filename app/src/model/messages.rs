@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::Cancelled;
+use netinput_runner::progress::Cancelled;
 
 const MOST_SHOWN: usize = 4;
 

@@ -28,7 +28,7 @@ pub use devices::{Devices, viewer};
 pub use document::{Document, Revision, file_name};
 pub use file_prompt::{Chosen, FileKind, FilePrompt};
 pub use games::Games;
-pub use job::{Cancelled, Job, Jobs, Progress};
+pub use job::{Job, JobStatus, Jobs};
 pub use live::Live;
 pub use messages::{Message, Messages, Severity};
 pub use playtest::PlaytestChoice;

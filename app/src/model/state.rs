@@ -8,7 +8,7 @@ use netinput_formats::{PlayerId, Tick};
 use super::backup::Backups;
 use super::opening::Opening;
 use super::{
-    Chosen, Devices, Document, FilePrompt, Games, Jobs, Live, Messages, Progress, Recordings,
+    Chosen, Devices, Document, FilePrompt, Games, JobStatus, Jobs, Live, Messages, Recordings,
     RunningPlaytest, Tab,
 };
 
@@ -83,7 +83,7 @@ impl Model {
     pub fn run<T: Send + 'static>(
         &mut self,
         label: impl Into<String>,
-        work: impl FnOnce(&Progress) -> anyhow::Result<T> + Send + 'static,
+        work: impl FnOnce(&JobStatus) -> anyhow::Result<T> + Send + 'static,
         then: impl FnOnce(&mut Self, T) + 'static,
     ) {
         let pending = self.spawn_pending(label, work, |model, result| {
@@ -97,7 +97,7 @@ impl Model {
     pub(super) fn spawn_pending<T: Send + 'static>(
         &self,
         label: impl Into<String>,
-        work: impl FnOnce(&Progress) -> anyhow::Result<T> + Send + 'static,
+        work: impl FnOnce(&JobStatus) -> anyhow::Result<T> + Send + 'static,
         then: impl FnOnce(&mut Self, anyhow::Result<T>) + 'static,
     ) -> Pending {
         let mut job = self.jobs.spawn(label, work);

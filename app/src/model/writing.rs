@@ -6,15 +6,16 @@ use std::time::Duration;
 use netinput_formats::trace::TraceReader;
 use netinput_runner::game;
 use netinput_runner::import::is_log;
+use netinput_runner::progress::Cancelled;
 
-use super::{Cancelled, FileKind, FilePrompt, Model, Progress, file_name};
+use super::{FileKind, FilePrompt, JobStatus, Model, file_name};
 
 impl Model {
     /// [`Model::run`], for work that writes a file. The window does not close before it has ended.
     pub fn write<T: Send + 'static>(
         &mut self,
         label: impl Into<String>,
-        work: impl FnOnce(&Progress) -> anyhow::Result<T> + Send + 'static,
+        work: impl FnOnce(&JobStatus) -> anyhow::Result<T> + Send + 'static,
         then: impl FnOnce(&mut Self, T) + 'static,
     ) {
         let pending = self.spawn_pending(label, work, |model, result| {

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use egui::{Align, Align2, Area, Frame, Id, Label, Layout, Order, ProgressBar, Sense, Ui, Vec2, vec2};
 
-use crate::model::{Model, Progress, Severity, Tab, file_name};
+use crate::model::{JobStatus, Model, Severity, Tab, file_name};
 use crate::theme::{Icon, Palette, caption, number};
 use crate::widgets::{Button, keycap};
 use crate::workspaces::Cx;
@@ -65,7 +65,7 @@ fn icon(ui: &mut Ui, icon: Icon, color: egui::Color32) {
     icon.paint(ui.painter(), rect.center(), 12.0, color);
 }
 
-fn progress(ui: &mut Ui, job: &Progress) {
+fn progress(ui: &mut Ui, job: &JobStatus) {
     if ui.add(Button::icon_only(Icon::Close, "Cancel").quiet()).clicked() {
         job.cancel();
     }

@@ -2,7 +2,7 @@
 
 use egui::{Align2, Frame, Id, LayerId, Order, ProgressBar, Sense, Stroke, StrokeKind, Ui};
 
-use crate::model::{Model, Preview, Progress, file_name};
+use crate::model::{JobStatus, Model, Preview, file_name};
 use crate::theme::{Icon, Palette, caption, strong, strong_font};
 use crate::widgets::{self, Button};
 use crate::workspaces::Cx;
@@ -35,7 +35,7 @@ pub(super) fn no_trace(ui: &mut Ui, cx: &mut Cx<'_>) {
     });
 }
 
-fn loading(ui: &mut Ui, opening: &Progress, preview: Option<&Preview>) {
+fn loading(ui: &mut Ui, opening: &JobStatus, preview: Option<&Preview>) {
     let words = 70.0;
     ui.vertical_centered(|ui| {
         ui.add_space(((ui.available_height() - Preview::SIZE.y - words) / 2.0).max(12.0));

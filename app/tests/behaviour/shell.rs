@@ -9,6 +9,7 @@ use netinput_formats::trace::{Header, Marker, Trace};
 use netinput_formats::{PlayerId, Tick, TickRate};
 use netinput_runner::game::load_declared;
 use netinput_runner::live::play_script;
+use netinput_runner::progress::{Progress, Watch as _};
 
 use crate::rig::{Simulated, wait_for};
 
@@ -137,7 +138,7 @@ fn a_slow_job_shows_in_the_status_bar_and_cancelling_it_is_no_error() {
     let mut window = with_trace_open();
     let mut job = window.model().jobs.spawn("Counting sheep", |progress| -> anyhow::Result<()> {
         loop {
-            progress.report(0.5)?;
+            progress.report(Progress { stage: "counting", done: 1, total: 2 })?;
             std::thread::sleep(std::time::Duration::from_millis(5));
         }
     });

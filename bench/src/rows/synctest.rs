@@ -6,11 +6,12 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::ensure;
 use ggrs::{GgrsRequest, SessionBuilder};
-use netinput_analysis::desync::{UNWATCHED, synctest};
+use netinput_analysis::desync::synctest;
 use netinput_formats::Value;
 use netinput_formats::trace::Trace;
 use netinput_replay::{RustGame, Saves, Turn};
 use netinput_runner::game::rust::source;
+use netinput_runner::progress::UNWATCHED;
 
 use crate::measure::{Row, Unit, best_of};
 use crate::workload::{Input, Scale, Workload, World};

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use netinput_analysis::desync::{self, DifferenceKind, SearchError, UNWATCHED, diff, verify};
+use netinput_analysis::desync::{self, DifferenceKind, SearchError, diff, verify};
 use netinput_analysis::edit::{self, InputsFrom};
 use netinput_formats::output::Existing;
 use netinput_formats::state::StateRules;
@@ -11,6 +11,7 @@ use netinput_formats::{Tick, Value};
 use netinput_replay::game::rust::source;
 use netinput_runner::Playback;
 use netinput_runner::process::serve_over;
+use netinput_runner::progress::UNWATCHED;
 use serde_json::json;
 
 use crate::market::{Market, TICKS, Trading, record};
@@ -103,17 +104,16 @@ fn a_served_game_follows_the_rules_that_it_is_started_with() {
 #[test]
 fn trimming_keeps_a_traces_rules_and_recording_it_again_gives_it_todays() {
     let game = source::<Trading<false>>();
-    let trimmed = edit::trim(&format_1(), Some(&*game), Tick(15)..Tick(TICKS), &mut edit::unwatched).unwrap();
+    let trimmed = edit::trim(&format_1(), Some(&*game), Tick(15)..Tick(TICKS), UNWATCHED).unwrap();
     assert_eq!(trimmed.header.game.state_rules, StateRules::Format1);
     assert_verifies::<false>(&trimmed, TICKS - 15);
-    let again = edit::rerecord(&trimmed, &*game, InputsFrom::Stored, &mut edit::unwatched).unwrap();
+    let again = edit::rerecord(&trimmed, &*game, InputsFrom::Stored, UNWATCHED).unwrap();
     assert_eq!(again.header.game.state_rules, StateRules::Format2);
     assert_verifies::<false>(&again, TICKS - 15);
     assert!(desync::synctest(&format_1(), &*game, 3, UNWATCHED).unwrap().verdict.is_ok());
 
     let by_order = recorded(0, true, |_, _| {});
-    let trimmed =
-        edit::trim(&by_order, Some(&*source::<Trading<true>>()), Tick(15)..Tick(TICKS), &mut edit::unwatched);
+    let trimmed = edit::trim(&by_order, Some(&*source::<Trading<true>>()), Tick(15)..Tick(TICKS), UNWATCHED);
     assert_verifies::<true>(&trimmed.unwrap(), TICKS - 15);
 }
 

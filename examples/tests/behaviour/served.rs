@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use netinput_analysis::desync::{UNWATCHED, differences, synctest, verify};
+use netinput_analysis::desync::{differences, synctest, verify};
 use netinput_examples::coins::Coins;
 use netinput_formats::Tick;
 use netinput_formats::trace::Trace;
@@ -10,6 +10,7 @@ use netinput_replay::game::rust;
 use netinput_runner::Playback;
 use netinput_runner::game::SharedGame;
 use netinput_runner::process::{Launch, Program};
+use netinput_runner::progress::UNWATCHED;
 
 use crate::plain_game::{TRACE, record};
 

@@ -7,7 +7,8 @@ use netinput_analysis::desync::{Check, Verdict, diff_watched};
 use super::Exit;
 use super::context::{Context, open_trace};
 use super::game_args::GameArgs;
-use super::search::{conclude, watched};
+use super::progress::watched;
+use super::search::conclude;
 
 /// Finds where two peers' traces part. It needs no game
 ///

@@ -28,7 +28,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
     args.output.check(vec![args.log.clone()])?;
-    let imported = import(&args.log, &mut progress::reading);
+    let imported = import(&args.log, progress::NOTED);
     let Opened { trace, notes } = imported.with_context(|| format!("cannot import {}", shown(&args.log)))?;
     args.output.save(&trace)?;
     let body = &trace.body;

@@ -1,12 +1,10 @@
 //! Showing that a long command is getting on: a bar on a terminal, and a line now and then elsewhere.
 
-use std::ops::ControlFlow;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle, WeakProgressBar};
-use netinput_analysis::desync::{Progress, Watcher};
-use netinput_formats::trace::Trace;
+use netinput_runner::progress::{Cancelled, Progress, Watcher};
 
 use super::console;
 
@@ -26,19 +24,20 @@ fn latest() -> MutexGuard<'static, Latest> {
 }
 
 /// A watcher for work that has no bar of its own, and that shows only if it takes long.
-pub const NOTED: Watcher<'static> = &|progress| {
-    note(progress);
-    ControlFlow::Continue(())
+pub const NOTED: Watcher<'static> = &|Progress { stage, done, total }: Progress<'_>| {
+    latest().stage = Some(format!("{stage} {done}/{total}"));
+    Ok(())
 };
 
-/// Keeps how far some work has come, for the next line.
-pub fn note(Progress { stage, done, total }: Progress<'_>) {
-    latest().stage = Some(format!("{stage} {done}/{total}"));
-}
-
-/// The same as [`NOTED`], for a recording that is being opened.
-pub fn reading(done: f32, _: Option<&Trace>) -> ControlFlow<()> {
-    NOTED(Progress { stage: "reading", done: (done * 100.0) as u64, total: 100 })
+/// Runs some work under a progress bar, and cancels it once `stopped` says so.
+pub fn watched<T>(stopped: impl Fn() -> bool + Sync, work: impl FnOnce(Watcher<'_>) -> T) -> T {
+    let bar = bar(0);
+    work(&|Progress { stage, done, total }: Progress<'_>| {
+        bar.set_message(stage.to_owned());
+        bar.set_length(total);
+        bar.set_position(done);
+        if stopped() { Err(Cancelled) } else { Ok(()) }
+    })
 }
 
 /// A bar that shows only on a terminal, and leaves nothing behind.

@@ -1,28 +1,18 @@
-//! What the commands that search for a desync share: their progress bar, verdict and reproducing trace.
+//! What the commands that search for a desync share: their verdict and reproducing trace.
 
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use netinput_analysis::desync::{Hunt, Progress, SearchError, Verdict, Watcher};
+use netinput_analysis::desync::{Hunt, SearchError, Verdict};
 use netinput_formats::output::Existing;
 use netinput_formats::trace::Trace;
 use netinput_runner::game::GameSource;
 use netinput_runner::overwrite;
+use netinput_runner::progress::Watcher;
 
 use super::context::{Context, open_trace};
 use super::game_args::GameArgs;
-use super::{Exit, console, progress};
-
-/// Runs a search under a progress bar, until `stopped` says otherwise.
-pub fn watched<T>(stopped: impl Fn() -> bool + Sync, search: impl FnOnce(Watcher<'_>) -> T) -> T {
-    let bar = progress::bar(0);
-    search(&|Progress { stage, done, total }| {
-        bar.set_message(stage.to_owned());
-        bar.set_length(total);
-        bar.set_position(done);
-        if stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    })
-}
+use super::progress::watched;
+use super::{Exit, console};
 
 /// Prints a verdict. In JSON an error is a verdict too, so that a script always has a line to read.
 pub fn conclude(verdict: anyhow::Result<Verdict>, trace: &Path, json: bool) -> anyhow::Result<Exit> {

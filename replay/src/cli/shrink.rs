@@ -7,7 +7,7 @@ use netinput_analysis::desync::{Extent, Shrunk, shrink};
 
 use super::context::{Context, Output, open_trace, shown};
 use super::game_args::GameArgs;
-use super::search::watched;
+use super::progress::watched;
 use super::{Exit, console};
 
 /// Writes the smallest trace that fails the same way

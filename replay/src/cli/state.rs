@@ -5,13 +5,13 @@ use std::io::{self, BufWriter};
 use std::path::PathBuf;
 
 use anyhow::{anyhow, ensure};
-use netinput_analysis::desync::Progress;
 use netinput_formats::game::{FieldChange, SystemRun};
 use netinput_formats::state::Plain;
 use netinput_formats::text::printable;
 use netinput_formats::trace::{Digest, Trace};
 use netinput_formats::{PlayerIds, Slot, Tick, Value};
 use netinput_runner::Playback;
+use netinput_runner::progress::Progress;
 use serde::Serialize;
 
 use super::context::{Context, open_trace};
@@ -61,7 +61,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
     let mut playback = Playback::new(chosen.game.open()?, &trace)?;
     while playback.next_tick() < tick {
         let done = playback.next_tick() - ticks.start;
-        progress::note(Progress { stage: "replaying", done, total: tick - ticks.start });
+        progress::NOTED.report(Progress { stage: "replaying", done, total: tick - ticks.start })?;
         playback.run_until(tick.min(playback.next_tick() + TICKS_BETWEEN_NOTES))?;
     }
     let runs =

@@ -3,6 +3,8 @@
 use netinput_formats::log::LogError;
 use netinput_formats::trace::TraceError;
 
+use crate::progress::Cancelled;
+
 /// Why a file gives no trace. The messages leave the file's name to the caller.
 #[derive(Debug, thiserror::Error)]
 pub enum OpenError {
@@ -15,7 +17,7 @@ pub enum OpenError {
     /// It is a log that makes no trace.
     #[error(transparent)]
     Log(#[from] LogError),
-    /// Whoever was watching asked to stop.
-    #[error("cancelled")]
-    Cancelled,
+    /// The watcher asked to stop.
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
 }

@@ -1,7 +1,6 @@
 //! A whole log as a trace.
 
 use std::io::{Cursor, Read, Seek};
-use std::ops::ControlFlow;
 
 use netinput_formats::log::LogFile;
 use netinput_formats::trace::Trace;
@@ -9,7 +8,8 @@ use netinput_formats::trace::Trace;
 use super::error::OpenError;
 use super::feed::SecondPass;
 use super::outline::FirstPass;
-use super::reading::{Progress, read};
+use super::reading::read;
+use crate::progress::{UNWATCHED, Watcher};
 
 /// How much of an import's time its first pass takes.
 const FIRST_SHARE: f32 = 0.3;
@@ -25,19 +25,19 @@ pub struct Opened {
 
 /// Makes a trace from the bytes of a log, compressed or not.
 pub fn from_bytes(log: &[u8]) -> Result<Opened, OpenError> {
-    to_trace(LogFile::new(Cursor::new(log))?, &mut |_| ControlFlow::Continue(()))
+    to_trace(LogFile::new(Cursor::new(log))?, UNWATCHED)
 }
 
 pub(super) fn to_trace(
     mut log: LogFile<impl Read + Seek>,
-    progress: Progress<'_>,
+    watcher: Watcher<'_>,
 ) -> Result<Opened, OpenError> {
     let mut notes = Vec::new();
     let mut first = FirstPass::default();
-    let found = read(log.lines()?, &mut first, &mut |done| progress(done * FIRST_SHARE))?;
+    let found = read(log.lines()?, &mut first, 0.0..FIRST_SHARE, watcher)?;
     let outline = first.finish(&found, &mut notes)?;
     let mut second = SecondPass::new(&outline, log.stored_bytes());
-    read(log.lines()?, &mut second, &mut |done| progress(FIRST_SHARE + done * (1.0 - FIRST_SHARE)))?;
+    read(log.lines()?, &mut second, FIRST_SHARE..1.0, watcher)?;
     let body = second.finish(&mut notes)?;
     Ok(Opened { trace: Trace { header: outline.header, body, complete: !found.is_cut_short }, notes })
 }

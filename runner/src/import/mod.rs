@@ -26,5 +26,5 @@ mod timeline;
 
 pub use error::OpenError;
 pub use log::{Opened, from_bytes};
-pub use open::{Holding, Watch, check, import, is_log, is_log_name, open, open_watched};
+pub use open::{Holding, check, import, is_log, is_log_name, open, open_previewed, open_watched};
 pub use rounding::rounding_note;

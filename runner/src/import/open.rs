@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek};
-use std::ops::ControlFlow;
 use std::path::Path;
 
 use netinput_formats::limits;
@@ -11,10 +10,8 @@ use netinput_formats::trace::{Trace, TraceError, TraceReader};
 
 use super::error::OpenError;
 use super::log::{Opened, to_trace};
-
-/// Is told how much has been read, from 0 to 1, with the ticks so far if the file is a trace. It may
-/// stop the reading.
-pub type Watch<'a> = &'a mut dyn FnMut(f32, Option<&Trace>) -> ControlFlow<()>;
+use super::reading::reading_progress;
+use crate::progress::{UNWATCHED, Watcher};
 
 /// Where a long trace is kept once it is open. A long log is always paged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,30 +26,40 @@ pub enum Holding {
 ///
 /// `bug.zip` is the first trace in that report, and `bug.zip/b.ron.zst` is the one of that name.
 pub fn open(path: &Path, holding: Holding) -> Result<Opened, OpenError> {
-    open_watched(path, holding, &mut |_, _| ControlFlow::Continue(()))
+    open_watched(path, holding, UNWATCHED)
 }
 
 /// [`open`], with progress and a way to cancel.
-pub fn open_watched(path: &Path, holding: Holding, watch: Watch<'_>) -> Result<Opened, OpenError> {
+pub fn open_watched(path: &Path, holding: Holding, watcher: Watcher<'_>) -> Result<Opened, OpenError> {
+    open_previewed(path, holding, watcher, |_| {})
+}
+
+/// [`open_watched`], which gives `preview` the first ticks of a trace while the rest is still to read.
+pub fn open_previewed(
+    path: &Path,
+    holding: Holding,
+    watcher: Watcher<'_>,
+    preview: impl FnOnce(&Trace),
+) -> Result<Opened, OpenError> {
     if path.exists() && !path.is_file() && !path.is_dir() {
         let copy = seekable(path)?;
         return match LogFile::new(&copy)?.looks_like_a_log() {
-            true => to_trace(LogFile::new(copy)?, &mut |done| watch(done, None)),
-            false => read_trace(TraceReader::new(BufReader::new(copy))?, holding, watch),
+            true => to_trace(LogFile::new(copy)?, watcher),
+            false => read_trace(TraceReader::new(BufReader::new(copy))?, holding, watcher, preview),
         };
     } else if is_log(path) {
-        return import(path, watch);
+        return import(path, watcher);
     }
     match TraceReader::open(path) {
         // A file that is named as a log is read as one, so that the error says what it lacks as a log.
-        Err(TraceError::Foreign) if is_log_name(path) => import(path, watch),
-        reader => read_trace(reader?, holding, watch),
+        Err(TraceError::Foreign) if is_log_name(path) => import(path, watcher),
+        reader => read_trace(reader?, holding, watcher, preview),
     }
 }
 
 /// Makes a trace from a file that must be a log.
-pub fn import(path: &Path, watch: Watch<'_>) -> Result<Opened, OpenError> {
-    to_trace(LogFile::new(seekable(path)?)?, &mut |done| watch(done, None))
+pub fn import(path: &Path, watcher: Watcher<'_>) -> Result<Opened, OpenError> {
+    to_trace(LogFile::new(seekable(path)?)?, watcher)
 }
 
 /// Fails if the start of a file shows that it is no recording.
@@ -86,13 +93,17 @@ fn seekable(path: &Path) -> io::Result<File> {
 fn read_trace(
     reader: TraceReader<impl io::BufRead + Seek>,
     holding: Holding,
-    watch: Watch<'_>,
+    watcher: Watcher<'_>,
+    preview: impl FnOnce(&Trace),
 ) -> Result<Opened, OpenError> {
     let mut reader = if holding == Holding::Paged { reader.paged() } else { reader };
+    let mut preview = Some(preview);
     while reader.read_some()? {
-        if watch(reader.fraction_read(), Some(reader.so_far())).is_break() {
-            return Err(OpenError::Cancelled);
+        let done = reader.fraction_read();
+        if let Some(preview) = preview.take_if(|_| done < 1.0 && reader.so_far().body.tick_count() > 0) {
+            preview(reader.so_far());
         }
+        watcher.report(reading_progress(done))?;
     }
     Ok(Opened { trace: reader.read_all()?, notes: Vec::new() })
 }

@@ -1,18 +1,21 @@
 //! One pass over a log's lines.
 
-use std::ops::ControlFlow;
+use std::ops::Range;
 
 use netinput_formats::log::{JsonError, Line, LineReader, Lines, OnInput, is_cut_short};
 
 use super::error::OpenError;
+use crate::progress::{Progress, Watcher};
 
 /// What a JSON value costs to read and to store beyond its bytes, in bytes of text.
 const VALUE_COST: u64 = 6;
 /// Bytes of text between two reports of progress.
 const REPORT_BYTES: usize = 1 << 20;
 
-/// Is told how much of a pass is done, from 0 to 1, and may stop it.
-pub(super) type Progress<'a> = &'a mut dyn FnMut(f32) -> ControlFlow<()>;
+/// The progress of opening a recording, of which `share` has been read.
+pub(super) fn reading_progress(share: f32) -> Progress<'static> {
+    Progress { stage: "reading", done: (share * 100.0) as u64, total: 100 }
+}
 
 /// What a pass does with a log's lines.
 pub(super) trait Pass {
@@ -39,10 +42,12 @@ pub(super) struct Read {
     pub is_cut_short: bool,
 }
 
+/// Makes one pass, which is this `part` of the whole import.
 pub(super) fn read(
     mut lines: Lines<'_>,
     pass: &mut impl Pass,
-    progress: Progress<'_>,
+    part: Range<f32>,
+    watcher: Watcher<'_>,
 ) -> Result<Read, OpenError> {
     let mut reader = LineReader::default();
     let mut unreported = 0;
@@ -69,9 +74,7 @@ pub(super) fn read(
         unreported += lines.text().len();
         if unreported >= REPORT_BYTES {
             unreported = 0;
-            if progress(lines.fraction_read()).is_break() {
-                return Err(OpenError::Cancelled);
-            }
+            watcher.report(reading_progress(part.start + lines.fraction_read() * (part.end - part.start)))?;
         }
     }
     Ok(Read { reader, is_cut_short: cut.is_some() || lines.is_cut() })

@@ -9,11 +9,12 @@ use netinput_formats::state::Comparison;
 use netinput_formats::trace::{Checksums, Digest, Trace};
 use netinput_formats::{Checksum, Tick, Value};
 use netinput_runner::IgnoredPaths;
+use netinput_runner::progress::{Progress, Watcher};
 
+use crate::desync::SearchError;
 use crate::desync::stored::{
     binding_checksums, checksums_cover_ignored, comparison_for, json_checksums, state_ticks,
 };
-use crate::desync::{SearchError, Watcher, tell};
 
 /// The first tick on which two traces are known to differ.
 #[derive(Clone, Copy)]
@@ -59,12 +60,11 @@ impl<'a> Evidence<'a> {
     ) -> impl Iterator<Item = Result<(Tick, [Arc<Value>; 2]), SearchError>> {
         let mut readers = self.traces.map(|trace| trace.body.states.reader());
         self.state_ticks(ticks).map(move |tick| {
-            tell(
-                self.watcher,
-                "comparing states",
-                tick - self.ticks.start,
-                self.ticks.end - self.ticks.start,
-            )?;
+            self.watcher.report(Progress {
+                stage: "comparing states",
+                done: tick - self.ticks.start,
+                total: self.ticks.end - self.ticks.start,
+            })?;
             Ok((tick, [readers[0].get(tick)?, readers[1].get(tick)?].map(Option::unwrap_or_default)))
         })
     }

@@ -15,6 +15,7 @@ use netinput_formats::{Tick, Value};
 use netinput_runner::IgnoredPaths;
 use netinput_runner::game::{GameSource, has_runnable_copy};
 use netinput_runner::playback::InputMap;
+use netinput_runner::progress::{UNWATCHED, Watcher};
 
 use super::experiment_runner::ExperimentRunner;
 use super::experiments::RECORD_STATES;
@@ -22,10 +23,7 @@ use super::inert::inputs_change;
 use super::stored::{HASH_COVERS_IGNORED, ONLY_STATES_DIFFER, start_checksum};
 use super::verify::find_desync;
 use super::wording::listed;
-use super::{
-    Cause, Check, Desync, Differences, Finding, RunKind, SearchError, UNWATCHED, Verdict, Watcher, blame,
-    changed,
-};
+use super::{Cause, Check, Desync, Differences, Finding, RunKind, SearchError, Verdict, blame, changed};
 
 /// Compares two traces of one match on the ticks that both hold. `a` is the expected side.
 ///

@@ -10,10 +10,11 @@ use case::{Case, Part};
 use netinput_formats::text::counted;
 use netinput_formats::trace::Trace;
 use netinput_runner::game::GameSource;
+use netinput_runner::progress::{UNWATCHED, Watcher};
 use search::Search;
 
 use super::verify::find_desync;
-use super::{Check, SearchError, UNWATCHED, Verdict, Watcher};
+use super::{Check, SearchError, Verdict};
 use crate::edit::cut;
 
 /// A smaller trace that fails as a larger one did.
@@ -108,7 +109,7 @@ pub fn shrink(trace: &Trace, game: &dyn GameSource, watcher: Watcher<'_>) -> Res
     if fault.can_shrink() {
         let mut search = Search::new(trace, game, fault, watcher)?;
         let extent = match search.run() {
-            Err(SearchError::Cancelled) => Extent::Interrupted,
+            Err(SearchError::Cancelled(_)) => Extent::Interrupted,
             extent => extent?,
         };
         if let Some(small) = search.record()?

@@ -6,13 +6,14 @@ use netinput_formats::Tick;
 use netinput_formats::text::counted;
 use netinput_formats::trace::{GameIdentity, Trace};
 use netinput_runner::game::{GameSource, SharedGame};
+use netinput_runner::progress::{Progress, UNWATCHED, Watcher};
 
 use super::Extent;
 use super::case::{Case, Part};
 use crate::desync::differing_fields::read_fields;
 use crate::desync::experiment_runner::{ExperimentRunner, Measure};
 use crate::desync::experiments::DRAWN;
-use crate::desync::{Desync, RunKind, SearchError, UNWATCHED, Watcher, changed, tell};
+use crate::desync::{Desync, RunKind, SearchError, changed};
 
 const PARTS: [Part; 6] =
     [Part::Players, Part::Ticks, Part::Rollbacks, Part::Presses, Part::Commands, Part::Absences];
@@ -129,7 +130,7 @@ impl<'a> Search<'a> {
             left(Part::Ticks, "tick"),
             left(Part::Presses, "press")
         );
-        tell(self.watcher, &stage, done as u64, total as u64)
+        Ok(self.watcher.report(Progress { stage: &stage, done: done as u64, total: total as u64 })?)
     }
 
     /// Makes a candidate the best so far, if it fails the same way.

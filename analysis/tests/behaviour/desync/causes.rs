@@ -1,9 +1,10 @@
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::{Duration, Instant};
 
-use netinput_analysis::desync::{Finding, SearchError, UNWATCHED, verify, verify_watched};
+use netinput_analysis::desync::{Finding, SearchError, verify, verify_watched};
 use netinput_formats::Checksum;
 use netinput_formats::trace::Checksums;
+use netinput_runner::progress::{Cancelled, Progress, UNWATCHED};
 
 use super::*;
 
@@ -149,11 +150,11 @@ fn a_clock_that_fast_replays_never_see_move_is_found_by_waiting() {
 fn a_cancelled_search_gives_no_verdict() {
     let game = coins::<SOUND>();
     let (trace, calls) = (recorded(&*game, 9000, &TAP), AtomicU32::new(0));
-    let watcher = |_: netinput_analysis::desync::Progress<'_>| match calls.fetch_add(1, Ordering::Relaxed) {
-        0 => ControlFlow::Continue(()),
-        _ => ControlFlow::Break(()),
+    let watcher = |_: Progress<'_>| match calls.fetch_add(1, Ordering::Relaxed) {
+        0 => Ok(()),
+        _ => Err(Cancelled),
     };
-    assert!(matches!(verify_watched(&trace, &*game, &watcher), Err(SearchError::Cancelled)));
+    assert!(matches!(verify_watched(&trace, &*game, &watcher), Err(SearchError::Cancelled(_))));
 }
 
 #[test]

@@ -2,14 +2,13 @@
 
 use std::sync::Arc;
 
-use netinput_analysis::desync::{
-    Cause, Finding, SideSeeker, Size, UNWATCHED, diff, shrink, sweep, synctest, verify,
-};
+use netinput_analysis::desync::{Cause, Finding, SideSeeker, Size, diff, shrink, sweep, synctest, verify};
 use netinput_formats::game::SourceFile;
 use netinput_formats::script::Script;
 use netinput_formats::trace::GameIdentity;
 use netinput_runner::game::{SharedGame, compile_declared};
 use netinput_runner::live::play_script;
+use netinput_runner::progress::UNWATCHED;
 
 use super::shrinking::{HOUR, pressed, three_presses_among_many};
 use super::*;

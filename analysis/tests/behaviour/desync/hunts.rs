@@ -1,4 +1,5 @@
-use netinput_analysis::desync::{Cause, Finding, Hunt, SearchError, UNWATCHED, sweep, synctest, verify};
+use netinput_analysis::desync::{Cause, Finding, Hunt, SearchError, sweep, synctest, verify};
+use netinput_runner::progress::UNWATCHED;
 
 use super::*;
 

@@ -8,7 +8,7 @@ mod peers;
 mod shrinking;
 mod verdicts;
 
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 
 use netinput_analysis::desync::{Desync, Verdict};
 use netinput_analysis::edit::{InputsFrom, rerecord};
@@ -19,6 +19,7 @@ use netinput_runner::Playback;
 use netinput_runner::game::GameSource;
 use netinput_runner::game::rust::{RustGame, Saves, Turn};
 use netinput_runner::game::rust::{Status, source};
+use netinput_runner::progress::UNWATCHED;
 use serde::{Deserialize, Serialize};
 
 use crate::player;
@@ -115,7 +116,7 @@ fn inputs(game: &dyn GameSource, ticks: u64, presses: &[(usize, &str, Range<u64>
 /// What a machine that never rolls back records.
 fn recorded(game: &dyn GameSource, ticks: u64, presses: &[(usize, &str, Range<u64>)]) -> Trace {
     let trace = inputs(game, ticks, presses);
-    rerecord(&trace, game, InputsFrom::Stored, &mut |_| ControlFlow::Continue(())).unwrap()
+    rerecord(&trace, game, InputsFrom::Stored, UNWATCHED).unwrap()
 }
 
 /// What a peer that makes these requests records.

@@ -1,9 +1,10 @@
-use netinput_analysis::desync::{SearchError, UNWATCHED, diff, diff_watched};
+use netinput_analysis::desync::{SearchError, diff, diff_watched};
 use netinput_analysis::edit::cut;
 use netinput_formats::input::Command;
 use netinput_formats::trace::{Checksums, Start};
 use netinput_formats::{Checksum, Value};
 use netinput_runner::IgnoredPaths;
+use netinput_runner::progress::UNWATCHED;
 
 use super::*;
 

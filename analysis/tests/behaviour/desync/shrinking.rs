@@ -1,9 +1,8 @@
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use netinput_analysis::desync::{
-    Cause, Extent, Progress, SearchError, Shrunk, Size, UNWATCHED, shrink, sweep, verify,
-};
+use netinput_analysis::desync::{Cause, Extent, SearchError, Shrunk, Size, shrink, sweep, verify};
 use netinput_formats::input::Command;
+use netinput_runner::progress::{Cancelled, Progress, UNWATCHED};
 
 use super::*;
 
@@ -57,11 +56,7 @@ fn an_interrupted_shrink_keeps_a_smaller_trace_that_still_fails() {
     let (game, candidates) = (coins::<COMBO>(), AtomicU32::new(0));
     let watcher = |progress: Progress<'_>| {
         let counted = u32::from(progress.stage.contains("dropping"));
-        if candidates.fetch_add(counted, Ordering::Relaxed) < 12 {
-            ControlFlow::Continue(())
-        } else {
-            ControlFlow::Break(())
-        }
+        if candidates.fetch_add(counted, Ordering::Relaxed) < 12 { Ok(()) } else { Err(Cancelled) }
     };
     let shrunk = shrink(&combo(2000), &*game, &watcher).unwrap();
     assert_eq!(shrunk.extent, Extent::Interrupted);
@@ -159,7 +154,7 @@ fn a_fault_that_needs_the_whole_match_stalls_after_a_bounded_number_of_tries() {
     let trace = with_history(&*game, inputs(&*game, 1200, &taps), rolling_back(1200, 1200, 2));
     let watcher = |progress: Progress<'_>| {
         tries.fetch_add(progress.stage.contains("dropping ticks").into(), Ordering::Relaxed);
-        ControlFlow::Continue(())
+        Ok(())
     };
     let shrunk = shrink(&trace, &*game, &watcher).unwrap();
     assert_eq!((shrunk.extent, shrunk.after.presses), (Extent::Stalled, 600));

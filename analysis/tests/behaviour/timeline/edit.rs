@@ -1,11 +1,12 @@
 use std::sync::Arc;
 
-use netinput_analysis::edit::{Changed, Edit, Editor, Track, parse_word, unwatched};
+use netinput_analysis::edit::{Changed, Edit, Editor, Track, parse_word};
 use netinput_analysis::seek::Seeker;
 use netinput_formats::input::{Kind, Word};
 use netinput_formats::trace::{InputTracks, Trace};
 use netinput_formats::{PlayerId, Tick};
 use netinput_runner::Playback;
+use netinput_runner::progress::UNWATCHED;
 use proptest::prelude::*;
 
 use super::walker::{SAVE_BYTES, Walker, held, hold, track};
@@ -58,7 +59,7 @@ fn a_note_keeps_the_recorded_checksums_and_so_a_desync() {
     editor.apply(&Edit::Note { tick: Tick(5), note: "here".into() });
     let mut rebound = Walker::new();
     rebound.jump_key = "keyboard.j";
-    let saved = editor.draft().finish(Some(&rebound), &mut unwatched).unwrap();
+    let saved = editor.draft().finish(Some(&rebound), UNWATCHED).unwrap();
     assert_eq!(saved.body.markers.iter().map(|marker| &*marker.note).collect::<Vec<_>>(), ["here"]);
     assert!(!rebound.verifies(&saved));
 }
@@ -67,7 +68,7 @@ fn a_note_keeps_the_recorded_checksums_and_so_a_desync() {
 fn with_no_game_an_edit_drops_the_checksums_that_it_made_void() {
     let (mut editor, jump) = jump_on_10_to_12();
     editor.apply(&Edit::Erase { tracks: vec![jump], ticks: Tick(10)..Tick(13) });
-    let saved = editor.draft().finish(None, &mut unwatched).unwrap();
+    let saved = editor.draft().finish(None, UNWATCHED).unwrap();
     assert_eq!(saved.body.checksums.last(), Some(Tick(9)));
     assert!(Walker::new().verifies(&saved));
 }
@@ -209,7 +210,7 @@ proptest! {
                 seeker.replace_trace(editor.trace().clone(), from);
             }
         }
-        prop_assert!(game.verifies(&editor.draft().finish(Some(&game), &mut unwatched).unwrap()));
+        prop_assert!(game.verifies(&editor.draft().finish(Some(&game), UNWATCHED).unwrap()));
         while editor.undo().is_some() {}
         prop_assert_eq!(editor.trace(), &original);
     }

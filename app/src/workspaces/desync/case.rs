@@ -1,14 +1,13 @@
 //! A search for a desync, and what it was of.
 
-use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
 
-use netinput_analysis::desync::{self, Check, Desync, SearchError, Side, SideSeeker, Verdict, Watcher};
+use netinput_analysis::desync::{self, Check, Desync, SearchError, Side, SideSeeker, Verdict};
 use netinput_formats::trace::Trace;
 use netinput_runner::choice::ignoring;
 use netinput_runner::game::SharedGame;
 
-use crate::model::{Document, Games, Progress};
+use crate::model::{Document, Games, JobStatus};
 
 /// One trace or two, and the verdict on them.
 #[derive(Clone)]
@@ -20,21 +19,8 @@ pub(super) struct Case {
     seekers: Arc<OnceLock<[SideSeeker; 2]>>,
 }
 
-/// Runs a search that shows its progress in a job, and stops when that is cancelled.
-pub(super) fn watched<T>(
-    progress: &Progress,
-    search: impl FnOnce(Watcher<'_>) -> Result<T, SearchError>,
-) -> anyhow::Result<T> {
-    let watcher =
-        |come: desync::Progress<'_>| match progress.report(come.done as f32 / come.total.max(1) as f32) {
-            Ok(()) => ControlFlow::Continue(()),
-            Err(_) => ControlFlow::Break(()),
-        };
-    search(&watcher).map_err(|error| progress.check().map_or_else(Into::into, |()| error.into()))
-}
-
 impl Case {
-    pub fn search(documents: Vec<Document>, games: &Games, progress: &Progress) -> anyhow::Result<Self> {
+    pub fn search(documents: Vec<Document>, games: &Games, progress: &JobStatus) -> anyhow::Result<Self> {
         let (first, name) =
             (&documents[0], |document: &Document| document.path.to_string_lossy().into_owned());
         let ignored = games.ignored(&first.trace().header)?;
@@ -43,14 +29,12 @@ impl Case {
         let verdict = match documents.get(1) {
             Some(second) => {
                 let game = game.as_deref().ok();
-                let verdict = watched(progress, |watcher| {
-                    desync::diff_watched(first.trace(), second.trace(), game, &ignored, watcher)
-                })?;
+                let verdict = desync::diff_watched(first.trace(), second.trace(), game, &ignored, progress)?;
                 Verdict { check: Check::Diff { other: name(second) }, ..verdict }
             }
             None => {
                 let game = game.as_deref().map_err(|absent| anyhow::anyhow!("{absent}"))?;
-                watched(progress, |watcher| desync::verify_watched(first.trace(), game, watcher))?
+                desync::verify_watched(first.trace(), game, progress)?
             }
         };
         Ok(Self {

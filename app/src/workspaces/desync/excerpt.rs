@@ -10,9 +10,9 @@ use netinput_formats::game::Shape;
 use netinput_formats::state::{Comparison, Differences};
 use netinput_formats::{Tick, Value};
 
-use super::case::{Case, watched};
+use super::case::Case;
 use super::rows::Row;
-use crate::model::{Job, Jobs, Messages, Progress, viewer};
+use crate::model::{Job, JobStatus, Jobs, Messages, viewer};
 
 const MOST_TICKS: u64 = 180;
 /// Fewer ticks are fetched of a large state, so that a side holds about this many values.
@@ -73,11 +73,9 @@ impl Excerpts {
             let case = case.clone();
             let viewer = viewer(case.documents[0].trace().header.local_player, Default::default(), size);
             self.pictures_job = Some(jobs.spawn("Drawing both sides", move |progress| {
-                watched(progress, |watcher| {
-                    case.on_both_sides(|side| {
-                        side.pictures(ticks.clone(), &viewer, watcher).map(BTreeMap::from_iter)
-                    })
-                })
+                Ok(case.on_both_sides(|side| {
+                    side.pictures(ticks.clone(), &viewer, progress).map(BTreeMap::from_iter)
+                })?)
             }));
         }
     }
@@ -93,13 +91,13 @@ impl Excerpts {
 }
 
 impl States {
-    fn around(case: &Case, cursor: Tick, progress: &Progress) -> anyhow::Result<Self> {
+    fn around(case: &Case, cursor: Tick, progress: &JobStatus) -> anyhow::Result<Self> {
         // A game that shows no state is found out below, where that is an error to report.
         let counted = case.on_both_sides(|side| Ok(side.start_state()?.map(|state| state.leaf_count())));
         let values = counted.unwrap_or_default().into_iter().flatten().max().unwrap_or(1);
         let length = (MOST_VALUES / values as u64).clamp(3, MOST_TICKS);
         let fetch = |ticks: &Range<Tick>, bytes| {
-            watched(progress, |watcher| case.on_both_sides(|side| side.states(ticks.clone(), bytes, watcher)))
+            case.on_both_sides(|side| side.states(ticks.clone(), bytes, progress))
         };
         let mut ticks = cursor - length / 3..cursor + length * 2 / 3;
         let mut fetched = fetch(&ticks, MOST_BYTES)?;

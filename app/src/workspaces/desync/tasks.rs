@@ -4,8 +4,8 @@ use netinput_analysis::bug_report::{ATTACHMENT_BYTES, BugReport, LeaveOut};
 use netinput_analysis::desync::{self, DEFAULT_DISTANCE, DEFAULT_SEEDS, Extent, Shrunk, Verdict};
 use netinput_formats::trace::Trace;
 
-use super::case::{Case, watched};
-use crate::model::{Chosen, Document, FileKind, FilePrompt, Model};
+use super::case::Case;
+use crate::model::{Chosen, Document, FileKind, FilePrompt, JobStatus, Model};
 
 #[derive(Clone, Copy)]
 pub(super) enum Hunt {
@@ -18,7 +18,7 @@ pub(super) fn shrink(model: &mut Model, case: Case) {
     let Some(game) = case.game().cloned() else { return };
     let document = case.documents[0].clone();
     let trace = document.trace().clone();
-    let work = move |progress: &_| watched(progress, |watcher| desync::shrink(&trace, &*game, watcher));
+    let work = move |progress: &JobStatus| Ok(desync::shrink(&trace, &*game, progress)?);
     model.run("Shrinking", work, |model, Shrunk { trace, extent, before, after, .. }| {
         let how = match extent {
             Extent::Minimal | Extent::Stalled => "Shrunk",
@@ -34,11 +34,11 @@ pub(super) fn hunt(model: &mut Model, case: Case, hunt: Hunt) {
     let Some(game) = case.game().cloned() else { return };
     let document = case.documents[0].clone();
     let trace = document.trace().clone();
-    let work = move |progress: &_| {
-        watched(progress, |watcher| match hunt {
-            Hunt::Synctest => desync::synctest(&trace, &*game, DEFAULT_DISTANCE, watcher),
-            Hunt::Sweep => desync::sweep(&trace, &*game, DEFAULT_SEEDS, watcher),
-        })
+    let work = move |progress: &JobStatus| {
+        Ok(match hunt {
+            Hunt::Synctest => desync::synctest(&trace, &*game, DEFAULT_DISTANCE, progress),
+            Hunt::Sweep => desync::sweep(&trace, &*game, DEFAULT_SEEDS, progress),
+        }?)
     };
     model.run("Hunting for a desync", work, |model, desync::Hunt { verdict, reproducer }| {
         model.messages.info(format!("{}: {}.", document.name(), verdict.headline()));

@@ -3,7 +3,6 @@
 //! Every figure comes from the inputs alone, which is quick. The peers' copies of the game run
 //! afterwards, to see that they agree.
 
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use egui::Vec2;
@@ -16,7 +15,7 @@ use netinput_formats::{PlayerId, PlayerSet, Tick};
 use netinput_runner::game::SharedGame;
 
 use super::setup::Setup;
-use crate::model::{Document, Job, Model, Progress, Revision, viewer};
+use crate::model::{Document, Job, JobStatus, Model, Revision, viewer};
 
 /// Bytes of saved states for seeking.
 const SEEK_BUDGET: usize = 64 << 20;
@@ -156,7 +155,7 @@ fn simulate(
     game: Option<SharedGame>,
     setup: &Setup,
     peer: PlayerId,
-    progress: &Progress,
+    progress: &JobStatus,
 ) -> anyhow::Result<Simulated> {
     let settings =
         Settings { keep: PlayerSet::from_iter([peer]), ..setup.settings_for(trace.players(), trace.ticks()) };
@@ -167,8 +166,7 @@ fn simulate(
         let track = Track { slot: forged.player.into(), lane };
         editor.apply(&Edit::Paint { track, ticks: forged.ticks.clone(), word: forged.word });
     }
-    let mut watch = |done| progress.report(done).map_or(ControlFlow::Break(()), ControlFlow::Continue);
-    let outcome = simulate_watched(editor.trace(), game.as_deref(), &settings, &mut watch)?;
+    let outcome = simulate_watched(editor.trace(), game.as_deref(), &settings, progress)?;
     let trace = outcome.trace_of(peer).unwrap_or_else(|| outcome.confirmed.clone());
     Ok(Simulated { findings: findings(&trace), trace: trace.into(), outcome, with_game: game.is_some() })
 }

@@ -10,6 +10,7 @@ use netinput_formats::output::Existing;
 use netinput_formats::text::printable;
 use netinput_formats::trace::{GameIdentity, Trace};
 use netinput_runner::choice::{Chosen, Origin};
+use netinput_runner::progress::UNWATCHED;
 
 use crate::cli::progress;
 
@@ -65,7 +66,7 @@ pub fn accept(
     let mut notes = check_nothing_is_lost(&renamed, chosen, flags)?;
 
     let inputs = if flags.resample { InputsFrom::Devices } else { InputsFrom::Stored };
-    let mut today = edit::rerecord(&renamed, &*chosen.game, inputs, &mut edit::unwatched)?;
+    let mut today = edit::rerecord(&renamed, &*chosen.game, inputs, UNWATCHED)?;
     today.complete = trace.complete;
     today.header.game.name = name;
     let unsampled = today.body.edited.iter().filter(|span| !trace.body.edited.contains(span));

@@ -3,7 +3,6 @@
 mod flags;
 mod report;
 
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use anyhow::anyhow;
@@ -113,14 +112,10 @@ fn by_flag(bad: BadSetting) -> anyhow::Error {
 }
 
 fn watched(trace: &Trace, game: Option<&dyn GameSource>, settings: &Settings) -> anyhow::Result<Outcome> {
-    let ticks = trace.body.tick_count();
-    let bar = progress::bar(ticks).with_message("Simulating");
-    let mut show = |done: f32| {
-        bar.set_position((done * ticks as f32) as u64);
-        ControlFlow::Continue(())
-    };
-    simulate_watched(trace, game, settings, &mut show).map_err(|error| match error {
-        NetcodeError::Setting(bad) => by_flag(bad),
-        other => other.into(),
+    progress::watched(|| false, |watcher| simulate_watched(trace, game, settings, watcher)).map_err(|error| {
+        match error {
+            NetcodeError::Setting(bad) => by_flag(bad),
+            other => other.into(),
+        }
     })
 }

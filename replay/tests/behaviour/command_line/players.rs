@@ -1,11 +1,12 @@
 //! Players who have ids of their own, players beyond a declared game's, and fractional tick rates.
 
-use netinput_analysis::edit::{retime, trim, unwatched};
+use netinput_analysis::edit::{retime, trim};
 use netinput_formats::input::{Command, Field, Kind, Presence, Schema, Word};
 use netinput_formats::output::Existing;
 use netinput_formats::trace::{Header, Trace};
 use netinput_formats::{Checksum, PlayerIds, Tick, TickRate, Value};
 use netinput_runner::game::load_declared;
+use netinput_runner::progress::UNWATCHED;
 use serde_json::json;
 
 use super::{HOP, TAP, higher_hop};
@@ -93,8 +94,8 @@ fn every_trace_that_is_made_of_another_keeps_its_ids() {
     let project = duel([BO, ANN]);
     let trace = project.trace();
     let game = load_declared(&project.path("game.purr")).unwrap();
-    let trimmed = trim(&trace, Some(&*game), Tick(5)..Tick(30), &mut unwatched).unwrap();
-    let retimed = retime(&trace, &*game, "62.5".parse().unwrap(), &mut unwatched).unwrap();
+    let trimmed = trim(&trace, Some(&*game), Tick(5)..Tick(30), UNWATCHED).unwrap();
+    let retimed = retime(&trace, &*game, "62.5".parse().unwrap(), UNWATCHED).unwrap();
     // A second at 62.5 ticks a second ends in the 63rd tick.
     assert_eq!(retimed.body.tick_count(), 63);
     project.write("game.purr", higher_hop());

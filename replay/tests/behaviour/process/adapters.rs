@@ -6,6 +6,7 @@ use netinput_analysis::edit;
 use netinput_formats::Tick;
 use netinput_formats::output::Existing;
 use netinput_runner::process::{Launch, Program};
+use netinput_runner::progress::UNWATCHED;
 use serde_json::{Value, json};
 
 use super::{copy_example, import};
@@ -53,7 +54,7 @@ fn passes_every_check(project: &Project, game: &str) {
     let trace = project.trace();
     let program = Program::start(Launch::shell(game, &project.path(""))).unwrap();
     let source = program.source(Some(&trace.header)).unwrap();
-    let part = edit::trim(&trace, Some(&*source), Tick(250)..Tick(450), &mut edit::unwatched).unwrap();
+    let part = edit::trim(&trace, Some(&*source), Tick(250)..Tick(450), UNWATCHED).unwrap();
     part.save(&project.path("part.ron.zst"), Existing::Refuse).unwrap();
     assert_eq!(verdict(project, "part.ron.zst --headless", game, 0)["ticks"], 200);
 }

@@ -4,6 +4,7 @@ use netinput_analysis::edit;
 use netinput_formats::Tick;
 use netinput_formats::output::Existing;
 use netinput_runner::process::{Launch, Program};
+use netinput_runner::progress::UNWATCHED;
 use serde_json::{Value, json};
 
 use super::{VERIFY, import, lines_in, set_hook, sum};
@@ -188,7 +189,7 @@ fn a_served_game_sanitizes_once_through_rollbacks_and_from_mid_match() {
 
     let trace = project.trace();
     let source = Program::start(Launch::shell(&command, &project.path(""))).unwrap().source(None).unwrap();
-    let part = edit::trim(&trace, Some(&*source), Tick(20)..Tick(40), &mut edit::unwatched).unwrap();
+    let part = edit::trim(&trace, Some(&*source), Tick(20)..Tick(40), UNWATCHED).unwrap();
     part.save(&project.path("part.ron.zst"), Existing::Refuse).unwrap();
     served("part.ron.zst --headless");
     project.run("part.ron.zst --headless --game game.purr").exits(0);

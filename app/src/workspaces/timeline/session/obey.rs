@@ -6,7 +6,7 @@ use netinput_formats::trace::Trace;
 use netinput_formats::{PlayerId, Tick};
 
 use super::{Heading, Landmark, Order, Remake, Selection, Session, Take};
-use crate::model::{Model, Progress, Tab};
+use crate::model::{JobStatus, Model, Tab};
 
 impl Session {
     pub(super) fn obey(&mut self, order: Order, model: &mut Model) {
@@ -131,13 +131,12 @@ impl Session {
             Remake::Trim(_) => ("Trimming", "trim"),
             Remake::Resample(_) => ("Replaying the device events", "replay of the device events"),
         };
-        let work = move |progress: &Progress| {
-            let watch: edit::Progress<'_> = &mut |done| progress.flow(done);
+        let work = move |progress: &JobStatus| {
             let made = match (remake, game.as_deref()) {
                 (Remake::Trim(ticks), game) => {
-                    draft.finish(game, watch).and_then(|trace| edit::trim(&trace, game, ticks, watch))
+                    draft.finish(game, progress).and_then(|trace| edit::trim(&trace, game, ticks, progress))
                 }
-                (Remake::Resample(rate), Some(game)) => edit::retime(draft.trace(), game, rate, watch),
+                (Remake::Resample(rate), Some(game)) => edit::retime(draft.trace(), game, rate, progress),
                 (Remake::Resample(_), None) => Err(edit::EditError::NeedsGame),
             };
             progress.check()?;

@@ -10,6 +10,7 @@ use netinput_analysis::summary::{Series, Signal, Summary, mended};
 use netinput_formats::devices::{Control, ControlSet};
 use netinput_formats::trace::Trace;
 use netinput_formats::{PlayerId, Slot};
+use netinput_runner::progress::{Progress, Watch as _};
 
 use crate::model::{Document, Job, Jobs};
 
@@ -66,7 +67,11 @@ impl Summaries {
                 let Ok(mut game) = document.open_game() else { return Ok(survey) };
                 let started = game.start(&trace.header).is_ok();
                 for &slot in slots.iter().filter(|_| started) {
-                    progress.report(survey.mended.len() as f32 / slots.len() as f32)?;
+                    progress.report(Progress {
+                        stage: "marking",
+                        done: survey.mended.len() as u64,
+                        total: slots.len() as u64,
+                    })?;
                     survey.mended.extend(mended(&mut *game, trace, slot).ok().map(|lanes| (slot, lanes)));
                 }
                 Ok(survey)
