@@ -2,8 +2,8 @@
 //!
 //! [`desync`] says where two runs part and why, and [`netcode`] plays a trace's inputs over simulated
 //! links. [`seek`] gets to any tick, [`edit`] changes the inputs, and [`story`] follows one press to
-//! what it did. [`findings`], [`listing`] and [`overview`] read a trace without its game, and
-//! [`bug_report`] packs traces for someone else.
+//! what it did. [`seek_worker`] seeks and follows on a thread, for a window. [`findings`], [`listing`]
+//! and [`overview`] read a trace without its game, and [`bug_report`] packs traces for someone else.
 
 pub mod bug_report;
 pub mod desync;
@@ -13,5 +13,6 @@ pub mod listing;
 pub mod netcode;
 pub mod overview;
 pub mod seek;
+pub mod seek_worker;
 pub mod story;
 pub mod summary;

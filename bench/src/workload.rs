@@ -1,10 +1,10 @@
 //! The matches that the rows are measured on: duel and party, and crowd in the bundled game.
 
 use fastrand::Rng;
-use netinput_formats::input::{Field, Kind, Presence, Schema, Word};
+use netinput_formats::input::{Field, Kind, Schema, Word};
 use netinput_formats::script::{Script, Step};
-use netinput_formats::trace::{Header, Trace};
-use netinput_formats::{Checksum, PlayerId, Tick, TickRate};
+use netinput_formats::trace::{Header, Trace, TraceBuilder};
+use netinput_formats::{Checksum, PlayerId, TickRate};
 use netinput_runner::game::{SharedGame, load_declared};
 use netinput_runner::live::play_script;
 use serde::{Deserialize, Serialize};
@@ -179,26 +179,20 @@ impl Workload {
 
     /// The trace of the hand-written game, with a checksum on every tick.
     pub fn trace(&self) -> Trace {
-        let mut trace = Trace::new(Header::new(self.name, TickRate::default(), Input::schema()));
-        let players = PlayerId::all().take(self.players);
-        trace.body.presence.extend(players.clone().map(|player| Presence {
-            tick: Tick(0),
-            player,
-            joined: true,
-        }));
-        let (mut world, mut bytes) = (World::new(self.bodies), Vec::new());
-        let mut last = &*vec![Input::default(); self.players];
-        for (tick, inputs) in (0..).map(Tick).zip(self.ticks()) {
-            for ((player, before), input) in
-                players.clone().zip(std::mem::replace(&mut last, inputs)).zip(inputs)
-            {
-                trace.body.inputs.push(tick, player.into(), &before.words(), &input.words());
+        let header = Header::new(self.name, TickRate::default(), Input::schema());
+        let mut builder = TraceBuilder::new(&header);
+        PlayerId::all().take(self.players).for_each(|player| builder.presence(player, true));
+        let mut world = World::new(self.bodies);
+        let mut bytes = Vec::new();
+        for inputs in self.ticks() {
+            for (player, input) in PlayerId::all().zip(inputs) {
+                builder.input(player.into(), &input.words());
             }
             world.step(inputs.iter().copied());
-            trace.body.checksums.push(tick, Checksum(world.checksum(&mut bytes)));
-            trace.body.ticks.end = tick + 1;
+            builder.checksum(Checksum(world.checksum(&mut bytes)));
+            builder.end_tick();
         }
-        trace
+        Trace { header, body: builder.take(), complete: true }
     }
 }
 

@@ -22,7 +22,9 @@ pub mod playback;
 pub mod playtest;
 pub mod process;
 pub mod progress;
+mod recent_ticks;
 
 pub use match_in_progress::{Match, TickEvents};
 pub use netinput_formats::state::IgnoredPaths;
 pub use playback::Playback;
+pub use recent_ticks::RecentTicks;

@@ -4,24 +4,18 @@ use std::collections::HashSet;
 
 use netinput_formats::game::StatePart;
 use netinput_formats::state::{Comparison, Differences, StatePath};
-use netinput_formats::trace::{Checksums, GameIdentity, Trace};
+use netinput_formats::trace::{Checksums, Trace};
 use netinput_formats::{Tick, Value};
 use netinput_runner::game::{GameError, GameSource, SharedGame, compile_copy};
 use netinput_runner::{IgnoredPaths, Match};
 
-use super::experiment_runner::ExperimentRunner;
+use super::experiment_runner::{ExperimentRunner, source_differs};
 use super::wording::listed;
 use super::{Desync, Finding, RunKind, SearchError, blame};
 
 /// Compiles the declared game that a trace carries.
 pub(super) fn copy_of(trace: &Trace) -> Result<SharedGame, SearchError> {
     compile_copy(trace.header.game.clone()).map_err(|error| SearchError::Copy(error.to_string()))
-}
-
-/// Whether both are declared games, and their texts differ.
-pub(super) fn source_differs(a: &GameIdentity, b: &GameIdentity) -> bool {
-    let same = a.source.iter().map(|file| &file.text).eq(b.source.iter().map(|file| &file.text));
-    !a.source.is_empty() && !b.source.is_empty() && !same
 }
 
 /// The trace's copy of the game, if `game` is another version of it.

@@ -13,10 +13,9 @@ use netinput_runner::progress::{Progress, Watcher};
 use netinput_runner::{IgnoredPaths, Match, Playback};
 
 use super::SearchError;
-use super::changed::source_differs;
 use super::stored::{checksums_cover_ignored, comparison_for, one_state_a_tick};
 
-/// Ticks between two words with the watcher, and between two looks at a process's checksums.
+/// Ticks between two reports of progress, and between two collections of a process's checksums.
 pub(super) const STRIDE: u64 = 2048;
 /// Long enough for a clock that counts whole seconds to move.
 pub(super) const PAUSE: Duration = Duration::from_millis(1100);
@@ -77,6 +76,12 @@ pub(super) fn state_if_shown(running: &mut Match) -> Result<Option<Value>, GameE
         Err(GameError::Unsupported(_)) => Ok(None),
         state => state.map(Some),
     }
+}
+
+/// Whether both are declared games, and their texts differ.
+pub(super) fn source_differs(a: &GameIdentity, b: &GameIdentity) -> bool {
+    let same = a.source.iter().map(|file| &file.text).eq(b.source.iter().map(|file| &file.text));
+    !a.source.is_empty() && !b.source.is_empty() && !same
 }
 
 /// A trace and a game to run it on.
@@ -301,7 +306,7 @@ impl<'a> ExperimentRunner<'a> {
         self.checksums_of(run, end, |_| true)
     }
 
-    /// The runner's trace with what a run gives by the runner's measure: every checksum, or the states of the `shown` ticks.
+    /// The trace with what a run gives by the measure: every checksum, or the states of the `shown` ticks.
     pub fn record(&self, run: RunKind, shown: Range<Tick>) -> Result<Trace, SearchError> {
         let mut trace = self.trace.clone();
         let end = trace.ticks().end;

@@ -55,7 +55,7 @@ pub enum Finding {
     GuessKept {
         /// Whose input was guessed.
         player: PlayerName,
-        /// For which tick.
+        /// The tick that the guess was for.
         tick: Tick,
     },
     /// The set-ups or the states differ before the first tick.
@@ -85,7 +85,7 @@ pub enum Finding {
     BuildChanged {
         /// The expected side's build id.
         expected: String,
-        /// The actual side's.
+        /// The actual side's build id.
         actual: String,
     },
     /// The game inside the trace does not give what the trace recorded.

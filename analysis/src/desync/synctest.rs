@@ -1,12 +1,11 @@
 //! Rolling back on every tick, to find state that a load does not restore.
 
-use std::collections::VecDeque;
 use std::ops::Range;
 
-use netinput_formats::input::{Command, Frame, Inputs, Presence};
 use netinput_formats::trace::{History, Request, Trace};
-use netinput_formats::{Checksum, PlayerSet, SlotSet, Tick, limits};
-use netinput_runner::game::{Game, GameError, GameSource, SaveId};
+use netinput_formats::{Checksum, PlayerSet, Tick, limits};
+use netinput_runner::RecentTicks;
+use netinput_runner::game::{GameError, GameSource, SaveId};
 use netinput_runner::progress::{Progress, Watcher};
 
 use super::experiment_runner::{ExperimentRunner, Measure};
@@ -17,8 +16,6 @@ use super::{Check, Hunt, RunKind, SearchError};
 pub const DEFAULT_DISTANCE: u32 = 7;
 /// About how many checksums are asked for between two looks at them.
 const BATCH: u64 = 1024;
-/// Only the state that the next round goes back to is ever kept.
-const SAVED: SaveId = SaveId(0);
 
 /// Plays a trace's inputs, and before each tick goes back `distance` ticks and runs them again.
 ///
@@ -106,25 +103,20 @@ fn first_failure(
 ) -> Result<Option<(Tick, Tick)>, SearchError> {
     let Range { start, end } = schedule.ticks;
     let mut playback = runner.start()?;
-    playback.running().game().save(SAVED)?;
-    let (mut recent, mut checksums) = (VecDeque::new(), Vec::new());
+    let mut recent = RecentTicks::new(playback.running(), SaveId(0), schedule.distance as usize)?;
+    let mut checksums = Vec::new();
     let mut rounds = start..start;
     while rounds.end <= end {
         rounds = rounds.end..(end + 1).min(rounds.end + BATCH.div_ceil(schedule.distance));
         runner.watcher.report(Progress::through("rolling back", &schedule.ticks, rounds.start))?;
         for round in Tick::each(rounds.clone()) {
-            let moves_on = schedule.moves_on(round);
-            if round == end {
-                run_again(&runner, playback.running().game(), &recent, moves_on, &mut checksums)?;
-                break;
-            }
-            playback.step_with(|game, frame| {
-                run_again(&runner, game, &recent, moves_on, &mut checksums)?;
-                let mut kept: KeptFrame = recent.pop_front_if(|_| moves_on).unwrap_or_default();
-                kept.copy(frame);
-                recent.push_back(kept);
-                game.step(frame)
+            playback.running().run_again(&recent, |game| match runner.measure {
+                Measure::Checksums => game.checksum(&mut checksums),
+                Measure::States { .. } => game.state().map(|state| checksums.push(runner.state_hash(&state))),
             })?;
+            if round < end {
+                playback.step_keeping(&mut recent)?;
+            }
         }
         playback.running().game().flush(&mut checksums)?;
         let mut given = checksums.as_slice();
@@ -140,58 +132,4 @@ fn first_failure(
         checksums.clear();
     }
     Ok(None)
-}
-
-/// Goes back to before the `recent` ticks and runs them again, asking for each one's checksum.
-#[inline]
-fn run_again(
-    runner: &ExperimentRunner<'_>,
-    game: &mut dyn Game,
-    recent: &VecDeque<KeptFrame>,
-    save_first: bool,
-    checksums: &mut Vec<Checksum>,
-) -> Result<(), GameError> {
-    for (index, kept) in recent.iter().enumerate() {
-        let mut frame = kept.frame();
-        if index == 0 {
-            game.load(SAVED)?;
-            frame.stale = recent.iter().fold(SlotSet::EMPTY, |stale, kept| stale | kept.stale);
-        }
-        game.step(&frame)?;
-        match runner.measure {
-            Measure::Checksums => game.checksum(checksums)?,
-            Measure::States { .. } => checksums.push(runner.state_hash(&game.state()?)),
-        }
-        if index == 0 && save_first {
-            game.save(SAVED)?;
-        }
-    }
-    Ok(())
-}
-
-/// A tick as the game was given it, so that running it again need not read and mend its inputs again.
-#[derive(Default)]
-struct KeptFrame {
-    tick: Tick,
-    inputs: Inputs,
-    previous: Inputs,
-    stale: SlotSet,
-    players: PlayerSet,
-    presence: Vec<Presence>,
-    commands: Vec<Command>,
-}
-
-impl KeptFrame {
-    fn copy(&mut self, frame: &Frame<'_>) {
-        (self.tick, self.stale, self.players) = (frame.tick, frame.stale, frame.players);
-        self.inputs.clone_from(frame.inputs);
-        self.previous.clone_from(frame.previous);
-        frame.presence.clone_into(&mut self.presence);
-        frame.commands.clone_into(&mut self.commands);
-    }
-
-    fn frame(&self) -> Frame<'_> {
-        let Self { tick, ref inputs, ref previous, stale, players, ref presence, ref commands } = *self;
-        Frame { tick, inputs, previous, stale, players, guessed: PlayerSet::EMPTY, presence, commands }
-    }
 }

@@ -9,14 +9,15 @@ use netinput_formats::{Slot, Tick};
 use netinput_runner::game::GameSource;
 use netinput_runner::progress::Watcher;
 
+use super::spans::mark;
 use super::track::Splice;
 use super::{Edit, EditError, InputsFrom, Take, Track, overlap, rerecord};
 
 /// A trace and the changes made to it. Whoever else holds the trace keeps it as it was.
 pub struct Editor {
     draft: Draft,
-    done: Vec<Step>,
-    undone: Vec<Step>,
+    done: Vec<UndoStep>,
+    undone: Vec<UndoStep>,
     /// Names the present version: undoing back to the saved one leaves nothing unsaved.
     version: u64,
     versions: u64,
@@ -33,9 +34,9 @@ pub struct Draft {
 /// What an edit, an undo or a redo changed, and so what has to be worked out again.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Changed {
-    /// Only markers.
+    /// Only markers changed.
     Notes,
-    /// Inputs. The match is as it was before the tick `from`.
+    /// Inputs changed. The match is as it was before the tick `from`.
     Inputs {
         /// The first tick that may differ.
         from: Tick,
@@ -46,8 +47,8 @@ pub enum Changed {
     Everything,
 }
 
-/// The other side of a change: swapping it with the draft undoes or redoes that change.
-struct Step {
+/// What a change replaced. Swapping it with the draft undoes the change, and swapping again redoes it.
+struct UndoStep {
     label: &'static str,
     version: u64,
     edited_from: Option<Tick>,
@@ -56,19 +57,25 @@ struct Step {
 
 enum Patch {
     Notes(Vec<Marker>),
-    Inputs { from: Tick, splices: Vec<Splice>, edited: Vec<Span>, rest: Option<Rest>, void: Option<Evidence> },
+    Inputs {
+        from: Tick,
+        splices: Vec<Splice>,
+        edited: Vec<Span>,
+        rest: Option<TakeOverPatch>,
+        void: Option<Observations>,
+    },
     Everything(Arc<Trace>),
 }
 
 /// What a trace says of the match that its inputs led to.
-struct Evidence {
+struct Observations {
     checksums: Checksums,
     states: States,
     history: History,
 }
 
-impl Evidence {
-    /// Takes out what an edit from this tick on makes void, and returns all that there was.
+impl Observations {
+    /// Removes what an edit at this tick invalidates, and returns the observations as they were before.
     fn void(trace: &mut Trace, from: Tick) -> Self {
         let mut kept = Self {
             checksums: trace.body.checksums.slice(&(Tick(0)..from)),
@@ -88,13 +95,13 @@ impl Evidence {
 }
 
 /// What only a take-over changes.
-struct Rest {
+struct TakeOverPatch {
     first: Tick,
     end: Tick,
     commands: Vec<Command>,
 }
 
-impl Rest {
+impl TakeOverPatch {
     fn swap(&mut self, trace: &mut Trace) {
         std::mem::swap(&mut trace.body.ticks.end, &mut self.end);
         std::mem::swap(&mut trace.body.commands, &mut self.commands);
@@ -225,7 +232,8 @@ impl Editor {
         let kept = trace.body.commands.iter().filter(|command| !theirs(command));
         let mut commands: Vec<_> = kept.chain(played.body.commands.iter().filter(theirs)).cloned().collect();
         commands.sort_by_key(|command| command.tick);
-        let mut rest = Rest { first: ticks.start, end: ticks.end.max(trace.body.ticks.end), commands };
+        let mut rest =
+            TakeOverPatch { first: ticks.start, end: ticks.end.max(trace.body.ticks.end), commands };
         rest.swap(trace);
         self.write("take-over", strokes, Some(rest))
     }
@@ -264,7 +272,12 @@ impl Editor {
         Some(self.record("note", Patch::Notes(markers), self.draft.edited_from))
     }
 
-    fn write(&mut self, label: &'static str, strokes: Vec<Stroke>, rest: Option<Rest>) -> Option<Changed> {
+    fn write(
+        &mut self,
+        label: &'static str,
+        strokes: Vec<Stroke>,
+        rest: Option<TakeOverPatch>,
+    ) -> Option<Changed> {
         let (mut splices, edited) = (Vec::new(), self.trace().body.edited.clone());
         for (track, ticks, values) in strokes {
             let ticks = overlap(&ticks, &self.trace().ticks());
@@ -282,7 +295,7 @@ impl Editor {
             .min()?;
         let edited_from = self.draft.edited_from.map_or(from, |earlier| earlier.min(from));
         let void = (self.draft.edited_from != Some(edited_from))
-            .then(|| Evidence::void(Arc::make_mut(&mut self.draft.trace), from));
+            .then(|| Observations::void(Arc::make_mut(&mut self.draft.trace), from));
         Some(self.record(label, Patch::Inputs { from, splices, edited, rest, void }, Some(edited_from)))
     }
 
@@ -291,12 +304,12 @@ impl Editor {
         let version = std::mem::replace(&mut self.version, self.versions);
         let edited_from = std::mem::replace(&mut self.draft.edited_from, edited_from);
         let changed = patch.changed();
-        self.done.push(Step { label, version, edited_from, patch });
+        self.done.push(UndoStep { label, version, edited_from, patch });
         self.undone.clear();
         changed
     }
 
-    fn swap(&mut self, step: &mut Step) -> Changed {
+    fn swap(&mut self, step: &mut UndoStep) -> Changed {
         std::mem::swap(&mut self.version, &mut step.version);
         std::mem::swap(&mut self.draft.edited_from, &mut step.edited_from);
         let trace = &mut self.draft.trace;
@@ -335,16 +348,4 @@ type Stroke = (Track, Range<Tick>, Vec<Change>);
 
 fn erased(trace: &Trace, track: Track, ticks: &Range<Tick>) -> Stroke {
     (track, ticks.clone(), vec![Change { tick: ticks.start, word: track.default_word(trace) }])
-}
-
-/// Adds a span to a list in tick order, joined with those of its slot that it touches.
-pub(super) fn mark(spans: &mut Vec<Span>, mut new: Span) {
-    spans.retain(|span| {
-        let touches = span.slot == new.slot && span.first <= new.end && new.first <= span.end;
-        if touches {
-            (new.first, new.end) = (new.first.min(span.first), new.end.max(span.end));
-        }
-        !touches
-    });
-    spans.insert(spans.partition_point(|span| span.first <= new.first), new);
 }

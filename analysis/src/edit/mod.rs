@@ -26,6 +26,7 @@ mod editor;
 mod names;
 mod rerecord;
 mod retime;
+mod spans;
 mod take_over;
 mod track;
 mod trim;

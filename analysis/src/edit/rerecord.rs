@@ -1,16 +1,15 @@
 //! A trace as another game, or the same game with other inputs, would have recorded it.
 
-use netinput_formats::input::Inputs;
 use netinput_formats::trace::{
-    Body, Checksums, Header, History, InputCursor, InputTracks, Request, Span, States, Trace, in_ticks,
+    Body, Checksums, Header, History, InputCursor, Request, Span, States, Trace, TraceBuilder, in_ticks,
 };
-use netinput_formats::{PlayerSet, Slot, SlotSet, Tick};
+use netinput_formats::{PlayerSet, SlotSet, Tick};
 use netinput_runner::Playback;
 use netinput_runner::game::{Game, GameError, GameSource};
 use netinput_runner::playback::{InputMap, Sampler, resample};
 use netinput_runner::progress::{Progress, Watcher};
 
-use super::editor::mark;
+use super::spans::mark;
 use super::{EditError, STRIDE};
 
 /// Where [`rerecord`] takes the inputs from.
@@ -60,19 +59,17 @@ fn by_name(trace: &Trace, source: &dyn GameSource, game: &dyn Game) -> Trace {
     let mut body = trace.body.clone();
     if interface.input != recorded.input {
         let mut map = InputMap::new(&recorded.input, &interface.input);
-        let mut held = Inputs::filled(&interface.input.defaults());
         let mut cursor = InputCursor::new(&trace.body.inputs, &recorded.input.defaults());
-        let mut tick = body.ticks.start;
         let mut due = SlotSet::from(trace.players());
-        body.inputs = InputTracks::default();
-        while tick < body.ticks.end {
-            for slot in (cursor.seek(&trace.body.inputs, tick) | std::mem::take(&mut due)).iter() {
-                let input = map.convert(&cursor.inputs()[slot]);
-                body.inputs.push(tick, slot, &held[slot], input);
-                held[slot].copy_from_slice(input);
+        let mut builder = TraceBuilder::new(&header);
+        while builder.next_tick() < body.ticks.end {
+            let changed = cursor.seek(&trace.body.inputs, builder.next_tick());
+            for slot in (changed | std::mem::take(&mut due)).iter() {
+                builder.input(slot, map.convert(&cursor.inputs()[slot]));
             }
-            tick = cursor.next_change();
+            builder.end_ticks_before(cursor.next_change());
         }
+        body.inputs = builder.take().inputs;
         let convert = |(_, request)| match request {
             Request::Assume(player, input) => Request::Assume(player, map.convert(&input).into()),
             other => other,
@@ -99,34 +96,35 @@ pub(super) fn excuse_samples(trace: &mut Trace, game: &mut dyn Game) -> Result<(
 fn sample_again(trace: &mut Trace, game: &mut dyn Game, watcher: Watcher<'_>) -> Result<(), EditError> {
     let Trace { header, body, .. } = trace;
     game.start(header)?;
-    let mut held = Inputs::filled(&header.input.defaults());
     let mut stored = InputCursor::new(&body.inputs, &header.input.defaults());
-    let (mut inputs, mut commands) = (InputTracks::default(), Vec::new());
+    let mut builder = TraceBuilder::new(header);
     let mut sampler = Sampler::new(game, body);
     let mut was_sampled = PlayerSet::EMPTY;
+    let mut commands = Vec::new();
     for tick in Tick::each(body.ticks.clone()) {
-        let mut hold = |slot: Slot, input: &[_]| {
-            inputs.push(tick, slot, &held[slot], input);
-            held[slot].copy_from_slice(input);
-        };
-        let (mut sampled, first_command) = (PlayerSet::EMPTY, commands.len());
+        let mut sampled = PlayerSet::EMPTY;
         sampler.sample(game, tick, |player, input, sent| {
             sampled.set(player, true);
-            hold(player.into(), input);
+            builder.input(player.into(), input);
             commands.extend_from_slice(sent);
         })?;
         let due = stored.seek(&body.inputs, tick) | std::mem::replace(&mut was_sampled, sampled).into();
-        (due - sampled.into()).iter().for_each(|slot| hold(slot, &stored.inputs()[slot]));
+        for slot in (due - sampled.into()).iter() {
+            builder.input(slot, &stored.inputs()[slot]);
+        }
         let kept = in_ticks(&body.commands, &(tick..tick + 1), |command| command.tick).iter();
         commands.extend(kept.filter(|command| !sampled.contains(command.player)).cloned());
         if !sampled.is_empty() {
-            commands[first_command..].sort_by_key(|command| command.player);
+            commands.sort_by_key(|command| command.player);
         }
+        commands.drain(..).for_each(|command| builder.command(command.player, command.name, command.value));
+        builder.end_tick();
         if tick.0.is_multiple_of(STRIDE) {
             // Only the match that follows counts as progress, but this can be cancelled too.
             watcher.report(Progress { stage: "sampling", done: 0, total: 1 })?;
         }
     }
+    let Body { inputs, commands, .. } = builder.take();
     if inputs != body.inputs || commands != body.commands {
         *body = Body { inputs, commands, history: History::default(), ..std::mem::take(body) };
     }

@@ -2,7 +2,7 @@
 
 use netinput_formats::devices::LatchedEvent;
 use netinput_formats::input::{Inputs, Word};
-use netinput_formats::trace::{Body, InputCursor, InputTracks, Series, Span, Trace};
+use netinput_formats::trace::{Body, InputCursor, InputTracks, Series, Span, Trace, TraceBuilder};
 use netinput_formats::{PerPlayer, Tick, TickRate, limits};
 use netinput_runner::game::GameSource;
 use netinput_runner::progress::Watcher;
@@ -80,11 +80,11 @@ impl Scale {
 fn latch_inputs(trace: &Trace, scale: Scale) -> InputTracks {
     let (schema, old) = (&trace.header.input, &trace.body);
     let mut cursor = InputCursor::new(&old.inputs, &schema.defaults());
-    let (mut held, mut tracks) = (Inputs::filled(&schema.defaults()), InputTracks::default());
-    let mut window = held.clone();
+    let mut window = Inputs::filled(&schema.defaults());
+    let mut builder = TraceBuilder::continuing(scale.down(old.ticks.start), window.clone());
     let mut next = old.ticks.start;
     while next < old.ticks.end {
-        let tick = scale.down(next);
+        let tick = builder.next_tick();
         cursor.seek(&old.inputs, next);
         window.clone_from(cursor.inputs());
         next += 1;
@@ -98,8 +98,10 @@ fn latch_inputs(trace: &Trace, scale: Scale) -> InputTracks {
             }
             next += 1;
         }
-        window.stored().iter().for_each(|slot| tracks.push(tick, slot, &held[slot], &window[slot]));
-        std::mem::swap(&mut held, &mut window);
+        for slot in window.stored().iter() {
+            builder.input(slot, &window[slot]);
+        }
+        builder.end_ticks_before(scale.down(next));
     }
-    tracks
+    builder.take().inputs
 }

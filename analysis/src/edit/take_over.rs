@@ -107,7 +107,7 @@ impl TakeOver {
         Ok(())
     }
 
-    /// Ends it. None if no tick was played.
+    /// Ends the take-over. Returns None if no tick was played.
     pub fn finish(mut self) -> Option<Take> {
         let played = self.session.stop_recording().ok()??;
         (played.body.tick_count() > 0).then_some(Take { player: self.player, played })

@@ -9,7 +9,7 @@ use netinput_formats::{Slot, Tick, Value, text};
 /// One lane of one slot's input, as it was sent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Track {
-    /// Whose.
+    /// The slot whose input it is.
     pub slot: Slot,
     /// An index into the trace's [`Schema::lanes`](netinput_formats::input::Schema::lanes).
     pub lane: usize,
@@ -27,7 +27,7 @@ impl Track {
         (0..trace.header.input.lanes().len()).map(move |lane| Self { slot, lane })
     }
 
-    /// Its name and type.
+    /// The lane's name and type.
     pub fn lane(self, trace: &Trace) -> &Lane {
         &trace.header.input.lanes()[self.lane]
     }

@@ -10,8 +10,8 @@ use netinput_runner::Playback;
 use netinput_runner::game::GameSource;
 use netinput_runner::progress::{Progress, Watcher};
 
-use super::editor::mark;
 use super::rerecord::excuse_samples;
+use super::spans::mark;
 use super::{EditError, STRIDE, overlap};
 
 /// Some ticks of a trace, under their own numbers and with their recorded checksums.

@@ -85,7 +85,7 @@ impl<'a> Feeder<'a> {
             let presence = in_ticks(&body.presence, &(tick..tick + 1), |change| change.tick);
             let commands = in_ticks(&body.commands, &(tick..tick + 1), |command| command.tick);
             self.simulation
-                .push(self.cursor.inputs(), TickEvents { presence, commands, ..TickEvents::default() })?;
+                .feed(self.cursor.inputs(), TickEvents { presence, commands, ..TickEvents::default() })?;
         }
         Ok(())
     }

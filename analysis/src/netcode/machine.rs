@@ -9,14 +9,14 @@ use netinput_formats::{Checksum, PlayerId, PlayerSet, Slot, Tick};
 use netinput_runner::game::{Game, GameError, SaveId};
 use netinput_runner::{Match, TickEvents};
 
-use super::ledger::{Ledger, Track};
+use super::known_ticks::{KnownInputs, KnownTicks};
 
 /// A client's own input, which it uses at once, though the server may not.
-pub(super) type Own<'a> = Option<(PlayerId, &'a Track)>;
+pub(super) type OwnInput<'a> = Option<(PlayerId, &'a KnownInputs)>;
 
 pub(super) struct Machine {
     pub running: Match,
-    pub ledger: Ledger,
+    pub known_ticks: KnownTicks,
     /// The checksum that each tick from `summed_from` on had after its last run.
     pub checksums: VecDeque<Checksum>,
     pub summed_from: Tick,
@@ -48,7 +48,7 @@ impl Machine {
         };
         Ok(Self {
             running,
-            ledger: Ledger::new(&defaults, first, players),
+            known_ticks: KnownTicks::new(&defaults, first, players),
             checksums: VecDeque::new(),
             summed_from: first,
             presence: Vec::new(),
@@ -71,7 +71,7 @@ impl Machine {
 
     /// The first tick for which some player's input is not known.
     pub fn known(&self) -> Tick {
-        self.players.iter().map(|player| self.ledger.track(player).end()).min().unwrap_or_default()
+        self.players.iter().map(|player| self.known_ticks.track(player).end()).min().unwrap_or_default()
     }
 
     /// The first tick that may yet be run, or run again.
@@ -81,8 +81,8 @@ impl Machine {
 
     /// Learns a slot's input for the first tick that it lacked.
     #[inline]
-    pub fn learn(&mut self, slot: Slot, input: &[Word], own: Own<'_>) {
-        let track = self.ledger.track(slot);
+    pub fn learn(&mut self, slot: Slot, input: &[Word], own: OwnInput<'_>) {
+        let track = self.known_ticks.track(slot);
         let tick = track.end();
         if tick < self.running.next_tick() {
             let own = own.filter(|own| slot == own.0.into());
@@ -90,7 +90,7 @@ impl Machine {
                 self.was_wrong(tick);
             }
         }
-        self.ledger.track_mut(slot).push(input);
+        self.known_ticks.track_mut(slot).push(input);
     }
 
     pub fn learn_message(&mut self, tick: Tick, envelope: Envelope) {
@@ -100,7 +100,7 @@ impl Machine {
         if !matches!(envelope.message, Message::Command(..)) {
             self.joined.set(envelope.player, envelope.message == Message::Join);
         }
-        self.ledger.add(tick, envelope);
+        self.known_ticks.add(tick, envelope);
     }
 
     /// Has a player who was disconnected leave, if they are in the match, after everyone else.
@@ -115,7 +115,7 @@ impl Machine {
     pub fn advance(
         &mut self,
         end: Tick,
-        own: Own<'_>,
+        own: OwnInput<'_>,
         mut history: Option<&mut History>,
     ) -> Result<u32, GameError> {
         let position = self.running.next_tick();
@@ -155,13 +155,13 @@ impl Machine {
         self.wrong = Some(self.wrong.map_or(tick, |earlier| earlier.min(tick)));
     }
 
-    fn step(&mut self, own: Own<'_>, mut history: Option<&mut History>) -> Result<(), GameError> {
+    fn step(&mut self, own: OwnInput<'_>, mut history: Option<&mut History>) -> Result<(), GameError> {
         let tick = self.running.next_tick();
         let guessed: PlayerSet =
-            self.players.iter().filter(|&player| self.ledger.track(player).end() <= tick).collect();
+            self.players.iter().filter(|&player| self.known_ticks.track(player).end() <= tick).collect();
         let guess = |player: PlayerId| match own {
             Some((local, track)) if local == player => track.at(tick),
-            _ => self.ledger.track(player).last(),
+            _ => self.known_ticks.track(player).last(),
         };
         if !guessed.is_empty() {
             let id = self.free_saves.pop().unwrap_or(SaveId(self.saves.len() as u32));
@@ -182,14 +182,17 @@ impl Machine {
             history.push(Request::Step(guessed));
         }
         for player in self.players.iter() {
-            let input =
-                if guessed.contains(player) { guess(player) } else { self.ledger.track(player).at(tick) };
+            let input = if guessed.contains(player) {
+                guess(player)
+            } else {
+                self.known_ticks.track(player).at(tick)
+            };
             self.running.set_input(player.into(), input)?;
         }
-        self.running.set_input(Slot::Server, self.ledger.track(Slot::Server).at(tick))?;
+        self.running.set_input(Slot::Server, self.known_ticks.track(Slot::Server).at(tick))?;
         self.presence.clear();
         self.commands.clear();
-        for &Envelope { player, ref message, .. } in self.ledger.messages(tick) {
+        for &Envelope { player, ref message, .. } in self.known_ticks.messages(tick) {
             match message {
                 Message::Command(name, value) => {
                     self.commands.push(Command { tick, player, name: name.clone(), value: value.clone() });

@@ -27,15 +27,16 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod bad_setting;
 mod from_trace;
 mod hostile;
-mod ledger;
+mod known_ticks;
 mod link;
 mod machine;
 mod outcome;
 mod path;
 mod peer_view;
-mod record;
+mod recorder;
 mod rollback;
 mod script;
 mod server;
@@ -44,6 +45,7 @@ mod settle;
 mod simulation;
 mod topology;
 
+pub use bad_setting::BadSetting;
 pub use from_trace::{simulate, simulate_watched};
 pub use hostile::Hostile;
 pub use link::{Link, Preset};
@@ -53,7 +55,7 @@ use netinput_runner::game::GameError;
 use netinput_runner::progress::Cancelled;
 pub use outcome::{Beat, Disagreement, Outcome, PeerReport, Rates};
 pub use peer_view::{PeerView, Picture};
-pub use settings::{BadSetting, Mode, Settings, Stretch};
+pub use settings::{Mode, Settings, Stretch};
 pub use simulation::Simulation;
 
 /// Why a simulation has no outcome. Peers that disagree are an outcome, not an error.

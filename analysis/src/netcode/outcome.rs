@@ -41,7 +41,7 @@ pub struct Disagreement {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct PeerReport {
-    /// Whose machine.
+    /// The player whose machine it is.
     pub player: PlayerId,
     /// True for the peer that is added to watch a lone player in `rollback`. It never joins.
     pub watching: bool,
@@ -49,7 +49,7 @@ pub struct PeerReport {
     pub history: Option<History>,
     /// The checksum that it really had for each confirmed tick, if its history is kept.
     pub checksums: Checksums,
-    /// One for each tick of the clock, from the match's first.
+    /// What it did on each tick of the clock, from the match's first.
     pub beats: Vec<Beat>,
     /// How many times it rolled back.
     pub rollbacks: u64,

@@ -12,35 +12,35 @@ pub(super) fn in_ticks(ms: f64, rate: TickRate) -> f64 {
     ms * rate.per_second() / 1000.0
 }
 
-/// A machine, and how it knows the one at the other end.
+/// One end of a path: a machine, and its handle for the machine at the other end.
 #[derive(Clone, Copy)]
-pub(super) struct End {
+pub(super) struct PathEnd {
     pub node: usize,
     pub other: Remote,
 }
 
 pub(super) struct Path {
-    pub from: End,
-    pub to: End,
+    pub from: PathEnd,
+    pub to: PathEnd,
     /// The first of the sender's ticks that the receiver cannot use yet.
     pub available: Tick,
-    /// Ticks since a packet arrived, less those that the first one was bound to take.
+    /// Ticks since a packet last arrived. It starts below zero by the link's delay.
     pub silence: i64,
     pub closed: bool,
-    dice: Dice,
+    dice: LinkDice,
     /// What arrives now, a tick from now, and so on. The empty ones keep their buffers.
-    flying: VecDeque<Bundle>,
+    flying: VecDeque<PacketBatch>,
 }
 
 #[derive(Default)]
-struct Bundle {
+struct PacketBatch {
     bytes: Vec<u8>,
     lengths: Vec<usize>,
 }
 
-struct Dice {
+struct LinkDice {
     rng: fastrand::Rng,
-    /// In ticks.
+    /// The delay in ticks, which is also the unit of the jitter.
     delay: f64,
     jitter: f64,
     /// The chance of losing a packet after one that arrived, and after one that was lost.
@@ -50,7 +50,7 @@ struct Dice {
     duplicate: f64,
 }
 
-impl Dice {
+impl LinkDice {
     fn new(link: &Link, rate: TickRate, seed: u64) -> Self {
         // A two-state chain whose runs of loss have the burst's length, and whose share is the loss.
         let share = link.loss / 100.0;
@@ -87,8 +87,8 @@ impl Dice {
 }
 
 impl Path {
-    pub fn new([from, to]: [End; 2], link: &Link, rate: TickRate, seed: u64, first_tick: Tick) -> Self {
-        let dice = Dice::new(link, rate, seed);
+    pub fn new([from, to]: [PathEnd; 2], link: &Link, rate: TickRate, seed: u64, first_tick: Tick) -> Self {
+        let dice = LinkDice::new(link, rate, seed);
         let silence = -((dice.delay + dice.jitter).ceil() as i64);
         Self { from, to, available: first_tick, silence, closed: false, dice, flying: VecDeque::new() }
     }
@@ -101,7 +101,7 @@ impl Path {
             for _ in 0..if down { 0 } else { self.dice.copies() } {
                 let flight = self.dice.flight();
                 if self.flying.len() <= flight {
-                    self.flying.resize_with(flight + 1, Bundle::default);
+                    self.flying.resize_with(flight + 1, PacketBatch::default);
                 }
                 self.flying[flight].bytes.extend_from_slice(packet);
                 self.flying[flight].lengths.push(packet.len());

@@ -51,7 +51,7 @@ impl PeerView {
     }
 }
 
-/// The steps that stood when the peer first ran a tick, from one before which every guess was right.
+/// The steps that led to a peer's first run of a tick, starting where all earlier guesses were right.
 fn first_run(trace: &Trace, tick: Tick) -> Option<(Tick, History)> {
     let (history, first) = (&trace.body.history, trace.body.ticks.start);
     let from = first.max(tick - u64::from(history.deepest().min(limits::ROLLBACK)));

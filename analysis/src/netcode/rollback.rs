@@ -14,7 +14,7 @@ impl Simulation {
             self.drop_peer(blamed.unwrap_or_default());
         }
         let due = self.due_end(0);
-        // Of each peer's ticks, the first that some other peer lacks.
+        // For each peer, this is the first of its ticks that some other peer lacks.
         let mut lacking = vec![self.clock_end(0); self.peers.len()];
         for path in self.paths.iter().filter(|path| !path.closed) {
             lacking[path.from.node] = lacking[path.from.node].min(path.available);
@@ -30,7 +30,7 @@ impl Simulation {
             for peer in &self.outcome.peers {
                 copy(&self.script, peer, &mut self.authority, tick + 1);
             }
-            self.authority.learn(Slot::Server, self.script.ledger.track(Slot::Server).at(tick), None);
+            self.authority.learn(Slot::Server, self.script.known_ticks.track(Slot::Server).at(tick), None);
             self.confirm_tick()?;
         }
         Ok(())
@@ -62,8 +62,8 @@ impl Simulation {
                 copy(&self.script, peer, machine, end);
             }
         }
-        for tick in Tick::each(machine.ledger.track(Slot::Server).end()..end) {
-            machine.learn(Slot::Server, self.script.ledger.track(Slot::Server).at(tick), None);
+        for tick in Tick::each(machine.known_ticks.track(Slot::Server).end()..end) {
+            machine.learn(Slot::Server, self.script.known_ticks.track(Slot::Server).at(tick), None);
         }
         let depth = machine.advance(end, None, self.outcome.peers[index].history.as_mut())?;
         self.peers[index].beat.rollback = depth as u16;
@@ -96,13 +96,13 @@ impl Simulation {
 /// the peers passed round when the player was disconnected.
 fn copy(script: &Script, peer: &PeerReport, machine: &mut Machine, end: Tick) {
     let player = peer.player;
-    for tick in Tick::each(machine.ledger.track(player).end()..end) {
+    for tick in Tick::each(machine.known_ticks.track(player).end()..end) {
         if peer.disconnected.is_none_or(|cut| tick < cut) {
-            machine.learn(player.into(), script.ledger.track(player).at(tick), None);
-            let own = script.ledger.messages(tick).filter(|envelope| envelope.player == player);
+            machine.learn(player.into(), script.known_ticks.track(player).at(tick), None);
+            let own = script.known_ticks.messages(tick).filter(|envelope| envelope.player == player);
             own.for_each(|envelope| machine.learn_message(tick, envelope.clone()));
         } else {
-            machine.ledger.track_mut(player).repeat();
+            machine.known_ticks.track_mut(player).repeat();
             if peer.disconnected == Some(tick) {
                 machine.learn_leave(tick, player);
             }

@@ -6,12 +6,12 @@ use netinput_formats::wire::{Envelope, Message};
 use netinput_formats::{PlayerId, PlayerSet, Slot, Tick};
 use netinput_runner::TickEvents;
 
-use super::ledger::Ledger;
+use super::known_ticks::KnownTicks;
 use super::{Settings, Stretch};
 
 pub(super) struct Script {
-    pub ledger: Ledger,
-    /// The first tick that is not all there. Delayed inputs and commands reach further.
+    pub known_ticks: KnownTicks,
+    /// The first tick that has not been pushed. Delayed inputs and commands may be stored past it.
     pub end: Tick,
     pub finished: bool,
     players: PlayerSet,
@@ -25,30 +25,30 @@ pub(super) struct Script {
 impl Script {
     pub fn new(header: &Header, players: PlayerSet, settings: &Settings) -> Self {
         let first = header.start.first_tick;
-        let mut ledger = Ledger::new(&header.input.defaults(), first, players);
+        let mut known_ticks = KnownTicks::new(&header.input.defaults(), first, players);
         for player in players.iter() {
-            (0..settings.input_delay).for_each(|_| ledger.track_mut(player).repeat());
+            (0..settings.input_delay).for_each(|_| known_ticks.track_mut(player).repeat());
         }
         let (wanted, present) = (header.start.players(), header.start.players());
         let (delay, away) = (settings.input_delay.into(), settings.away.clone());
-        Self { ledger, end: first, finished: false, players, delay, away, wanted, present }
+        Self { known_ticks, end: first, finished: false, players, delay, away, wanted, present }
     }
 
     /// Adds what was sampled on the next tick. Input delay moves inputs and commands, not joins or leaves.
     pub fn push(&mut self, inputs: &Inputs, events: TickEvents<'_>) {
         let (tick, delayed) = (self.end, self.end + self.delay);
         self.end += 1;
-        self.ledger.track_mut(Slot::Server).push(&inputs[Slot::Server]);
+        self.known_ticks.track_mut(Slot::Server).push(&inputs[Slot::Server]);
         for player in self.players.iter() {
             match Stretch::any_holds(&self.away, player, delayed) {
-                true => self.ledger.track_mut(player).repeat(),
-                false => self.ledger.track_mut(player).push(&inputs[player]),
+                true => self.known_ticks.track_mut(player).repeat(),
+                false => self.known_ticks.track_mut(player).push(&inputs[player]),
             }
         }
         for (order, command) in (0..).zip(events.commands) {
             if !Stretch::any_holds(&self.away, command.player, delayed) {
                 let message = Message::Command(command.name.clone(), command.value.clone());
-                self.ledger.add(delayed, Envelope { player: command.player, order, message });
+                self.known_ticks.add(delayed, Envelope { player: command.player, order, message });
             }
         }
         let mut order = 0;
@@ -76,7 +76,7 @@ impl Script {
 
     /// Applies a tick's joins and leaves to a set of players.
     pub fn apply_presence(&self, tick: Tick, players: &mut PlayerSet) {
-        for Envelope { player, message, .. } in self.ledger.messages(tick) {
+        for Envelope { player, message, .. } in self.known_ticks.messages(tick) {
             if !matches!(message, Message::Command(..)) {
                 players.set(*player, *message == Message::Join);
             }
@@ -86,7 +86,7 @@ impl Script {
     fn set_present(&mut self, tick: Tick, player: PlayerId, joined: bool, order: &mut u32) {
         self.present.set(player, joined);
         let message = if joined { Message::Join } else { Message::Leave };
-        self.ledger.add(tick, Envelope { player, order: *order, message });
+        self.known_ticks.add(tick, Envelope { player, order: *order, message });
         *order += 1;
     }
 }

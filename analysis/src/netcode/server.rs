@@ -50,9 +50,9 @@ impl Simulation {
         if tick >= self.script.end && commands.is_empty() {
             return Ok(());
         }
-        self.authority.learn(Slot::Server, self.script.ledger.track(Slot::Server).at(tick), None);
+        self.authority.learn(Slot::Server, self.script.known_ticks.track(Slot::Server).at(tick), None);
         for peer in &self.outcome.peers {
-            let track = self.authority.ledger.track_mut(peer.player);
+            let track = self.authority.known_ticks.track_mut(peer.player);
             if track.end() == tick {
                 track.repeat();
             }
@@ -60,7 +60,7 @@ impl Simulation {
                 self.authority.learn_leave(tick, peer.player);
             }
         }
-        for change in self.script.ledger.messages(tick) {
+        for change in self.script.known_ticks.messages(tick) {
             let connected = self.outcome.peer(change.player).is_some_and(|peer| peer.disconnected.is_none());
             if connected && !matches!(change.message, Message::Command(..)) {
                 self.authority.learn_message(tick, change.clone());
@@ -74,10 +74,10 @@ impl Simulation {
         for (sent_for, index, _) in commands.into_iter().filter(|command| command.0 < tick) {
             self.note(index, tick, Trouble::LateCommand { by: tick - sent_for });
         }
-        let ledger = &self.authority.ledger;
+        let known_ticks = &self.authority.known_ticks;
         let messages: Vec<Envelope> =
-            ledger.messages(tick).map(|envelope| Envelope { order: 0, ..envelope.clone() }).collect();
-        let pushed = self.endpoints[server].push(|slot| ledger.track(slot).at(tick), &messages);
+            known_ticks.messages(tick).map(|envelope| Envelope { order: 0, ..envelope.clone() }).collect();
+        let pushed = self.endpoints[server].push(|slot| known_ticks.track(slot).at(tick), &messages);
         pushed.map_err(|fault| NetcodeError::Wire(tick, fault))
     }
 
@@ -90,7 +90,7 @@ impl Simulation {
         let end = if started { due.clamp(known, allowed) } else { known };
 
         let peer = &mut self.peers[index];
-        let (machine, script) = (&mut peer.machine, &self.script.ledger);
+        let (machine, script) = (&mut peer.machine, &self.script.known_ticks);
         let own = Some((peer.player, script.track(peer.player)));
         while let Some(received) = self.endpoints[index].take(from_server) {
             let players = received.inputs().filter(|(slot, _)| *slot != Slot::Server);
@@ -98,7 +98,7 @@ impl Simulation {
             received.messages.into_iter().for_each(|message| machine.learn_message(received.tick, message));
         }
         // A history cannot guess the server's own input, so no machine does.
-        for tick in Tick::each(machine.ledger.track(Slot::Server).end()..end) {
+        for tick in Tick::each(machine.known_ticks.track(Slot::Server).end()..end) {
             machine.learn(Slot::Server, script.track(Slot::Server).at(tick), None);
         }
         peer.beat.rollback = machine.advance(end, own, self.outcome.peers[index].history.as_mut())? as u16;

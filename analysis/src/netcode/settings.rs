@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use netinput_formats::{PlayerId, PlayerIds, PlayerSet, Tick, text};
+use netinput_formats::{PlayerId, PlayerIds, PlayerSet, Tick};
 
-use super::Link;
+use super::{BadSetting, Link};
 
 /// What happens to an input that misses its tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -17,7 +17,7 @@ pub enum Mode {
 }
 
 impl Mode {
-    /// The model that this is not.
+    /// The other of the two models.
     pub fn other(self) -> Self {
         if self == Self::Server { Self::Rollback } else { Self::Server }
     }
@@ -26,22 +26,12 @@ impl Mode {
 /// Some ticks of one player, both ends included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stretch {
-    /// Whose.
+    /// The player.
     pub player: PlayerId,
     /// The first tick.
     pub first: Tick,
     /// The last tick.
     pub last: Tick,
-}
-
-/// An impossible setting.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{name} {fault}")]
-pub struct BadSetting {
-    /// The setting, as its flag is called.
-    pub name: &'static str,
-    /// What is wrong with it.
-    pub fault: String,
 }
 
 /// The model, the links, and what is made to happen on them by hand.
@@ -58,7 +48,7 @@ pub struct Settings {
     /// In `rollback`, how many ticks a peer guesses before it stalls.
     pub window: u32,
     /// In `server`, how many ticks a client runs ahead beyond its delay.
-    /// None gives one tick, and none on a perfect link.
+    /// None means one tick, or zero on a perfect link.
     pub margin: Option<u32>,
     /// Milliseconds of silence after which a player is disconnected.
     pub timeout: f64,
@@ -166,29 +156,6 @@ impl Settings {
             }
         }
         Ok(())
-    }
-}
-
-impl BadSetting {
-    pub(super) fn unless_within(
-        name: &'static str,
-        value: f64,
-        least: f64,
-        most: f64,
-        unit: &str,
-    ) -> Result<(), Self> {
-        if (least..=most).contains(&value) {
-            return Ok(());
-        }
-        Err(Self { name, fault: format!("is {value}, and must be from {least} to {most} {unit}") })
-    }
-
-    /// The refusal of a setting that names a player who is not one of `players`.
-    pub fn not_playing(name: &'static str, id: &str, players: PlayerSet, ids: &PlayerIds) -> Self {
-        let id = text::printable(id);
-        let playing: Vec<String> = players.iter().map(|player| ids.show(player).to_string()).collect();
-        let fault = format!("names player {id}, who is not in the trace (it has {})", playing.join(", "));
-        Self { name, fault }
     }
 }
 

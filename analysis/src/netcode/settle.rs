@@ -10,7 +10,7 @@ impl Simulation {
     /// Fails once it keeps too much. That grows with ticks times players, which a tiny trace can claim.
     pub(super) fn check_size(&self) -> Result<(), NetcodeError> {
         let confirmed = &self.outcome.confirmed;
-        let unconfirmed_ticks = (self.script.end - confirmed.body.ticks.end) as usize;
+        let unconfirmed_ticks = (self.script.end - self.authority.running.next_tick()) as usize;
         let input_bytes = size_of::<Word>() * confirmed.header.input.fields().len();
         let waiting = unconfirmed_ticks * (self.peers.len() + 1) * input_bytes;
         let beats: usize = self.outcome.peers.iter().map(|peer| size_of_val(&*peer.beats)).sum();
@@ -25,6 +25,7 @@ impl Simulation {
 
     /// Compares what each peer has confirmed with the confirmed match, and forgets what all have.
     pub(super) fn settle(&mut self) -> Result<(), NetcodeError> {
+        self.recorder.publish(&mut self.outcome);
         let Self { authority, outcome, .. } = self;
         let end = authority.running.next_tick();
         authority.collect_checksums()?;
@@ -50,15 +51,15 @@ impl Simulation {
                 }
             }
             machine.summed_from = confirmed;
-            machine.ledger.forget_before(confirmed);
+            machine.known_ticks.forget_before(confirmed);
             if report.disconnected.is_none_or(|cut| confirmed < cut.min(machine.confirmed())) {
                 oldest = oldest.min(confirmed);
             }
         }
         authority.checksums.drain(..authority.checksums.len().min((oldest - authority.summed_from) as usize));
         authority.summed_from = oldest;
-        authority.ledger.forget_before(end);
-        self.script.ledger.forget_before(oldest);
+        authority.known_ticks.forget_before(end);
+        self.script.known_ticks.forget_before(oldest);
 
         let mut traffic = self.endpoints.iter().map(Endpoint::traffic);
         outcome.peers.iter_mut().zip(&mut traffic).for_each(|(peer, sent)| peer.traffic = sent);

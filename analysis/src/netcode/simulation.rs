@@ -12,8 +12,8 @@ use netinput_runner::TickEvents;
 use netinput_runner::game::{Game, GameError, GameSource, InputsOnly};
 
 use super::machine::Machine;
-use super::path::{End, Path, in_ticks};
-use super::record::Record;
+use super::path::{Path, PathEnd, in_ticks};
+use super::recorder::MatchRecorder;
 use super::script::Script;
 use super::topology::connect;
 use super::{Beat, Mode, NetcodeError, Outcome, PeerReport, PeerView, Settings, Stretch};
@@ -30,10 +30,10 @@ pub struct Simulation {
     /// Runs only what is certain: the server, or in `rollback` a referee that no peer knows of.
     pub(super) authority: Machine,
     pub(super) peers: Vec<Peer>,
-    /// Each peer's, then the server's.
+    /// Each peer's endpoint, then the server's.
     pub(super) endpoints: Vec<Endpoint>,
     pub(super) paths: Vec<Path>,
-    pub(super) record: Record,
+    pub(super) recorder: MatchRecorder,
     pub(super) outcome: Outcome,
     /// Who is in the match by the clock.
     present: PlayerSet,
@@ -44,7 +44,7 @@ pub(super) struct Peer {
     pub machine: Machine,
     /// How many ticks ahead of the clock it sends its input.
     pub lead: u64,
-    /// The tick on which it began to stall, who for, and how long it has.
+    /// Its stall, if it is in one: the first tick, whom it waits for, and the ticks waited so far.
     stall: Option<(Tick, Option<PlayerId>, u64)>,
     pub beat: Beat,
 }
@@ -95,7 +95,7 @@ impl Simulation {
             script: Script::new(header, everyone, &settings),
             now: -(peers.iter().map(|peer| peer.lead).max().unwrap_or(0) as i64),
             authority: machine()?,
-            record: Record::new(&header.input, everyone),
+            recorder: MatchRecorder::new(header, everyone),
             outcome: Outcome {
                 confirmed: Trace::new(header.clone()),
                 sent: InputTracks::default(),
@@ -117,8 +117,15 @@ impl Simulation {
         self.script.end
     }
 
-    /// Gives it the next tick as it was sampled, and moves the clock on by one.
+    /// Takes the next tick as it was sampled, and moves the clock on by one.
     pub fn push(&mut self, inputs: &Inputs, events: TickEvents<'_>) -> Result<(), NetcodeError> {
+        self.feed(inputs, events)?;
+        self.recorder.publish(&mut self.outcome);
+        Ok(())
+    }
+
+    /// [`Simulation::push`] for a caller that does not look at the outcome before the end.
+    pub(super) fn feed(&mut self, inputs: &Inputs, events: TickEvents<'_>) -> Result<(), NetcodeError> {
         self.script.push(inputs, events);
         self.beat()
     }
@@ -205,9 +212,9 @@ impl Simulation {
                         && (self.settings.mode == Mode::Rollback
                             || matches!(envelope.message, Message::Command(..)))
                 };
-                let ledger = &self.script.ledger;
-                let messages: Vec<Envelope> = ledger.messages(tick).filter(sent).cloned().collect();
-                let pushed = self.endpoints[index].push(|slot| ledger.track(slot).at(tick), &messages);
+                let known_ticks = &self.script.known_ticks;
+                let messages: Vec<Envelope> = known_ticks.messages(tick).filter(sent).cloned().collect();
+                let pushed = self.endpoints[index].push(|slot| known_ticks.track(slot).at(tick), &messages);
                 pushed.map_err(|fault| NetcodeError::Wire(tick, fault))?;
             }
         }
@@ -218,7 +225,7 @@ impl Simulation {
     pub(super) fn carry(&mut self, along: impl Fn(&Path) -> bool) -> Result<(), NetcodeError> {
         let now = self.clock_end(0) - 1;
         let (started, over) = (self.now >= 0, self.script.finished && now >= self.script.end);
-        let player = |end: End| self.peers.get(end.node).map(|peer| peer.player);
+        let player = |end: PathEnd| self.peers.get(end.node).map(|peer| peer.player);
         let is_out = |player: PlayerId| started && Stretch::any_holds(&self.settings.outages, player, now);
         let mut sizes = vec![0; self.endpoints.len()];
         for path in self.paths.iter_mut().filter(|path| !path.closed && along(path)) {
@@ -248,9 +255,9 @@ impl Simulation {
         for (report, &end) in self.outcome.peers.iter().zip(lacking) {
             let body = &mut self.outcome.confirmed.body;
             if report.disconnected.is_none() {
-                self.record.arrived(body, report.player, end, now);
+                self.recorder.arrived(body, report.player, end, now);
                 if is_due && end <= now && self.present.contains(report.player) {
-                    self.record.missed(body, report.player, now);
+                    self.recorder.missed(body, report.player, now);
                 }
             }
         }
@@ -270,7 +277,7 @@ impl Simulation {
     pub(super) fn note(&mut self, index: usize, tick: Tick, trouble: Trouble) {
         let last = self.script.end.max(self.authority.running.next_tick()) - 1;
         let incident = Incident { tick: tick.min(last), player: self.peers[index].player, trouble };
-        self.record.incident(&mut self.outcome.confirmed.body, incident);
+        self.recorder.incident(&mut self.outcome.confirmed.body, incident);
     }
 
     /// Whether a path has been silent for this share of the timeout.
@@ -293,7 +300,7 @@ impl Simulation {
     /// Runs the confirmed match's next tick, whose inputs it has learned.
     pub(super) fn confirm_tick(&mut self) -> Result<(), GameError> {
         self.authority.advance(self.authority.running.next_tick() + 1, None, None)?;
-        self.record.tick(&mut self.outcome, &self.authority, &self.script.ledger);
+        self.recorder.tick(&mut self.outcome, &self.authority, &self.script.known_ticks);
         Ok(())
     }
 }

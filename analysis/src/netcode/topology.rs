@@ -4,7 +4,7 @@ use netinput_formats::trace::Header;
 use netinput_formats::wire::Endpoint;
 use netinput_formats::{PlayerSet, Slot};
 
-use super::path::{End, Path};
+use super::path::{Path, PathEnd};
 use super::{Mode, Settings};
 
 /// What a machine adds to the seeds of its paths. People keep the seeds of runs that failed, so these
@@ -36,7 +36,7 @@ pub(super) fn connect(
     for b in (0..nodes.len()).filter(|&b| settings.mode == Mode::Rollback || nodes[b] == Slot::Server) {
         for a in 0..b {
             let [a, b] = [(a, b), (b, a)]
-                .map(|(node, to)| End { node, other: endpoints[node].connect(speaks_for(to)) });
+                .map(|(node, to)| PathEnd { node, other: endpoints[node].connect(speaks_for(to)) });
             for ends in [[a, b], [b, a]] {
                 // Each path has its own dice, so changing one player's link leaves the others' luck alone.
                 let name = ends.map(|end| seed_byte(nodes[end.node]));

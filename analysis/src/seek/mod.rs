@@ -1,9 +1,8 @@
 //! Getting to any tick of a trace at once, from states saved along the way.
 
 mod moment;
+mod reference_run;
 mod saves;
-mod witness;
-mod worker;
 
 use std::sync::Arc;
 
@@ -12,9 +11,8 @@ use netinput_formats::trace::Trace;
 use netinput_formats::{Tick, Value};
 use netinput_runner::Playback;
 use netinput_runner::game::{GameError, SharedGame};
+use reference_run::{Agreement, ReferenceRun};
 use saves::{Saves, if_able};
-use witness::{Testimony, Witness};
-pub use worker::{Answer, Question, Worker, plotted};
 
 /// The bytes of saved states that the window allows itself.
 pub const DEFAULT_BUDGET: usize = 384 << 20;
@@ -36,7 +34,7 @@ pub struct Seeker {
     /// Whether the match has loaded a state since it started.
     loaded: bool,
     /// None where loads need no check: a declared game's are exact, and a faulty game's are not used.
-    witness: Option<Witness>,
+    reference_run: Option<ReferenceRun>,
     /// The tick on which the game stops, and why.
     failure: Option<(Tick, GameError)>,
 }
@@ -51,8 +49,8 @@ impl Seeker {
             .and_then(|sandbox| sandbox.memory_limit)
             .map_or(budget, |limit| budget.min((limit / 4) as usize));
         let saves = Saves::new(playback.running(), trace.body.tick_count(), budget, sandbox.is_none())?;
-        let witness = sandbox.is_none().then(|| Witness::new(source.clone(), trace.clone()));
-        Ok(Self { source, trace, playback, saves, sound: true, loaded: false, witness, failure: None })
+        let reference_run = sandbox.is_none().then(|| ReferenceRun::new(source.clone(), trace.clone()));
+        Ok(Self { source, trace, playback, saves, sound: true, loaded: false, reference_run, failure: None })
     }
 
     /// The trace.
@@ -70,7 +68,7 @@ impl Seeker {
         self.saves.forget_after(self.playback.running(), from.max(trace.body.ticks.start));
         self.sound &= self.playback.next_tick() <= from;
         self.failure.take_if(|(tick, _)| *tick >= from);
-        self.witness.iter_mut().for_each(|witness| witness.end_at(from));
+        self.reference_run.iter_mut().for_each(|reference_run| reference_run.end_at(from));
         self.playback.replace_trace(trace.clone());
         self.trace = trace;
     }
@@ -114,11 +112,11 @@ impl Seeker {
         if let Some(declared) = self.playback.running().game().declared() {
             declared.expect_ticks(self.trace.body.tick_count());
         }
-        let testimony = self.testimony(ticks)?;
-        if testimony == Testimony::Differs {
+        let agreement = self.agreement(ticks)?;
+        if agreement == Agreement::Differs {
             self.stop_loading()?;
         }
-        Ok(testimony == Testimony::Agrees)
+        Ok(agreement == Agreement::Agrees)
     }
 
     fn run_towards(&mut self, position: Tick, ticks: u64) -> Result<bool, GameError> {
@@ -177,7 +175,7 @@ impl Seeker {
         if std::mem::take(&mut self.sound) {
             self.saves.keep_recent(self.playback.running())?;
         }
-        // Keeping that one may have pushed out the nearest.
+        // Keeping the current state may have evicted the nearest saved one.
         let Some(saved) = self.saves.nearest(position) else { return self.restart() };
         self.playback.load(saved.id)?;
         if !saved.is_restored_in(self.playback.running())? {
@@ -190,18 +188,20 @@ impl Seeker {
 
     /// Checks a match that has loaded. A load can lose what neither the state nor the checksum shows,
     /// and that only comes to light in later ticks.
-    fn testimony(&mut self, ticks: u64) -> Result<Testimony, GameError> {
+    fn agreement(&mut self, ticks: u64) -> Result<Agreement, GameError> {
         let position = self.playback.next_tick();
         let in_doubt = self.loaded && position > self.trace.body.ticks.start;
-        let Some(witness) = self.witness.as_mut().filter(|_| in_doubt) else { return Ok(Testimony::Agrees) };
+        let Some(reference_run) = self.reference_run.as_mut().filter(|_| in_doubt) else {
+            return Ok(Agreement::Agrees);
+        };
         let checksum = if_able(self.playback.running().checksum())?;
-        Ok(checksum.map_or(Testimony::Agrees, |checksum| witness.judge(position - 1, checksum, ticks)))
+        Ok(checksum.map_or(Agreement::Agrees, |checksum| reference_run.judge(position - 1, checksum, ticks)))
     }
 
     /// Drops all that came of loads, which have proved faulty, and goes back to the start.
     fn stop_loading(&mut self) -> Result<(), GameError> {
         self.saves.give_up();
-        self.witness = None;
+        self.reference_run = None;
         self.failure = None;
         self.sound = false;
         self.restart()

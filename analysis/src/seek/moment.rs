@@ -27,14 +27,14 @@ pub struct Moment {
 pub enum Recorded {
     /// The tick's digest is the recorded one.
     Same,
-    /// It is not.
+    /// The tick's digest is not the recorded one.
     Different,
     /// The trace has no checksum for the tick.
     Unchecked,
 }
 
 impl Seeker {
-    /// Runs one tick under the glass, and stays at the position after it.
+    /// Runs one tick system by system, and stays at the position after it.
     pub fn moment(&mut self, tick: Tick) -> Result<Moment, GameError> {
         let before = self.seek(tick)?.game().state()?;
         let systems = match self.running(|playback| playback.step_by_system()) {

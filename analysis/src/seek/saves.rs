@@ -7,9 +7,9 @@ use netinput_formats::{Checksum, Tick};
 use netinput_runner::Match;
 use netinput_runner::game::{GameError, SaveId};
 
-/// Closer than this, a saved state costs more to make than it spares.
+/// States that are saved closer together than this cost more time than they spare.
 const MIN_SPACING: u64 = 16;
-/// With this many, a seek is thousands of times faster than a replay, and more would go unnoticed.
+/// With this many saved states a seek is thousands of times faster than a replay, which is enough.
 const MOST_SAVES: u64 = 4096;
 /// Places that were left a moment ago, so that playing and building can take turns.
 const RECENT: usize = 4;
@@ -34,7 +34,7 @@ fn fingerprint(running: &mut Match) -> Result<Fingerprint, GameError> {
     Ok([checksum, state.as_ref().map(state_checksum)])
 }
 
-/// None in place of the error of a game that lacks an optional part.
+/// Turns the error of a game that lacks an optional part into None.
 pub(super) fn if_able<T>(result: Result<T, GameError>) -> Result<Option<T>, GameError> {
     match result {
         Err(GameError::Unsupported(_)) => Ok(None),

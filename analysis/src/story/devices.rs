@@ -8,14 +8,15 @@ use netinput_formats::{Micros, PlayerId, Slot, Tick};
 use netinput_runner::game::{Game, GameError, GameSource, Sampled};
 use netinput_runner::playback::InputMap;
 
-use super::{Fate, Made, Press, Step, Story, journey};
+use super::chapters::{Fate, Press, PressInput, Step, Story};
+use super::journey;
 use crate::edit::Track;
 
 /// How many ticks a link is taken to hold a press back, at most.
 const LONGEST_DELAY: u64 = 256;
 
 /// One player's devices over one tick's window, which can be sampled with an event left out.
-struct Window<'t> {
+struct DeviceWindow<'t> {
     trace: &'t Trace,
     player: PlayerId,
     tick: Tick,
@@ -33,7 +34,7 @@ pub(super) fn begin(
     trace: &Trace,
     source: Option<&dyn GameSource>,
     press: Press,
-) -> Result<Option<(Story, Made)>, GameError> {
+) -> Result<Option<(Story, PressInput)>, GameError> {
     let story = |subject: &str, slot, tick| Story {
         subject: subject.into(),
         slot,
@@ -45,7 +46,7 @@ pub(super) fn begin(
         Press::Device(player, index) => {
             let Some(latched) = trace.body.events[player.index()].get(index) else { return Ok(None) };
             let mut story = story(latched.event.control.name(), player.into(), latched.tick);
-            let mut window = Window::new(trace, source, player, latched.tick)?;
+            let mut window = DeviceWindow::new(trace, source, player, latched.tick)?;
             let made = window.tell(&mut story, index - window.first, None)?;
             Ok(Some((story, made)))
         }
@@ -67,7 +68,7 @@ fn from_input(
     trace: &Trace,
     source: Option<&dyn GameSource>,
     track: Track,
-) -> Result<Made, GameError> {
+) -> Result<PressInput, GameError> {
     let mut origin = "The trace has no device events for this input.";
     if covers(&trace.body.edited, story) {
         origin = "This input was edited, so it did not come from a device.";
@@ -84,7 +85,7 @@ fn from_input(
             if in_ticks(&trace.body.events[player.index()], &(tick..tick + 1), |e| e.tick).is_empty() {
                 continue;
             }
-            let mut window = Window::new(trace, source, player, tick)?;
+            let mut window = DeviceWindow::new(trace, source, player, tick)?;
             if let Some(index) = window.cause(track, track.word(trace, story.tick))? {
                 story.tick = tick;
                 return window.tell(story, index, Some(track));
@@ -92,12 +93,12 @@ fn from_input(
         }
     }
     story.add(Step::Device, Fate::Unknown, origin);
-    let made = Made { lanes: vec![(track, word_before(trace, track, story.tick))], commands: false };
+    let made = PressInput { lanes: vec![(track, word_before(trace, track, story.tick))], commands: false };
     story.add(Step::Sample, Fate::Passed, format!("Tick {} sent {}.", story.tick, sent(trace, story, &made)));
     Ok(made)
 }
 
-impl<'t> Window<'t> {
+impl<'t> DeviceWindow<'t> {
     fn new(
         trace: &'t Trace,
         source: Option<&dyn GameSource>,
@@ -159,7 +160,12 @@ impl<'t> Window<'t> {
     }
 
     /// Tells of one of the window's events, as far as `Sample`, and perhaps of only one track.
-    fn tell(&mut self, story: &mut Story, index: usize, only: Option<Track>) -> Result<Made, GameError> {
+    fn tell(
+        &mut self,
+        story: &mut Story,
+        index: usize,
+        only: Option<Track>,
+    ) -> Result<PressInput, GameError> {
         let (trace, event) = (self.trace, self.events[index].event);
         let name = event.control;
         let released = self.tell_device(story, index);
@@ -169,12 +175,12 @@ impl<'t> Window<'t> {
             Some((with, without)) => {
                 let part = |track: Track| (track, track.lane(trace).get(&without.0));
                 let set = |(track, word): &(Track, Word)| track.lane(trace).get(&with.0) != *word;
-                Made { lanes: tracks.map(part).filter(set).collect(), commands: with.1 != without.1 }
+                PressInput { lanes: tracks.map(part).filter(set).collect(), commands: with.1 != without.1 }
             }
             None => {
                 let part = |track| (track, word_before(trace, track, self.tick));
                 let set = |(track, word): &(Track, Word)| track.word(trace, self.tick) != *word;
-                Made { lanes: tracks.map(part).filter(set).collect(), commands: false }
+                PressInput { lanes: tracks.map(part).filter(set).collect(), commands: false }
             }
         };
         let held_on = |&(track, _): &(Track, Word)| {
@@ -201,7 +207,7 @@ impl<'t> Window<'t> {
                 format!("Sample set {}, but this tick's input was edited afterwards.", names(trace, &made)),
             )
         } else if !edited && !covers(&trace.body.sampled, story) {
-            made = Made { lanes: Vec::new(), commands: false };
+            made = PressInput { lanes: Vec::new(), commands: false };
             (Fate::Unknown, "The trace does not tie this tick's input to the devices.".into())
         } else if experiment.is_none() {
             let changed = if made.lanes.is_empty() { "no change".into() } else { sent(trace, story, &made) };
@@ -294,12 +300,12 @@ fn between(from: Micros, to: Micros) -> String {
     format!("{:.1} ms", to.0.saturating_sub(from.0) as f64 / 1000.0)
 }
 
-fn names(trace: &Trace, made: &Made) -> String {
+fn names(trace: &Trace, made: &PressInput) -> String {
     made.lanes.iter().map(|(track, _)| track.lane(trace).name.as_str()).collect::<Vec<_>>().join(", ")
 }
 
-/// Such as `move.x = 1.0, the command Buy`.
-fn sent(trace: &Trace, story: &Story, made: &Made) -> String {
+/// Describes what a press set, such as `move.x = 1.0, the command Buy`.
+fn sent(trace: &Trace, story: &Story, made: &PressInput) -> String {
     let lanes = made.lanes.iter().map(|&(track, _)| {
         let lane = track.lane(trace);
         format!("{} = {}", lane.name, lane.kind.value(track.word(trace, story.tick)))

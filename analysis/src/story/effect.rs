@@ -7,7 +7,7 @@ use netinput_formats::trace::{Start, Trace};
 use netinput_formats::{Slot, Tick};
 use netinput_runner::game::GameError;
 
-use super::{Fate, Made, Step, Story};
+use super::chapters::{Fate, PressInput, Step, Story};
 use crate::edit::{Edit, Editor, cut};
 use crate::seek::Seeker;
 
@@ -16,7 +16,7 @@ pub(super) fn tell(
     story: &mut Story,
     trace: &Trace,
     seeker: Option<&mut Seeker>,
-    made: &Made,
+    made: &PressInput,
     seen: Tick,
 ) -> Result<(), GameError> {
     let Some(seeker) = seeker else {
@@ -31,7 +31,7 @@ pub(super) fn tell(
     for &(track, word) in &made.lanes {
         editor.apply(&Edit::Paint { track, ticks: tick..track.run_at(trace, tick).end, word });
     }
-    // What lasts for only its own tick is gone a tick later, so that is looked at second.
+    // An effect that lasts one tick is gone by then, so the tick `seen` itself is tried next.
     for after in [end - 1, seen] {
         let without = seeker.state_if(editor.trace().clone(), tick, after)?;
         story.effects = Comparison::default().differences(&without, &seeker.state(after)?);

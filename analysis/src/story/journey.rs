@@ -7,7 +7,7 @@ use netinput_runner::game::{Game, GameError};
 use netinput_runner::pipeline::{Stage, Stages};
 use netinput_runner::playback::InputMap;
 
-use super::{Fate, Made, Step, Story};
+use super::chapters::{Fate, PressInput, Step, Story};
 use crate::edit::Track;
 
 /// How many ticks of a hold are searched for its edges.
@@ -63,7 +63,7 @@ pub(super) fn arrival(trace: &Trace, slot: Slot, tick: Tick) -> Option<String> {
 
 /// Tells of a press whose tick kept a guess for good. If a tick up to `last` brought it after all,
 /// the story goes on from there.
-pub(super) fn tell_missed(story: &mut Story, trace: &Trace, made: &Made, late: &str, last: Tick) {
+pub(super) fn tell_missed(story: &mut Story, trace: &Trace, made: &PressInput, late: &str, last: Tick) {
     let brings = |&tick: &Tick| made.lanes.iter().any(|(track, without)| track.word(trace, tick) != *without);
     match Tick::each(story.tick + 1..(last + 1).min(trace.body.ticks.end)).find(brings) {
         Some(tick) => {
@@ -88,7 +88,7 @@ pub(super) fn tell(
     trace: &Trace,
     game: &mut dyn Game,
     at_hand: bool,
-    made: &Made,
+    made: &PressInput,
 ) -> Result<Tick, GameError> {
     if story.chapters.last().is_none_or(|chapter| chapter.step < Step::Link) {
         tell_link(story, trace);
@@ -164,7 +164,7 @@ fn tell_link(story: &mut Story, trace: &Trace) {
     match arrival(trace, story.slot, story.tick) {
         Some(late) if guessed => story.add(Step::Link, Fate::Changed, format!("{late} {rolled_back}")),
         Some(late) => story.add(Step::Link, Fate::Changed, format!("{late} The tick first ran on a guess.")),
-        // A peer guesses even its own input past the confirmed ticks, so arrivals know better.
+        // A history marks even local input as guessed past the confirmed ticks, so arrivals are preferred.
         None if guessed && trace.body.arrivals.is_empty() => {
             story.add(Step::Link, Fate::Changed, format!("It was not there in time. {rolled_back}"))
         }

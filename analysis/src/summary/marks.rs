@@ -23,7 +23,7 @@ pub struct Series {
 }
 
 impl Series {
-    /// From values that last some ticks each, in any order. Where they overlap the earlier stands.
+    /// A series of values that each last some ticks, given in any order. Where two overlap the earlier wins.
     fn of_spans(trace: &Trace, spans: impl IntoIterator<Item = (Range<Tick>, f32)>) -> Self {
         let mut spans: Vec<_> = spans.into_iter().collect();
         spans.sort_by_key(|(ticks, _)| ticks.start);
@@ -132,7 +132,7 @@ impl Series {
         before.last().map_or(0.0, |change| change.word.f32())
     }
 
-    /// The cell of all its time.
+    /// One cell that summarises the whole series.
     pub fn whole(&self) -> Cell {
         self.summary.whole()
     }

@@ -128,7 +128,7 @@ impl Summary {
         Self { start: time.start, finest, levels }
     }
 
-    /// The cell of all its time.
+    /// One cell that summarises the whole signal.
     pub fn whole(&self) -> Cell {
         self.levels.last().into_iter().flatten().copied().reduce(Cell::beside).unwrap_or(Cell::EMPTY)
     }

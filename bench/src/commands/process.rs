@@ -30,7 +30,7 @@ pub fn run(folder: &Path, arguments: &str, code: i32) -> anyhow::Result<Cost> {
     Ok(cost)
 }
 
-/// The other half of [`run`].
+/// Acts as that fresh parent for [`run`]: runs the program, and prints what it cost.
 pub fn measure_and_print(arguments: &str) -> anyhow::Result<()> {
     let program = std::env::current_exe()?.with_file_name("netinput-replay");
     let start = Instant::now();

@@ -31,7 +31,7 @@ fn row(name: &str, workload: &Workload, flicker: usize, target: Option<f64>) -> 
     let shown = |tick: u64| workload.bodies - flicker * usize::from(tick.is_multiple_of(2));
     let folder = tempfile::tempdir()?;
     let path = folder.path().join("match.ron.zst");
-    let [mut bare, mut ours, mut theirs] = <[Best; 3]>::default();
+    let [mut bare, mut ours, mut theirs] = <[BestTimes; 3]>::default();
     for _ in 0..RUNS {
         bare.play(workload, |_, _, _| Ok(()))?;
 
@@ -70,9 +70,9 @@ fn row(name: &str, workload: &Workload, flicker: usize, target: Option<f64>) -> 
 
 /// The shortest time that each minute of a match has taken, so that other programs count for little.
 #[derive(Default)]
-struct Best(Vec<f64>);
+struct BestTimes(Vec<f64>);
 
-impl Best {
+impl BestTimes {
     /// Plays the match, and returns its last state.
     fn play(
         &mut self,

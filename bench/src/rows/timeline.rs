@@ -74,11 +74,11 @@ impl Roll {
     }
 
     fn zoom_to(&mut self, ticks: u64) -> anyhow::Result<()> {
-        // The wheel glides on for a moment, and would call off the zoom.
+        // Scrolling goes on for a few frames after the wheel stops, and would cancel the zoom.
         (0..60).for_each(|_| _ = self.window.frame(Vec::new()));
         self.window.press(Key::A);
         self.settle()?;
-        // The roll takes the square of a pinch.
+        // The roll zooms by the square of a pinch gesture.
         let pinch = (self.ticks as f32 / ticks.min(self.ticks) as f32).sqrt();
         self.window.frame(vec![Event::PointerMoved(pos2(1000.0, 900.0))]);
         self.window.frame(vec![Event::Zoom(pinch)]);

@@ -69,7 +69,7 @@ fn ours(workload: &Workload) -> anyhow::Result<f64> {
     Ok(bytes as f64 / packets as f64)
 }
 
-/// Worked out from its layout: 6 bytes, and for each tick 8, a bit for each 2-byte word, and the changed words.
+/// The size by its layout: 6 bytes, and for each tick 8, a bit for each 2-byte word, and the changed words.
 fn lite_entity_system(workload: &Workload) -> f64 {
     let words = |input: &Input| {
         let floats = [input.walk.x, input.walk.y, input.aim.x, input.aim.y].map(f32::to_le_bytes);

@@ -113,7 +113,7 @@ impl InputTracks {
         slice
     }
 
-    pub(super) fn append(&mut self, later: &Self) {
+    pub fn append(&mut self, later: &Self) {
         for (slot, field, column) in later.columns() {
             self.series_mut(slot, field).extend(column.stream());
         }

@@ -15,7 +15,7 @@ pub fn say_json(result: &impl serde::Serialize) -> anyhow::Result<()> {
     say(serde_json::to_string(result)?)
 }
 
-/// A reader that has seen enough, as `head` has, is no failure, and changes no exit code.
+/// A reader that closes the pipe early, as `head` does, is no failure and changes no exit code.
 pub fn written(result: io::Result<()>) -> anyhow::Result<()> {
     match result {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),

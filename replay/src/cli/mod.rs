@@ -4,6 +4,7 @@ mod check;
 mod console;
 mod context;
 mod diff;
+mod exit;
 pub mod game_args;
 mod headless;
 mod import;
@@ -27,6 +28,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use context::Context;
+use exit::Exit;
 use netinput_runner::game::SharedGame;
 use netinput_runner::process;
 
@@ -76,23 +78,6 @@ enum Command {
         /// The shell
         shell: clap_complete::Shell,
     },
-}
-
-/// How a command ended. In a batch the highest wins.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
-)]
-enum Exit {
-    #[default]
-    Ok = 0,
-    Desync = 1,
-    Error = 2,
-}
-
-impl From<&netinput_analysis::desync::Verdict> for Exit {
-    fn from(verdict: &netinput_analysis::desync::Verdict) -> Self {
-        [Self::Ok, Self::Desync, Self::Error][usize::from(verdict.exit_code())]
-    }
 }
 
 /// Runs the command line with this process's arguments.

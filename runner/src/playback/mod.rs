@@ -11,7 +11,6 @@ use std::sync::Arc;
 
 pub use by_name::InputMap;
 use netinput_formats::game::SystemRun;
-use netinput_formats::input::Frame;
 use netinput_formats::trace::{Checksums, Comparison, InputCursor, Trace, in_ticks};
 use netinput_formats::{SlotSet, Tick};
 pub use resample::Sampler;
@@ -19,7 +18,7 @@ pub use resample::{Resampled, SampleDifference, resample};
 pub use sanitize_ahead::SanitizeAhead;
 
 use crate::game::{Game, GameError, SaveId};
-use crate::{Match, TickEvents};
+use crate::{Match, RecentTicks, TickEvents};
 
 /// Ticks to run between looks at the checksums: whole windows, and a good batch for a process.
 const BATCH: u64 = 32 * Checksums::WINDOW;
@@ -143,14 +142,11 @@ impl<T: Borrow<Trace>> Playback<T> {
         self.running.step(events)
     }
 
-    /// Runs the next tick by `step`, which must end by giving the game that frame.
+    /// Runs the next tick as [`Match::step_keeping`] does.
     #[inline]
-    pub fn step_with(
-        &mut self,
-        step: impl FnOnce(&mut dyn Game, &Frame<'_>) -> Result<(), GameError>,
-    ) -> Result<(), GameError> {
+    pub fn step_keeping(&mut self, recent: &mut RecentTicks) -> Result<(), GameError> {
         let events = self.feed.prepare(self.trace.borrow(), &mut self.running, SlotSet::EMPTY)?;
-        self.running.run(events, step)
+        self.running.step_keeping(events, recent)
     }
 
     /// Runs the next tick, and tells what each system did.

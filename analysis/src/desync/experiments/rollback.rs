@@ -4,7 +4,7 @@ use netinput_formats::input::Inputs;
 use netinput_formats::trace::{History, Request, in_ticks};
 use netinput_formats::{PlayerId, PlayerSet, Tick};
 
-use super::Trial;
+use super::trial::Trial;
 use crate::desync::differing_fields::FieldsSeen;
 use crate::desync::experiment_runner::{ExperimentRunner, lasting_steps};
 use crate::desync::{Desync, Finding, RunKind, SearchError};

@@ -2,7 +2,7 @@
 
 use netinput_runner::Playback;
 
-use super::other_build;
+use super::origin::other_build;
 use crate::desync::experiment_runner::{ExperimentRunner, PAUSE};
 use crate::desync::{Desync, Finding, RunKind, SearchError};
 

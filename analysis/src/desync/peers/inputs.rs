@@ -20,7 +20,8 @@ pub(super) fn first_difference(traces: [&Trace; 2], ticks: &Range<Tick>) -> Opti
         // A peer may write its own input one way, and the same input from the network another.
         for lane in ours.lanes().iter().filter(|lane| !Spelling::is_held_by(&lane.name)) {
             let Some(other) = theirs.find(&lane.name) else { continue };
-            let tracks = [Track::of(traces[0], slot, lane), Track::of(traces[1], their_slot, other)];
+            let tracks =
+                [LaneReader::of(traces[0], slot, lane), LaneReader::of(traces[1], their_slot, other)];
             // Named bits go by their names, which say more than the number that holds them.
             let by_bits = lane.bit.is_none() && !ours.fields()[lane.field].bits.is_empty();
             if by_bits && ours.lanes() != theirs.lanes() {
@@ -61,7 +62,7 @@ fn comparable_from(traces: [&Trace; 2], slot: Slot, ticks: &Range<Tick>) -> Opti
 }
 
 /// One lane of one slot, read forwards.
-struct Track<'a> {
+struct LaneReader<'a> {
     lane: &'a Lane,
     word: Word,
     column: &'a Series<Change>,
@@ -70,7 +71,7 @@ struct Track<'a> {
     applied: usize,
 }
 
-impl<'a> Track<'a> {
+impl<'a> LaneReader<'a> {
     fn of(trace: &'a Trace, slot: Slot, lane: &'a Lane) -> Self {
         let word = trace.header.input.fields()[lane.field].default;
         Self {
@@ -95,7 +96,7 @@ impl<'a> Track<'a> {
     }
 }
 
-fn part([mut ours, mut theirs]: [Track<'_>; 2], ticks: Range<Tick>) -> Option<(Tick, Value, Value)> {
+fn part([mut ours, mut theirs]: [LaneReader<'_>; 2], ticks: Range<Tick>) -> Option<(Tick, Value, Value)> {
     let same_kind = ours.lane.kind == theirs.lane.kind;
     let mut tick = ticks.start;
     while tick < ticks.end {

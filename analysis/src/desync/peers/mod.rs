@@ -17,7 +17,7 @@ use netinput_runner::game::{GameSource, has_runnable_copy};
 use netinput_runner::playback::InputMap;
 use netinput_runner::progress::{UNWATCHED, Watcher};
 
-use super::experiment_runner::ExperimentRunner;
+use super::experiment_runner::{ExperimentRunner, source_differs};
 use super::experiments::RECORD_STATES;
 use super::inert::inputs_change;
 use super::stored::{HASH_COVERS_IGNORED, ONLY_STATES_DIFFER, start_checksum};
@@ -51,7 +51,8 @@ pub fn diff_watched(
         return across_rules::diff(a, b, |a, b| diff_watched(a, b, None, ignored, watcher));
     }
     let evidence = Evidence::new([a, b], ticks.clone(), ignored, watcher)?;
-    let mut peers = Peers { traces: [a, b], ticks, evidence, ignored, watcher, notes: Vec::new() };
+    let mut peers =
+        Peers { traces: [a, b], ticks, evidence, ignored, watcher, notes: Vec::new(), states_advice: None };
     peers.note_headers();
     let parting = match peers.start_parting() {
         None => peers.evidence.parting()?,
@@ -80,6 +81,8 @@ struct Peers<'a> {
     ignored: &'a IgnoredPaths,
     watcher: Watcher<'a>,
     notes: Vec<String>,
+    /// Where `notes` advises storing states, which is withdrawn if a replay finds the cause without them.
+    states_advice: Option<usize>,
 }
 
 impl Peers<'_> {
@@ -174,7 +177,7 @@ impl Peers<'_> {
             }
             return Ok(None);
         };
-        let same_source = !changed::source_differs(&self.traces[0].header.game, &self.traces[1].header.game);
+        let same_source = !source_differs(&self.traces[0].header.game, &self.traces[1].header.game);
         let desync = if !set_up.is_empty() || same_source && self.start_parting().is_some() {
             self.by_start(bad, set_up)
         } else if self.carry_their_games() && !in_states {
@@ -233,9 +236,11 @@ impl Peers<'_> {
             }
             checksum_alone |= self.evidence.digests(tick).is_some_and(|(a, b)| a != b);
         }
-        match checksum_alone {
-            true => desync.finding = Finding::ChecksumAlone,
-            false => self.notes.push(RECORD_STATES.into()),
+        if checksum_alone {
+            desync.finding = Finding::ChecksumAlone;
+        } else {
+            self.states_advice = Some(self.notes.len());
+            self.notes.push(RECORD_STATES.into());
         }
         Ok(desync)
     }
@@ -280,7 +285,9 @@ impl Peers<'_> {
             let verdict = find_desync(self.traces[side], game, self.watcher)?;
             let Some(own) = verdict.desync().filter(|own| own.tick <= desync.tick) else { continue };
             if !matches!(own.cause(), Cause::Unknown | Cause::GameChanged) {
-                self.notes.retain(|note| note != RECORD_STATES);
+                if let Some(place) = self.states_advice.take() {
+                    self.notes.remove(place);
+                }
                 self.notes.push(format!("the cause was found by replaying the {which} trace."));
                 let (tick, last_good) = (desync.tick, desync.last_good);
                 *desync = Desync { tick, last_good, traces: [side; 2], ..own.clone() };

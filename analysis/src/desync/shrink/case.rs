@@ -6,7 +6,7 @@ use netinput_formats::input::{Command, Field, Kind, Presence, Word};
 use netinput_formats::trace::{Body, Change, Header, Trace};
 use netinput_formats::{Slot, SlotSet, Tick};
 
-use super::rounds::Rounds;
+use super::rounds::{Rounds, closed_up};
 use crate::desync::hunt::inputs_alone;
 
 /// A kind of thing that a case has some number of.
@@ -25,7 +25,7 @@ pub(super) enum Part {
 pub(super) struct Case {
     header: Header,
     pub ticks: Range<Tick>,
-    /// In the order in which they begin.
+    /// The presses, in the order in which they begin.
     presses: Vec<Press>,
     presence: Vec<Presence>,
     commands: Vec<Command>,
@@ -40,11 +40,6 @@ struct Press {
     ticks: Range<Tick>,
     /// The bits in which the field differs from its default.
     flipped: u64,
-}
-
-/// Where a tick ends up when the `gap` is taken out.
-pub(super) fn closed_up(tick: Tick, gap: &Range<Tick>) -> Tick {
-    tick - (tick.clamp(gap.start, gap.end) - gap.start)
 }
 
 /// The bits of a field that are pressed apart from each other: each named one, and the rest.

@@ -11,6 +11,7 @@ use netinput_formats::text::counted;
 use netinput_formats::trace::Trace;
 use netinput_runner::game::GameSource;
 use netinput_runner::progress::{UNWATCHED, Watcher};
+pub use search::Extent;
 use search::Search;
 
 use super::verify::find_desync;
@@ -31,19 +32,6 @@ pub struct Shrunk {
     pub before: Size,
     /// The size of this one.
     pub after: Size,
-}
-
-/// How far shrinking got.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Extent {
-    /// Nothing more that was tried could be dropped.
-    Minimal,
-    /// The fault needs so much of a long trace that each press and tick was not tried on its own.
-    Stalled,
-    /// The watcher asked to stop, and this is the best so far.
-    Interrupted,
-    /// Only the recording shows the fault, and other inputs would void it, so just the tail was cut.
-    TailOnly,
 }
 
 /// How much a trace holds.

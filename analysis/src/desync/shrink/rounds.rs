@@ -51,7 +51,7 @@ impl Rounds {
         self.0.iter().map(Round::end).max().unwrap_or_default()
     }
 
-    /// Without some rollbacks, and the steps that they undid.
+    /// These rounds without some rollbacks, and without the steps that those undid.
     pub fn without_rollbacks(&self, dropped: Range<usize>) -> Self {
         let mut kept = Self::default();
         for (index, round) in self.0.iter().enumerate() {
@@ -60,14 +60,14 @@ impl Rounds {
         kept
     }
 
-    /// Without the steps of some ticks, and the rollbacks that then go back no distance.
+    /// These rounds without the steps of some ticks, or the rollbacks that then go back no distance.
     pub fn without_ticks(&self, ticks: &Range<Tick>) -> Self {
         let mut kept = Self::default();
         for round in &self.0 {
             let steps = Tick::each(round.first..round.end()).zip(&round.guessed);
             let guessed =
                 steps.filter(|(tick, _)| !ticks.contains(tick)).map(|(_, &guessed)| guessed).collect();
-            let first = super::case::closed_up(round.first, ticks);
+            let first = closed_up(round.first, ticks);
             kept.push(Round { first, guessed }, kept.0.last().is_some_and(|last| last.end() == first));
         }
         kept
@@ -142,4 +142,9 @@ fn news(trace: &Trace) -> Vec<PlayerSet> {
     body.presence.iter().for_each(|change| add(change.tick, change.player));
     body.commands.iter().for_each(|command| add(command.tick, command.player));
     news
+}
+
+/// Where a tick ends up when the `gap` is taken out.
+pub(super) fn closed_up(tick: Tick, gap: &Range<Tick>) -> Tick {
+    tick - (tick.clamp(gap.start, gap.end) - gap.start)
 }

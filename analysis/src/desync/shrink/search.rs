@@ -8,7 +8,6 @@ use netinput_formats::trace::{GameIdentity, Trace};
 use netinput_runner::game::{GameSource, SharedGame};
 use netinput_runner::progress::{Progress, UNWATCHED, Watcher};
 
-use super::Extent;
 use super::case::{Case, Part};
 use crate::desync::differing_fields::read_fields;
 use crate::desync::experiment_runner::{ExperimentRunner, Measure};
@@ -17,14 +16,27 @@ use crate::desync::{Desync, RunKind, SearchError, changed};
 
 const PARTS: [Part; 6] =
     [Part::Players, Part::Ticks, Part::Rollbacks, Part::Presses, Part::Commands, Part::Absences];
-/// Where fresh processes can agree by luck, this many must each differ from the first.
+/// How far shrinking got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Extent {
+    /// Nothing more that was tried could be dropped.
+    Minimal,
+    /// The fault needs so much of a long trace that each press and tick was not tried on its own.
+    Stalled,
+    /// The watcher asked to stop, and this is the best so far.
+    Interrupted,
+    /// Only the recording shows the fault, and other inputs would void it, so just the tail was cut.
+    TailOnly,
+}
+
+/// Fresh processes can agree by luck, so this many of them must each differ from the first.
 const WITNESSES: usize = 6;
 /// A pass of more pieces than this, which would also run more ticks than this, only tries a sample.
 /// Otherwise a fault that needs most of an hour would take an hour's run for each of its presses.
 const ALWAYS_TRIED: usize = 32;
 const THOROUGH_TICKS: usize = 1_000_000;
 const SAMPLED: usize = 4;
-/// A tick counts once more for each so many values in the match's first state.
+/// A tick's cost is counted once more for every this many values in the match's first state.
 const VALUES_PER_TICK: usize = 2000;
 
 pub(super) struct Search<'a> {

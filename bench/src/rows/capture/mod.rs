@@ -1,6 +1,6 @@
 //! What the `netinput` program loses of injected events, and how well it times them.
 
-mod desk;
+mod display;
 
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -14,7 +14,7 @@ use netinput_formats::trace::Trace;
 
 use crate::measure::{Row, Unit};
 use crate::workload::Scale;
-use desk::{Desk, Running};
+use display::{OwnedProcess, VirtualDisplay};
 
 const KEY: Control = Control::named("keyboard.w");
 const DELTA: Control = Control::named("mouse.delta.x");
@@ -40,9 +40,9 @@ pub fn rows(_: Scale) -> anyhow::Result<Vec<Row>> {
         (Route::Desktop, "another program", "The limit off the window's thread", 0.002),
         (Route::Window, "the window", "One frame at 60 Hz", 1.0 / 60.0),
     ] {
-        let ((), trace) = record(route, Some(&probe), |desk| {
-            desk.tap(TAPS, Duration::from_micros(250))?;
-            desk.shake(MOVES, Duration::from_micros(125)).map(drop)
+        let ((), trace) = record(route, Some(&probe), |display| {
+            display.tap(TAPS, Duration::from_micros(250))?;
+            display.shake(MOVES, Duration::from_micros(125)).map(drop)
         })?;
         let taps = times_of(KEY, &trace).len() / 2;
         let moves = times_of(DELTA, &trace).len();
@@ -53,7 +53,7 @@ pub fn rows(_: Scale) -> anyhow::Result<Vec<Row>> {
             rows.push(Row { what, unit: Unit::Count, ours, beside: "Injected", theirs, target: Some(0.0) });
         }
         // The window is timed while it draws the bundled game.
-        let (sent, trace) = record(route, None, |desk| desk.tap(1000, Duration::from_micros(4700)))?;
+        let (sent, trace) = record(route, None, |display| display.tap(1000, Duration::from_micros(4700)))?;
         let (what, ours) = (format!("Time error, 99th percentile, {name}"), time_error(&sent, &trace)?);
         rows.push(Row { what, unit: Unit::Seconds, ours, beside, theirs: limit, target: Some(1.0) });
     }
@@ -63,28 +63,28 @@ pub fn rows(_: Scale) -> anyhow::Result<Vec<Row>> {
 fn record<T>(
     route: Route,
     game: Option<&Path>,
-    play: impl FnOnce(&Desk) -> anyhow::Result<T>,
+    play: impl FnOnce(&VirtualDisplay) -> anyhow::Result<T>,
 ) -> anyhow::Result<(T, Trace)> {
-    let (desk, folder) = (Desk::open()?, tempfile::tempdir()?);
+    let (display, folder) = (VirtualDisplay::open()?, tempfile::tempdir()?);
     let path = folder.path().join("trace.ron.zst");
     let mut command = Command::new(std::env::current_exe()?.with_file_name("netinput"));
     if route == Route::Desktop {
-        desk.show_window("Game")?;
+        display.show_window("Game")?;
         command.args(["record", "--window", "Game", "-o"]).arg(&path);
     } else {
         command.arg("--record").arg(&path);
     }
     command.args(game.iter().flat_map(|game| [Path::new("--game"), game]));
-    command.env("DISPLAY", &desk.name).env_remove("WAYLAND_DISPLAY").env_remove("XDG_SESSION_TYPE");
+    command.env("DISPLAY", &display.name).env_remove("WAYLAND_DISPLAY").env_remove("XDG_SESSION_TYPE");
     command.env("XDG_DATA_HOME", folder.path()).stdout(Stdio::null()).stderr(Stdio::null());
     let started = command.spawn().context("cannot start netinput: build it with `cargo build --release`")?;
-    let mut netinput = Running(started);
-    while !(path.exists() && desk.focus_window()?) {
+    let mut netinput = OwnedProcess(started);
+    while !(path.exists() && display.focus_window()?) {
         ensure!(netinput.0.try_wait()?.is_none(), "netinput stopped before it recorded");
         sleep(Duration::from_millis(20));
     }
     sleep(SETTLE);
-    let played = play(&desk)?;
+    let played = play(&display)?;
     sleep(SETTLE);
     Command::new("kill").arg(netinput.0.id().to_string()).status()?;
     ensure!(netinput.0.wait()?.success(), "netinput failed");

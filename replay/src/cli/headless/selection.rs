@@ -78,7 +78,7 @@ fn belongs_to_a_suite(path: &Path) -> bool {
         }
         return belongs;
     }
-    // Hidden files that are named as traces and are not are editors' and macOS's.
+    // Editors and macOS leave hidden files that have a trace's name and are no traces.
     let is_named = !is_hidden(path) && ["ron", "zst", "trace", "zip"].into_iter().any(has_extension);
     let is_foreign = || matches!(TraceReader::open(path), Err(TraceError::Foreign));
     let is_something_else = match File::open(path).and_then(starts_like_a_trace) {

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use egui::{Align2, Rect, Response, Role, Sense, Ui, WidgetInfo, pos2, vec2};
-use netinput_analysis::seek::{Moment, plotted};
+use netinput_analysis::seek::Moment;
+use netinput_analysis::seek_worker::plotted;
 use netinput_formats::Tick;
 
 use super::super::roll::{fitted, fold_mark};

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use egui::Vec2;
-use netinput_analysis::seek::{Answer, DEFAULT_BUDGET, Moment, Question, Worker};
+use netinput_analysis::seek::{DEFAULT_BUDGET, Moment};
+use netinput_analysis::seek_worker::{Answer, Question, Worker};
 use netinput_analysis::story::{Press, Story, follow};
 use netinput_formats::game::Shape;
 use netinput_formats::trace::{Resume, Trace};

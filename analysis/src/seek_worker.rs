@@ -9,7 +9,7 @@ use netinput_formats::trace::{Resume, Trace};
 use netinput_formats::{Tick, Value};
 use netinput_runner::game::{GameError, SharedGame};
 
-use super::{Moment, Seeker};
+use crate::seek::{Moment, Seeker};
 use crate::story::{Press, Story, follow};
 
 /// Ticks to run before looking for a newer question.
@@ -66,17 +66,17 @@ pub struct Worker {
     edits: u64,
 }
 
-struct Desk {
+struct Answerer {
     answers: Sender<(u64, Answer)>,
     wake: Box<dyn Fn() + Send>,
     edits: u64,
-    /// In the order of [`Question::rank`].
+    /// The unanswered questions, in the order of [`Question::rank`].
     waiting: [Option<Question>; 6],
     told_progress: Instant,
 }
 
 impl Question {
-    /// A moment ends where its tick's picture is drawn, so it goes first.
+    /// Lower ranks are answered first. A moment leaves the match where its picture is drawn, so it leads.
     fn rank(&self) -> usize {
         match self {
             Self::Moment(_) => 0,
@@ -98,7 +98,7 @@ impl Worker {
         wake: impl Fn() + Send + 'static,
     ) -> Self {
         let ((messages, inbox), (outbox, answers)) = (channel(), channel());
-        let mut desk = Desk {
+        let mut desk = Answerer {
             answers: outbox,
             wake: Box::new(wake),
             edits: 0,
@@ -131,7 +131,7 @@ impl Worker {
     }
 }
 
-impl Desk {
+impl Answerer {
     fn work(&mut self, seeker: &mut Seeker, inbox: &Receiver<Message>) {
         let mut building = false;
         loop {

@@ -15,28 +15,28 @@ const FAKE_INPUT: u8 = 2;
 const W_KEY: u8 = 25;
 
 /// A process that ends with its owner.
-pub struct Running(pub Child);
+pub struct OwnedProcess(pub Child);
 
-impl Drop for Running {
+impl Drop for OwnedProcess {
     fn drop(&mut self) {
         let _ = self.0.kill();
         let _ = self.0.wait();
     }
 }
 
-pub struct Desk {
+pub struct VirtualDisplay {
     pub name: String,
     server: RustConnection,
     xtest: u8,
-    _xvfb: Running,
+    _xvfb: OwnedProcess,
 }
 
-impl Desk {
+impl VirtualDisplay {
     pub fn open() -> anyhow::Result<Self> {
         let mut command = Command::new("Xvfb");
         command.args(["-displayfd", "1", "-screen", "0", "1280x720x24"]);
         let xvfb = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
-        let mut xvfb = Running(xvfb.context("cannot start Xvfb")?);
+        let mut xvfb = OwnedProcess(xvfb.context("cannot start Xvfb")?);
         let mut number = String::new();
         BufReader::new(xvfb.0.stdout.take().context("Xvfb has no output")?).read_line(&mut number)?;
         let name = format!(":{}", number.trim());

@@ -2,50 +2,59 @@
 
 use std::collections::VecDeque;
 
-use netinput_formats::input::{Inputs, Schema};
-use netinput_formats::trace::{Arrival, Body, Incident, Trouble};
+use netinput_formats::trace::{Arrival, Body, Header, Incident, TraceBuilder, Trouble};
 use netinput_formats::{PerPlayer, PlayerId, PlayerSet, Slot, Tick, Value};
 
 use super::Outcome;
-use super::ledger::Ledger;
+use super::known_ticks::KnownTicks;
 use super::machine::Machine;
 
-pub(super) struct Record {
+pub(super) struct MatchRecorder {
     players: PlayerSet,
-    /// Each slot's input on the last tick, as it was used and as it was sent.
-    used: Inputs,
-    sent: Inputs,
+    /// The confirmed ticks that the outcome does not have yet.
+    confirmed: TraceBuilder,
+    /// The same ticks' inputs as they were sent.
+    sent: TraceBuilder,
     /// The place in the trace's incidents of each player's latest unused input, while it lasts.
     unused: PerPlayer<Option<usize>>,
     /// The places in the trace's arrivals of each player's inputs that are still on their way.
     awaited: PerPlayer<VecDeque<usize>>,
 }
 
-impl Record {
-    pub fn new(schema: &Schema, players: PlayerSet) -> Self {
-        let used = Inputs::filled(&schema.defaults());
-        Self { players, sent: used.clone(), used, unused: Default::default(), awaited: Default::default() }
+impl MatchRecorder {
+    pub fn new(header: &Header, players: PlayerSet) -> Self {
+        let confirmed = TraceBuilder::new(header);
+        Self {
+            players,
+            sent: confirmed.clone(),
+            confirmed,
+            unused: Default::default(),
+            awaited: Default::default(),
+        }
     }
 
-    /// Adds the tick that the confirmed match has just run.
-    pub fn tick(&mut self, outcome: &mut Outcome, machine: &Machine, script: &Ledger) {
-        let Outcome { confirmed, sent: sent_tracks, .. } = outcome;
-        let (body, schema) = (&mut confirmed.body, &confirmed.header.input);
-        let tick = body.ticks.end;
-        body.ticks.end += 1;
-        body.presence.extend_from_slice(&machine.presence);
-        body.commands.extend_from_slice(&machine.commands);
+    /// Moves the ticks that have been added into the outcome.
+    pub fn publish(&mut self, outcome: &mut Outcome) {
+        outcome.confirmed.body.append(self.confirmed.take());
+        outcome.sent.append(&self.sent.take().inputs);
+    }
+
+    /// Adds the tick that the confirmed match has just run. Its incidents go straight into the outcome.
+    pub fn tick(&mut self, outcome: &mut Outcome, machine: &Machine, script: &KnownTicks) {
+        let body = &mut outcome.confirmed.body;
+        let schema = &outcome.confirmed.header.input;
+        let tick = self.confirmed.next_tick();
+        for change in &machine.presence {
+            self.confirmed.presence(change.player, change.joined);
+        }
+        for command in &machine.commands {
+            self.confirmed.command(command.player, &command.name, command.value.clone());
+        }
         for slot in self.players.iter().map(Slot::Player).chain([Slot::Server]) {
-            let (used, sent) = (machine.ledger.track(slot).at(tick), script.track(slot).at(tick));
-            let as_before = self.sent[slot] == *sent;
-            if self.used[slot] != *used {
-                body.inputs.push(tick, slot, &self.used[slot], used);
-                self.used[slot].copy_from_slice(used);
-            }
-            if !as_before {
-                sent_tracks.push(tick, slot, &self.sent[slot], sent);
-                self.sent[slot].copy_from_slice(sent);
-            }
+            let used = machine.known_ticks.track(slot).at(tick);
+            let sent = script.track(slot).at(tick);
+            self.confirmed.input(slot, used);
+            let as_before = !self.sent.input(slot, sent);
             let Some(player) = slot.player() else { continue };
             let lasting = &mut self.unused[player.index()];
             match lasting.map(|place| &mut body.incidents[place].trouble) {
@@ -63,6 +72,8 @@ impl Record {
                 }
             }
         }
+        self.confirmed.end_tick();
+        self.sent.end_tick();
     }
 
     /// Adds an incident in tick order, and returns its place.

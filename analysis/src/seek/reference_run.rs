@@ -9,28 +9,28 @@ use netinput_runner::game::{GameError, SharedGame};
 
 /// Whether a match is where a replay from the start would be.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Testimony {
-    /// It is, or nothing can tell.
+pub(super) enum Agreement {
+    /// The match agrees, or there is nothing to compare it with.
     Agrees,
-    /// It is not.
+    /// The match differs.
     Differs,
-    /// The witness has not run that far yet.
+    /// The reference run has not run that far yet.
     Pending,
 }
 
 /// The recorded checksums, and a second copy of the game for the ticks that they do not settle:
 /// those with no checksum, and those that a changed game no longer gives.
-pub(super) struct Witness {
+pub(super) struct ReferenceRun {
     source: SharedGame,
     trace: Arc<Trace>,
     /// It is started when it is first needed, and only ever steps.
     plain: Option<Playback>,
     replayed: Checksums,
-    /// The first tick that it cannot speak for: the first edited one, or the one that it stopped on.
+    /// The first tick that it cannot check: the first edited one, or the one that its game stopped on.
     end: Tick,
 }
 
-impl Witness {
+impl ReferenceRun {
     pub fn new(source: SharedGame, trace: Arc<Trace>) -> Self {
         Self { source, trace, plain: None, replayed: Checksums::default(), end: Tick(u64::MAX) }
     }
@@ -41,20 +41,20 @@ impl Witness {
     }
 
     /// Judges the checksum after a tick, running at most `ticks` to do so.
-    pub fn judge(&mut self, tick: Tick, checksum: Checksum, ticks: u64) -> Testimony {
+    pub fn judge(&mut self, tick: Tick, checksum: Checksum, ticks: u64) -> Agreement {
         let digest = Digest::of(tick, checksum);
         if tick >= self.end || self.trace.body.checksums.get(tick) == Some(digest) {
-            return Testimony::Agrees;
+            return Agreement::Agrees;
         }
         if self.run_towards(tick + 1, ticks).is_err() {
             self.end = self.replayed.last().map_or(Tick(0), |last| last + 1);
             self.plain = None;
         }
         match self.replayed.get(tick) {
-            Some(plain) if plain == digest => Testimony::Agrees,
-            Some(_) => Testimony::Differs,
-            None if tick >= self.end => Testimony::Agrees,
-            None => Testimony::Pending,
+            Some(plain) if plain == digest => Agreement::Agrees,
+            Some(_) => Agreement::Differs,
+            None if tick >= self.end => Agreement::Agrees,
+            None => Agreement::Pending,
         }
     }
 

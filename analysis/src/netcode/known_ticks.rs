@@ -8,7 +8,7 @@ use netinput_formats::{PlayerSet, Slot, Tick};
 
 /// One slot's input on each tick that is known.
 #[derive(Clone)]
-pub(super) struct Track {
+pub(super) struct KnownInputs {
     width: usize,
     /// The input before `first`, then one for each tick from `first` to `end`.
     words: Vec<Word>,
@@ -16,7 +16,7 @@ pub(super) struct Track {
     end: Tick,
 }
 
-impl Track {
+impl KnownInputs {
     /// The first tick that is not known.
     #[inline]
     pub fn end(&self) -> Tick {
@@ -49,7 +49,7 @@ impl Track {
 
     fn forget_before(&mut self, tick: Tick) {
         let rows = tick.min(self.end) - self.first;
-        // Moving what is left is only worth it for as much again.
+        // Draining moves the rows that stay, so it waits until at least as many can go.
         if rows >= self.end - tick {
             self.words.drain(..rows as usize * self.width);
             self.first += rows;
@@ -58,9 +58,9 @@ impl Track {
 }
 
 /// Inputs by slot, and joins, leaves and commands in the order that the match handles them.
-pub(super) struct Ledger {
+pub(super) struct KnownTicks {
     /// The server's track, then each player's up to the highest in the match.
-    tracks: Vec<Track>,
+    tracks: Vec<KnownInputs>,
     messages: VecDeque<(Tick, Envelope)>,
 }
 
@@ -69,19 +69,19 @@ fn place_of(slot: Slot) -> usize {
     slot.player().map_or(0, |player| 1 + player.index())
 }
 
-impl Ledger {
+impl KnownTicks {
     pub fn new(defaults: &[Word], first: Tick, players: PlayerSet) -> Self {
-        let track = Track { width: defaults.len(), words: defaults.to_vec(), first, end: first };
+        let track = KnownInputs { width: defaults.len(), words: defaults.to_vec(), first, end: first };
         Self { tracks: vec![track; 1 + players.extent()], messages: VecDeque::new() }
     }
 
     #[inline]
-    pub fn track(&self, slot: impl Into<Slot>) -> &Track {
+    pub fn track(&self, slot: impl Into<Slot>) -> &KnownInputs {
         &self.tracks[place_of(slot.into())]
     }
 
     #[inline]
-    pub fn track_mut(&mut self, slot: impl Into<Slot>) -> &mut Track {
+    pub fn track_mut(&mut self, slot: impl Into<Slot>) -> &mut KnownInputs {
         &mut self.tracks[place_of(slot.into())]
     }
 
