@@ -101,6 +101,13 @@ impl Serialize for PlayerIds {
     }
 }
 
+impl PlayerName {
+    /// Has the player shown by their slot's number from now on.
+    pub fn forget_id(&mut self) {
+        self.ids = PlayerIds::default();
+    }
+}
+
 impl fmt::Display for PlayerName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         text::printable(&self.ids.name(self.player)).fmt(f)

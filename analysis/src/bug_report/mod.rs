@@ -116,8 +116,14 @@ impl BugReport {
     }
 
     fn redact(&self, desync: &mut Desync) {
-        if [Part::States, Part::Setup, Part::Commands].into_iter().any(|part| self.withholds(part)) {
+        let shown_by_fields = [Part::States, Part::Setup, Part::Commands, Part::PlayerIds];
+        if shown_by_fields.into_iter().any(|part| self.withholds(part)) {
             desync.fields.clear();
+        }
+        if let Finding::GuessKept { player, .. } | Finding::SampleChanged(player) = &mut desync.finding
+            && self.withholds(Part::PlayerIds)
+        {
+            player.forget_id();
         }
         if self.withholds(Part::Source) {
             desync.system = None;
@@ -166,7 +172,7 @@ impl BugReport {
     fn contents(&self) -> String {
         let mut text = String::from(
             "\n### What the file includes\n\n\
-             - Always: the game's name and tick rate, the names in its input, who played, inputs and checksums\n",
+             - Always: the game's name and tick rate, the names in its input, which slots played, inputs and checksums\n",
         );
         for (part, Tally { kept, left_out, named_a_folder }) in Part::ALL.into_iter().zip(self.tallies) {
             let mut amount = match (kept, left_out) {

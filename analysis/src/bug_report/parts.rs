@@ -25,6 +25,8 @@ pub struct LeaveOut {
     pub network: bool,
     /// The traces' file names, the build id, the operating system and the processor.
     pub origin: bool,
+    /// The players' own ids, such as account numbers.
+    pub player_ids: bool,
     /// Whether to keep a part even if it names your home folder or the working directory.
     pub keep_paths: bool,
 }
@@ -48,6 +50,8 @@ pub enum Part {
     Network,
     /// The file's name, the build id and the platform.
     Origin,
+    /// The ids by which the game knows its players.
+    PlayerIds,
 }
 
 impl LeaveOut {
@@ -62,13 +66,14 @@ impl LeaveOut {
             Part::Commands => &mut self.commands,
             Part::Network => &mut self.network,
             Part::Origin => &mut self.origin,
+            Part::PlayerIds => &mut self.player_ids,
         }
     }
 }
 
 impl Part {
     /// Every part, in the order in which a report lists them.
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Source,
         Self::Events,
         Self::States,
@@ -77,6 +82,7 @@ impl Part {
         Self::Commands,
         Self::Network,
         Self::Origin,
+        Self::PlayerIds,
     ];
 
     /// What a report and the window call it.
@@ -100,12 +106,13 @@ impl Part {
             Self::Commands => ["Commands", "command", "--no-commands"],
             Self::Network => ["Rollbacks and late arrivals", "record", "--no-network"],
             Self::Origin => ["File name, build id and platform", "trace", "--no-origin"],
+            Self::PlayerIds => ["Player ids", "id", "--no-player-ids"],
         }
     }
 
     /// Whether a replay without it can fail to give the recorded checksums.
     pub(super) fn is_needed(self) -> bool {
-        matches!(self, Self::Setup | Self::Commands | Self::Network)
+        matches!(self, Self::Setup | Self::Commands | Self::Network | Self::PlayerIds)
     }
 
     /// How much of it a trace has.
@@ -125,6 +132,7 @@ impl Part {
                 rollbacks.max((!body.history.is_empty()).into()) + body.arrivals.len() + body.incidents.len()
             }
             Self::Origin => 1,
+            Self::PlayerIds => header.player_ids.as_slice().len(),
         }
     }
 
@@ -135,6 +143,7 @@ impl Part {
             Self::Source => header.game.source.iter().flat_map(|file| [&file.path, &file.text]).collect(),
             Self::Notes => body.markers.iter().map(|marker| &marker.note).collect(),
             Self::Origin => vec![&header.game.build],
+            Self::PlayerIds => header.player_ids.as_slice().iter().collect(),
             _ => Vec::new(),
         };
         texts.into_iter().any(|text| folders.are_in_text(text))
@@ -187,6 +196,10 @@ impl Part {
                 header.game.build.clear();
                 header.os.clear();
                 header.arch.clear();
+            }
+            Self::PlayerIds => {
+                header.player_ids = Default::default();
+                header.game.quoted_ids = false;
             }
         }
     }

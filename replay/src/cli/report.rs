@@ -54,6 +54,9 @@ struct LeaveOutArgs {
     /// Leave out the traces' file names, the build id, the operating system and the processor
     #[arg(long = "no-origin")]
     origin: bool,
+    /// Leave out the players' own ids, such as account numbers, so that they go by their slots
+    #[arg(long = "no-player-ids")]
+    player_ids: bool,
     /// Keep a part even if it names your home folder or the working directory
     #[arg(long)]
     keep_paths: bool,
@@ -61,9 +64,19 @@ struct LeaveOutArgs {
 
 impl From<LeaveOutArgs> for LeaveOut {
     fn from(args: LeaveOutArgs) -> Self {
-        let LeaveOutArgs { source, events, states, notes, setup, commands, network, origin, keep_paths } =
-            args;
-        Self { source, events, states, notes, setup, commands, network, origin, keep_paths }
+        let LeaveOutArgs {
+            source,
+            events,
+            states,
+            notes,
+            setup,
+            commands,
+            network,
+            origin,
+            player_ids,
+            keep_paths,
+        } = args;
+        Self { source, events, states, notes, setup, commands, network, origin, player_ids, keep_paths }
     }
 }
 

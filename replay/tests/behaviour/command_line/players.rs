@@ -195,3 +195,18 @@ fn a_script_runs_at_a_fractional_rate() {
     let state = project.state(0);
     assert_eq!([&state["Clock.dt"], &state["Clock.rate"]], [&json!(0.016), &json!(63)]);
 }
+
+#[test]
+fn a_report_lists_the_ids_and_can_leave_them_out() {
+    let project = duel([BO, ANN]);
+    // The verdict then names the player whose input `Sample` no longer gives.
+    project.write("game.purr", HOP.replace("space", "enter"));
+    let summary = project.run("report t.ron.zst -o all.zip").exits(0).out;
+    assert!(summary.contains("Player ids: 2 ids (`--no-player-ids`"), "{summary}");
+    assert!(summary.split_once("### Traces").unwrap().0.contains(ANN), "{summary}");
+
+    let summary = project.run("report t.ron.zst -o bug.zip --no-player-ids").exits(0).out;
+    assert!(summary.contains("Player ids: left out") && summary.contains("desync at tick 11"), "{summary}");
+    assert!(!summary.contains("7656"), "{summary}");
+    assert!(Trace::open(&project.path("bug.zip")).unwrap().header.player_ids.is_empty());
+}
