@@ -64,7 +64,8 @@ pub fn write_inputs(
     let mut rows: PerPlayer<Vec<u8>> = Default::default();
     let everyone = trace.players();
     let mut last_changed = everyone;
-    let (mut players, mut presence) = (header.start.players(), body.presence.iter().peekable());
+    let mut players = header.start.players();
+    let mut presence = body.presence.iter().peekable();
     let mut sanitize_ahead = SanitizeAhead::new(&body.inputs, &header.input, game);
     for tick in Tick::each(trace.ticks()) {
         if stage == Stage::Sanitized {

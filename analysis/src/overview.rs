@@ -7,7 +7,8 @@ use netinput_formats::trace::Trace;
 /// Labelled facts about a trace, each one line that is safe to print. What it lacks is left out.
 pub fn facts(trace: &Trace) -> Vec<(&'static str, String)> {
     let Trace { header, body, complete } = trace;
-    let (game, rate) = (&header.game, header.tick_rate);
+    let game = &header.game;
+    let rate = header.tick_rate;
     let mut facts = Vec::new();
     let mut add =
         |label, fact: Option<String>| facts.extend(fact.map(|fact| (label, printable(&fact).into_owned())));
@@ -18,7 +19,8 @@ pub fn facts(trace: &Trace) -> Vec<(&'static str, String)> {
     let path = game.path.as_ref().map_or_else(String::new, |path| format!(", from {path}"));
     add("Source", any(game.source.len(), "file").map(|files| format!("{files} inside{path}")));
     add("Recorded on", Some(format!("{} {}", header.os, header.arch)).filter(|machine| machine != " "));
-    let (ticks, time) = (counted(body.tick_count(), "tick"), rate.start_of(Tick(body.tick_count())));
+    let ticks = counted(body.tick_count(), "tick");
+    let time = rate.start_of(Tick(body.tick_count()));
     let first =
         if body.ticks.start == Tick(0) { String::new() } else { format!(", from tick {}", body.ticks.start) };
     add("Length", Some(format!("{ticks} at {rate} a second ({time}){first}")));

@@ -97,7 +97,8 @@ impl Worker {
         budget: usize,
         wake: impl Fn() + Send + 'static,
     ) -> Self {
-        let ((messages, inbox), (outbox, answers)) = (channel(), channel());
+        let (messages, inbox) = channel();
+        let (outbox, answers) = channel();
         let mut desk = Answerer {
             answers: outbox,
             wake: Box::new(wake),

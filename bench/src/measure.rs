@@ -62,7 +62,9 @@ impl fmt::Display for Row {
         let show = |ratio: f64| if ratio < 0.1 { format!("{ratio:.4}") } else { format!("{ratio:.2}") };
         let met = target.map_or("", |target| if ratio <= target { "yes" } else { "NO" });
         let target = target.map_or_else(String::new, show);
-        let (ours, theirs, ratio) = (unit.show(*ours), unit.show(*theirs), show(ratio));
+        let ours = unit.show(*ours);
+        let theirs = unit.show(*theirs);
+        let ratio = show(ratio);
         write!(f, "| {what} | {ours} | {beside} | {theirs} | {ratio} | {target} | {met} |")
     }
 }

@@ -29,18 +29,21 @@ pub fn print_table(scale: Scale) -> anyhow::Result<()> {
 
 /// The time from launch until the tab's slow work is done, and the median of its next frames.
 fn cell(tab: Tab, case: &Case, folder: &Path) -> anyhow::Result<String> {
-    let (is_live, launched) = (matches!(tab, Tab::Live | Tab::Playtest), Instant::now());
+    let is_live = matches!(tab, Tab::Live | Tab::Playtest);
+    let launched = Instant::now();
     let mut window = Window::open(|launch| {
         launch.flags.game = Some(folder.join(if tab == Tab::Desync { "faulty.purr" } else { "game.purr" }));
         launch.file = (!is_live).then(|| folder.join("t.ron.zst"));
-        (launch.bots, launch.tab) = (if is_live { case.players as u8 - 1 } else { 0 }, Some(tab));
+        launch.bots = if is_live { case.players as u8 - 1 } else { 0 };
+        launch.tab = Some(tab);
     })?;
     let frame = |window: &mut Window| {
         std::thread::sleep(Duration::from_millis(5));
         window.frame(Vec::new())
     };
     // One job can start another, a frame or two after it ends.
-    let (mut ready, mut quiet) = (0.0, 0);
+    let mut ready = 0.0;
+    let mut quiet = 0;
     while quiet < 10 {
         frame(&mut window);
         quiet = if window.app.model.jobs.running().is_empty() { quiet + 1 } else { 0 };

@@ -14,7 +14,8 @@ pub struct Window {
 
 impl Window {
     pub fn open(configure: impl FnOnce(&mut Launch)) -> anyhow::Result<Self> {
-        let (ctx, data) = (egui::Context::default(), tempfile::tempdir()?);
+        let ctx = egui::Context::default();
+        let data = tempfile::tempdir()?;
         let mut launch = Launch::new(data.path());
         configure(&mut launch);
         Ok(Self { app: App::new(&ctx, launch, None)?, ctx, frames: 0, _data: data })

@@ -14,7 +14,7 @@ use netinput_formats::text::printable;
 use netinput_formats::trace::Trace;
 pub use parts::{LeaveOut, Part};
 
-use crate::desync::{Check, Desync, Finding, Outcome, Verdict};
+use crate::desync::{Check, Desync, Explanation, Outcome, Verdict};
 use crate::overview;
 
 /// The largest attachment that GitHub takes.
@@ -120,7 +120,8 @@ impl BugReport {
         if shown_by_fields.into_iter().any(|part| self.withholds(part)) {
             desync.fields.clear();
         }
-        if let Finding::GuessKept { player, .. } | Finding::SampleChanged(player) = &mut desync.finding
+        if let Explanation::GuessKept { player, .. } | Explanation::SampleChanged(player) =
+            &mut desync.explanation
             && self.withholds(Part::PlayerIds)
         {
             player.forget_id();
@@ -132,7 +133,7 @@ impl BugReport {
         if let Some(place) = &mut desync.place {
             place.file = place.file.rsplit(['/', '\\']).next().unwrap_or_default().into();
         }
-        if let Finding::BuildChanged { expected, actual } = &mut desync.finding
+        if let Explanation::BuildChanged { expected, actual } = &mut desync.explanation
             && self.withholds(Part::Origin)
         {
             *expected = "A".into();

@@ -11,7 +11,7 @@ use netinput_runner::{IgnoredPaths, Match};
 
 use super::experiment_runner::{ExperimentRunner, source_differs};
 use super::wording::listed;
-use super::{Desync, Finding, RunKind, SearchError, blame};
+use super::{Desync, Explanation, RunKind, SearchError, blame};
 
 /// Compiles the declared game that a trace carries.
 pub(super) fn copy_of(trace: &Trace) -> Result<SharedGame, SearchError> {
@@ -44,7 +44,10 @@ pub(super) fn compare(
     let sides = [RunKind::Copy, RunKind::Plain];
     let fields = by_name(was.running(), now.running(), &outline, runner.ignored)?;
     if !fields.is_empty() {
-        return Ok(Some(Desync { fields, ..Desync::at_start(runner.trace, Finding::SourceChanged, sides) }));
+        return Ok(Some(Desync {
+            fields,
+            ..Desync::at_start(runner.trace, Explanation::SourceChanged, sides)
+        }));
     }
     for tick in Tick::each(now.next_tick()..end) {
         runner.passing("comparing both versions", tick, end)?;
@@ -58,7 +61,7 @@ pub(super) fn compare(
         }
         let fields = by_name(was.running(), now.running(), &outline, runner.ignored)?;
         if !fields.is_empty() {
-            let mut desync = Desync { fields, ..Desync::new(tick, Finding::SourceChanged, sides) };
+            let mut desync = Desync { fields, ..Desync::new(tick, Explanation::SourceChanged, sides) };
             blame::name_system(recorded, runner, &mut desync)?;
             return Ok(Some(desync));
         }

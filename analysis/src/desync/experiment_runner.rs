@@ -263,7 +263,8 @@ impl<'a> ExperimentRunner<'a> {
         let first = self.trace.body.ticks.start;
         let mut lasting =
             lasting_steps(self.history, first).into_iter().take((end - first) as usize).peekable();
-        let (mut step, mut told) = (0, Ok(()));
+        let mut step = 0;
+        let mut told = Ok(());
         playback.run_history(self.history, |running, tick| {
             if lasting.next_if_eq(&step).is_some() {
                 visit(running, tick)?;

@@ -7,7 +7,7 @@ use netinput_runner::IgnoredPaths;
 use super::experiment_runner::{ExperimentRunner, Measure};
 use super::inert::{checksum_changes, inputs_change, state_changes};
 use super::verify::find_desync;
-use super::{Check, Desync, Finding, Outcome, RunKind, SearchError, Verdict};
+use super::{Check, Desync, Explanation, Outcome, RunKind, SearchError, Verdict};
 use crate::edit::cut;
 
 /// How many ticks past a failure its trace goes on, for a hidden difference to come to light.
@@ -50,7 +50,8 @@ impl Hunt {
         seen: Tick,
     ) -> Result<Self, SearchError> {
         let mut whole = inputs_alone(runner.trace, runner.trace.ticks().end);
-        (whole.header.game, whole.body.history) = (runner.game.identity().clone(), runner.history.clone());
+        whole.header.game = runner.game.identity().clone();
+        whole.body.history = runner.history.clone();
         let end = whole.ticks().end.min(seen + AFTERMATH + u64::from(runner.history.deepest()));
         let inputs = cut(&whole, whole.header.start.clone(), end);
         let recorder =
@@ -62,14 +63,15 @@ impl Hunt {
             ..find_desync(&trace, runner.game, runner.watcher)?
         };
         if let Outcome::Desync(desync) = &mut verdict.outcome
-            && let Finding::LoadIncomplete { reproduced } = &mut desync.finding
+            && let Explanation::LoadIncomplete { reproduced } = &mut desync.explanation
         {
             // Checksums that were recorded just now, by this very run, are no evidence.
             *reproduced = false;
         }
         if verdict.is_ok() {
-            let desync = Desync::new(seen, Finding::SeenOnce, [RunKind::Plain, run]);
-            (verdict.ticks, verdict.outcome) = (seen - trace.ticks().start, Outcome::Desync(desync.into()));
+            let desync = Desync::new(seen, Explanation::SeenOnce, [RunKind::Plain, run]);
+            verdict.ticks = seen - trace.ticks().start;
+            verdict.outcome = Outcome::Desync(desync.into());
         }
         Ok(Self { verdict, reproducer: Some(trace) })
     }
@@ -80,6 +82,7 @@ pub(super) fn inputs_alone(trace: &Trace, end: Tick) -> Trace {
     let Body { ticks, inputs, presence, commands, .. } = trace.body.slice(trace.ticks().start..end);
     let mut header = trace.header.clone();
     header.start = Start { checksum: None, state: None, ..header.start };
-    (header.os, header.arch) = (std::env::consts::OS.into(), std::env::consts::ARCH.into());
+    header.os = std::env::consts::OS.into();
+    header.arch = std::env::consts::ARCH.into();
     Trace { header, body: Body { ticks, inputs, presence, commands, ..Body::default() }, complete: true }
 }

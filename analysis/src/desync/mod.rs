@@ -11,7 +11,7 @@ mod changed;
 mod differing_fields;
 mod experiment_runner;
 mod experiments;
-mod finding;
+mod explanation;
 mod hunt;
 mod inert;
 mod peers;
@@ -28,7 +28,7 @@ mod wording;
 use std::ops::Range;
 
 pub use experiment_runner::RunKind;
-pub use finding::{Cause, Finding};
+pub use explanation::{Cause, Explanation};
 pub use hunt::Hunt;
 pub use netinput_formats::state::{Difference, DifferenceKind, Differences, differences};
 use netinput_formats::text::printable;

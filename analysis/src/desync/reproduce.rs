@@ -10,7 +10,7 @@ use netinput_runner::{Match, Playback};
 
 use super::experiment_runner::{ExperimentRunner, Measure, STRIDE, state_if_shown};
 use super::stored::{binding_checksums, start_checksum, state_ticks, stored_states};
-use super::{Desync, Finding, RunKind, SearchError};
+use super::{Desync, Explanation, RunKind, SearchError};
 
 /// Where a replay first failed to give what was recorded.
 pub(super) struct Failure {
@@ -24,8 +24,8 @@ pub(super) struct Failure {
 }
 
 impl Failure {
-    pub fn desync(&self, finding: Finding, sides: [RunKind; 2]) -> Desync {
-        Desync { last_good: self.last_good, ..Desync::new(self.tick, finding, sides) }
+    pub fn desync(&self, explanation: Explanation, sides: [RunKind; 2]) -> Desync {
+        Desync { last_good: self.last_good, ..Desync::new(self.tick, explanation, sides) }
     }
 }
 

@@ -47,7 +47,8 @@ pub fn sweep(
             watcher.report(Progress { stage: &stage, done: seed.into(), total: seeds.into() })
         };
         let outcome = histories(&inputs, seed, &overall)?;
-        let (was, now) = (&confirmed.body, &outcome.confirmed.body);
+        let was = &confirmed.body;
+        let now = &outcome.confirmed.body;
         // A link that cuts a player off changes the match itself.
         if (&was.ticks, &was.inputs, &was.presence, &was.commands)
             != (&now.ticks, &now.inputs, &now.presence, &now.commands)
@@ -78,7 +79,8 @@ pub fn sweep(
             }
         }
     }
-    let (check, first) = (Check::Sweep { links: seeds }, confirmed.ticks().start);
+    let check = Check::Sweep { links: seeds };
+    let first = confirmed.ticks().start;
     let runner = ExperimentRunner {
         history: &History::default(),
         ..ExperimentRunner::for_hunt(&confirmed, game, watcher)

@@ -8,7 +8,7 @@ use netinput_runner::IgnoredPaths;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::experiment_runner::Measure;
-use super::{Cause, Differences, Finding, RunKind};
+use super::{Cause, Differences, Explanation, RunKind};
 
 /// The most fields that a verdict's JSON lists.
 const LISTED_FIELDS: usize = 100;
@@ -85,7 +85,7 @@ pub struct Desync {
     /// The last tick that is known to agree.
     pub last_good: Option<Tick>,
     /// The evidence for the cause.
-    pub finding: Finding,
+    pub explanation: Explanation,
     /// The runs that were compared: the expected side, then the actual one.
     pub sides: [RunKind; 2],
     /// Which of the search's traces each side is a run of, counted from 0.
@@ -120,12 +120,13 @@ impl Default for Invocation {
 
 impl Desync {
     /// A desync at a tick whose predecessor agreed, with no fields yet.
-    pub(super) fn new(tick: Tick, finding: Finding, sides: [RunKind; 2]) -> Self {
-        let (last_good, fields_tick) = (tick.previous(), Some(tick));
+    pub(super) fn new(tick: Tick, explanation: Explanation, sides: [RunKind; 2]) -> Self {
+        let last_good = tick.previous();
+        let fields_tick = Some(tick);
         Self {
             tick,
             last_good,
-            finding,
+            explanation,
             sides,
             traces: [0; 2],
             fields: Differences::default(),
@@ -137,20 +138,20 @@ impl Desync {
     }
 
     /// A desync that is there before a trace's first tick.
-    pub(super) fn at_start(trace: &Trace, finding: Finding, sides: [RunKind; 2]) -> Self {
-        Self { last_good: None, fields_tick: None, ..Self::new(trace.ticks().start, finding, sides) }
+    pub(super) fn at_start(trace: &Trace, explanation: Explanation, sides: [RunKind; 2]) -> Self {
+        Self { last_good: None, fields_tick: None, ..Self::new(trace.ticks().start, explanation, sides) }
     }
 
-    /// The cause that its finding shows.
+    /// The cause that its explanation shows.
     pub fn cause(&self) -> Cause {
-        self.finding.cause()
+        self.explanation.cause()
     }
 
     /// Whether two live runs of one trace show it, so that [`shrink`](super::shrink()) can drop
     /// inputs and do more than cut the tail.
     pub(super) fn can_shrink(&self) -> bool {
         let live = |run: &RunKind| !matches!(run, RunKind::Recorded | RunKind::Paused { .. });
-        let by_copy = self.sides[0] == RunKind::Copy && self.finding != Finding::SourceChanged;
+        let by_copy = self.sides[0] == RunKind::Copy && self.explanation != Explanation::SourceChanged;
         self.traces[0] == self.traces[1] && self.sides.iter().all(live) && !by_copy
     }
 
@@ -247,7 +248,7 @@ impl Serialize for Verdict {
                 map.serialize_entry("fields", listed)?;
                 optional(&mut map, "more_fields", Some(more).filter(|&count| count > 0))?;
                 optional(&mut map, "fields_tick", desync.fields_tick.filter(|&tick| tick != desync.tick))?;
-                map.serialize_entry("explanation", &desync.finding.to_string())?;
+                map.serialize_entry("explanation", &desync.explanation.to_string())?;
             }
         }
         match &self.check {

@@ -20,7 +20,7 @@ use super::stored::{
     HASH_COVERS_IGNORED, ONLY_STATES_DIFFER, binding_checksums, checksums_cover_ignored, state_ticks,
 };
 use super::wording::listed;
-use super::{Check, Desync, Finding, RunKind, SearchError, Verdict, changed, experiments};
+use super::{Check, Desync, Explanation, RunKind, SearchError, Verdict, changed, experiments};
 
 /// Replays a trace on a game, and where they part, finds out why.
 ///
@@ -243,10 +243,10 @@ impl<'a> Replay<'a> {
         }
         Ok(found.difference.map(|difference| {
             let ids = &runner.trace.header.player_ids;
-            let finding = if runner.is_carried() {
-                Finding::CopyDiffers
+            let explanation = if runner.is_carried() {
+                Explanation::CopyDiffers
             } else {
-                Finding::SampleChanged(ids.show(difference.player))
+                Explanation::SampleChanged(ids.show(difference.player))
             };
             let fields = difference.fields.iter().map(|(name, stored, sampled)| {
                 let path = format!("inputs.{}.{name}", ids.name(difference.player));
@@ -254,7 +254,7 @@ impl<'a> Replay<'a> {
             });
             Desync {
                 fields: fields.collect(),
-                ..Desync::new(difference.tick, finding, [RunKind::Recorded, RunKind::Plain])
+                ..Desync::new(difference.tick, explanation, [RunKind::Recorded, RunKind::Plain])
             }
         }))
     }

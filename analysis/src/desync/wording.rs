@@ -4,7 +4,7 @@ use std::fmt;
 
 use netinput_formats::text::{counted, printable};
 
-use super::{Cause, Check, Desync, Finding, Outcome, RunKind, Verdict};
+use super::{Cause, Check, Desync, Explanation, Outcome, RunKind, Verdict};
 
 /// The most fields that the text lists.
 const LISTED_FIELDS: usize = 8;
@@ -53,17 +53,17 @@ impl Verdict {
             traces.push(other);
         }
         let at_fault = traces[desync.traces[1]];
-        Some(match desync.finding {
+        Some(match desync.explanation {
             _ if self.check == Check::Shrink => {
                 ("read the inputs that are left", with_game(&["inputs", trace]))
             }
             _ if desync.cause() == Cause::GameChanged && self.check == Check::Verify => {
                 ("if the change is meant, accept it", with_game(&[trace, "--headless", "--update"]))
             }
-            Finding::PeersPart => {
+            Explanation::PeersPart => {
                 ("replay both on the game", with_game(&[&traces[..], &["--headless"]].concat()))
             }
-            Finding::Unexplained | Finding::PeersReplayed => {
+            Explanation::Unexplained | Explanation::PeersReplayed => {
                 ("see whether a rollback loses state", synctest())
             }
             _ if desync.can_shrink() => {
@@ -84,7 +84,7 @@ impl Verdict {
     }
 
     fn describe(&self, desync: &Desync, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        paragraph(f, &desync.finding.to_string())?;
+        paragraph(f, &desync.explanation.to_string())?;
         if let Some(good) = desync.gap_after() {
             paragraph(f, &format!("The last tick known to agree is {good}; it began somewhere after that."))?;
         }
@@ -101,8 +101,10 @@ impl Verdict {
             }
             _ => desync.labels().map(Into::into),
         };
-        let when = match (&desync.finding, desync.fields_tick) {
-            (Finding::InputsDiffer | Finding::SampleChanged(_), Some(tick)) => format!("On tick {tick}"),
+        let when = match (&desync.explanation, desync.fields_tick) {
+            (Explanation::InputsDiffer | Explanation::SampleChanged(_), Some(tick)) => {
+                format!("On tick {tick}")
+            }
             (_, Some(tick)) => format!("After tick {tick}"),
             (_, None) => "Before the first tick".into(),
         };

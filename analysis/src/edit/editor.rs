@@ -221,7 +221,8 @@ impl Editor {
 
     /// Puts what a player did live in place of what they had done. It can make the trace longer.
     pub fn keep(&mut self, Take { player, played }: &Take) -> Option<Changed> {
-        let (trace, ticks) = (Arc::make_mut(&mut self.draft.trace), played.ticks());
+        let trace = Arc::make_mut(&mut self.draft.trace);
+        let ticks = played.ticks();
         let stroke = |track: Track| {
             let lane = track.lane(trace);
             let new = Track::named(played, track.slot, &lane.name)?;
@@ -278,7 +279,8 @@ impl Editor {
         strokes: Vec<Stroke>,
         rest: Option<TakeOverPatch>,
     ) -> Option<Changed> {
-        let (mut splices, edited) = (Vec::new(), self.trace().body.edited.clone());
+        let mut splices = Vec::new();
+        let edited = self.trace().body.edited.clone();
         for (track, ticks, values) in strokes {
             let ticks = overlap(&ticks, &self.trace().ticks());
             let splice = (!ticks.is_empty()).then(|| track.write(self.trace(), &ticks, &values));

@@ -46,7 +46,8 @@ pub fn rerecord(
 
 /// The trace under the game's header, with its inputs in the game's fields.
 fn by_name(trace: &Trace, source: &dyn GameSource, game: &dyn Game) -> Trace {
-    let (recorded, interface) = (&trace.header, game.interface());
+    let recorded = &trace.header;
+    let interface = game.interface();
     let header = Header {
         player_ids: recorded.player_ids.clone(),
         local_player: recorded.local_player,
@@ -138,7 +139,8 @@ fn record_match(trace: &mut Trace, game: Box<dyn Game>, watcher: Watcher<'_>) ->
     let start = &trace.header.start;
     let checksum = start.checksum.map(|_| playback.running().checksum()).transpose()?;
     let state = start.state.as_ref().and_then(|_| playback.running().game().state().ok());
-    let (mut checksums, mut states) = (Checksums::default(), States::default());
+    let mut checksums = Checksums::default();
+    let mut states = States::default();
     while playback.next_tick() < ticks.end {
         let stride = playback.next_tick()..ticks.end.min(playback.next_tick() + STRIDE);
         let stored = trace.body.states.ticks_in(&stride).next();
@@ -150,7 +152,9 @@ fn record_match(trace: &mut Trace, game: Box<dyn Game>, watcher: Watcher<'_>) ->
         }
         watcher.report(Progress::through("recording", &ticks, playback.next_tick()))?;
     }
-    (trace.header.start.checksum, trace.header.start.state) = (checksum, state);
-    (trace.body.checksums, trace.body.states) = (checksums, states);
+    trace.header.start.checksum = checksum;
+    trace.header.start.state = state;
+    trace.body.checksums = checksums;
+    trace.body.states = states;
     Ok(())
 }

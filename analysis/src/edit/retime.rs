@@ -55,7 +55,8 @@ pub fn retime(
     stamps.for_each(|tick| *tick = scale.down(*tick));
 
     let mut header = trace.header.clone();
-    (header.tick_rate, header.start.first_tick) = (rate, ticks.start);
+    header.tick_rate = rate;
+    header.start.first_tick = ticks.start;
     rerecord(&Trace { header, body, complete: true }, source, InputsFrom::Devices, watcher)
 }
 
@@ -78,7 +79,8 @@ impl Scale {
 }
 
 fn latch_inputs(trace: &Trace, scale: Scale) -> InputTracks {
-    let (schema, old) = (&trace.header.input, &trace.body);
+    let schema = &trace.header.input;
+    let old = &trace.body;
     let mut cursor = InputCursor::new(&old.inputs, &schema.defaults());
     let mut window = Inputs::filled(&schema.defaults());
     let mut builder = TraceBuilder::continuing(scale.down(old.ticks.start), window.clone());

@@ -7,7 +7,8 @@ pub(super) fn mark(spans: &mut Vec<Span>, mut new: Span) {
     spans.retain(|span| {
         let touches = span.slot == new.slot && span.first <= new.end && new.first <= span.end;
         if touches {
-            (new.first, new.end) = (new.first.min(span.first), new.end.max(span.end));
+            new.first = new.first.min(span.first);
+            new.end = new.end.max(span.end);
         }
         !touches
     });

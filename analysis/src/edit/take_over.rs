@@ -40,7 +40,8 @@ impl TakeOver {
         first: Tick,
         resume: Resume,
     ) -> Result<Self, GameError> {
-        let (game, recorded) = (source.open()?, &trace.header);
+        let game = source.open()?;
+        let recorded = &trace.header;
         let start = Start {
             first_tick: first,
             setup: recorded.start.setup.clone(),

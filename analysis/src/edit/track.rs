@@ -50,7 +50,9 @@ impl Track {
 
     /// The ticks around `tick` over which it keeps the value that it has there.
     pub fn run_at(self, trace: &Trace, tick: Tick) -> Range<Tick> {
-        let (lane, column, word) = (self.lane(trace), self.column(trace), self.word(trace, tick));
+        let lane = self.lane(trace);
+        let column = self.column(trace);
+        let word = self.word(trace, tick);
         let (before, after) = column.split_at(column.partition_point(|change| change.tick <= tick));
         let same = before.iter().rev().take_while(|change| lane.of(change.word) == word).count();
         let from_start = same == before.len() && self.default_word(trace) == word;
@@ -74,7 +76,9 @@ impl Track {
     }
 
     fn press(self, trace: &Trace, change: usize) -> Option<Tick> {
-        let (lane, column, rest) = (self.lane(trace), self.column(trace), self.default_word(trace));
+        let lane = self.lane(trace);
+        let column = self.column(trace);
+        let rest = self.default_word(trace);
         let at_rest = |change: usize| lane.of(column[change].word) == rest;
         (!at_rest(change) && change.checked_sub(1).is_none_or(at_rest)).then_some(column[change].tick)
     }
@@ -90,7 +94,8 @@ impl Track {
     /// The splice that gives it `values` over `ticks`, and leaves every other tick and bit alone.
     /// The first of `values` is on or before the first tick.
     pub(super) fn write(self, trace: &Trace, ticks: &Range<Tick>, values: &[Change]) -> Splice {
-        let (schema, lane) = (&trace.header.input, self.lane(trace));
+        let schema = &trace.header.input;
+        let lane = self.lane(trace);
         // The tick after the last takes back what it had.
         let ticks_touched = ticks.start..(ticks.end + 1).min(trace.body.ticks.end);
         let old = in_ticks(self.column(trace), ticks, |change| change.tick);

@@ -31,7 +31,8 @@ pub fn trim(
         return Ok(cut(trace, trace.header.start.clone(), ticks.end));
     }
     let mut playback = Playback::new(source.ok_or(EditError::NeedsGame)?.open()?, trace)?;
-    let (recorded, mut replayed) = (&trace.body.checksums, Checksums::default());
+    let recorded = &trace.body.checksums;
+    let mut replayed = Checksums::default();
     while playback.next_tick() < ticks.start {
         let end = ticks.start.min(playback.next_tick() + STRIDE);
         playback.checksums_until(end, |tick| recorded.get(tick).is_some(), &mut replayed)?;
@@ -58,7 +59,8 @@ pub fn trim(
 ///
 /// Inputs, device controls and settings that were being held are set again on the first tick.
 pub fn cut(trace: &Trace, start: Start, end: Tick) -> Trace {
-    let (old, first) = (&trace.body, start.first_tick);
+    let old = &trace.body;
+    let first = start.first_tick;
     let mut body = Body { history: history_in(old, first..end), ..old.slice(first..end) };
     for (slot, field, _) in old.inputs.columns() {
         let column = body.inputs.column_mut(slot, field);
@@ -100,7 +102,8 @@ fn history_in(body: &Body, ticks: Range<Tick>) -> History {
             .filter(|(_, (at, request))| *at < end && matches!(request, Request::Step(_)));
         steps.last().map_or(0, |(index, _)| index + 1)
     };
-    let (first, end) = (past_last_step_before(ticks.start), past_last_step_before(ticks.end));
+    let first = past_last_step_before(ticks.start);
+    let end = past_last_step_before(ticks.end);
     let mut assumed = BTreeMap::new();
     for (_, request) in requests().take(first) {
         if let Request::Assume(player, input) = request {

@@ -27,7 +27,9 @@ pub(super) fn merged_taps(trace: &Trace, found: &mut Found) {
         };
         let mut runs = [None::<Run>; Control::COUNT];
         for latched in events.stream().filter(|latched| latched.event.control.kind() == ControlKind::Button) {
-            let (control, tick, held) = (latched.event.control, latched.tick, latched.event.value >= 0.5);
+            let control = latched.event.control;
+            let tick = latched.tick;
+            let held = latched.event.value >= 0.5;
             match &mut runs[control.index()] {
                 Some(run) if run.held == held => {}
                 Some(run) if !held || tick - run.last <= 1 => {

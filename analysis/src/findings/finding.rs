@@ -58,7 +58,8 @@ pub enum FindingKind {
 
 impl Finding {
     pub(super) fn new(kind: FindingKind, player: impl Into<Option<PlayerId>>, ticks: Range<Tick>) -> Self {
-        let (tick, length) = (ticks.start, (ticks.end - ticks.start).max(1));
+        let tick = ticks.start;
+        let length = (ticks.end - ticks.start).max(1);
         Self {
             tick,
             length,

@@ -99,7 +99,8 @@ pub(super) fn deep_rollbacks(trace: &Trace, found: &mut Found) {
     let deep = trace.header.tick_rate.rounded().div_ceil(10).max(2);
     let first = found.all.len();
     for (position, back) in trace.body.history.rollbacks(trace.body.ticks.start).filter(|it| it.1 >= deep) {
-        let (ticks, back) = (position - u64::from(back)..position, u64::from(back));
+        let ticks = position - u64::from(back)..position;
+        let back = u64::from(back);
         match found.last_since(first) {
             Some(run) if run.ticks().contains(&ticks.start) => {
                 run.length = run.length.max(ticks.end - run.tick);

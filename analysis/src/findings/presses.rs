@@ -10,7 +10,8 @@ use netinput_formats::{PlayerId, Tick};
 use super::finding::{Finding, FindingKind, Found, subject};
 
 pub(super) fn changed(trace: &Trace, player: PlayerId, late: &[Range<Tick>], found: &mut Found) {
-    let (schema, ticks) = (&trace.header.input, trace.ticks());
+    let schema = &trace.header.input;
+    let ticks = trace.ticks();
     let mut unused: HashMap<usize, Vec<(Range<Tick>, Word)>> = HashMap::new();
     for incident in trace.body.incidents.iter().filter(|incident| incident.player == player) {
         let Trouble::Unused { ticks, sent } = &incident.trouble else { continue };
@@ -40,7 +41,8 @@ pub(super) fn changed(trace: &Trace, player: PlayerId, late: &[Range<Tick>], fou
 
 /// A column with other words over some runs of ticks. Of changes on one tick, the last counts.
 fn overlaid(column: &[Change], runs: &[(Range<Tick>, Word)]) -> Vec<Change> {
-    let (mut changes, mut under) = (Vec::new(), column[0].word);
+    let mut changes = Vec::new();
+    let mut under = column[0].word;
     let mut column = column.iter().peekable();
     for (ticks, word) in runs {
         while let Some(change) = column.next_if(|change| change.tick <= ticks.end) {

@@ -35,7 +35,8 @@ impl fmt::Display for Finding {
         let who = self.ids.describe(self.player.map_or(Slot::Server, Slot::Player));
         let it = printable(&self.subject);
         let amount = self.amount.unwrap_or(0);
-        let (by, length) = (counted(amount, "tick"), counted(self.length, "tick"));
+        let by = counted(amount, "tick");
+        let length = counted(self.length, "tick");
         match self.kind {
             FindingKind::Disconnect => {
                 write!(f, "{who} was disconnected: their link was silent for too long")

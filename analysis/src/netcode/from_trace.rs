@@ -95,7 +95,8 @@ impl<'a> Feeder<'a> {
         self.run_until(self.trace.body.ticks.end)?;
         let settings = self.simulation.settings.clone();
         let mut outcome = self.simulation.finish()?;
-        let (from, to) = (&self.trace.body, &mut outcome.confirmed.body);
+        let from = &self.trace.body;
+        let to = &mut outcome.confirmed.body;
         to.markers.clone_from(&from.markers);
         to.events.clone_from(&from.events);
         to.settings.clone_from(&from.settings);

@@ -40,7 +40,8 @@ pub(super) struct Machine {
 
 impl Machine {
     pub fn new(game: Box<dyn Game>, header: &Header, players: PlayerSet) -> Result<Self, GameError> {
-        let (defaults, first) = (header.input.defaults(), header.start.first_tick);
+        let defaults = header.input.defaults();
+        let first = header.start.first_tick;
         let mut running = Match::new(game, header)?;
         let has_checksums = match running.checksum() {
             Err(GameError::Unsupported(_)) => false,

@@ -53,7 +53,8 @@ impl PeerView {
 
 /// The steps that led to a peer's first run of a tick, starting where all earlier guesses were right.
 fn first_run(trace: &Trace, tick: Tick) -> Option<(Tick, History)> {
-    let (history, first) = (&trace.body.history, trace.body.ticks.start);
+    let history = &trace.body.history;
+    let first = trace.body.ticks.start;
     let from = first.max(tick - u64::from(history.deepest().min(limits::ROLLBACK)));
     let mut assumed = Inputs::filled(&trace.header.input.defaults());
     let mut standing: Vec<(Tick, Request)> = Vec::new();

@@ -46,7 +46,8 @@ impl Simulation {
         // Peers start together: nobody guesses before hearing from everyone.
         let end = if known == self.outcome.confirmed.body.ticks.start { known } else { allowed.min(due) };
 
-        let (machine, endpoint) = (&mut self.peers[index].machine, &mut self.endpoints[index]);
+        let machine = &mut self.peers[index].machine;
+        let endpoint = &mut self.endpoints[index];
         for path in incoming {
             for _ in Tick::each(endpoint.taken(path.to.other)..path.available.min(end)) {
                 let Some(received) = endpoint.take(path.to.other) else { break };

@@ -29,14 +29,17 @@ impl Script {
         for player in players.iter() {
             (0..settings.input_delay).for_each(|_| known_ticks.track_mut(player).repeat());
         }
-        let (wanted, present) = (header.start.players(), header.start.players());
-        let (delay, away) = (settings.input_delay.into(), settings.away.clone());
+        let wanted = header.start.players();
+        let present = header.start.players();
+        let delay = settings.input_delay.into();
+        let away = settings.away.clone();
         Self { known_ticks, end: first, finished: false, players, delay, away, wanted, present }
     }
 
     /// Adds what was sampled on the next tick. Input delay moves inputs and commands, not joins or leaves.
     pub fn push(&mut self, inputs: &Inputs, events: TickEvents<'_>) {
-        let (tick, delayed) = (self.end, self.end + self.delay);
+        let tick = self.end;
+        let delayed = self.end + self.delay;
         self.end += 1;
         self.known_ticks.track_mut(Slot::Server).push(&inputs[Slot::Server]);
         for player in self.players.iter() {

@@ -33,7 +33,8 @@ impl Simulation {
     }
 
     fn run_server(&mut self) -> Result<(), NetcodeError> {
-        let (server, tick) = (self.peers.len(), self.authority.running.next_tick());
+        let server = self.peers.len();
+        let tick = self.authority.running.next_tick();
         let mut commands = Vec::new();
         for path in self.paths[server..].iter().filter(|path| !path.closed) {
             let endpoint = &mut self.endpoints[server];
@@ -82,7 +83,8 @@ impl Simulation {
     }
 
     fn advance_client(&mut self, index: usize) -> Result<(), NetcodeError> {
-        let (from_server, known) = (self.paths[index].to.other, self.paths[index].available);
+        let from_server = self.paths[index].to.other;
+        let known = self.paths[index].available;
         let due = self.due_end(self.peers[index].lead - u64::from(self.settings.input_delay));
         let allowed = known + CLIENT_WINDOW;
         // A client has nothing to guess from until it has the match's first tick.
@@ -90,7 +92,8 @@ impl Simulation {
         let end = if started { due.clamp(known, allowed) } else { known };
 
         let peer = &mut self.peers[index];
-        let (machine, script) = (&mut peer.machine, &self.script.known_ticks);
+        let machine = &mut peer.machine;
+        let script = &self.script.known_ticks;
         let own = Some((peer.player, script.track(peer.player)));
         while let Some(received) = self.endpoints[index].take(from_server) {
             let players = received.inputs().filter(|(slot, _)| *slot != Slot::Server);

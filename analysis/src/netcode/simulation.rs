@@ -224,7 +224,8 @@ impl Simulation {
     /// Sends this tick's packets along some paths, and delivers those that arrive on it.
     pub(super) fn carry(&mut self, along: impl Fn(&Path) -> bool) -> Result<(), NetcodeError> {
         let now = self.clock_end(0) - 1;
-        let (started, over) = (self.now >= 0, self.script.finished && now >= self.script.end);
+        let started = self.now >= 0;
+        let over = self.script.finished && now >= self.script.end;
         let player = |end: PathEnd| self.peers.get(end.node).map(|peer| peer.player);
         let is_out = |player: PlayerId| started && Stretch::any_holds(&self.settings.outages, player, now);
         let mut sizes = vec![0; self.endpoints.len()];

@@ -21,7 +21,8 @@ pub(super) fn connect(
     players: PlayerSet,
     settings: &Settings,
 ) -> (Vec<Endpoint>, Vec<Path>) {
-    let (interface, first) = (header.interface(), header.start.first_tick);
+    let interface = header.interface();
+    let first = header.start.first_tick;
     let mut nodes: Vec<Slot> = players.iter().map(Slot::Player).collect();
     let everyone: Vec<Slot> = nodes.iter().copied().chain([Slot::Server]).collect();
     if settings.mode == Mode::Server {

@@ -133,7 +133,8 @@ impl<'t> DeviceWindow<'t> {
         let kept = self.events.iter().enumerate();
         let kept = kept.filter(|(index, e)| Some(*index) != without && Some(e.event.control) != axis);
         let devices = latch(&mut { self.opening }, kept.map(|(_, e)| e)).only(&game.interface().controls);
-        let (mut input, mut commands) = (game.interface().input.defaults(), Vec::new());
+        let mut input = game.interface().input.defaults();
+        let mut commands = Vec::new();
         match game.sample(
             &Sampled { tick: self.tick, player: self.player, devices: &devices },
             &mut input,
@@ -166,7 +167,8 @@ impl<'t> DeviceWindow<'t> {
         index: usize,
         only: Option<Track>,
     ) -> Result<PressInput, GameError> {
-        let (trace, event) = (self.trace, self.events[index].event);
+        let trace = self.trace;
+        let event = self.events[index].event;
         let name = event.control;
         let released = self.tell_device(story, index);
         let tracks = Track::all_of(trace, story.slot).filter(|track| only.is_none_or(|only| only == *track));
@@ -245,7 +247,8 @@ impl<'t> DeviceWindow<'t> {
     }
 
     fn tell_latch(&self, story: &mut Story, event: DeviceEvent, released: Option<LatchedEvent>) {
-        let (rate, tick) = (self.trace.header.tick_rate, self.tick);
+        let rate = self.trace.header.tick_rate;
+        let tick = self.tick;
         let own = rate.tick_at(event.time);
         let (fate, mut text) = if own < tick {
             (Fate::Changed, format!("It turned up after tick {own} was sampled, so tick {tick} took it."))

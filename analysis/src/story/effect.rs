@@ -23,7 +23,8 @@ pub(super) fn tell(
         story.add(Step::Match, Fate::Unknown, "Attach the game to see what it did to the match.");
         return Ok(());
     };
-    let (tick, end) = (story.tick, (seen + 2).min(trace.body.ticks.end));
+    let tick = story.tick;
+    let end = (seen + 2).min(trace.body.ticks.end);
     let mut short = cut(trace, Start { first_tick: tick, ..Start::default() }, end);
     let its_own = |slot: Slot, at| made.commands && slot == story.slot && at == tick;
     short.body.commands.retain(|command| !its_own(command.player.into(), command.tick));

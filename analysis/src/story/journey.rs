@@ -119,8 +119,8 @@ pub(super) fn tell(
         for ((_, lane), &stage) in lanes.iter().flat_map(|lane| stages.iter().map(move |stage| (lane, stage)))
         {
             if let Some(rule) = with.rule(&pipeline.schema, lane, stage) {
-                let (from, to) =
-                    (lane.value(with.at(Stage::ALL[stage as usize - 1])), lane.value(with.at(stage)));
+                let from = lane.value(with.at(Stage::ALL[stage as usize - 1]));
+                let to = lane.value(with.at(stage));
                 changes.push(format!("{} went from {from} to {to} ({rule}).", lane.name));
             }
         }
@@ -179,14 +179,16 @@ fn edge(
     lane: &Lane,
     tick: Tick,
 ) -> Result<Option<(Tick, String)>, GameError> {
-    let (trace, name) = (pipeline.trace, &lane.name);
+    let trace = pipeline.trace;
+    let name = &lane.name;
     let before = pipeline.read(track, lane, tick.previous())?;
     if !lane.is_button() {
         let [before, now] =
             [before, pipeline.read(track, lane, Some(tick))?].map(|word| lane.kind.value(word));
         return Ok(Some((tick, format!("The match read {name} = {now}, after {before}."))));
     }
-    let (held, run) = (track.word(trace, tick).bool(), track.run_at(trace, tick));
+    let held = track.word(trace, tick).bool();
+    let run = track.run_at(trace, tick);
     let first = pipeline.find(track, lane, tick, run.end - 1, held)?.filter(|_| before.bool() != held);
     let Some(first) = first else { return Ok(None) };
     let mut text = format!("The match saw {name}.{} on tick {first}", if held { "down" } else { "up" });

@@ -27,7 +27,8 @@ impl Series {
     fn of_spans(trace: &Trace, spans: impl IntoIterator<Item = (Range<Tick>, f32)>) -> Self {
         let mut spans: Vec<_> = spans.into_iter().collect();
         spans.sort_by_key(|(ticks, _)| ticks.start);
-        let (mut changes, mut covered) = (Vec::new(), Tick(0));
+        let mut changes = Vec::new();
+        let mut covered = Tick(0);
         for (ticks, value) in spans {
             if ticks.end > covered {
                 set(&mut changes, ticks.start.max(covered), value);
@@ -92,7 +93,8 @@ impl Series {
             let mut column = &column[..];
             for (count, index) in counts.iter_mut().zip(1..) {
                 let inside = column.partition_point(|change| change.tick < start + index * slice);
-                (*count, column) = (*count + inside, &column[inside..]);
+                *count = *count + inside;
+                column = &column[inside..];
             }
         }
         let span = |(count, index)| (start + index * slice..start + (index + 1) * slice, count as f32);
@@ -113,7 +115,8 @@ impl Series {
                 set(&mut changes, free, 0.0);
             }
         }
-        let (rate, ticks) = (trace.header.tick_rate, trace.ticks());
+        let rate = trace.header.tick_rate;
+        let ticks = trace.ticks();
         Self::new(changes, rate.start_of(ticks.start).0..rate.start_of(ticks.end).0)
     }
 
@@ -157,16 +160,18 @@ fn set(changes: &mut Vec<Change>, tick: Tick, value: f32) {
 
 /// For each of the trace's lanes, 1 where repair, bounds or `Sanitize` changed what a slot sent.
 pub fn mended(game: &mut dyn Game, trace: &Trace, slot: Slot) -> Result<Vec<Series>, GameError> {
-    let (recorded, current) = (&trace.header.input, game.interface().input.clone());
+    let recorded = &trace.header.input;
+    let current = game.interface().input.clone();
     let mut tracks = InputTracks::default();
     for field in 0..recorded.fields().len() {
         tracks.column_mut(slot, field).extend_from_slice(trace.body.inputs.column(slot, field));
     }
-    let (mut cursor, mut map) =
-        (InputCursor::new(&tracks, &recorded.defaults()), InputMap::new(recorded, &current));
+    let mut cursor = InputCursor::new(&tracks, &recorded.defaults());
+    let mut map = InputMap::new(recorded, &current);
     let mut lanes: Vec<_> =
         recorded.lanes().iter().map(|lane| (current.find(&lane.name), Vec::new())).collect();
-    let (Range { start: mut tick, end }, mut read) = (trace.ticks(), Vec::new());
+    let Range { start: mut tick, end } = trace.ticks();
+    let mut read = Vec::new();
     let time = tick.0..end.0;
     let mut sanitize_ahead = SanitizeAhead::new(&tracks, recorded, game);
     while tick < end {

@@ -62,19 +62,24 @@ impl<'a> Signal<'a> {
     fn scan(&self, scale: u32, buckets: Range<u64>, mut give: impl FnMut(Range<u64>, Cell)) {
         let mut next = self.changes.partition_point(|change| change.tick.0 < buckets.start << scale);
         let mut held = self.number(next.checked_sub(1).map_or(self.default, |last| self.changes[last].word));
-        let (mut bucket, per_unit) = (buckets.start, 1.0 / (1_u64 << scale) as f32);
+        let mut bucket = buckets.start;
+        let per_unit = 1.0 / (1_u64 << scale) as f32;
         while bucket < buckets.end {
             let busy = self.changes.get(next).map_or(buckets.end, |c| (c.tick.0 >> scale).min(buckets.end));
             if bucket < busy {
                 give(std::mem::replace(&mut bucket, busy)..busy, Cell::EMPTY.with(held, 1.0));
                 continue;
             }
-            let (mut cell, mut since, end) = (Cell::EMPTY, bucket << scale, (bucket + 1) << scale);
+            let mut cell = Cell::EMPTY;
+            let mut since = bucket << scale;
+            let end = (bucket + 1) << scale;
             while let Some(change) = self.changes.get(next).filter(|change| change.tick.0 < end) {
                 if change.tick.0 > bucket << scale {
                     cell = cell.with(held, (change.tick.0 - since) as f32 * per_unit);
                 }
-                (held, since, next) = (self.number(change.word), change.tick.0, next + 1);
+                held = self.number(change.word);
+                since = change.tick.0;
+                next = next + 1;
             }
             give(bucket..bucket + 1, cell.with(held, (end - since) as f32 * per_unit));
             bucket += 1;
@@ -112,7 +117,8 @@ impl Summary {
     pub fn new(signal: Signal<'_>, time: Range<u64>) -> Self {
         let buckets = (signal.changes.len() as u64 / CHANGES_PER_BUCKET).max(1);
         let finest = (time.end.saturating_sub(time.start) / buckets).max(2).ilog2().min(61) + 1;
-        let (mut first, mut cells) = (time.start >> finest, Vec::new());
+        let mut first = time.start >> finest;
+        let mut cells = Vec::new();
         let end = time.end.div_ceil(1 << finest).max(first + 1);
         signal.scan(finest, first..end, |buckets, cell| cells.extend(buckets.map(|_| cell)));
         let mut levels = Vec::new();

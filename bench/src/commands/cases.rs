@@ -33,7 +33,8 @@ impl Case {
     pub fn all(scale: Scale) -> [Self; 8] {
         let case = |name, game, players, ticks| Case { name, game, players, ticks, seed: scale.seed };
         let herd = |entities, fields| Game::Herd { entities, fields };
-        let (minute, hour) = (scale.ticks / 60, scale.ticks);
+        let minute = scale.ticks / 60;
+        let hour = scale.ticks;
         [
             case("10 s", herd(10, 3), 4, hour / 360),
             case("1 h", herd(10, 3), 4, hour),

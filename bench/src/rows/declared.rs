@@ -54,7 +54,8 @@ fn stepping(workload: &Workload, target: Option<f64>) -> anyhow::Result<Row> {
         Ok(running)
     };
     let play_by_hand = || {
-        let (mut world, mut bytes) = (World::new(workload.bodies), Vec::new());
+        let mut world = World::new(workload.bodies);
+        let mut bytes = Vec::new();
         for inputs in workload.ticks() {
             world.step(inputs.iter().copied());
             black_box(world.checksum(&mut bytes));
@@ -62,8 +63,8 @@ fn stepping(workload: &Workload, target: Option<f64>) -> anyhow::Result<Row> {
         Ok(world)
     };
     // The sides take turns, so that a busy spell of the machine falls on both.
-    let ((mut ours, mut declared), (mut theirs, by_hand)) =
-        (best_of(1, play_declared)?, best_of(1, play_by_hand)?);
+    let (mut ours, mut declared) = best_of(1, play_declared)?;
+    let (mut theirs, by_hand) = best_of(1, play_by_hand)?;
     for _ in 0..(2000 / workload.bodies).clamp(4, 20) {
         ours = ours.min(best_of(1, play_declared)?.0);
         theirs = theirs.min(best_of(1, play_by_hand)?.0);

@@ -9,7 +9,8 @@ pub fn rows(scale: Scale) -> anyhow::Result<Vec<Row>> {
     let costs = |ticks| {
         commands::costs(&Case { name: "", game: Game::Arena, players: 4, ticks, seed: scale.seed }, "")
     };
-    let (whole, tenth) = (costs(scale.ticks)?, costs(scale.ticks / 10)?);
+    let whole = costs(scale.ticks)?;
+    let tenth = costs(scale.ticks / 10)?;
     let worst = |label: &str, unit, of: fn(&Cost) -> f64| {
         let rows = whole.iter().zip(&tenth).map(|((name, whole), (_, tenth))| Row {
             what: format!("Growth in {label}, worst command (`{name}`)"),

@@ -36,7 +36,8 @@ pub fn rows(scale: Scale) -> anyhow::Result<Vec<Row>> {
             batched.agreed == scale.ticks && checksums == trace.body.checksums,
             "a process gave other checksums"
         );
-        let (what, beside) = (format!("Process game, {}", workload.name), "One request and reply per tick");
+        let what = format!("Process game, {}", workload.name);
+        let beside = "One request and reply per tick";
         rows.push(Row { what, unit: Unit::Seconds, ours, beside, theirs, target });
     }
     Ok(rows)
@@ -67,7 +68,8 @@ fn tick_by_tick(workload: &Workload, trace: &Trace) -> anyhow::Result<Checksums>
         .spawn()?;
     let (mut stdin, stdout) =
         child.stdin.take().zip(child.stdout.take()).context("the child has no pipes")?;
-    let (mut stdout, mut line) = (BufReader::new(stdout), String::new());
+    let mut stdout = BufReader::new(stdout);
+    let mut line = String::new();
     let mut ask = |mut request: Vec<u8>| {
         request.push(b'\n');
         stdin.write_all(&request)?;

@@ -41,7 +41,8 @@ fn row(name: &str, workload: &Workload, flicker: usize, target: Option<f64>) -> 
             Ok(())
         })?;
         recorder.finish()?;
-        let (trace, by_hand) = (Trace::open(&path)?.body, workload.trace().body);
+        let trace = Trace::open(&path)?.body;
+        let by_hand = workload.trace().body;
         ensure!(trace.inputs == by_hand.inputs, "the recording lost inputs");
         let tick = by_hand.ticks.end - 1;
         let last = [(tick, checksum(&world.bodies[..shown(tick.0)])?)].into_iter().collect();

@@ -16,7 +16,8 @@ const SEEKS: usize = 2000;
 
 pub fn rows(scale: Scale) -> anyhow::Result<Vec<Row>> {
     let (game, trace) = workload::bots(16, scale)?;
-    let (trace, end) = (Arc::new(trace), Tick(scale.ticks));
+    let trace = Arc::new(trace);
+    let end = Tick(scale.ticks);
     let (replay, ()) = best_of(2, || Ok(Playback::new(game.open()?, trace.clone())?.run_until(end)?))?;
     let (building, mut seeker) = best_of(1, || {
         let mut seeker = Seeker::new(game.clone(), trace.clone(), DEFAULT_BUDGET)?;
@@ -24,9 +25,11 @@ pub fn rows(scale: Scale) -> anyhow::Result<Vec<Row>> {
         Ok(seeker)
     })?;
 
-    let (mut rng, mut times) = (fastrand::Rng::with_seed(scale.seed), Vec::new());
+    let mut rng = fastrand::Rng::with_seed(scale.seed);
+    let mut times = Vec::new();
     for _ in 0..SEEKS {
-        let (tick, start) = (Tick(rng.u64(..end.0)), Instant::now());
+        let tick = Tick(rng.u64(..end.0));
+        let start = Instant::now();
         let running = seeker.seek(tick + 1)?;
         times.push(start.elapsed().as_secs_f64());
         let reached = Digest::of(tick, running.checksum()?);

@@ -97,7 +97,8 @@ pub fn rows(scale: Scale) -> anyhow::Result<Vec<Row>> {
 fn by_ggrs(workload: &Workload) -> anyhow::Result<World> {
     let builder = SessionBuilder::<Config>::new().with_num_players(workload.players)?;
     let mut session = builder.with_check_distance(DISTANCE).start_synctest_session()?;
-    let (mut world, mut bytes) = (World::new(workload.bodies), Vec::new());
+    let mut world = World::new(workload.bodies);
+    let mut bytes = Vec::new();
     for inputs in workload.ticks() {
         inputs.iter().enumerate().try_for_each(|(player, &input)| session.add_local_input(player, input))?;
         for request in session.advance_frame()? {
@@ -118,7 +119,8 @@ fn by_ggrs(workload: &Workload) -> anyhow::Result<World> {
 /// What GGRS asks of the game, with no library and no allocation: on each tick a load, eight steps,
 /// and seven saves with their checksums.
 fn by_hand(workload: &Workload) -> World {
-    let (mut world, mut bytes) = (World::new(workload.bodies), Vec::new());
+    let mut world = World::new(workload.bodies);
+    let mut bytes = Vec::new();
     let mut saved = vec![world.clone(); DISTANCE + 1];
     for newest in 0..workload.ticks().len() {
         let oldest = newest.saturating_sub(DISTANCE);

@@ -97,7 +97,8 @@ impl Roll {
     }
 
     fn pan(&mut self, points: f32) -> f64 {
-        let (unit, phase) = (MouseWheelUnit::Point, TouchPhase::Move);
+        let unit = MouseWheelUnit::Point;
+        let phase = TouchPhase::Move;
         self.window.frame(vec![Event::MouseWheel {
             unit,
             delta: vec2(points, 0.0),

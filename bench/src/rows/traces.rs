@@ -21,7 +21,8 @@ pub fn rows(scale: Scale) -> anyhow::Result<Vec<Row>> {
     for (workload, size_target, load_target) in
         [(Workload::duel(scale), 0.5, 0.1), (Workload::party(scale), 0.7, 0.25)]
     {
-        let (name, trace) = (workload.name, workload.trace());
+        let name = workload.name;
+        let trace = workload.trace();
         let bytes = trace.to_bytes()?;
         rows.push(Row {
             what: format!("Trace size, {name}"),
@@ -41,15 +42,18 @@ pub fn rows(scale: Scale) -> anyhow::Result<Vec<Row>> {
             records.iter().flat_map(|record| &record.inputs).eq(&workload.inputs),
             "the baseline lost inputs"
         );
-        let (what, beside) = (format!("Loading a trace, {name}"), "A RON struct per tick, with zstd");
+        let what = format!("Loading a trace, {name}");
+        let beside = "A RON struct per tick, with zstd";
         rows.push(Row { what, unit: Unit::Seconds, ours, beside, theirs, target: Some(load_target) });
     }
     let load = |ticks| {
         let bytes = workload::bots(16, Scale { ticks, ..scale })?.1.to_bytes()?;
         best_of(3, || Ok(Trace::from_bytes(&bytes)?.body.tick_count()))
     };
-    let (ours, theirs) = (load(scale.ticks)?.0, load(scale.ticks / 10)?.0);
-    let (what, beside) = ("Loading a trace, crowd".into(), "A tenth of it");
+    let ours = load(scale.ticks)?.0;
+    let theirs = load(scale.ticks / 10)?.0;
+    let what = "Loading a trace, crowd".into();
+    let beside = "A tenth of it";
     rows.push(Row { what, unit: Unit::Seconds, ours, beside, theirs, target: Some(12.0) });
     Ok(rows)
 }
@@ -66,7 +70,8 @@ pub fn tickwise_recording(workload: &Workload) -> anyhow::Result<Vec<u8>> {
 }
 
 fn struct_per_tick(workload: &Workload) -> anyhow::Result<Vec<u8>> {
-    let (mut world, mut bytes) = (World::new(workload.bodies), Vec::new());
+    let mut world = World::new(workload.bodies);
+    let mut bytes = Vec::new();
     let record = |(tick, inputs): (u64, &[Input])| {
         world.step(inputs.iter().copied());
         TickRecord { tick, inputs: inputs.to_vec(), checksum: world.checksum(&mut bytes) }

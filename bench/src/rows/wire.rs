@@ -32,7 +32,8 @@ pub fn rows(scale: Scale) -> anyhow::Result<Vec<Row>> {
 /// Each player's packets to the next, which must get back every input.
 fn ours(workload: &Workload) -> anyhow::Result<f64> {
     let interface = Interface { input: Input::schema(), ..Interface::default() };
-    let (mut bytes, mut packets) = (0, 0);
+    let mut bytes = 0;
+    let mut packets = 0;
     for first in 0..workload.players {
         let players = [first, (first + 1) % workload.players];
         let slots = [Slot::Player(PlayerId::new(players[0])?), Slot::Player(PlayerId::new(players[1])?)];
@@ -64,7 +65,8 @@ fn ours(workload: &Workload) -> anyhow::Result<f64> {
             }
         }
         ensure!(ends[1].taken(remotes[1]) + FLIGHT as u64 >= ends[0].next_tick(), "inputs went missing");
-        (bytes, packets) = (bytes + ends[0].traffic().packet_bytes, packets + ends[0].traffic().packets);
+        bytes = bytes + ends[0].traffic().packet_bytes;
+        packets = packets + ends[0].traffic().packets;
     }
     Ok(bytes as f64 / packets as f64)
 }
@@ -76,7 +78,8 @@ fn lite_entity_system(workload: &Workload) -> f64 {
         [floats.as_flattened(), &[input.jump.into(), input.fire.into(), input.slot, 0]].concat()
     };
     let tick = |(before, now): (&Input, &Input)| {
-        let (before, now) = (words(before), words(now));
+        let before = words(before);
+        let now = words(now);
         8 + (now.len() / 2).div_ceil(8)
             + 2 * before.chunks(2).zip(now.chunks(2)).filter(|(a, b)| a != b).count()
     };

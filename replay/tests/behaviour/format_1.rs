@@ -37,7 +37,8 @@ fn each_trace_of_a_declared_game_reproduces_all_its_checksums() {
 
 #[test]
 fn what_no_checksum_covers_is_still_there() {
-    let (declared, third) = (open("declared.ron.zst"), PlayerId::new(2).unwrap());
+    let declared = open("declared.ron.zst");
+    let third = PlayerId::new(2).unwrap();
     let sent = |tick| declared.header.input.to_value(&declared.sent(third.into(), Tick(tick)));
     assert_eq!(sent(5).get("move.x"), Some(&Value::F32(f32::NAN)));
     assert_eq!(sent(9).get("move.x"), Some(&Value::F32(f32::INFINITY)));

@@ -12,7 +12,7 @@ pub(super) use trial::{DRAWN, RECORD_STATES};
 
 use super::experiment_runner::ExperimentRunner;
 use super::reproduce::Failure;
-use super::{Desync, Finding, RunKind, SearchError};
+use super::{Desync, Explanation, RunKind, SearchError};
 
 /// How far past a failure the experiments run, for a hidden difference to come to light.
 const LOOKAHEAD: u64 = 1024;
@@ -36,7 +36,7 @@ pub(super) fn explain(
         }
     }
     notes.push(format!("an experiment stopped: {stopped}"));
-    Ok(failure.desync(Finding::Untested, [RunKind::Recorded, RunKind::Plain]))
+    Ok(failure.desync(Explanation::Untested, [RunKind::Recorded, RunKind::Plain]))
 }
 
 fn experiment(
@@ -60,21 +60,21 @@ fn experiment(
     }
     let recorded = runner.recorded(end)?.compare(&trial.plain).first_bad;
     if failure.run.is_some() && recorded.is_none_or(|tick| tick > failure.tick) {
-        let finding =
-            if failure.run == Some(RunKind::Plain) { Finding::RunsDiffer } else { Finding::SeenOnce };
+        let explanation =
+            if failure.run == Some(RunKind::Plain) { Explanation::RunsDiffer } else { Explanation::SeenOnce };
         return Ok(trial.leak()?.unwrap_or_else(|| {
             notes.push("a fresh process gets past this tick, and the first run did not.".into());
-            failure.desync(finding, [RunKind::Recorded, RunKind::Plain])
+            failure.desync(explanation, [RunKind::Recorded, RunKind::Plain])
         }));
     }
     let mut stored_notes = Vec::new();
     let mut desync = trial.against_recording(&mut stored_notes)?;
-    if desync.finding != Finding::ChecksumAlone {
+    if desync.explanation != Explanation::ChecksumAlone {
         let changed = other_build(runner);
         if let Some((run, tick)) = unrepeatable {
             return trial.between_runs(run, tick, notes);
         } else if runner.is_carried() {
-            desync.finding = Finding::CopyDiffers;
+            desync.explanation = Explanation::CopyDiffers;
             stored_notes.clear();
         } else if changed.is_none()
             && let Some(leak) = trial.leak()?.filter(|leak| leak.fields_tick == Some(failure.tick))
@@ -85,7 +85,7 @@ fn experiment(
             return trial.between_runs(run, tick, notes);
         } else if let Some(changed) = changed {
             // A build id changes with every commit, so it is the cause only once the clock is not.
-            desync.finding = changed;
+            desync.explanation = changed;
         }
     }
     notes.extend(stored_notes);

@@ -7,7 +7,7 @@ use netinput_formats::{PlayerId, PlayerSet, Tick};
 use super::trial::Trial;
 use crate::desync::differing_fields::FieldsSeen;
 use crate::desync::experiment_runner::{ExperimentRunner, lasting_steps};
-use crate::desync::{Desync, Finding, RunKind, SearchError};
+use crate::desync::{Desync, Explanation, RunKind, SearchError};
 
 impl Trial<'_> {
     /// The desync that the trace's history causes, if it comes no later than the failure.
@@ -21,19 +21,18 @@ impl Trial<'_> {
             return Ok(None);
         };
         let reproduced = self.runner.recorded(self.end)?.compare(&replayed).first_bad.is_none();
-        let mut finding = Finding::LoadIncomplete { reproduced };
+        let mut explanation = Explanation::LoadIncomplete { reproduced };
         let (wrong, unguessed) = without_lasting_guesses(self.runner, tick);
         if unguessed != *self.runner.history {
             let righted = ExperimentRunner { history: &unguessed, ..self.runner }
                 .checksums(RunKind::Rollbacks, tick + 1)?;
             if self.plain.compare(&righted).first_bad.is_none() {
-                finding = wrong.map_or(Finding::ActsOnGuess, |(player, tick)| Finding::GuessKept {
-                    player: self.runner.trace.header.player_ids.show(player),
-                    tick,
+                explanation = wrong.map_or(Explanation::ActsOnGuess, |(player, tick)| {
+                    Explanation::GuessKept { player: self.runner.trace.header.player_ids.show(player), tick }
                 });
             }
         }
-        let mut desync = Desync::new(tick, finding, [RunKind::Plain, RunKind::Rollbacks]);
+        let mut desync = Desync::new(tick, explanation, [RunKind::Plain, RunKind::Rollbacks]);
         if self.read_fields(tick, &mut desync, notes)? == FieldsSeen::ChecksumsAlone {
             notes.push(
                 "the states look equal, so what differs is in the checksum and not in the state.".into(),
@@ -50,7 +49,9 @@ fn without_lasting_guesses(runner: ExperimentRunner<'_>, until: Tick) -> (Option
     let first = trace.ticks().start;
     let mut lasting = lasting_steps(runner.history, first).into_iter().peekable();
     let mut assumed = Inputs::filled(&trace.header.input.defaults());
-    let (mut step, mut kept, mut righted) = (0, None, History::default());
+    let mut step = 0;
+    let mut kept = None;
+    let mut righted = History::default();
     for (tick, mut request) in runner.history.requests(first) {
         match &mut request {
             Request::Assume(player, input) => assumed[*player].copy_from_slice(input),

@@ -4,7 +4,7 @@ use netinput_runner::Playback;
 
 use super::origin::other_build;
 use crate::desync::experiment_runner::{ExperimentRunner, PAUSE};
-use crate::desync::{Desync, Finding, RunKind, SearchError};
+use crate::desync::{Desync, Explanation, RunKind, SearchError};
 
 /// Explains a wrong checksum or state before the first tick, unless a fresh process gets it right.
 pub(super) fn explain(
@@ -29,7 +29,7 @@ pub(super) fn explain(
             .zip(again.state)
             .map(|(a, b)| runner.comparison().differences(&a, &b))
             .unwrap_or_default();
-        let desync = Desync { fields, ..Desync::at_start(runner.trace, Finding::OutlivesMatch, sides) };
+        let desync = Desync { fields, ..Desync::at_start(runner.trace, Explanation::OutlivesMatch, sides) };
         return Ok((again.checksum != first.checksum).then_some(desync));
     }
     let (sides, states) = match steady {
@@ -37,12 +37,15 @@ pub(super) fn explain(
         false => ([RunKind::Plain, RunKind::Fresh], first.state.as_ref().zip(second.state.as_ref())),
     };
     let fields = states.map(|(expected, actual)| runner.comparison().differences(expected, actual));
-    let finding = match &fields {
-        Some(fields) if fields.is_empty() => Finding::ChecksumAlone,
-        _ => other_build(runner).filter(|_| steady).unwrap_or(Finding::StartsDiffer),
+    let explanation = match &fields {
+        Some(fields) if fields.is_empty() => Explanation::ChecksumAlone,
+        _ => other_build(runner).filter(|_| steady).unwrap_or(Explanation::StartsDiffer),
     };
     if fields.is_none() {
         notes.push("the state before the first tick was not stored, so no field can be named.".into());
     }
-    Ok(Some(Desync { fields: fields.unwrap_or_default(), ..Desync::at_start(runner.trace, finding, sides) }))
+    Ok(Some(Desync {
+        fields: fields.unwrap_or_default(),
+        ..Desync::at_start(runner.trace, explanation, sides)
+    }))
 }

@@ -9,7 +9,7 @@ use crate::desync::differing_fields::{FieldsSeen, read_fields};
 use crate::desync::experiment_runner::ExperimentRunner;
 use crate::desync::reproduce::Failure;
 use crate::desync::stored::one_state_a_tick;
-use crate::desync::{Desync, Finding, RunKind, SearchError};
+use crate::desync::{Desync, Explanation, RunKind, SearchError};
 
 /// How many ticks before a failure are drawn.
 pub const DRAWN: u64 = 256;
@@ -48,7 +48,8 @@ impl Trial<'_> {
         if self.runner.is_sandboxed() {
             return Ok(None);
         }
-        let (began, mut soonest) = (Instant::now(), None);
+        let began = Instant::now();
+        let mut soonest = None;
         for _ in (0..REPEATS).take_while(|&done| done == 0 || began.elapsed() < TIME_FOR_REPEATS) {
             soonest = self.parts(RunKind::Fresh, soonest.unwrap_or(self.end))?.or(soonest);
             if soonest.is_some_and(|tick| tick <= self.failure.tick) {
@@ -104,19 +105,19 @@ impl Trial<'_> {
         tick: Tick,
         notes: &mut Vec<String>,
     ) -> Result<Desync, SearchError> {
-        let finding = match run {
-            RunKind::Second { .. } => Finding::OutlivesMatch,
-            RunKind::Drawn { .. } => Finding::DrawingMatters,
-            RunKind::Paused { .. } => Finding::TimeMatters,
-            _ => Finding::RunsDiffer,
+        let explanation = match run {
+            RunKind::Second { .. } => Explanation::OutlivesMatch,
+            RunKind::Drawn { .. } => Explanation::DrawingMatters,
+            RunKind::Paused { .. } => Explanation::TimeMatters,
+            _ => Explanation::RunsDiffer,
         };
         // The tick is the recording's, unless the runs part among ticks that it has no checksum for.
         let mut desync = match tick <= self.failure.tick && Some(tick) > self.failure.last_good {
-            true => Desync::new(tick, finding, [RunKind::Plain, run]),
-            false => self.failure.desync(finding, [RunKind::Plain, run]),
+            true => Desync::new(tick, explanation, [RunKind::Plain, run]),
+            false => self.failure.desync(explanation, [RunKind::Plain, run]),
         };
         if self.read_fields(tick, &mut desync, notes)? == FieldsSeen::ChecksumsAlone {
-            desync.finding = Finding::ChecksumAlone;
+            desync.explanation = Explanation::ChecksumAlone;
         }
         Ok(desync)
     }
@@ -136,7 +137,7 @@ impl Trial<'_> {
 
     /// Compares the plain run with the first stored state that can show the failure.
     pub fn against_recording(&self, notes: &mut Vec<String>) -> Result<Desync, SearchError> {
-        let mut desync = self.failure.desync(Finding::Unexplained, [RunKind::Recorded, RunKind::Plain]);
+        let mut desync = self.failure.desync(Explanation::Unexplained, [RunKind::Recorded, RunKind::Plain]);
         // A trial that stops at the failure is of a game that crashes soon after it.
         let end = if self.end == self.failure.tick + 1 { self.end } else { self.runner.trace.ticks().end };
         let stored: Vec<_> =
@@ -149,7 +150,7 @@ impl Trial<'_> {
             desync.fields = self.runner.comparison().differences(&stored.value, &state);
             if !desync.fields.is_empty() {
                 return Ok(Desync {
-                    finding: Finding::Unexplained,
+                    explanation: Explanation::Unexplained,
                     fields_tick: Some(stored.tick),
                     ..desync
                 });
@@ -160,11 +161,12 @@ impl Trial<'_> {
                 .recorded(stored.tick + 1)?
                 .get(stored.tick)
                 .is_some_and(|recorded| recorded != digest);
-            if differs && desync.finding != Finding::ChecksumAlone {
-                (desync.finding, desync.fields_tick) = (Finding::ChecksumAlone, Some(stored.tick));
+            if differs && desync.explanation != Explanation::ChecksumAlone {
+                desync.explanation = Explanation::ChecksumAlone;
+                desync.fields_tick = Some(stored.tick);
             }
         }
-        if desync.finding != Finding::ChecksumAlone {
+        if desync.explanation != Explanation::ChecksumAlone {
             notes.push(RECORD_STATES.into());
         }
         Ok(desync)

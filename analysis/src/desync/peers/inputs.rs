@@ -100,9 +100,11 @@ fn part([mut ours, mut theirs]: [LaneReader<'_>; 2], ticks: Range<Tick>) -> Opti
     let same_kind = ours.lane.kind == theirs.lane.kind;
     let mut tick = ticks.start;
     while tick < ticks.end {
-        let (a, b) = (ours.word_on(tick), theirs.word_on(tick));
+        let a = ours.word_on(tick);
+        let b = theirs.word_on(tick);
         if a != b || !same_kind {
-            let (a, b) = (ours.lane.kind.value(a), theirs.lane.kind.value(b));
+            let a = ours.lane.kind.value(a);
+            let b = theirs.lane.kind.value(b);
             if !Comparison::default().agree(&a, &b) {
                 return Some((tick, a, b));
             }

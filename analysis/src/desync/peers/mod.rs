@@ -23,7 +23,7 @@ use super::inert::inputs_change;
 use super::stored::{HASH_COVERS_IGNORED, ONLY_STATES_DIFFER, start_checksum};
 use super::verify::find_desync;
 use super::wording::listed;
-use super::{Cause, Check, Desync, Differences, Finding, RunKind, SearchError, Verdict, blame, changed};
+use super::{Cause, Check, Desync, Differences, Explanation, RunKind, SearchError, Verdict, blame, changed};
 
 /// Compares two traces of one match on the ticks that both hold. `a` is the expected side.
 ///
@@ -89,8 +89,8 @@ impl Peers<'_> {
     fn note_headers(&mut self) {
         let [a, b] = self.traces;
         if a.ticks() != b.ticks() {
-            let (count, Range { start, end }) =
-                (counted(self.ticks.end - self.ticks.start, "tick"), &self.ticks);
+            let count = counted(self.ticks.end - self.ticks.start, "tick");
+            let Range { start, end } = &self.ticks;
             self.notes.push(format!("the traces share {count}, from {start} to {}.", *end - 1));
         }
         if a.header.game.name != b.header.game.name {
@@ -129,9 +129,9 @@ impl Peers<'_> {
         self.traces.iter().all(|trace| has_runnable_copy(&trace.header.game))
     }
 
-    fn desync(&self, tick: Tick, finding: Finding, fields: Differences) -> Desync {
+    fn desync(&self, tick: Tick, explanation: Explanation, fields: Differences) -> Desync {
         let run = if self.carry_their_games() { RunKind::Copy } else { RunKind::Recorded };
-        Desync { fields, traces: [0, 1], ..Desync::new(tick, finding, [run; 2]) }
+        Desync { fields, traces: [0, 1], ..Desync::new(tick, explanation, [run; 2]) }
     }
 
     /// Both states before the first tick, where the traces start together and store them.
@@ -167,7 +167,7 @@ impl Peers<'_> {
                 None if self.evidence.ticks_before(self.ticks.end) == 0 => {}
                 None => self.notes.push("the checksums that both traces have agree all the same.".into()),
             }
-            return Ok(Some(self.desync(tick, Finding::InputsDiffer, fields)));
+            return Ok(Some(self.desync(tick, Explanation::InputsDiffer, fields)));
         }
         let set_up = self.set_up_differences();
         let Some(Parting { tick: bad, last_good, in_states }) = parting else {
@@ -196,13 +196,13 @@ impl Peers<'_> {
     fn by_start(&mut self, bad: Tick, set_up: Differences) -> Desync {
         let states = self.start_states().map(|(a, b)| self.evidence.comparison.differences(a, b));
         let alike = set_up.is_empty() && states.as_ref().is_some_and(|fields| fields.is_empty());
-        let finding = if alike { Finding::ChecksumAlone } else { Finding::StartsDiffer };
+        let explanation = if alike { Explanation::ChecksumAlone } else { Explanation::StartsDiffer };
         let fields: Differences = states.into_iter().chain([set_up]).collect();
         if fields.is_empty() && !alike {
             self.notes
                 .push("the state before the first tick was not stored, so no field can be named.".into());
         }
-        Desync { fields_tick: None, ..self.desync(bad, finding, fields) }
+        Desync { fields_tick: None, ..self.desync(bad, explanation, fields) }
     }
 
     fn set_up_differences(&self) -> Differences {
@@ -221,11 +221,15 @@ impl Peers<'_> {
 
     fn by_stored_states(&mut self, bad: Tick) -> Result<Desync, SearchError> {
         let [a, b] = self.traces;
-        let (expected, actual) = (a.header.game.build.clone(), b.header.game.build.clone());
-        let finding =
-            if expected == actual { Finding::PeersPart } else { Finding::BuildChanged { expected, actual } };
+        let expected = a.header.game.build.clone();
+        let actual = b.header.game.build.clone();
+        let explanation = if expected == actual {
+            Explanation::PeersPart
+        } else {
+            Explanation::BuildChanged { expected, actual }
+        };
         let mut desync =
-            Desync { sides: [RunKind::Recorded; 2], ..self.desync(bad, finding, Differences::default()) };
+            Desync { sides: [RunKind::Recorded; 2], ..self.desync(bad, explanation, Differences::default()) };
         let mut checksum_alone = false;
         for both in self.evidence.states(bad..self.ticks.end) {
             let (tick, [ours, theirs]) = both?;
@@ -237,7 +241,7 @@ impl Peers<'_> {
             checksum_alone |= self.evidence.digests(tick).is_some_and(|(a, b)| a != b);
         }
         if checksum_alone {
-            desync.finding = Finding::ChecksumAlone;
+            desync.explanation = Explanation::ChecksumAlone;
         } else {
             self.states_advice = Some(self.notes.len());
             self.notes.push(RECORD_STATES.into());
@@ -262,13 +266,13 @@ impl Peers<'_> {
                     .push(format!("the {which} trace is not what its own game makes of its inputs.")),
             }
         }
-        let mut desync = self.desync(bad, Finding::CopyDiffers, Differences::default());
+        let mut desync = self.desync(bad, Explanation::CopyDiffers, Differences::default());
         if let [ours, theirs] = &states[..] {
             desync.fields = self.evidence.comparison.differences(ours, theirs);
-            desync.finding = match (desync.fields.is_empty(), same_source) {
-                (_, false) => Finding::SourceChanged,
-                (true, _) => Finding::ChecksumAlone,
-                (false, _) => Finding::PeersPart,
+            desync.explanation = match (desync.fields.is_empty(), same_source) {
+                (_, false) => Explanation::SourceChanged,
+                (true, _) => Explanation::ChecksumAlone,
+                (false, _) => Explanation::PeersPart,
             };
             blame::name_system(runners[0], runners[1], &mut desync)?;
         }
@@ -277,7 +281,7 @@ impl Peers<'_> {
 
     /// Takes the cause from whichever trace the game fails to reproduce by the bad tick.
     fn replay_both(&mut self, desync: &mut Desync, game: &dyn GameSource) -> Result<(), SearchError> {
-        if !matches!(desync.finding, Finding::PeersPart | Finding::BuildChanged { .. }) {
+        if !matches!(desync.explanation, Explanation::PeersPart | Explanation::BuildChanged { .. }) {
             return Ok(());
         }
         let mut departed = Vec::new();
@@ -289,15 +293,16 @@ impl Peers<'_> {
                     self.notes.remove(place);
                 }
                 self.notes.push(format!("the cause was found by replaying the {which} trace."));
-                let (tick, last_good) = (desync.tick, desync.last_good);
+                let tick = desync.tick;
+                let last_good = desync.last_good;
                 *desync = Desync { tick, last_good, traces: [side; 2], ..own.clone() };
                 return Ok(());
             }
             departed
                 .push(format!("this game does not reproduce the {which} trace from tick {} on.", own.tick));
         }
-        if desync.finding == Finding::PeersPart {
-            desync.finding = Finding::PeersReplayed;
+        if desync.explanation == Explanation::PeersPart {
+            desync.explanation = Explanation::PeersReplayed;
         }
         self.notes.extend(departed);
         Ok(())

@@ -84,7 +84,8 @@ impl Case {
 
     /// The case as a trace with no checksums.
     pub fn trace(&self) -> Trace {
-        let (presence, commands) = (self.presence.clone(), self.commands.clone());
+        let presence = self.presence.clone();
+        let commands = self.commands.clone();
         let mut body = Body { ticks: self.ticks.clone(), presence, commands, ..Body::default() };
         let edges = self
             .presses
@@ -144,7 +145,8 @@ impl Case {
             Part::Commands => drop(case.commands.drain(dropped)),
             Part::Absences => {
                 // A player who never leaves does not come back either.
-                let (mut leaves, mut staying) = (0.., netinput_formats::PlayerSet::EMPTY);
+                let mut leaves = 0..;
+                let mut staying = netinput_formats::PlayerSet::EMPTY;
                 case.presence.retain(|change| {
                     let goes = match change.joined {
                         true => staying.contains(change.player),

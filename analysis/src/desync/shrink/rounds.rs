@@ -87,7 +87,8 @@ impl Rounds {
     /// The history of a peer that plays `trace` in these rounds, and keeps no wrong guess.
     pub fn history(&self, trace: &Trace) -> History {
         let Range { start, end } = trace.ticks();
-        let (everyone, news) = (trace.players(), news(trace));
+        let everyone = trace.players();
+        let news = news(trace);
         let mut undone_from = vec![end; self.0.len()];
         for index in (1..self.0.len()).rev() {
             undone_from[index - 1] = undone_from[index].min(self.0[index].first);

@@ -58,8 +58,8 @@ impl<'a> Search<'a> {
         fault: &'a Desync,
         watcher: Watcher<'a>,
     ) -> Result<Self, SearchError> {
-        let (copy, best) =
-            (changed::copy_if_changed(trace, game)?, Case::of(trace, fault.sides[1] == RunKind::Rollbacks));
+        let copy = changed::copy_if_changed(trace, game)?;
+        let best = Case::of(trace, fault.sides[1] == RunKind::Rollbacks);
         let mut values = 0;
         if let Ok(state) =
             ExperimentRunner::new(trace, game, UNWATCHED).isolated().start()?.running().game().state()
@@ -100,7 +100,8 @@ impl<'a> Search<'a> {
 
     /// Tries to drop everything after a tick, or else all but what a rollback could reach.
     fn cut_after(&mut self, tick: Tick) -> Result<bool, SearchError> {
-        let (kept, all) = ((tick - self.best.ticks.start) as usize + 1, self.best.count(Part::Ticks));
+        let kept = (tick - self.best.ticks.start) as usize + 1;
+        let all = self.best.count(Part::Ticks);
         for end in [kept, kept + 64].into_iter().filter(|&end| end < all) {
             if self.keep(self.best.without(Part::Ticks, end..all))? {
                 return Ok(true);
@@ -153,7 +154,8 @@ impl<'a> Search<'a> {
             shown => shown?,
         };
         if shown.is_some() {
-            (self.best, self.shown) = (candidate, shown);
+            self.best = candidate;
+            self.shown = shown;
         }
         Ok(shown.is_some())
     }
@@ -179,7 +181,8 @@ impl<'a> Search<'a> {
 
     /// The tick by which a trace shows the fault, if it does.
     fn fails(&self, trace: &Trace) -> Result<Option<Tick>, SearchError> {
-        let ((runner, sides), end) = (self.runner(trace), trace.ticks().end);
+        let (runner, sides) = self.runner(trace);
+        let end = trace.ticks().end;
         let found = match &self.copy {
             Some(copy) => changed::compare(runner, &**copy, &mut Default::default(), &mut Vec::new())?,
             None => {
@@ -189,7 +192,7 @@ impl<'a> Search<'a> {
                     let Some(tick) = expected.compare(&runner.checksums(sides[1], end)?).first_bad else {
                         return Ok(None);
                     };
-                    parted = Some(Desync::new(tick, self.fault.finding.clone(), sides));
+                    parted = Some(Desync::new(tick, self.fault.explanation.clone(), sides));
                 }
                 if let Some(desync) = &mut parted {
                     read_fields(runner, desync.tick..end, desync)?;

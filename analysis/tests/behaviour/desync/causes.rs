@@ -1,7 +1,7 @@
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::{Duration, Instant};
 
-use netinput_analysis::desync::{Finding, SearchError, verify, verify_watched};
+use netinput_analysis::desync::{Explanation, SearchError, verify, verify_watched};
 use netinput_formats::Checksum;
 use netinput_formats::trace::Checksums;
 use netinput_runner::progress::{Cancelled, Progress, UNWATCHED};
@@ -32,8 +32,8 @@ fn reproducing_a_peers_wrong_checksums_is_a_rollback_desync() {
     // The load at tick 20 goes back to tick 16, with the coin of tick 18 still in hand.
     assert_eq!(told(&verdict), "16 rollback [coins: expected 0, actual 1]");
     assert_eq!(
-        (verdict.ticks, &desync(&verdict).finding),
-        (16, &Finding::LoadIncomplete { reproduced: true })
+        (verdict.ticks, &desync(&verdict).explanation),
+        (16, &Explanation::LoadIncomplete { reproduced: true })
     );
 }
 
@@ -43,7 +43,7 @@ fn a_load_that_broke_since_the_recording_fails_though_the_plain_run_matches() {
     let trace = with_history(&*sound, inputs(&*sound, 50, &TAP), rolling_back(50, 10, 4));
     let verdict = verify(&trace, &*coins::<UNSAVED>()).unwrap();
     assert_eq!(told(&verdict), "16 rollback [coins: expected 0, actual 1]");
-    assert_eq!(desync(&verdict).finding, Finding::LoadIncomplete { reproduced: false });
+    assert_eq!(desync(&verdict).explanation, Explanation::LoadIncomplete { reproduced: false });
 }
 
 /// Player 1 is guessed on one tick, with `a` held or not, and nothing is rolled back.
@@ -60,8 +60,11 @@ fn a_wrong_guess_that_was_never_rolled_back_is_not_blamed_on_a_load() {
         verify(&with_history(&*game, inputs(&*game, 50, &TAP), guessing(50, 18, false)), &*game).unwrap();
     assert!(told(&verdict).starts_with("18 inputs [coins: expected 1, actual 0"));
     assert_eq!(
-        desync(&verdict).finding,
-        Finding::GuessKept { player: netinput_formats::PlayerIds::default().show(player(1)), tick: Tick(18) }
+        desync(&verdict).explanation,
+        Explanation::GuessKept {
+            player: netinput_formats::PlayerIds::default().show(player(1)),
+            tick: Tick(18)
+        }
     );
 }
 
@@ -70,7 +73,7 @@ fn a_game_that_reads_whether_an_input_is_a_guess_is_told_so() {
     let game = coins::<WARY>();
     let verdict =
         verify(&with_history(&*game, inputs(&*game, 50, &TAP), guessing(50, 18, true)), &*game).unwrap();
-    assert_eq!((desync(&verdict).tick, &desync(&verdict).finding), (Tick(18), &Finding::ActsOnGuess));
+    assert_eq!((desync(&verdict).tick, &desync(&verdict).explanation), (Tick(18), &Explanation::ActsOnGuess));
 }
 
 #[test]
@@ -143,13 +146,14 @@ impl<const FAST_MACHINE: bool> RustGame for Fuse<FAST_MACHINE> {
 fn a_clock_that_fast_replays_never_see_move_is_found_by_waiting() {
     let verdict = verify(&recorded(&*source::<Fuse<false>>(), 90, &TAP), &*source::<Fuse<true>>()).unwrap();
     assert_eq!(told(&verdict), "78 unrepeatable [burnt: expected false, actual true]");
-    assert_eq!(desync(&verdict).finding, Finding::TimeMatters);
+    assert_eq!(desync(&verdict).explanation, Explanation::TimeMatters);
 }
 
 #[test]
 fn a_cancelled_search_gives_no_verdict() {
     let game = coins::<SOUND>();
-    let (trace, calls) = (recorded(&*game, 9000, &TAP), AtomicU32::new(0));
+    let trace = recorded(&*game, 9000, &TAP);
+    let calls = AtomicU32::new(0);
     let watcher = |_: Progress<'_>| match calls.fetch_add(1, Ordering::Relaxed) {
         0 => Ok(()),
         _ => Err(Cancelled),

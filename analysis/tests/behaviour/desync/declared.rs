@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use netinput_analysis::desync::{Cause, Finding, SideSeeker, Size, diff, shrink, sweep, synctest, verify};
+use netinput_analysis::desync::{
+    Cause, Explanation, SideSeeker, Size, diff, shrink, sweep, synctest, verify,
+};
 use netinput_formats::game::SourceFile;
 use netinput_formats::script::Script;
 use netinput_formats::trace::GameIdentity;
@@ -164,7 +166,10 @@ fn the_copy_must_match_the_recorded_checksums() {
         edited(&[("BOUNCE = 0.5", "BOUNCE = 0.25")]),
     ] {
         let verdict = verify(&trace, &*today).unwrap();
-        assert_eq!((desync(&verdict).tick, &desync(&verdict).finding), (Tick(11), &Finding::CopyDiffers));
+        assert_eq!(
+            (desync(&verdict).tick, &desync(&verdict).explanation),
+            (Tick(11), &Explanation::CopyDiffers)
+        );
     }
 }
 

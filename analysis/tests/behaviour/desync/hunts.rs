@@ -1,4 +1,4 @@
-use netinput_analysis::desync::{Cause, Finding, Hunt, SearchError, sweep, synctest, verify};
+use netinput_analysis::desync::{Cause, Explanation, Hunt, SearchError, sweep, synctest, verify};
 use netinput_runner::progress::UNWATCHED;
 
 use super::*;
@@ -76,5 +76,8 @@ fn a_sweep_finds_what_no_sync_test_can_because_it_guesses() {
     let game = coins::<WARY>();
     let trace = inputs(&*game, 100, &[(1, "a", 18..60)]);
     assert!(synctest(&trace, &*game, 7, UNWATCHED).unwrap().verdict.is_ok());
-    assert_eq!(desync(&sweep(&trace, &*game, 10, UNWATCHED).unwrap().verdict).finding, Finding::ActsOnGuess);
+    assert_eq!(
+        desync(&sweep(&trace, &*game, 10, UNWATCHED).unwrap().verdict).explanation,
+        Explanation::ActsOnGuess
+    );
 }

@@ -53,7 +53,8 @@ fn an_hour_whose_fault_needs_three_presses_shrinks_to_them() {
 
 #[test]
 fn an_interrupted_shrink_keeps_a_smaller_trace_that_still_fails() {
-    let (game, candidates) = (coins::<COMBO>(), AtomicU32::new(0));
+    let game = coins::<COMBO>();
+    let candidates = AtomicU32::new(0);
     let watcher = |progress: Progress<'_>| {
         let counted = u32::from(progress.stage.contains("dropping"));
         if candidates.fetch_add(counted, Ordering::Relaxed) < 12 { Ok(()) } else { Err(Cancelled) }
@@ -68,7 +69,8 @@ fn an_interrupted_shrink_keeps_a_smaller_trace_that_still_fails() {
 fn a_fault_that_only_a_wrong_guess_shows_keeps_that_guess() {
     // Player 1 taps on tick 5. The peer guesses that they hold on through tick 6, and takes that back.
     let game = coins::<UNSAVED>();
-    let (sure, guess) = (Request::Step(PlayerSet::EMPTY), Request::Step(PlayerSet(0b10)));
+    let sure = Request::Step(PlayerSet::EMPTY);
+    let guess = Request::Step(PlayerSet(0b10));
     let held = Request::Assume(player(1), [true, false, false, false].map(Into::into).into());
     let requests =
         [vec![sure.clone(); 6], vec![held, Request::Save, guess, Request::Load(1)], vec![sure; 34]];
@@ -81,8 +83,8 @@ fn a_fault_that_only_a_wrong_guess_shows_keeps_that_guess() {
 
 #[test]
 fn a_fault_that_only_the_recording_shows_loses_just_its_tail() {
-    let (trace, game) =
-        (recorded(&*coins::<SOUND>(), 500, &[(0, "b", 2..3), (1, "a", 18..19)]), coins::<CHANGED>());
+    let trace = recorded(&*coins::<SOUND>(), 500, &[(0, "b", 2..3), (1, "a", 18..19)]);
+    let game = coins::<CHANGED>();
     let shrunk = shrink(&trace, &*game, UNWATCHED).unwrap();
     assert_eq!((shrunk.extent, shrunk.after.ticks, shrunk.after.presses), (Extent::TailOnly, 19, 2));
     assert_fails_from_a_file(&shrunk, &*game, Cause::GameChanged);
@@ -149,7 +151,8 @@ fn a_fault_that_needs_the_whole_match_stalls_after_a_bounded_number_of_tries() {
         }
     }
 
-    let (game, tries) = (source::<Hoard>(), AtomicU32::new(0));
+    let game = source::<Hoard>();
+    let tries = AtomicU32::new(0);
     let taps: Vec<_> = (0..600).map(|tap| (0, "a", 2 * tap..2 * tap + 1)).collect();
     let trace = with_history(&*game, inputs(&*game, 1200, &taps), rolling_back(1200, 1200, 2));
     let watcher = |progress: Progress<'_>| {

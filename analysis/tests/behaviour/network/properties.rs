@@ -104,7 +104,8 @@ proptest! {
     fn every_client_ends_in_the_state_of_a_server_that_repeated_each_late_input(trace in trace(), settings in settings(Mode::Server)) {
         let outcome = run(&trace, &Settings { away: vec![], ..settings.clone() });
         assert_agreed(&outcome);
-        let (served, delay) = (&outcome.confirmed, u64::from(settings.input_delay));
+        let served = &outcome.confirmed;
+        let delay = u64::from(settings.input_delay);
         for player in PlayerId::all().take(3) {
             let mut expected = trace.header.input.defaults();
             for tick in Tick::each(Tick(delay)..Tick(TICKS + delay)) {
@@ -128,7 +129,8 @@ proptest! {
             let mut held = HashMap::new();
             let mut playback = Playback::new(Source::sound().open().unwrap(), &outcome.confirmed).unwrap();
             playback.run_history(history, |running, tick| {
-                let (guessed, now) = (steps.next().unwrap(), running.sanitized().clone());
+                let guessed = steps.next().unwrap();
+                let now = running.sanitized().clone();
                 for other in guessed.iter().filter(|&other| other != peer.player) {
                     let before: &Inputs = &held[&(tick - 1)];
                     assert_eq!(now[other], before[other], "player {other} on tick {tick}");
@@ -154,7 +156,8 @@ proptest! {
     #[test]
     fn a_seed_always_gives_the_same_bytes_with_or_without_the_game(trace in trace(), settings in either_mode()) {
         let bytes = |outcome: &Outcome| outcome.trace_of(player(1)).unwrap().to_bytes().unwrap();
-        let (once, twice) = (run(&trace, &settings), run(&trace, &settings));
+        let once = run(&trace, &settings);
+        let twice = run(&trace, &settings);
         prop_assert!(once == twice && bytes(&once) == bytes(&twice));
         let without = simulate(&trace, None, &settings).unwrap();
         prop_assert!(once.traffic().eq(without.traffic()));

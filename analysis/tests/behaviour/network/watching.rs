@@ -16,7 +16,8 @@ use super::{late, played, player, presses, run};
 #[test]
 fn a_peer_sees_the_match_without_a_late_tap_until_it_arrives() {
     let seeker = |trace: Trace| Seeker::new(Arc::new(Source::sound()), trace.into(), 1 << 20).unwrap();
-    let (tapped, untouched) = (played(60, "0, 1", &presses(1, &[(11, 12)])), played(60, "0, 1", ""));
+    let tapped = played(60, "0, 1", &presses(1, &[(11, 12)]));
+    let untouched = played(60, "0, 1", "");
     let peer = run(&tapped, &late(Mode::Rollback, "1:10-14")).trace_of(player(0)).unwrap();
     let mut seekers = [peer, tapped, untouched].map(seeker);
     for tick in [14, 3, 15, 11, 10, 59, 12, 0].map(Tick) {

@@ -178,7 +178,8 @@ proptest! {
         let game = Walker::new();
         let original = Arc::new(game.bots(TICKS));
         let row = |tick| [0, 1].map(|player| original.sent(PlayerId::new(player).unwrap().into(), tick));
-        let (mut done, mut undone) = (vec![Table(Tick::each(original.ticks()).map(row).collect())], Vec::new());
+        let mut done = vec![Table(Tick::each(original.ticks()).map(row).collect())];
+        let mut undone = Vec::new();
         let mut editor = Editor::new(original.clone());
         let mut seeker = Seeker::new(Arc::new(game.clone()), original.clone(), saves * SAVE_BYTES).unwrap();
         for action in actions.iter().chain([&Action::Seek(TICKS - 1)]) {

@@ -69,7 +69,8 @@ fn a_given_tap_survives_a_lower_tick_rate() {
 
 #[test]
 fn a_trim_through_a_held_key_keeps_the_recorded_checksums_and_verifies() {
-    let (game, ticks) = (Walker::new(), Tick(70)..Tick(150));
+    let game = Walker::new();
+    let ticks = Tick(70)..Tick(150);
     let trace = game.play(200, &(hold("space", 600, 900) + &hold("d", 100, 1000)));
     let trimmed = trim(&trace, Some(&game), ticks.clone(), UNWATCHED).unwrap();
     assert_eq!(trimmed.ticks(), ticks);
@@ -80,7 +81,8 @@ fn a_trim_through_a_held_key_keeps_the_recorded_checksums_and_verifies() {
 
 #[test]
 fn a_trim_keeps_the_rollbacks_inside_it() {
-    let (game, step) = (Walker::new(), [Request::Save, Request::Step(PlayerSet::EMPTY)]);
+    let game = Walker::new();
+    let step = [Request::Save, Request::Step(PlayerSet::EMPTY)];
     let mut trace = game.bots(30);
     let run = |ticks| std::iter::repeat_n(step.clone(), ticks).flatten();
     trace.body.history =

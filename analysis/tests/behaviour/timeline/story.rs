@@ -80,7 +80,8 @@ fn a_tap_whose_tick_came_late_and_was_guessed_for_good_is_lost_on_the_link() {
     assert!(
         chapter(&told(&trace, event(0)), Step::Link).1.starts_with("It arrived 3 ticks late, on tick 13.")
     );
-    let (tracks, mut editor) = (vec![track(&trace, 0, "jump")], Editor::new(Arc::new(trace)));
+    let tracks = vec![track(&trace, 0, "jump")];
+    let mut editor = Editor::new(Arc::new(trace));
     editor.apply(&Edit::Erase { tracks, ticks: Tick(10)..Tick(11) });
     assert_eq!(told(editor.trace(), event(0)).lost().unwrap().step, Step::Link);
 }
@@ -100,7 +101,8 @@ fn a_hold_that_outlasts_its_late_ticks_starts_late_whichever_end_it_is_picked_up
     let mut trace = Walker::new().play(40, &hold("space", 100, 200));
     let late = |tick| Arrival { tick: Tick(tick), player: PlayerId::FIRST, late_by: None };
     trace.body.arrivals = [10, 11, 12].map(late).into();
-    let (jump, mut editor) = (track(&trace, 0, "jump"), Editor::new(Arc::new(trace)));
+    let jump = track(&trace, 0, "jump");
+    let mut editor = Editor::new(Arc::new(trace));
     editor.apply(&Edit::Erase { tracks: vec![jump], ticks: Tick(10)..Tick(13) });
     for press in [event(0), Press::Input(jump, Tick(15))] {
         let story = told(editor.trace(), press);

@@ -44,12 +44,14 @@ proptest! {
     ) {
         let input = Schema::new(vec![Field::new("x", Kind::F32)]).unwrap();
         let mut trace = Trace::new(Header::new("", TickRate::default(), input));
-        let (x, mut tick) = (track(&trace, 0, "x"), Tick(first));
+        let x = track(&trace, 0, "x");
+        let mut tick = Tick(first);
         for (gap, value) in changes {
             trace.body.inputs.column_mut(x.slot, 0).push(Change { tick, word: f32::from(value).into() });
             tick += gap;
         }
-        let (all, signal) = (first..first + 4096, Signal::of(&trace, x));
+        let all = first..first + 4096;
+        let signal = Signal::of(&trace, x);
         let view = first + from..first + from + length;
         let mut cells = Vec::new();
         Summary::new(signal, all.clone()).cells(signal, scale, view.clone(), |run, cell| cells.push((run, cell)));

@@ -35,7 +35,7 @@ pub(super) fn draw(case: &Case, ui: &mut Ui, cx: &mut Cx<'_>) {
 }
 
 fn evidence(case: &Case, desync: &Desync, ui: &mut Ui, cx: &mut Cx<'_>) {
-    ui.label(desync.finding.to_string());
+    ui.label(desync.explanation.to_string());
     if let Some(system) = &desync.system {
         let place = desync.place.as_ref().map_or_else(String::new, |place| format!(", at {place}"));
         ui.label(format!("First written by {}{place}", printable(system)));

@@ -47,7 +47,8 @@ impl VirtualDisplay {
 
     /// Opens a window that stands for another program's.
     pub fn show_window(&self, title: &str) -> anyhow::Result<()> {
-        let (server, class) = (&self.server, xproto::WindowClass::INPUT_OUTPUT);
+        let server = &self.server;
+        let class = xproto::WindowClass::INPUT_OUTPUT;
         let window = server.generate_id()?;
         server.create_window(0, window, self.root(), 0, 0, 1280, 720, 0, class, 0, &Default::default())?;
         server.change_property8(
@@ -91,11 +92,13 @@ impl VirtualDisplay {
         every: Duration,
         event: impl Fn(u32) -> (u8, u8, i16),
     ) -> anyhow::Result<Vec<Instant>> {
-        let (start, mut times) = (Instant::now(), Vec::new());
+        let start = Instant::now();
+        let mut times = Vec::new();
         for number in 0..count {
             std::thread::sleep((start + every * number).saturating_duration_since(Instant::now()));
             // x11rb has this request behind a feature, which would have the window's crates built twice.
-            let ((kind, detail, x), mut request) = (event(number), [0; 36]);
+            let (kind, detail, x) = event(number);
+            let mut request = [0; 36];
             request[..2].copy_from_slice(&[self.xtest, FAKE_INPUT]);
             request[2..4].copy_from_slice(&9u16.to_ne_bytes());
             request[4..6].copy_from_slice(&[kind, detail]);

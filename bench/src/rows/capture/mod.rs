@@ -47,14 +47,15 @@ pub fn rows(_: Scale) -> anyhow::Result<Vec<Row>> {
         let taps = times_of(KEY, &trace).len() / 2;
         let moves = times_of(DELTA, &trace).len();
         for (what, found, sent) in [("Taps", taps, TAPS), ("Reports of an 8,000 Hz mouse", moves, MOVES)] {
-            let (what, ours) =
-                (format!("{what} lost or doubled, {name}"), found.abs_diff(sent as usize) as f64);
+            let what = format!("{what} lost or doubled, {name}");
+            let ours = found.abs_diff(sent as usize) as f64;
             let theirs = sent.into();
             rows.push(Row { what, unit: Unit::Count, ours, beside: "Injected", theirs, target: Some(0.0) });
         }
         // The window is timed while it draws the bundled game.
         let (sent, trace) = record(route, None, |display| display.tap(1000, Duration::from_micros(4700)))?;
-        let (what, ours) = (format!("Time error, 99th percentile, {name}"), time_error(&sent, &trace)?);
+        let what = format!("Time error, 99th percentile, {name}");
+        let ours = time_error(&sent, &trace)?;
         rows.push(Row { what, unit: Unit::Seconds, ours, beside, theirs: limit, target: Some(1.0) });
     }
     Ok(rows)
@@ -65,7 +66,8 @@ fn record<T>(
     game: Option<&Path>,
     play: impl FnOnce(&VirtualDisplay) -> anyhow::Result<T>,
 ) -> anyhow::Result<(T, Trace)> {
-    let (display, folder) = (VirtualDisplay::open()?, tempfile::tempdir()?);
+    let display = VirtualDisplay::open()?;
+    let folder = tempfile::tempdir()?;
     let path = folder.path().join("trace.ron.zst");
     let mut command = Command::new(std::env::current_exe()?.with_file_name("netinput"));
     if route == Route::Desktop {

@@ -103,10 +103,13 @@ fn in_parallel<T: Sync, R: Send>(
     if jobs.min(items.len()) == 1 {
         return items.iter().try_for_each(|item| done(work(item)));
     }
-    let (next, (sender, results)) = (AtomicUsize::new(0), mpsc::channel());
+    let next = AtomicUsize::new(0);
+    let (sender, results) = mpsc::channel();
     std::thread::scope(|scope| {
         for _ in 0..jobs.min(items.len()) {
-            let (sender, next, work) = (sender.clone(), &next, &work);
+            let sender = sender.clone();
+            let next = &next;
+            let work = &work;
             scope.spawn(move || {
                 let indexes = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
                 indexes
@@ -115,7 +118,8 @@ fn in_parallel<T: Sync, R: Send>(
             });
         }
         drop(sender);
-        let (mut early, mut due) = (BTreeMap::new(), 0);
+        let mut early = BTreeMap::new();
+        let mut due = 0;
         for (index, result) in results {
             early.insert(index, result);
             while let Some(result) = early.remove(&due) {

@@ -82,7 +82,8 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
         settings.keep = PlayerSet::from_iter([wrong.peer]);
         let again = watched(&trace, game, &settings)?;
         if again.disagreement.is_some() {
-            (outcome, witness) = (again, wrong.peer);
+            outcome = again;
+            witness = wrong.peer;
         }
     }
     let seen = outcome.trace_of(witness);

@@ -96,7 +96,9 @@ impl Report<'_> {
         for peer in &outcome.peers {
             let late = outcome.confirmed.body.arrivals.iter().filter(|it| it.player == peer.player).count();
             let PeerReport { rollbacks, deepest, .. } = peer;
-            let (name, stalled, rates) = (peer.name(ids), peer.stalled_ticks(), outcome.rates(&peer.traffic));
+            let name = peer.name(ids);
+            let stalled = peer.stalled_ticks();
+            let rates = outcome.rates(&peer.traffic);
             let total = rates.total;
             lines.push(format!(
                 "{name:<width$}{late:>11}{rollbacks:>11}{deepest:>9}{stalled:>15}{total:>14.0}"

@@ -49,7 +49,8 @@ fn controls_that_the_game_does_not_read_leave_no_sign() {
 
 #[test]
 fn a_trace_has_no_path_of_this_machine() {
-    let (elsewhere, project) = (Project::recorded(HOP, TAP), Project::new());
+    let elsewhere = Project::recorded(HOP, TAP);
+    let project = Project::new();
     project.write("script.ron", TAP);
     let mut run = project.command("run script.ron -o t.ron --game");
     crate::project::Ran::of(run.arg(elsewhere.path("game.purr"))).exits(0);

@@ -48,7 +48,7 @@ impl fmt::Display for Cause {
 /// The evidence for a cause. It displays as a few plain sentences.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Finding {
+pub enum Explanation {
     /// Two traces hold different inputs, joins, leaves or commands.
     InputsDiffer,
     /// The peer kept a wrong guess, and with that put right its rollbacks change nothing.
@@ -102,7 +102,7 @@ pub enum Finding {
     SeenOnce,
 }
 
-impl Finding {
+impl Explanation {
     /// The cause that it shows.
     pub fn cause(&self) -> Cause {
         match self {
@@ -124,7 +124,7 @@ impl Finding {
     }
 }
 
-impl fmt::Display for Finding {
+impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let sentences = match self {
             Self::InputsDiffer => {
