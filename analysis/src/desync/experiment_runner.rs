@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use netinput_formats::game::Viewer;
 use netinput_formats::state::Comparison;
-use netinput_formats::trace::{Checksums, History, Request, Trace};
+use netinput_formats::trace::{Checksums, GameIdentity, History, Request, Trace};
 use netinput_formats::{Checksum, Tick, Value};
 use netinput_runner::game::{GameError, GameSource};
 use netinput_runner::progress::{Progress, Watcher};

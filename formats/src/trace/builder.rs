@@ -31,12 +31,6 @@ impl TraceBuilder {
         self.body.ticks.end
     }
 
-    /// Each slot's latest input.
-    #[inline]
-    pub fn held(&self) -> &Inputs {
-        &self.held
-    }
-
     /// Gives a slot its input as it was sent, at most once in a tick. The slot holds it until the
     /// next. Returns whether it differs from the last.
     #[inline]

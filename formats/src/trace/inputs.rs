@@ -113,6 +113,7 @@ impl InputTracks {
         slice
     }
 
+    /// Adds the changes of the ticks that follow these.
     pub fn append(&mut self, later: &Self) {
         for (slot, field, column) in later.columns() {
             self.series_mut(slot, field).extend(column.stream());
