@@ -176,7 +176,7 @@ impl Outbox {
             self.traffic.packet_bytes += packet.len() as u64;
             emit(packet);
             first = end;
-            from = from + count;
+            from += count;
             if first == self.ticks {
                 break;
             }

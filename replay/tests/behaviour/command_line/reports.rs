@@ -89,6 +89,8 @@ fn every_part_is_listed_and_can_be_left_out() {
     let mut bare = Trace::new(Header::new("game", whole.header.tick_rate, whole.header.input));
     bare.header.os.clear();
     bare.header.arch.clear();
+    bare.header.game.language = whole.header.game.language;
+    bare.header.game.state_rules = whole.header.game.state_rules;
     bare.header.commands = whole.header.commands;
     bare.header.local_player = whole.header.local_player;
     bare.header.start.checksum = whole.header.start.checksum;
