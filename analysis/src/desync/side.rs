@@ -15,6 +15,9 @@ use super::stored::one_state_a_tick;
 use super::{Desync, RunKind, SearchError, changed};
 use crate::seek::{DEFAULT_BUDGET, Seeker};
 
+/// A tick, and the state after it.
+type StateAfter = (Tick, Arc<Value>);
+
 /// A trace, and one way of running it. Unless it is [seeking](Side::seeking), every call runs it from
 /// the start, so ask for a range of ticks at a time, on a worker.
 #[derive(Clone)]
@@ -90,7 +93,7 @@ impl<'a> Side<'a> {
         ticks: Range<Tick>,
         mut bytes: usize,
         watcher: Watcher<'_>,
-    ) -> Result<Option<Vec<(Tick, Arc<Value>)>>, SearchError> {
+    ) -> Result<Option<Vec<StateAfter>>, SearchError> {
         let mut states = Some(Vec::new());
         self.read(ticks, watcher, |tick, state| {
             match bytes.checked_sub(state.memory()).zip(states.as_mut()) {

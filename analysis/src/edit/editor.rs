@@ -62,7 +62,7 @@ enum Patch {
         splices: Vec<Splice>,
         edited: Vec<Span>,
         rest: Option<TakeOverPatch>,
-        void: Option<Observations>,
+        void: Option<Box<Observations>>,
     },
     Everything(Arc<Trace>),
 }
@@ -297,7 +297,7 @@ impl Editor {
             .min()?;
         let edited_from = self.draft.edited_from.map_or(from, |earlier| earlier.min(from));
         let void = (self.draft.edited_from != Some(edited_from))
-            .then(|| Observations::void(Arc::make_mut(&mut self.draft.trace), from));
+            .then(|| Box::new(Observations::void(Arc::make_mut(&mut self.draft.trace), from)));
         Some(self.record(label, Patch::Inputs { from, splices, edited, rest, void }, Some(edited_from)))
     }
 

@@ -93,7 +93,7 @@ impl Series {
             let mut column = &column[..];
             for (count, index) in counts.iter_mut().zip(1..) {
                 let inside = column.partition_point(|change| change.tick < start + index * slice);
-                *count = *count + inside;
+                *count += inside;
                 column = &column[inside..];
             }
         }

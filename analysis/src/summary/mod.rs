@@ -79,7 +79,7 @@ impl<'a> Signal<'a> {
                 }
                 held = self.number(change.word);
                 since = change.tick.0;
-                next = next + 1;
+                next += 1;
             }
             give(bucket..bucket + 1, cell.with(held, (end - since) as f32 * per_unit));
             bucket += 1;

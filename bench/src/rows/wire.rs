@@ -65,8 +65,8 @@ fn ours(workload: &Workload) -> anyhow::Result<f64> {
             }
         }
         ensure!(ends[1].taken(remotes[1]) + FLIGHT as u64 >= ends[0].next_tick(), "inputs went missing");
-        bytes = bytes + ends[0].traffic().packet_bytes;
-        packets = packets + ends[0].traffic().packets;
+        bytes += ends[0].traffic().packet_bytes;
+        packets += ends[0].traffic().packets;
     }
     Ok(bytes as f64 / packets as f64)
 }
