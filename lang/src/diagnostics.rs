@@ -87,7 +87,8 @@ impl Quote {
         let shown = |text: &str| printable(&text.replace('\t', "    ")).into_owned();
         let head = |text: &str| shown(&text[..text.floor_char_boundary(CONTEXT)]);
         let cut = excerpt.before.ceil_char_boundary(excerpt.before.len().saturating_sub(CONTEXT));
-        let (before, marked) = (shown(&excerpt.before[cut..]), head(excerpt.marked));
+        let before = shown(&excerpt.before[cut..]);
+        let marked = head(excerpt.marked);
         let mark = before.len()..before.len() + marked.len();
         Self { place: sources.place(span.start), line: before + &marked + &head(excerpt.after), mark, label }
     }

@@ -17,8 +17,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! The modules follow the source's path: `syntax` parses it, `check` and `lower` turn it into the
-//! `model` and the scalar operations of `ir`, `wasm` encodes those, and `run` runs them.
+//! The modules follow the source's path: `syntax` parses it, `check` turns its declarations into
+//! the `model`, `lower` turns its bodies into the scalar operations of `ir`, `wasm` encodes those,
+//! and `run` runs them.
 
 mod check;
 mod diagnostics;
@@ -33,5 +34,6 @@ mod syntax;
 mod wasm;
 
 pub use diagnostics::{Diagnostic, Diagnostics, Severity};
+pub use model::GameSize;
 pub use program::{Program, compile, compile_if};
-pub use run::{Fault, GameSize, Projection, Snapshot, World};
+pub use run::{Fault, Projection, Snapshot, World};

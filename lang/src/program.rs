@@ -5,12 +5,12 @@ use std::sync::{Arc, OnceLock};
 use netinput_formats::game::{Interface, SourceFile};
 use netinput_formats::limits::SOURCE_BYTES;
 
+use crate::check::{self, Checker};
 use crate::diagnostics::{Diagnostics, Problem, Severity};
-use crate::model::Blueprint;
-use crate::run::{GameSize, sandbox};
+use crate::model::{Blueprint, GameSize};
 use crate::source::{Sources, Span};
 use crate::wasm::{self, Part};
-use crate::{check, syntax};
+use crate::{ir, lower, syntax};
 
 /// The parser and the checker recurse, within limits, so they get a stack that is known to be enough.
 const STACK_BYTES: usize = 64 << 20;
@@ -53,15 +53,18 @@ pub fn compile_if(
         let front_end = || {
             let files: Vec<_> =
                 sources.files.iter().map(|(base, file)| syntax::parse(&file.text, *base)).collect();
-            check::check(&files)
+            let mut checker = Checker::new(&files)?;
+            lower::lower(&mut checker);
+            checker.finish()
         };
         let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, front_end)?;
         std::io::Result::Ok(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     });
     let checked = checked.map_err(|error| whole_game(format!("the compiler could not start: {error}")))?;
-    let (game, warnings) = checked.map_err(failed)?;
+    let (mut game, warnings) = checked.map_err(failed)?;
+    ir::inline_small_functions(&mut game.function_code, &mut game.routine_code);
     accept(GameSize::of(&game)).map_err(whole_game)?;
-    let module = sandbox::compile(&wasm::encode(&game, Part::Match))
+    let module = wasm::compile(&wasm::encode(&game, Part::Match))
         .map_err(|error| whole_game(format!("this machine cannot run the game: {error:#}")))?;
     let warnings = Diagnostics::new(&sources, Severity::Warning, warnings);
     Ok(Program(Arc::new(Compiled {
@@ -92,7 +95,7 @@ impl Compiled {
             return Ok(module);
         }
         // Not inside `get_or_init`: compiling runs other jobs of the thread pool, which may draw too.
-        let module = sandbox::compile(&wasm::encode(&self.game, Part::Views))?;
+        let module = wasm::compile(&wasm::encode(&self.game, Part::Views))?;
         Ok(self.views.get_or_init(|| module))
     }
 }

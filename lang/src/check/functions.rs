@@ -1,23 +1,11 @@
 //! The signatures of functions, methods and operators.
 
-use super::{Checked, Checker, Symbol, all};
+use super::checker::{Checked, Checker, all};
+use super::symbols::{Signature, Symbol};
 use crate::diagnostics::Problem;
 use crate::limits;
 use crate::model::Type;
 use crate::syntax::ast::{Function, Item, Keyword, Mode, Operator, Parameter};
-
-#[derive(Clone)]
-pub(crate) struct Signature<'a> {
-    pub syntax: &'a Function,
-    pub declaration: usize,
-    /// The record that it is a method of. That is then its first parameter.
-    pub receiver: Option<usize>,
-    /// Each parameter's type, and whether it is `mut`.
-    pub parameters: Vec<(Type, bool)>,
-    pub returns: Type,
-    /// Whether it is handed its caller's entity, for `this` in a component's methods.
-    pub takes_entity: bool,
-}
 
 impl<'a> Checker<'a> {
     pub(super) fn declare_functions(&mut self) {
@@ -88,7 +76,8 @@ impl<'a> Checker<'a> {
         let declared = all(syntax.parameters.iter().map(|parameter| self.parameter(parameter)));
         let mut parameters = Vec::from_iter(receiver.map(|record| (Type::Record(record), syntax.mutable)));
         parameters.extend(declared?);
-        let (types, returns) = (&self.game.types, returns?);
+        let types = &self.game.types;
+        let returns = returns?;
         let is = |ty: Type, keyword| types.keyword(ty) == Some(keyword);
         // The input travels with the last tick's, for its edges.
         let words = parameters.iter().map(|&(ty, _)| types.size(ty) << usize::from(is(ty, Keyword::Input)));

@@ -3,7 +3,7 @@
 use netinput_formats::devices::{Control, ControlKind, ControlSet};
 use netinput_formats::input::{CommandSchema, Field, Kind, Schema};
 
-use super::{Checked, Checker, Reported};
+use super::checker::{Checked, Checker, Reported};
 use crate::diagnostics::Problem;
 use crate::model::{Role, Type, input_word};
 use crate::source::Span;
@@ -44,7 +44,8 @@ impl Checker<'_> {
 
     /// A record's fields, one for each of its words but a command's sender, and then `extra`.
     fn schema(&mut self, record: Option<usize>, extra: Vec<Field>) -> Checked<Schema> {
-        let (mut fields, mut span) = (Vec::new(), Span::default());
+        let mut fields = Vec::new();
+        let mut span = Span::default();
         if let Some(record) = record {
             span = self.declared[self.records[record].declaration].syntax.name.span;
             self.flatten(Type::Record(record), "", span, &mut fields)?;

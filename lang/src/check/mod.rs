@@ -1,208 +1,21 @@
-//! Declarations to a [`Blueprint`]: names, types, constants, order and who may use what.
+//! Checks a game's declarations: names, types, parameters, order and who may use what.
 //!
-//! Bodies are checked as they are lowered, in `lower`.
+//! It generates no code. `lower` asks it what each name in a body means.
 
-mod constants;
+mod checker;
 mod functions;
 mod interface;
 mod names;
 mod order;
+mod parameters;
+mod passes;
 mod realms;
 mod records;
 mod subset;
+mod symbols;
 
-use std::collections::{HashMap, HashSet};
-
-pub(crate) use functions::Signature;
-pub(crate) use names::Symbol;
-pub(crate) use realms::{Need, Uses};
-pub(crate) use subset::foreign;
-
-use crate::diagnostics::Problem;
-use crate::lower::Value;
-use crate::model::{Blueprint, Query};
-use crate::source::Span;
-use crate::syntax::ast::{Declaration, File};
-use crate::{ir, limits, lower};
+pub(crate) use checker::{Checked, Checker, Phase, Reported, all};
+pub(crate) use parameters::{Parameters, Source, Taken};
+pub(crate) use symbols::{Lock, Need, Signature, Symbol, Uses};
 
 pub(crate) const PRELUDE: &str = include_str!("prelude.purr");
-
-/// Steps of checking that a game may take. Large types can make a short text cost many.
-const WORK: usize = 20_000_000;
-/// How deep expressions, and the constants and types that they need, may recurse together.
-const DEPTH: usize = 10 * limits::NESTING;
-
-/// An error that has been reported already, here or at its cause.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Reported;
-
-pub(crate) type Checked<T> = Result<T, Reported>;
-
-/// A declaration, and how far checking it has got.
-pub(crate) struct Declared<'a> {
-    pub syntax: &'a Declaration,
-    file: &'a File,
-    /// With its namespace.
-    pub name: String,
-    /// None for a system, handler or view, and for what could not be read.
-    symbol: Option<Symbol>,
-    stages: [Stage; 2],
-    problems: Vec<Problem>,
-    /// Whether the match can do without it.
-    optional: bool,
-    /// Where other declarations use it, if it is optional.
-    users: Vec<(usize, Span)>,
-}
-
-/// The parts of checking that happen on first use, since declarations come in any order.
-#[derive(Clone, Copy)]
-enum Phase {
-    /// The types of a record's fields.
-    Shape,
-    /// A constant's value, an enum's members or a record's defaults.
-    Values,
-}
-
-#[derive(Clone, Copy)]
-enum Stage {
-    Waiting,
-    Busy,
-    Done(Checked<()>),
-}
-
-#[derive(Default)]
-pub(crate) struct Checker<'a> {
-    pub game: Blueprint,
-    pub declared: Vec<Declared<'a>>,
-    /// The declaration that problems are reported under and names are looked up from.
-    pub current: usize,
-    by_name: HashMap<String, usize>,
-    namespaces: HashSet<&'a str>,
-    /// For each record.
-    records: Vec<records::Details>,
-    /// The declaration of each enum.
-    enums: Vec<usize>,
-    constants: HashMap<usize, Value>,
-    pub functions: Vec<Signature<'a>>,
-    /// The function of each declaration that is one, unless its signature has errors.
-    pub function_of: HashMap<usize, usize>,
-    /// The functions with each name in each record. Only operators share a name.
-    methods: HashMap<(usize, String), Vec<usize>>,
-    pub function_uses: Vec<Uses>,
-    /// For each routine: its declaration, and what it uses.
-    pub routine_uses: Vec<(usize, Uses)>,
-    pub queries: HashMap<Query, usize>,
-    pub operations: usize,
-    work: usize,
-    depth: usize,
-    /// Errors that no skipping can excuse.
-    errors: Vec<Problem>,
-    warnings: Vec<Problem>,
-}
-
-/// The game and its warnings, or its errors. The first file is the prelude.
-pub(crate) fn check(files: &[File]) -> Result<(Blueprint, Vec<Problem>), Vec<Problem>> {
-    if files.iter().any(|file| !file.problems.is_empty()) {
-        return Err(subset::syntax_errors(files));
-    }
-    let mut checker = Checker::default();
-    checker.declare(files).map_err(|problem| vec![problem])?;
-    checker.mark_optional();
-    checker.check_types_and_constants();
-    checker.lay_out();
-    checker.declare_functions();
-    lower::functions(&mut checker);
-    lower::routines(&mut checker);
-    checker.order_routines();
-    checker.skip_or_report();
-    checker.check_realms();
-    if checker.errors.is_empty() {
-        checker.describe_interface();
-    }
-    let Checker { mut game, errors, warnings, .. } = checker;
-    if !errors.is_empty() {
-        return Err(errors);
-    }
-    ir::inline_small_functions(&mut game.function_code, &mut game.routine_code);
-    Ok((game, warnings))
-}
-
-impl Checker<'_> {
-    pub fn report(&mut self, problem: Problem) -> Reported {
-        let problems = &mut self.declared[self.current].problems;
-        if problems.len() <= limits::DIAGNOSTICS {
-            problems.push(problem);
-        }
-        Reported
-    }
-
-    /// Counts steps of checking, and fails from the first that is past the limit.
-    pub fn spend(&mut self, steps: usize, span: Span) -> Checked<()> {
-        if self.work > WORK {
-            return Err(Reported);
-        }
-        self.work += steps;
-        if self.work > WORK { Err(self.too_large(span, &format!("{WORK} steps to check"))) } else { Ok(()) }
-    }
-
-    /// Stops all checking with one error.
-    pub fn too_large(&mut self, span: Span, limit: &str) -> Reported {
-        self.work = usize::MAX;
-        let problem =
-            Problem::new(span, format!("the game is too large: it passes the limit of {limit} here"));
-        self.errors.push(problem.help("pass and copy fields in place of whole structs"));
-        Reported
-    }
-
-    /// Goes one level deeper, until [`Checker::ascend`].
-    pub fn descend(&mut self, span: Span) -> Checked<()> {
-        self.spend(1, span)?;
-        if self.depth == DEPTH {
-            let message =
-                format!("this, with the declarations that it needs, nests deeper than {DEPTH} levels");
-            return Err(self.report(Problem::new(span, message)));
-        }
-        self.depth += 1;
-        Ok(())
-    }
-
-    pub fn ascend(&mut self) {
-        self.depth -= 1;
-    }
-
-    /// Runs a phase of a declaration unless it has run. `span` is the use that needs it.
-    fn once(
-        &mut self,
-        declaration: usize,
-        phase: Phase,
-        span: Span,
-        run: impl FnOnce(&mut Self) -> Checked<()>,
-    ) -> Checked<()> {
-        let declared = &self.declared[declaration];
-        match (declared.stages[phase as usize], phase) {
-            (Stage::Done(result), _) => return result,
-            (Stage::Busy, Phase::Shape) => {
-                let problem = Problem::new(span, format!("`{}` contains itself", declared.name));
-                return Err(self.report(problem.help("refer to another entity with an `Entity` field")));
-            }
-            (Stage::Busy, Phase::Values) => {
-                let message = format!("the value of `{}` depends on itself", declared.name);
-                return Err(self.report(Problem::new(span, message)));
-            }
-            (Stage::Waiting, _) => self.descend(span)?,
-        }
-        self.declared[declaration].stages[phase as usize] = Stage::Busy;
-        let user = std::mem::replace(&mut self.current, declaration);
-        let result = run(self);
-        self.current = user;
-        self.declared[declaration].stages[phase as usize] = Stage::Done(result);
-        self.ascend();
-        result
-    }
-}
-
-/// Every item's result, having run them all so that each reports its own errors.
-pub(crate) fn all<T>(results: impl IntoIterator<Item = Checked<T>>) -> Checked<Vec<T>> {
-    let results: Vec<_> = results.into_iter().collect();
-    results.into_iter().collect()
-}

@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::records::Details;
-use super::{Checked, Checker, Declared, Reported, Stage, foreign};
+use super::checker::{Checked, Checker, Declared, Reported, Stage};
+use super::subset::foreign;
+use super::symbols::{Details, Symbol};
 use crate::diagnostics::Problem;
 use crate::limits;
 use crate::model::{Enum, Record, Type};
@@ -11,16 +12,6 @@ use crate::syntax::ast::{Declaration, File, Keyword, Name};
 
 /// The names that hold functions and values, and are no types.
 const MODULES: [&str; 3] = ["Math", "Draw", "Screen"];
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Symbol {
-    Type(Type),
-    /// With its declaration.
-    Constant(usize),
-    /// With its declaration, since its name is known before its signature.
-    Function(usize),
-    Module(&'static str),
-}
 
 fn builtin(name: &str) -> Option<Symbol> {
     let ty = Type::NAMED.iter().find(|named| named.0 == name).map(|named| Symbol::Type(named.1));
@@ -101,7 +92,8 @@ impl<'a> Checker<'a> {
                 Symbol::Type(Type::Enum(types.enums.len() - 1))
             }
             _ => {
-                let (record, home) = (types.records.len(), self.game.components.len() as u32);
+                let record = types.records.len();
+                let home = self.game.components.len() as u32;
                 self.game.components.extend((keyword == Keyword::Component).then_some(record));
                 let (fields, scalars, defaults) = Default::default();
                 types.records.push(Record {

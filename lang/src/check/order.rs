@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 
+use super::checker::{Checked, Checker, Reported};
 use super::names::routine_key;
-use super::{Checked, Checker, Reported};
 use crate::diagnostics::Problem;
 use crate::model::Role;
 use crate::source::Span;

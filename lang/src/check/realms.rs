@@ -2,30 +2,11 @@
 
 use std::collections::HashSet;
 
-use super::Checker;
+use super::checker::Checker;
+use super::symbols::Need;
 use crate::diagnostics::Problem;
 use crate::model::Role;
 use crate::source::Span;
-
-/// Something that only some code may use.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Need {
-    /// This machine's `Devices`, as opposed to a parameter.
-    Devices,
-    MousePosition,
-    Screen,
-    Draw,
-    Text,
-    /// Spawning, changing entities and sending events.
-    Queue,
-}
-
-/// What one body uses itself.
-#[derive(Debug, Default)]
-pub(crate) struct Uses {
-    pub needs: Vec<(Need, Span)>,
-    pub calls: Vec<(usize, Span)>,
-}
 
 impl Checker<'_> {
     pub(super) fn check_realms(&mut self) {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Checked, Checker, Phase, Symbol, all};
+use super::checker::{Checked, Checker, Phase, Reported, all};
 use crate::diagnostics::Problem;
 use crate::limits;
 use crate::model::memory::{self, Layout};
@@ -10,45 +10,8 @@ use crate::model::{Part, Type};
 use crate::source::Span;
 use crate::syntax::ast::{Field, Item, Keyword};
 
-/// What the checker knows of a record and the runtime need not.
-pub(super) struct Details {
-    pub declaration: usize,
-    /// The lowest and highest value of each word.
-    pub bounds: Vec<[Option<u32>; 2]>,
-    depth: usize,
-    /// Whether it holds an `Entity` or a `PlayerID`, which an input cannot carry.
-    holds_ids: bool,
-}
-
-impl Details {
-    pub fn new(declaration: usize) -> Self {
-        Self { declaration, bounds: Vec::new(), depth: 1, holds_ids: false }
-    }
-}
-
 impl<'a> Checker<'a> {
-    /// Checks what nothing has used yet, too.
-    pub(super) fn check_types_and_constants(&mut self) {
-        for declaration in 0..self.declared.len() {
-            self.current = declaration;
-            let syntax = self.declared[declaration].syntax;
-            let span = syntax.name.span;
-            let _ = match self.declared[declaration].symbol {
-                Some(Symbol::Type(Type::Record(record))) => self.defaults(record, span),
-                Some(Symbol::Type(Type::Enum(index))) => self.enum_members(index, span),
-                Some(Symbol::Constant(_)) => self.constant(declaration, span).map(drop),
-                _ => Ok(()),
-            };
-            let ordered = matches!(syntax.keyword, Keyword::System | Keyword::Handler | Keyword::View);
-            if let Some(attribute) = syntax.attributes.first().filter(|_| !ordered) {
-                let message =
-                    format!("`[{}]` does not apply to this {}", attribute.name.text, syntax.keyword.noun());
-                self.report(Problem::new(attribute.name.span, message));
-            }
-        }
-    }
-
-    pub(super) fn fields(&self, record: usize) -> &'a [Field] {
+    pub fn fields(&self, record: usize) -> &'a [Field] {
         match &self.declared[self.records[record].declaration].syntax.item {
             Some(Item::Record { fields, .. }) => fields,
             _ => &[],
@@ -85,7 +48,8 @@ impl<'a> Checker<'a> {
 
     fn field_type(&mut self, record: usize, field: &Field) -> Checked<Type> {
         let ty = self.resolve_value_type(&field.ty)?;
-        let (types, span) = (&self.game.types, field.ty.span);
+        let types = &self.game.types;
+        let span = field.ty.span;
         let keyword = types.records[record].keyword;
         let problem = if matches!(ty, Type::Device(_) | Type::Button) {
             Problem::new(span, format!("a field cannot hold {}", types.name(ty)))
@@ -113,9 +77,10 @@ impl<'a> Checker<'a> {
             _ => (scalars.len(), 1),
         };
         let holds_ids = self.holds_ids(ty);
-        let (outer, details) = (&mut self.game.types.records[record], &mut self.records[record]);
+        let outer = &mut self.game.types.records[record];
+        let details = &mut self.records[record];
         if outer.values > limits::TYPE_VALUES {
-            return Err(super::Reported);
+            return Err(Reported);
         }
         outer.values += values;
         let excess = if outer.values > limits::TYPE_VALUES {

@@ -5,7 +5,8 @@
 
 use std::collections::HashMap;
 
-use super::Checker;
+use super::checker::Checker;
+use super::symbols::Symbol;
 use crate::diagnostics::Problem;
 use crate::model::Type;
 use crate::source::Span;
@@ -129,7 +130,7 @@ impl Checker<'_> {
                 self.errors.append(&mut declared.problems);
                 continue;
             };
-            if let Some(super::Symbol::Type(Type::Record(record))) = declared.symbol {
+            if let Some(Symbol::Type(Type::Record(record))) = declared.symbol {
                 self.game.types.records[record].keyword = Keyword::Local;
             }
             let noun = declared.syntax.keyword.noun();

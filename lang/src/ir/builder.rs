@@ -2,7 +2,8 @@
 
 use netinput_formats::devices::Control;
 
-use super::{Address, Code, Inst, Label, Local, Op, Operand, Scalar};
+use super::code::{Address, Code, Inst, Label, Local, Operand};
+use super::op::{Op, Scalar};
 
 /// A local that comes back inside an [`Operand`] is never written again; a [`Local`] may be.
 #[derive(Default)]
@@ -53,7 +54,8 @@ impl Builder {
     }
 
     pub fn op(&mut self, op: Op, a: impl Into<Operand>, b: impl Into<Operand>) -> Operand {
-        let (a, b) = (a.into(), b.into());
+        let a = a.into();
+        let b = b.into();
         let scalar = op.result(a.scalar());
         if let (Some(x), Some(y)) = (a.bits(), b.bits()) {
             return Operand::Const(op.apply(a.scalar(), x, y), scalar);
@@ -79,7 +81,8 @@ impl Builder {
     }
 
     pub fn select(&mut self, condition: Operand, yes: impl Into<Operand>, no: impl Into<Operand>) -> Operand {
-        let (yes, no) = (yes.into(), no.into());
+        let yes = yes.into();
+        let no = no.into();
         if let Some(truth) = condition.bits() {
             return if truth != 0 { yes } else { no };
         }
@@ -94,7 +97,8 @@ impl Builder {
             return self.op(Op::Divide, a, b);
         }
         let (traps, divisor) = self.safe_divisor(b);
-        let (product, quotient) = (self.op(Op::Multiply, a, b), self.op(Op::Divide, a, divisor));
+        let product = self.op(Op::Multiply, a, b);
+        let quotient = self.op(Op::Divide, a, divisor);
         self.select(traps, product, quotient)
     }
 

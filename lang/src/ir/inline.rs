@@ -1,6 +1,6 @@
 //! Copies small functions into their callers.
 
-use super::{Code, Inst, Local, Operand};
+use super::code::{Code, Inst, Local, Operand};
 use crate::limits;
 
 /// The most operations that a function may have and be inlined.
@@ -41,7 +41,8 @@ impl Code {
     }
 
     fn append(&mut self, callee: &Self, arguments: &[Operand], results: &[Local]) {
-        let (locals, labels) = (self.locals, self.labels);
+        let locals = self.locals;
+        let labels = self.labels;
         self.locals += callee.locals;
         self.labels += callee.labels;
         let moved = |local: Local| Local { index: local.index + locals, ..local };

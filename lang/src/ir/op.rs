@@ -1,6 +1,11 @@
 //! Operations on scalars, and their values. Constants are folded with the same arithmetic that runs.
 
-use super::Scalar;
+/// What a word holds. Bools, enums, addresses and ids are ints.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Scalar {
+    Int,
+    Float,
+}
 
 /// The only NaN that memory ever holds, so that equal states have equal bytes.
 pub(crate) const CANONICAL_NAN: u32 = 0x7fc0_0000;

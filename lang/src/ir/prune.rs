@@ -1,6 +1,6 @@
 //! Removes operations whose results nothing uses. The device reads that are left are the real ones.
 
-use super::Code;
+use super::code::Code;
 
 impl Code {
     pub fn prune(&mut self) {

@@ -1,6 +1,7 @@
 //! What the code asks of the host: spawning, changing entities, sending, drawing and making text.
 
-use super::{Body, Context, Value};
+use super::body::{Body, Context};
+use super::places::Value;
 use crate::check::{Checked, Need, all};
 use crate::diagnostics::Problem;
 use crate::ir::{Address, Inst, Operand};
@@ -55,7 +56,7 @@ impl Body<'_, '_> {
             {
                 Ok((self.types().records[record].home as usize, words, argument.span))
             }
-            Value { ty, .. } => self.fail(self.wrong_kind(ty, "a component", argument.span)),
+            Value { ty, .. } => self.fail(self.types().wrong_kind(ty, "a component", argument.span)),
         }))?;
         given.sort_by_key(|component| component.0);
         if let Some(pair) = given.windows(2).find(|pair| pair[0].0 == pair[1].0) {
@@ -69,12 +70,6 @@ impl Body<'_, '_> {
         ))
     }
 
-    pub(super) fn wrong_kind(&self, ty: Type, wanted: &str, span: Span) -> Problem {
-        let noun =
-            self.types().keyword(ty).map_or(String::new(), |keyword| format!("the {} ", keyword.noun()));
-        Problem::new(span, format!("expected {wanted}, found {noun}{}", self.types().name(ty)))
-    }
-
     pub(super) fn spawn(&mut self, arguments: &[Expr], span: Span) -> Checked<Value> {
         let (components, words) = self.components(arguments)?;
         self.queue(Change::Spawn(components), Value::null_entity(), &words, span)
@@ -86,7 +81,7 @@ impl Body<'_, '_> {
         let (Type::Record(record), Some(keyword @ (Keyword::Event | Keyword::Command))) =
             (event.ty, self.types().keyword(event.ty))
         else {
-            return self.fail(self.wrong_kind(event.ty, "an event or a command", arguments[0].span));
+            return self.fail(self.types().wrong_kind(event.ty, "an event or a command", arguments[0].span));
         };
         match target {
             Some(entity) => self.queue(Change::Send(record), entity, &event.words, span),

@@ -7,9 +7,10 @@ use std::collections::HashSet;
 
 use netinput_formats::text::counted;
 
+use super::body::Body;
 use super::members::Meaning;
-use super::{Body, Lock, Place, Value};
-use crate::check::{Checked, Reported, Symbol, all};
+use super::places::{Place, Value};
+use crate::check::{Checked, Lock, Reported, Symbol, all};
 use crate::diagnostics::Problem;
 use crate::ir::{Inst, Operand};
 use crate::model::{Type, builtin};
@@ -144,8 +145,8 @@ impl Body<'_, '_> {
         span: Span,
     ) -> Checked<Value> {
         let signature = self.checker.functions[function].clone();
-        let (name, parameters) =
-            (&signature.syntax.name, &signature.parameters[usize::from(receiver.is_some())..]);
+        let name = &signature.syntax.name;
+        let parameters = &signature.parameters[usize::from(receiver.is_some())..];
         self.checker.spend(parameters.len(), span)?;
         if arguments.len() != parameters.len() {
             let problem = miscount(&format!("`{}`", name.text), parameters.len(), arguments, span);
@@ -178,7 +179,8 @@ impl Body<'_, '_> {
             return self.fail(Problem::new(span, "this call passes the same variable as `mut` twice"));
         }
         let signature = &self.checker.functions[function];
-        let (returns, mut arguments) = (signature.returns, Vec::new());
+        let returns = signature.returns;
+        let mut arguments = Vec::new();
         if signature.takes_entity {
             arguments = self.entity.clone().unwrap_or_else(Value::null_entity).words;
         }

@@ -2,7 +2,8 @@
 
 use netinput_formats::text::counted;
 
-use super::{Body, Value};
+use super::body::Body;
+use super::places::Value;
 use crate::check::{Checked, all};
 use crate::diagnostics::Problem;
 use crate::ir::{Op, Operand, Scalar};
@@ -58,7 +59,8 @@ impl Body<'_, '_> {
         if widens(value.ty, ty) {
             return Ok(self.widen(value, ty));
         }
-        let (expected, found) = (self.types().name(ty), self.types().name(value.ty));
+        let expected = self.types().name(ty);
+        let found = self.types().name(value.ty);
         let problem = Problem::new(span, format!("expected {expected}, found {found}"));
         let call = format!("convert it with `{}(...)`", expected.trim_matches('`'));
         self.fail(match (value.ty, ty) {

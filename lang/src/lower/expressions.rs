@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
+use super::body::{Body, Context};
 use super::conversions::unify;
-use super::{Body, Context, Place, Value};
+use super::places::{Place, Value};
 use crate::check::{Checked, all};
 use crate::diagnostics::Problem;
 use crate::ir::{Inst, Label, Op, Operand};
@@ -154,7 +155,8 @@ impl Body<'_, '_> {
     }
 
     fn side(&mut self, lower: impl FnOnce(&mut Self) -> Checked<Value>) -> Checked<Side> {
-        let (start, size) = (self.code.code.insts.len(), self.code.size);
+        let start = self.code.code.insts.len();
+        let size = self.code.size;
         let value = lower(self)?;
         self.code.forget_stores(size);
         Ok(Side { insts: self.code.code.insts.split_off(start), value })
@@ -191,10 +193,12 @@ impl Body<'_, '_> {
         let words = if let Some(truth) = condition.bits() {
             place(self, if truth != 0 { yes } else { no })
         } else if cheap {
-            let (yes, no) = (place(self, yes), place(self, no));
+            let yes = place(self, yes);
+            let no = place(self, no);
             yes.into_iter().zip(no).map(|(yes, no)| self.code.select(condition, yes, no)).collect()
         } else {
-            let (end, otherwise) = (self.code.begin_block(), self.code.begin_block());
+            let end = self.code.begin_block();
+            let otherwise = self.code.begin_block();
             self.code.jump_if(condition, false, otherwise);
             let results: Vec<_> = place(self, yes).into_iter().map(|word| self.code.variable(word)).collect();
             self.code.jump(end);

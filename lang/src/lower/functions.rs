@@ -1,13 +1,14 @@
 //! The bodies of functions, methods and operators.
 
-use super::{Body, Context, Exit, Lock, Place, Value};
-use crate::check::{Checker, Signature};
+use super::body::{Body, Context, Exit};
+use super::places::{Place, Value};
+use crate::check::{Checker, Lock, Signature};
 use crate::diagnostics::Problem;
 use crate::ir::{Local, Operand};
 use crate::model::Type;
 use crate::syntax::ast::{Keyword, Statement};
 
-pub(crate) fn functions(checker: &mut Checker<'_>) {
+pub(super) fn functions(checker: &mut Checker<'_>) {
     for index in 0..checker.functions.len() {
         let signature = checker.functions[index].clone();
         checker.current = signature.declaration;

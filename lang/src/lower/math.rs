@@ -1,7 +1,8 @@
 //! `Math`, with the formulas and the order of operations of Unity.Mathematics.
 
+use super::body::Body;
 use super::conversions::unify;
-use super::{Body, Value};
+use super::places::Value;
 use crate::check::{Checked, all};
 use crate::diagnostics::Problem;
 use crate::ir::{Builder, Op, Operand, Scalar};
@@ -121,7 +122,8 @@ fn abs(code: &mut Builder, x: Operand) -> Operand {
 
 fn sign(code: &mut Builder, x: Operand) -> Operand {
     let zero = Operand::Const(0, x.scalar());
-    let (above, below) = (code.op(Op::Less, zero, x), code.op(Op::Less, x, zero));
+    let above = code.op(Op::Less, zero, x);
+    let below = code.op(Op::Less, x, zero);
     let sign = code.op(Op::Subtract, above, below);
     if x.scalar() == Scalar::Float { code.unary(Op::ToFloat, sign) } else { sign }
 }
@@ -179,14 +181,16 @@ fn lerp(code: &mut Builder, x: &[Operand]) -> Operand {
 }
 
 fn unlerp(code: &mut Builder, x: &[Operand]) -> Operand {
-    let (part, range) = (code.op(Op::Subtract, x[2], x[0]), code.op(Op::Subtract, x[1], x[0]));
+    let part = code.op(Op::Subtract, x[2], x[0]);
+    let range = code.op(Op::Subtract, x[1], x[0]);
     code.op(Op::Divide, part, range)
 }
 
 fn smooth_step(code: &mut Builder, x: &[Operand]) -> Operand {
     let t = unlerp(code, x);
     let t = saturate(code, t);
-    let (squared, doubled) = (code.op(Op::Multiply, t, t), code.op(Op::Multiply, 2.0, t));
+    let squared = code.op(Op::Multiply, t, t);
+    let doubled = code.op(Op::Multiply, 2.0, t);
     let rest = code.op(Op::Subtract, 3.0, doubled);
     code.op(Op::Multiply, squared, rest)
 }
@@ -239,7 +243,8 @@ fn normalize_safe(code: &mut Builder, v: &[Vec<Operand>]) -> Vec<Operand> {
 }
 
 fn reflect(code: &mut Builder, v: &[Vec<Operand>]) -> Vec<Operand> {
-    let (doubled, along) = (each(code, Op::Multiply, &v[1], &[2.0.into()]), dot(code, &v[0], &v[1]));
+    let doubled = each(code, Op::Multiply, &v[1], &[2.0.into()]);
+    let along = dot(code, &v[0], &v[1]);
     let turn = each(code, Op::Multiply, &doubled, &[along]);
     each(code, Op::Subtract, &v[0], &turn)
 }
@@ -254,6 +259,7 @@ fn pairwise(
         return only;
     }
     let (front, back) = vector.split_at(vector.len().div_ceil(2));
-    let (front, back) = (pairwise(code, front, join), pairwise(code, back, join));
+    let front = pairwise(code, front, join);
+    let back = pairwise(code, back, join);
     join(code, front, back)
 }

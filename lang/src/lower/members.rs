@@ -2,8 +2,9 @@
 
 use netinput_formats::devices::{Control, ControlKind};
 
-use super::{Body, Lock, Place, Value};
-use crate::check::{Checked, Need, Reported, Symbol};
+use super::body::Body;
+use super::places::{Place, Value};
+use crate::check::{Checked, Lock, Need, Reported, Symbol};
 use crate::diagnostics::Problem;
 use crate::ir::{Op, Operand, Scalar};
 use crate::model::{Part, Type, builtin, memory};
@@ -203,7 +204,8 @@ impl Body<'_, '_> {
         match place.ty {
             Type::Device(prefix) => return self.device_part(place, prefix, name).map(Place::from),
             Type::Button => {
-                let (bits, bit) = (self.read(place).words[0], self.look_up("Button", &EDGES, name)?);
+                let bits = self.read(place).words[0];
+                let bit = self.look_up("Button", &EDGES, name)?;
                 let masked = self.code.op(Op::And, bits, bit);
                 return Ok(Value::one(Type::Bool, self.code.op(Op::NotEqual, masked, 0)).into());
             }
@@ -230,7 +232,8 @@ impl Body<'_, '_> {
                 _ => "only the input's bools have edges, read through the input itself",
             }));
         };
-        let (now, before) = (self.read(place).words[0], self.read_cells(before)[0]);
+        let now = self.read(place).words[0];
+        let before = self.read_cells(before)[0];
         let (lower, higher) = if name.text == "down" { (before, now) } else { (now, before) };
         Ok(Value::one(Type::Bool, self.code.op(Op::Less, lower, higher)))
     }

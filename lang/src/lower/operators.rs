@@ -1,7 +1,8 @@
 //! Operators on numbers, vectors, bools, enums and ids, and those that structs declare.
 
+use super::body::Body;
 use super::conversions::{unify, widens};
-use super::{Body, Value};
+use super::places::Value;
 use crate::check::{Checked, Reported};
 use crate::diagnostics::Problem;
 use crate::ir::{Builder, Op, Operand};
@@ -34,7 +35,8 @@ impl Body<'_, '_> {
         let Some(ty) = unify(left.ty, right.ty).filter(|&ty| applies(operator, ty)) else {
             return self.declared_operator(operator, vec![left, right], span);
         };
-        let (left, right) = (self.widen(left, ty), self.widen(right, ty));
+        let left = self.widen(left, ty);
+        let right = self.widen(right, ty);
         let words: Vec<_> = left
             .words
             .into_iter()

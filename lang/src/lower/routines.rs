@@ -2,13 +2,14 @@
 
 use std::collections::HashMap;
 
+use super::body::{Body, Context};
+use super::places::{Place, Value};
 use super::rows::Row;
-use super::{Body, Context, Lock, Place, Value};
-use crate::check::{Checked, Checker, Reported};
+use crate::check::{Checked, Checker, Lock, Parameters, Reported, Source, Taken};
 use crate::diagnostics::Problem;
 use crate::ir::{Address, Inst, Op};
-use crate::model::{Query, Role, Routine, Type, builtin, memory};
-use crate::syntax::ast::{Block, Item, Keyword, Mode, Name, Parameter};
+use crate::model::{Role, Routine, Type, builtin, memory};
+use crate::syntax::ast::{Block, Item, Keyword, Name, Parameter};
 
 /// The parts of a routine's declaration.
 struct Syntax<'a> {
@@ -19,34 +20,14 @@ struct Syntax<'a> {
     body: &'a Option<Block>,
 }
 
-/// Where a parameter's value comes from.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Source {
-    Component(usize),
-    Fixed(u32),
-    Time,
-    Entity,
-    Input,
-    OwnersDevices,
-    LocalDevices,
-}
-
-/// A parameter that has been checked.
-struct Taken<'a> {
-    syntax: &'a Parameter,
-    ty: Type,
-    source: Source,
-    lock: Option<Lock>,
-}
-
-pub(crate) fn routines(checker: &mut Checker<'_>) {
+pub(super) fn routines(checker: &mut Checker<'_>) {
     for declaration in 0..checker.declared.len() {
         checker.current = declaration;
         let declared = checker.declared[declaration].syntax;
         match &declared.item {
             Some(Item::Routine { trigger, parameters, body }) => {
                 let role = match trigger {
-                    Some((event, _)) => handled_event(checker, event).map(Role::Handler),
+                    Some((event, _)) => checker.handled_event(event).map(Role::Handler),
                     None => Ok(if declared.keyword == Keyword::View { Role::View } else { Role::System }),
                 };
                 let event = trigger.as_ref().and_then(|trigger| trigger.1.as_ref());
@@ -76,20 +57,10 @@ pub(crate) fn routines(checker: &mut Checker<'_>) {
     }
 }
 
-fn handled_event(checker: &mut Checker<'_>, name: &Name) -> Checked<usize> {
-    let ty = checker.resolve_type(name)?;
-    if let (Type::Record(record), Some(Keyword::Event | Keyword::Command)) =
-        (ty, checker.game.types.keyword(ty))
-    {
-        return Ok(record);
-    }
-    let problem = Problem::new(name.span, format!("`{}` is not an event or a command", name.text));
-    Err(checker.report(problem.help("a handler is written `event(Hit hit) Name(parameters) { ... }`")))
-}
-
 fn routine(checker: &mut Checker<'_>, name: String, role: Role, syntax: &Syntax<'_>) {
+    let Parameters { taken, refused, query } = checker.parameters(role, syntax.parameters);
     let mut body = Body::new(checker, Context::Routine(role), syntax.name.span);
-    let (taken, query) = body.parameters(role, syntax.parameters);
+    refused.into_iter().for_each(|name| body.bind(name, Err(Reported)));
     let reads_input = taken.iter().any(|taken| matches!(taken.source, Source::Input | Source::OwnersDevices));
     let _ = body.routine(role, syntax, &taken, query);
     let (code, uses) = body.finish();
@@ -99,117 +70,6 @@ fn routine(checker: &mut Checker<'_>, name: String, role: Role, syntax: &Syntax<
 }
 
 impl Body<'_, '_> {
-    /// The parameters that hold values, and the entities that they and the filters pick.
-    fn parameters<'s>(&mut self, role: Role, parameters: &'s [Parameter]) -> (Vec<Taken<'s>>, Option<usize>) {
-        let (mut taken, mut query, mut seen) = (Vec::new(), Query::default(), HashMap::new());
-        let mut per_entity = false;
-        for syntax in parameters {
-            let checked = self.checker.resolve_type(&syntax.ty).and_then(|ty| {
-                if let Some(first) = seen.insert(ty, syntax.ty.span) {
-                    let problem =
-                        Problem::new(syntax.ty.span, format!("{} is taken twice", self.types().name(ty)));
-                    return self.fail(problem.related(first, "first here"));
-                }
-                let (source, lock) = self.source(role, syntax, ty).or_else(|problem| self.fail(problem))?;
-                Ok(Taken { syntax, ty, source, lock })
-            });
-            let Ok(parameter) = checked else {
-                per_entity = true;
-                syntax.name.iter().for_each(|name| self.bind(name, Err(Reported)));
-                continue;
-            };
-            if let Source::Component(component) = parameter.source {
-                per_entity = true;
-                if syntax.mode == Mode::Without { &mut query.without } else { &mut query.with }
-                    .push(component);
-            }
-            per_entity |= parameter.source == Source::Entity && !matches!(role, Role::Handler(_));
-            taken.extend(matches!(syntax.mode, Mode::Read | Mode::Mut).then_some(parameter));
-        }
-        query.with.sort_unstable();
-        query.without.sort_unstable();
-        let checker = &mut *self.checker;
-        let number = |query: &Query| {
-            checker.game.queries.push(query.clone());
-            checker.game.queries.len() - 1
-        };
-        (taken, per_entity.then(|| *checker.queries.entry(query).or_insert_with_key(number)))
-    }
-
-    fn source(&self, role: Role, syntax: &Parameter, ty: Type) -> Result<(Source, Option<Lock>), Problem> {
-        let (name, span) = (self.types().name(ty), syntax.ty.span);
-        let refuse = |message: String, help: &str| Err(Problem::new(span, message).help(help));
-        let home = if let Type::Record(record) = ty { self.types().records[record].home } else { 0 };
-        let keyword = self.types().keyword(ty);
-        if matches!(syntax.mode, Mode::With | Mode::Without) && keyword != Some(Keyword::Component) {
-            return Err(self.wrong_kind(ty, "a component", span));
-        }
-        let source = match (role, ty, keyword) {
-            (Role::Sanitize, ..) => {
-                return refuse("`Sanitize` takes no parameters".into(), "it sees the input alone");
-            }
-            (Role::Sample | Role::View, _, Some(Keyword::LocalSingleton)) => Source::Fixed(home),
-            (Role::Sample, Type::DEVICES, _) => Source::LocalDevices,
-            (Role::Sample, ..) => {
-                return refuse(
-                    format!("`Sample` cannot take {name}"),
-                    "it runs outside the match, and takes local singletons and `Devices`",
-                );
-            }
-            (_, _, Some(Keyword::LocalSingleton)) => {
-                return refuse(
-                    format!("the match cannot read the local singleton {name}"),
-                    "read it in `Sample`, and send the result in the input",
-                );
-            }
-            (Role::View, Type::DEVICES, _) => {
-                return refuse("a view takes no `Devices` parameter".into(), "read `Devices` itself");
-            }
-            (Role::View, _, Some(Keyword::Input)) => {
-                return refuse(
-                    "a view cannot read the input".into(),
-                    "have a system copy what it shows into a component",
-                );
-            }
-            (Role::View, Type::Record(builtin::SESSION), _) => Source::Fixed(memory::SESSION),
-            (_, Type::Record(builtin::SESSION), _) => {
-                return refuse(
-                    "the match cannot read `Session`".into(),
-                    "it differs from machine to machine, so only a view takes it",
-                );
-            }
-            (_, Type::Record(builtin::TIME), _) => Source::Time,
-            (_, Type::Entity, _) => Source::Entity,
-            (_, Type::DEVICES, _) => Source::OwnersDevices,
-            (_, _, Some(Keyword::Input)) => Source::Input,
-            (_, _, Some(Keyword::Component)) => Source::Component(home as usize),
-            (_, _, Some(Keyword::Singleton)) => Source::Fixed(home),
-            _ => {
-                let problem = self.wrong_kind(ty, "a parameter that the match can fill", span);
-                return Err(
-                    problem.help("take components, singletons, `Entity`, `Time`, the input or `Devices`")
-                );
-            }
-        };
-        let fixed = match (role, keyword) {
-            (Role::View, Some(Keyword::LocalSingleton)) if syntax.mode == Mode::Mut => {
-                return Err(Problem::outside(span, "views that write local singletons"));
-            }
-            (_, Some(Keyword::LocalSingleton)) => "a local singleton is set from outside the game",
-            (Role::View, _) => "a view cannot change the match; do that in a system",
-            (_, Some(Keyword::Component | Keyword::Singleton)) => {
-                let declared = syntax.name.as_ref().map_or(span, |name| span.to(name.span));
-                return Ok((source, (syntax.mode != Mode::Mut).then_some(Lock::Declared(declared))));
-            }
-            _ => "copy it into a `mut` local",
-        };
-        if syntax.mode == Mode::Mut {
-            refuse(format!("{name} cannot be `mut` here"), fixed)
-        } else {
-            Ok((source, Some(Lock::Always(fixed))))
-        }
-    }
-
     fn routine(
         &mut self,
         role: Role,

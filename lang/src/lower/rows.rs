@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::{Body, Value};
+use super::body::Body;
+use super::places::Value;
 use crate::ir::{Address, Inst, Op, Operand};
 use crate::model::{Type, builtin, memory};
 
@@ -43,7 +44,8 @@ impl Body<'_, '_> {
     ) {
         let layout = self.checker.game.layout;
         let table = self.code.variable(layout.heap);
-        let (done, next_table) = (self.code.begin_block(), self.code.begin_loop());
+        let done = self.code.begin_block();
+        let next_table = self.code.begin_loop();
         let link = self.code.load_int(table, layout.link_of(query));
         self.code.set(table, link);
         self.code.jump_if(link, false, done);
@@ -55,8 +57,8 @@ impl Body<'_, '_> {
 
         let owned = self.code.op(Op::NotEqual, owner_offset, memory::ABSENT);
         let first_owner = self.code.op(Op::Add, rows, owner_offset);
-        let (owner, owner_step) =
-            (self.code.select(owned, first_owner, memory::NOBODY), self.code.select(owned, stride, 0));
+        let owner = self.code.select(owned, first_owner, memory::NOBODY);
+        let owner_step = self.code.select(owned, stride, 0);
         let mut cursors = vec![(count, (-1).into()), (ids, 8.into()), (owner, owner_step)];
         cursors
             .extend(components.iter().map(|&component| (self.component_at(link, rows, component), stride)));

@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::{Body, Lock, Place, Value};
-use crate::check::{Checked, Reported};
+use super::body::Body;
+use super::places::{Place, Value};
+use crate::check::{Checked, Lock, Reported};
 use crate::diagnostics::Problem;
 use crate::ir::{Inst, Label, Op};
 use crate::model::Type;
@@ -127,12 +128,14 @@ impl Body<'_, '_> {
                 _ => _ = self.statement(statement),
             }
         }
-        let (end, again) = (self.code.begin_block(), self.code.begin_loop());
+        let end = self.code.begin_block();
+        let again = self.code.begin_loop();
         self.code.push(Inst::Charge(span, 1.into()));
         if let Some(condition) = condition {
             let _ = self.jump_if(condition, false, end);
         }
-        (self.breaks, self.continues) = (Some(end), Some(self.code.begin_block()));
+        self.breaks = Some(end);
+        self.continues = Some(self.code.begin_block());
         self.block(std::slice::from_ref(body));
         self.code.end();
         // The steps may change the loop's own variables, `mut` or not.
@@ -149,7 +152,7 @@ impl Body<'_, '_> {
     fn switch(&mut self, subject: &Expr, sections: &[Section]) {
         let value = self.value(subject).and_then(|value| match value.ty {
             Type::INT | Type::Enum(_) => Ok(value),
-            ty => self.fail(self.wrong_kind(ty, "an `int` or an enum", subject.span)),
+            ty => self.fail(self.types().wrong_kind(ty, "an `int` or an enum", subject.span)),
         });
         // A copy, so that every section counts as reachable even if the subject is a constant.
         let word = self.code.variable(value.as_ref().map_or(0.into(), |value| value.words[0]));
@@ -157,7 +160,8 @@ impl Body<'_, '_> {
         // The first section's block is the innermost: a jump out of it lands on that section.
         let mut starts: Vec<_> = sections.iter().map(|_| self.code.begin_block()).collect();
         starts.reverse();
-        let (mut seen, mut otherwise) = (HashMap::new(), end);
+        let mut seen = HashMap::new();
+        let mut otherwise = end;
         for (section, &start) in sections.iter().zip(&starts) {
             for (span, label) in &section.labels {
                 let case = label.as_ref().map(|label| {

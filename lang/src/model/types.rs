@@ -3,7 +3,9 @@
 use std::borrow::Cow;
 use std::sync::{Arc, LazyLock};
 
+use crate::diagnostics::Problem;
 use crate::ir::Scalar;
+use crate::source::Span;
 use crate::syntax::ast::Keyword;
 
 /// `Int(1)` and `Float(1)` are the scalars.
@@ -164,6 +166,12 @@ impl Types {
             Type::Record(record) => Some(self.records[record].keyword),
             _ => None,
         }
+    }
+
+    /// The error for a value of this type where another kind of thing is wanted.
+    pub fn wrong_kind(&self, ty: Type, wanted: &str, span: Span) -> Problem {
+        let noun = self.keyword(ty).map_or(String::new(), |keyword| format!("the {} ", keyword.noun()));
+        Problem::new(span, format!("expected {wanted}, found {noun}{}", self.name(ty)))
     }
 
     /// The name for a message, in backticks.

@@ -3,7 +3,7 @@
 use netinput_formats::Value;
 use netinput_formats::input::{Kind, Word};
 
-use super::{Type, Types};
+use super::types::{Type, Types};
 use crate::ir::CANONICAL_NAN;
 
 /// How much of an entity's identity a value shows.

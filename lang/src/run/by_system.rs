@@ -6,23 +6,13 @@ use netinput_formats::game::{FieldChange, InputRead, SystemRun};
 use netinput_formats::input::Frame;
 use netinput_formats::{PlayerId, Slot, Value};
 
-use super::cost::NODE_BYTES;
 use super::entities::Id;
-use super::fault::Ran;
+use super::fault::{Fault, Ran};
 use super::host::Queued;
-use super::sandbox::Words;
-use super::world::Live;
-use super::{Fault, World};
-use crate::model::{Blueprint, Change, Detail, Type, memory};
+use super::words::Words;
+use super::world::{Live, Telling, World};
+use crate::model::{Blueprint, Change, Detail, NODE_BYTES, Type, memory};
 use crate::syntax::ast::Keyword;
-
-/// A [`SystemRun`] whose routine is still a number.
-pub(super) struct Telling {
-    routine: usize,
-    trigger: Option<String>,
-    changes: Vec<FieldChange>,
-    reads: Vec<InputRead>,
-}
 
 impl Telling {
     /// About the bytes that it takes as a [`SystemRun`].
@@ -68,7 +58,8 @@ impl World {
 
 impl Live {
     fn tell_system(&mut self, game: &Blueprint, system: usize) -> Ran {
-        let (routine, bytes) = (&game.routines[system], self.sandbox.bytes());
+        let routine = &game.routines[system];
+        let bytes = self.sandbox.bytes();
         let tables = routine.query.into_iter().flat_map(|query| self.tables.matching(query));
         let rows = tables.flat_map(|table| {
             (0..table.count).map(move |row| (table.id(bytes, row), table.owner(bytes, row)))
@@ -142,7 +133,8 @@ impl Live {
         for key in keys {
             let [from, to] = [&before, &after]
                 .map(|seen| seen.get(key).map_or(Value::Null, |words| leaves(game, *key, words)));
-            let (from, to) = (from.entries(), to.entries());
+            let from = from.entries();
+            let to = to.entries();
             for index in (0..from.len().max(to.len())).filter(|&index| from.get(index) != to.get(index)) {
                 let path = from.get(index).unwrap_or_else(|| &to[index]).0.to_string();
                 let [from, to] = [from, to].map(|leaves| leaves.get(index).map(|leaf| leaf.1.clone()));
@@ -158,7 +150,8 @@ impl Live {
     }
 
     fn see(&self, game: &Blueprint, ids: &[Id]) -> Seen {
-        let (bytes, mut seen) = (self.sandbox.bytes(), Seen::new());
+        let bytes = self.sandbox.bytes();
+        let mut seen = Seen::new();
         for (index, record) in
             game.types.records.iter().enumerate().filter(|(_, it)| it.keyword == Keyword::Singleton)
         {

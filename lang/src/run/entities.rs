@@ -1,7 +1,7 @@
 //! Which entities there are, and where each one's row is.
 
 use super::fault::{Ran, Stop};
-use super::sandbox::Words;
+use super::words::Words;
 use crate::limits;
 
 /// An `Entity`. Null has generation 0.

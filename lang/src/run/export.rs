@@ -6,9 +6,9 @@ use std::sync::Arc;
 use netinput_formats::{TickRate, Value, text};
 
 use super::entities::{Id, Location};
-use super::sandbox::Words;
-use super::world::Live;
-use super::{Fault, World};
+use super::fault::Fault;
+use super::words::Words;
+use super::world::{Live, World};
 use crate::limits;
 use crate::model::{Blueprint, Detail, Type, memory};
 use crate::syntax::ast::Keyword;
@@ -64,7 +64,9 @@ impl World {
     ///
     /// An enum is its member's name, an `Entity` is text such as `#3`, and a `PlayerID` is a number.
     pub fn state(&self) -> Value {
-        let (game, live, mut words) = (&*self.program.0.game, &self.live, Vec::new());
+        let game = &*self.program.0.game;
+        let live = &self.live;
+        let mut words = Vec::new();
         let mut entries = live.singleton_values(game, Keyword::Singleton, Detail::Index);
         for (id, location) in live.sandbox.host().entities.iter() {
             entries.push((
@@ -77,8 +79,11 @@ impl World {
 
     /// All that [`World::resume`] needs: the state, and the generations, row order and free list.
     pub fn export(&self) -> Value {
-        let (game, live, mut words) = (&*self.program.0.game, &self.live, Vec::new());
-        let (bytes, entities) = (live.sandbox.bytes(), &live.sandbox.host().entities);
+        let game = &*self.program.0.game;
+        let live = &self.live;
+        let mut words = Vec::new();
+        let bytes = live.sandbox.bytes();
+        let entities = &live.sandbox.host().entities;
         let ids = live.tables.iter().flat_map(|table| (0..table.count).map(|row| table.id(bytes, row)));
         let rows = ids.filter_map(|id| {
             let components = live.entity_value(game, entities.find(id)?, Detail::Generation, &mut words);
@@ -126,7 +131,8 @@ fn map<'a>(value: &'a Value, name: &str) -> Result<&'a Entries, String> {
 
 impl Live {
     fn import(&mut self, game: &Blueprint, exported: &Value) -> Result<(), String> {
-        let (rows, free) = (list(exported, "entities")?, list(exported, "free")?);
+        let rows = list(exported, "entities")?;
+        let free = list(exported, "free")?;
         let mut taken = vec![false; rows.len() + free.len()];
         if taken.len() > limits::ENTITIES {
             return Err(format!("it has more than the limit of {} entities", limits::ENTITIES));

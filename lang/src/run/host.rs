@@ -4,8 +4,8 @@ use netinput_formats::game::Shape;
 
 use super::entities::{Entities, Id};
 use super::fault::{Ran, Stop};
-use super::picture;
-use super::sandbox::Words;
+use super::pen;
+use super::words::Words;
 use crate::limits;
 use crate::model::{Action, Blueprint, Change, memory};
 
@@ -82,7 +82,7 @@ impl Host {
                 within(self.shapes.len(), limits::SHAPES, || {
                     format!("drew more than the limit of {} shapes", limits::SHAPES)
                 })?;
-                let shape = picture::shape(figure, bytes, &self.texts);
+                let shape = pen::shape(figure, bytes, &self.texts);
                 if let Shape::Text { text, .. } = &shape {
                     self.count_text(text)?;
                 }
@@ -93,7 +93,7 @@ impl Host {
                 let mut address = memory::STAGING;
                 for piece in pieces {
                     let start = text.len();
-                    picture::write_piece(&game.types, piece, bytes, &mut address, &self.texts, &mut text);
+                    pen::write_piece(&game.types, piece, bytes, &mut address, &self.texts, &mut text);
                     self.count_text(&text[start..])?;
                 }
                 bytes.set_word(memory::RESULT, self.texts.len() as u32);

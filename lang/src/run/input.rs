@@ -1,93 +1,24 @@
 //! The input on its way in: `Sample` and its settings, `Sanitize`, and the slots that the match reads.
 
-use netinput_formats::devices::{Control, ControlKind, DeviceFrame};
-use netinput_formats::input::{Field, Frame, Kind, Word};
-use netinput_formats::{PlayerId, Slot, SlotSet, Value, text};
+use netinput_formats::devices::DeviceFrame;
+use netinput_formats::input::{Field, Kind, Word};
+use netinput_formats::{Value, text};
 
-use super::fault::{Ran, Stop};
-use super::sandbox::{Sandbox, Words};
-use super::world::Live;
-use super::{Fault, World};
+use super::fault::{Fault, Ran};
+use super::sandbox::Sandbox;
+use super::slots::{declared, narrow, put_devices, put_slot};
+use super::words::Words;
+use super::world::{Live, World};
 use crate::model::{Blueprint, Detail, input_word, memory};
 use crate::syntax::ast::Keyword;
-
-pub(super) fn player_word(player: PlayerId) -> u32 {
-    player.index() as u32 + 1
-}
-
-fn button_word(pressed: bool, down: bool, up: bool) -> u32 {
-    u32::from(pressed) * memory::PRESSED + u32::from(down) * memory::DOWN + u32::from(up) * memory::UP
-}
-
-/// How many of the input's fields are declared. The devices that the match reads come after them.
-fn declared(game: &Blueprint) -> usize {
-    game.layout.input_size as usize / 4
-}
-
-fn narrow(words: &[Word]) -> impl Iterator<Item = u32> {
-    words.iter().map(|word| word.0 as u32)
-}
-
-/// Shows the code these controls of this machine's devices.
-pub(super) fn put_devices(bytes: &mut [u8], controls: &[Control], devices: &DeviceFrame) {
-    for &control in controls {
-        let word = match devices.axes.get(control.index()) {
-            Some(&flag) if control.kind() == ControlKind::Flag => (flag != 0.0).into(),
-            Some(axis) => axis.to_bits(),
-            None => button_word(
-                devices.pressed.contains(control),
-                devices.down.contains(control),
-                devices.up.contains(control),
-            ),
-        };
-        bytes.set_word(memory::DEVICES + 4 * control.index() as u32, word);
-    }
-}
-
-/// Copies those of the `stale` slots that a game has.
-#[inline]
-pub(super) fn put_slots(game: &Blueprint, bytes: &mut [u8], frame: &Frame<'_>, stale: SlotSet) {
-    for slot in (stale & memory::SLOTS).iter() {
-        put_slot(game, bytes, slot, &frame.inputs[slot], &frame.previous[slot]);
-    }
-}
-
-/// Refuses a frame that has a player for whom a game has no slot.
-#[inline]
-pub(super) fn check_players(frame: &Frame<'_>) -> Ran {
-    let movers = frame.presence.iter().map(|change| change.player);
-    let senders = frame.commands.iter().map(|command| command.player);
-    let named = frame.players | movers.chain(senders).collect();
-    let Some(player) = (named - memory::SLOTS.players).iter().next() else { return Ok(()) };
-    let last = memory::SLOTS.players.len() - 1;
-    Err(Stop::new(format!("has no player {player}: a declared game's players run from 0 to {last}")))
-}
-
-fn put_slot(game: &Blueprint, bytes: &mut [u8], slot: Slot, now: &[Word], before: &[Word]) {
-    let (count, layout) = (declared(game), &game.layout);
-    let (words, _) = bytes.span_mut(layout.slot(slot), layout.slot_size()).as_chunks_mut();
-    let (inputs, devices) = words.split_at_mut(2 * count);
-    let (current, last) = inputs.split_at_mut(count);
-    for (((current, last), now), before) in current.iter_mut().zip(last).zip(narrow(now)).zip(narrow(before))
-    {
-        (*current, *last) = (now.to_le_bytes(), before.to_le_bytes());
-    }
-    for (index, field) in game.interface.input.fields().iter().enumerate().skip(count) {
-        let Some(control) = field.control else { continue };
-        let (held, was) = (now[index].bool(), before[index].bool());
-        let is_button = control.kind() == ControlKind::Button;
-        let word =
-            if is_button { button_word(held, held && !was, was && !held) } else { now[index].0 as u32 };
-        devices[control.index()] = word.to_le_bytes();
-    }
-}
 
 impl Live {
     /// Runs `Sample` or `Sanitize` on the declared fields of an input.
     #[inline]
     fn edit_input(&mut self, game: &Blueprint, routine: Option<usize>, input: &mut [Word]) -> Ran {
         let Some(routine) = routine else { return Ok(()) };
-        let (input, bytes) = (&mut input[..declared(game)], self.sandbox.parts().0);
+        let input = &mut input[..declared(game)];
+        let bytes = self.sandbox.parts().0;
         Sandbox::refuel(bytes);
         bytes.set_words(memory::SUBJECT, narrow(input));
         self.sandbox.run(routine as u32)?;

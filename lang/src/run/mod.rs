@@ -11,14 +11,16 @@ mod fault;
 mod host;
 mod input;
 mod outline;
+mod pen;
 mod picture;
 mod queue;
-pub(crate) mod sandbox;
+mod sandbox;
+mod slots;
 mod snapshot;
 mod tables;
+mod words;
 mod world;
 
-pub use cost::GameSize;
 pub use fault::Fault;
 pub use outline::Projection;
 pub use snapshot::Snapshot;

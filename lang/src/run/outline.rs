@@ -7,9 +7,9 @@ use std::ops::Range;
 use netinput_formats::Checksum;
 use netinput_formats::game::StatePart;
 
-use super::World;
-use super::sandbox::Words;
 use super::snapshot::chain;
+use super::words::Words;
+use super::world::World;
 use crate::model::{Blueprint, Record, Type};
 use crate::syntax::ast::Keyword;
 
@@ -108,7 +108,8 @@ impl World {
         for span in singletons.as_ref()? {
             scratch.extend_from_slice(bytes.span(span.start, span.end - span.start));
         }
-        let (mut hash, mut spans) = (chain(roster, scratch), Vec::<Range<u32>>::new());
+        let mut hash = chain(roster, scratch);
+        let mut spans = Vec::<Range<u32>>::new();
         for table in self.live.tables.iter() {
             spans.clear();
             for (component, offset, _) in table.components() {

@@ -3,8 +3,8 @@
 use super::entities::{Id, Location};
 use super::fault::Ran;
 use super::host::Queued;
-use super::sandbox::{Words, charge};
 use super::tables::copy;
+use super::words::{Words, charge};
 use super::world::Live;
 use crate::model::{Action, Blueprint, Change, builtin, memory};
 
@@ -29,7 +29,8 @@ impl Live {
     }
 
     fn apply(&mut self, game: &Blueprint, queued: Queued, change: &Change, words: usize) -> Ran {
-        let (id, location) = (queued.target, self.find(queued.target));
+        let id = queued.target;
+        let location = self.find(queued.target);
         match (change, location) {
             (Change::Spawn(set), _) => {
                 self.tell_change(game, queued, change, |live| {
@@ -52,7 +53,8 @@ impl Live {
                 let to = live.migrate(game, id, from, &set)?;
                 let mut payload = queued.payload;
                 for &component in added {
-                    let (table, size) = (&live.tables[to.table], 4 * game.component(component).scalars.len());
+                    let table = &live.tables[to.table];
+                    let size = 4 * game.component(component).scalars.len();
                     let offset = table.offset(component).expect("the new set has it");
                     live.unload(payload, table.row(to.row) + offset, size as u32);
                     payload += size;
@@ -90,7 +92,9 @@ impl Live {
         }
         let to = Location { table, row: self.tables[table].count };
         let row = self.tables.push(&mut self.sandbox, table, id)?;
-        let (old, new, bytes) = (&self.tables[from.table], &self.tables[table], self.sandbox.parts().0);
+        let old = &self.tables[from.table];
+        let new = &self.tables[table];
+        let bytes = self.sandbox.parts().0;
         for (component, offset, size) in old.components() {
             if let Some(new_offset) = new.offset(component) {
                 copy(bytes, old.row(from.row) + offset, row + new_offset, size);
@@ -108,8 +112,8 @@ impl Live {
         }
         let location = self.find(id);
         for &handler in handlers {
-            let (table, bytes) =
-                (location.map(|at| (&self.tables[at.table], at.row)), self.sandbox.parts().0);
+            let table = location.map(|at| (&self.tables[at.table], at.row));
+            let bytes = self.sandbox.parts().0;
             let query = game.routines[handler].query.map(|query| &game.queries[query]);
             charge(bytes, 20 + query.map_or(0, |query| 4 * (query.with.len() + query.without.len())))?;
             if query.is_some_and(|query| !table.is_some_and(|(table, _)| table.matches(query))) {

@@ -1,88 +1,17 @@
 //! One instance of a game's module in wasmtime, and its memory.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use netinput_formats::limits::HOW_TO_RAISE;
-use wasmtime::{
-    Caller, Config, Engine, Extern, Func, Instance, Memory, MemoryType, Module, Store, Trap, TypedFunc,
-};
+use wasmtime::{Caller, Extern, Func, Instance, Memory, Store, Trap, TypedFunc};
 
 use super::fault::{Ran, Stop};
 use super::host::Host;
+use super::words::{Words, charge};
 use crate::ir::Op;
 use crate::limits;
 use crate::model::memory;
 use crate::program::Compiled;
-
-/// Address space for 64 worlds that each reserve all that a 32-bit address can reach.
-const AMPLE_ADDRESS_SPACE: u64 = 256 << 30;
-
-pub(crate) fn compile(wasm: &[u8]) -> wasmtime::Result<Module> {
-    static ENGINE: LazyLock<Result<Engine, String>> =
-        LazyLock::new(|| engine().map_err(|error| format!("{error:#}")));
-    Module::new(ENGINE.as_ref().map_err(|error| wasmtime::Error::msg(error.clone()))?, wasm)
-}
-
-/// A world normally reserves over 4 GiB of addresses, which spares its code every bounds check.
-/// Where addresses are rationed, as by `ulimit -v`, it reserves little and the code checks.
-fn engine() -> wasmtime::Result<Engine> {
-    // Faults name their place through memory, so none of wasmtime's own records are needed.
-    let mut config = Config::new();
-    config.wasm_backtrace_max_frames(None).generate_address_map(false).memory_init_cow(false);
-    let mut trial = Store::new(&Engine::new(config.clone().memory_reservation(AMPLE_ADDRESS_SPACE))?, ());
-    if Memory::new(&mut trial, MemoryType::new(0, None)).is_err() {
-        config.memory_reservation(0).memory_reservation_for_growth(8 << 20).memory_guard_size(64 << 10);
-    }
-    Engine::new(&config)
-}
-
-/// Words in a world's memory, by their addresses in bytes.
-pub(super) trait Words {
-    fn span(&self, address: u32, bytes: u32) -> &[u8];
-    fn span_mut(&mut self, address: u32, bytes: u32) -> &mut [u8];
-
-    #[inline]
-    fn word(&self, address: u32) -> u32 {
-        u32::from_le_bytes(self.span(address, 4).as_chunks().0[0])
-    }
-
-    fn words(&self, address: u32, count: usize) -> impl Iterator<Item = u32> {
-        self.span(address, 4 * count as u32).as_chunks().0.iter().map(|&word| u32::from_le_bytes(word))
-    }
-
-    #[inline]
-    fn set_word(&mut self, address: u32, word: u32) {
-        self.span_mut(address, 4).copy_from_slice(&word.to_le_bytes());
-    }
-
-    fn set_words(&mut self, address: u32, words: impl IntoIterator<Item = u32>) {
-        words.into_iter().zip(0..).for_each(|(word, index)| self.set_word(address + 4 * index, word));
-    }
-}
-
-impl Words for [u8] {
-    #[inline]
-    fn span(&self, address: u32, bytes: u32) -> &[u8] {
-        &self[address as usize..][..bytes as usize]
-    }
-
-    #[inline]
-    fn span_mut(&mut self, address: u32, bytes: u32) -> &mut [u8] {
-        &mut self[address as usize..][..bytes as usize]
-    }
-}
-
-/// Takes operations from the budget, and says whether there were that many.
-pub(super) fn charge(memory: &mut [u8], operations: usize) -> Ran {
-    let budget = &mut memory.span_mut(memory::BUDGET, 8).as_chunks_mut().0[0];
-    let left = i64::from_le_bytes(*budget) - operations as i64;
-    *budget = left.to_le_bytes();
-    if left < 0 { Err(out_of_budget()) } else { Ok(()) }
-}
-
-fn out_of_budget() -> Box<Stop> {
-    Stop::new(format!("ran past the limit of {} operations; does this ever end?", limits::OPERATIONS))
-}
 
 pub(super) struct Sandbox {
     store: Store<Host>,
@@ -152,7 +81,8 @@ impl Sandbox {
 
     /// Memory that is kept until the match starts again. It may hold anything.
     pub fn allocate(&mut self, bytes: u64) -> Ran<u32> {
-        let (start, size) = (self.top.next_multiple_of(64), self.bytes().len() as u64);
+        let start = self.top.next_multiple_of(64);
+        let size = self.bytes().len() as u64;
         let end = u64::from(start) + bytes;
         self.allow(end, "for entities")?;
         if end > size
@@ -197,7 +127,8 @@ impl Sandbox {
     #[cold]
     fn explain(&mut self, error: &wasmtime::Error) -> Box<Stop> {
         let (bytes, host) = self.parts();
-        let (routine, at) = (bytes.word(memory::ROUTINE) as usize, bytes.word(memory::STOPPED_AT));
+        let routine = bytes.word(memory::ROUTINE) as usize;
+        let at = bytes.word(memory::STOPPED_AT);
         let too_deep = || {
             Stop::new(format!(
                 "has calls nested deeper than the limit of {}; does this recursion end?",

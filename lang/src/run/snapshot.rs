@@ -2,16 +2,16 @@
 //!
 //! Memory holds one NaN only and no padding, so equal states are equal bytes.
 
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 
 use netinput_formats::Checksum;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::entities::{Id, Location};
-use super::fault::Ran;
-use super::sandbox::Words;
-use super::world::Live;
-use super::{Fault, World};
+use super::fault::{Fault, Ran};
+use super::tables::Roster;
+use super::words::Words;
+use super::world::{Live, World};
 use crate::model::{Blueprint, memory};
 
 /// A saved match. Saving into the same one again reuses its memory, and any world of the same
@@ -22,16 +22,6 @@ pub struct Snapshot {
     tick: u32,
     /// The singletons, then each table's rows.
     values: Vec<u8>,
-}
-
-/// Which entity is where. Snapshots share one for as long as no entity comes, goes or moves.
-pub(super) struct Roster {
-    game: Weak<Blueprint>,
-    /// The set and the number of rows of each table that has any.
-    tables: Vec<(Arc<[usize]>, u32)>,
-    ids: Vec<u8>,
-    free: Vec<[u8; Id::SIZE as usize]>,
-    slots: usize,
 }
 
 impl Snapshot {
@@ -81,13 +71,15 @@ impl World {
     /// Copies the match into a snapshot, in place of what that held.
     pub fn save(&mut self, snapshot: &mut Snapshot) {
         let (game, Live { sandbox, tables, .. }) = (&self.program.0.game, &mut self.live);
-        let (bytes, entities) = (sandbox.bytes(), &sandbox.host().entities);
+        let bytes = sandbox.bytes();
+        let entities = &sandbox.host().entities;
         if tables.roster.is_none() {
             let mut ids =
                 Vec::with_capacity((entities.slots.len() - entities.free.len()) * Id::SIZE as usize);
             tables.iter().for_each(|table| ids.extend_from_slice(table.id_bytes(bytes)));
             let listed = tables.iter().map(|table| (Arc::clone(&table.set), table.count)).collect();
-            let (free, slots) = (entities.free.clone(), entities.slots.len());
+            let free = entities.free.clone();
+            let slots = entities.slots.len();
             tables.roster =
                 Some(Arc::new(Roster { game: Arc::downgrade(game), tables: listed, ids, free, slots }));
         }
@@ -114,7 +106,8 @@ impl World {
             if !same(&snapshot.roster, &live.tables.roster) {
                 live.arrange(game, roster)?;
             }
-            let (bytes, mut rest) = (live.sandbox.parts().0, &snapshot.values[..]);
+            let bytes = live.sandbox.parts().0;
+            let mut rest = &snapshot.values[..];
             bytes.set_word(memory::TICK, snapshot.tick);
             let rows = live.tables.iter().map(|table| (table.rows, table.count * table.stride));
             for (address, size) in

@@ -1,13 +1,13 @@
 //! A table for each set of components, with a row for each entity that has exactly that set.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::entities::{Id, Location};
 use super::fault::{Ran, Stop};
-use super::sandbox::{Sandbox, Words};
-use super::snapshot::Roster;
+use super::sandbox::Sandbox;
+use super::words::Words;
 use crate::limits;
 use crate::model::{Blueprint, Query, builtin, memory};
 
@@ -65,6 +65,16 @@ impl Table {
     }
 }
 
+/// Which entity is where. Snapshots share one for as long as no entity comes, goes or moves.
+pub(super) struct Roster {
+    pub game: Weak<Blueprint>,
+    /// The set and the number of rows of each table that has any.
+    pub tables: Vec<(Arc<[usize]>, u32)>,
+    pub ids: Vec<u8>,
+    pub free: Vec<[u8; Id::SIZE as usize]>,
+    pub slots: usize,
+}
+
 #[derive(Default)]
 pub(super) struct Tables {
     tables: Vec<Table>,
@@ -106,7 +116,8 @@ impl Tables {
     }
 
     pub fn forget_roster(&mut self) {
-        (self.roster_hash, self.roster) = (None, None);
+        self.roster_hash = None;
+        self.roster = None;
     }
 
     /// The table for a set, which is made if there is none.
@@ -128,7 +139,10 @@ impl Tables {
                 limits::COMPONENT_SETS
             )));
         }
-        let (mut offsets, mut stride, mut key, mut values) = (vec![0], 0, 0, 0);
+        let mut offsets = vec![0];
+        let mut stride = 0;
+        let mut key = 0;
+        let mut values = 0;
         for record in set.iter().map(|&component| game.component(component)) {
             stride += 4 * record.scalars.len() as u32;
             offsets.push(stride);
@@ -149,7 +163,8 @@ impl Tables {
             rows: 0,
             ids: 0,
         };
-        let (bytes, index) = (sandbox.parts().0, self.tables.len() as u32);
+        let bytes = sandbox.parts().0;
+        let index = self.tables.len() as u32;
         bytes.set_words(header, [0, 0, stride, 0]);
         let offsets =
             (0..game.components.len()).map(|component| table.offset(component).unwrap_or(memory::ABSENT));
@@ -183,14 +198,18 @@ impl Tables {
         if count > table.capacity {
             let capacity = count.next_power_of_two();
             let rows = sandbox.allocate(u64::from(capacity) * u64::from(table.stride + Id::SIZE))?;
-            let (ids, bytes) = (rows + capacity * table.stride, sandbox.parts().0);
+            let ids = rows + capacity * table.stride;
+            let bytes = sandbox.parts().0;
             copy(bytes, table.rows, rows, table.count * table.stride);
             copy(bytes, table.ids, ids, table.count * Id::SIZE);
-            (table.capacity, table.rows, table.ids) = (capacity, rows, ids);
+            table.capacity = capacity;
+            table.rows = rows;
+            table.ids = ids;
             bytes.set_word(table.header + memory::ROWS, rows);
             bytes.set_word(table.header + memory::IDS, ids);
         }
-        (self.values, table.count) = (values, count);
+        self.values = values;
+        table.count = count;
         sandbox.parts().0.set_word(table.header + memory::COUNT, count);
         Ok(())
     }

@@ -1,17 +1,19 @@
 //! One running copy of a game: starting it, and running a tick.
 
+use netinput_formats::game::{FieldChange, InputRead};
 use netinput_formats::input::Frame;
 use netinput_formats::{SlotSet, TickRate};
 
-use super::by_system::Telling;
 use super::entities::{Entities, Id};
 use super::fault::{Fault, Ran};
-use super::input::{check_players, player_word, put_slots};
-use super::sandbox::{Sandbox, Words};
+use super::sandbox::Sandbox;
+use super::slots::{check_players, player_word, put_slots};
 use super::tables::Tables;
+use super::words::Words;
 use crate::model::{Blueprint, builtin, memory};
+use crate::program::Program;
 use crate::syntax::ast::Keyword;
-use crate::{Program, wasm};
+use crate::wasm;
 
 /// One running copy of a [`Program`]. It shares nothing with any other, and can move between threads.
 ///
@@ -32,6 +34,14 @@ pub(super) struct Live {
     pub telling: Option<Vec<Telling>>,
     /// About the bytes that `telling` takes, and a share of those that were looked at for it.
     pub told_bytes: u64,
+}
+
+/// What one system, handler or queued change did, with its routine still a number.
+pub(super) struct Telling {
+    pub routine: usize,
+    pub trigger: Option<String>,
+    pub changes: Vec<FieldChange>,
+    pub reads: Vec<InputRead>,
 }
 
 impl World {
@@ -66,7 +76,8 @@ impl World {
             live.reset(game, rate)?;
             live.put_default_inputs(game)?;
             live.begin(0);
-            let (id, main) = (live.sandbox.parts().1.entities.reserve()?, &game.types.records[game.main]);
+            let id = live.sandbox.parts().1.entities.reserve()?;
+            let main = &game.types.records[game.main];
             let table = live.tables.find(game, &mut live.sandbox, &[main.home as usize])?;
             let row = live.tables.push(&mut live.sandbox, table, id)?;
             live.sandbox.parts().0.set_words(row, main.defaults.iter().copied());

@@ -189,7 +189,9 @@ impl Parser<'_> {
 
     fn members(&mut self, keyword: Keyword) -> Parsed<Option<Item>> {
         self.expect("{")?;
-        let (mut fields, mut methods, mut whole) = (Vec::new(), Vec::new(), true);
+        let mut fields = Vec::new();
+        let mut methods = Vec::new();
+        let mut whole = true;
         while self.more_in_braces() {
             whole &= self.recovering(|parser| parser.member(&mut fields, &mut methods)).is_some();
         }
@@ -242,7 +244,8 @@ impl Parser<'_> {
     }
 
     fn function(&mut self, name: Name, returns: Option<Name>) -> Parsed<Function> {
-        let (parameters, body) = (self.parameters()?, self.body()?);
+        let parameters = self.parameters()?;
+        let body = self.body()?;
         Ok(Function { name, operator: None, mutable: false, returns, parameters, body })
     }
 

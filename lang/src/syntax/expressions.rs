@@ -23,7 +23,8 @@ impl Parser<'_> {
                 return Ok(left);
             };
             parser.next();
-            let (operator, value) = (Operator::from_symbol(operator), Box::new(parser.expression()?));
+            let operator = Operator::from_symbol(operator);
+            let value = Box::new(parser.expression()?);
             Ok(parser.since(start, ExprKind::Assign { target: Box::new(left), operator, value }))
         })
     }

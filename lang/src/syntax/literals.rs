@@ -33,7 +33,8 @@ pub(super) fn number(token: Token<'_>) -> Parsed<ExprKind> {
 pub(super) fn text(token: Token<'_>, depth: usize) -> Parsed<Vec<Piece<Expr>>> {
     let has_holes = token.text.starts_with('$');
     let mut rest = &token.text[1 + usize::from(has_holes)..token.text.len() - 1];
-    let (mut pieces, mut literal) = (Vec::new(), String::new());
+    let mut pieces = Vec::new();
+    let mut literal = String::new();
     while let Some(first) = rest.chars().next() {
         let start = token.span.end - 1 - rest.len() as u32;
         let here = Span { start, end: start + 2 };

@@ -116,7 +116,8 @@ impl Parser<'_> {
 
     fn repetition(&mut self) -> Parsed<Statement> {
         let span = self.peek().span;
-        let (mut start, mut steps) = (Vec::new(), Vec::new());
+        let mut start = Vec::new();
+        let mut steps = Vec::new();
         let condition = if self.eat("for") {
             self.expect("(")?;
             start = self.list(";", Self::simple_statement)?;

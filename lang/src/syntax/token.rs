@@ -111,7 +111,8 @@ fn rest_of_text(lexer: &mut Lexer<'_, Kind>) -> bool {
 
 /// The length of the `{...}` that `text` starts with, if it is closed on the same line.
 pub(super) fn hole_length(text: &str) -> Option<usize> {
-    let (mut depth, mut quoted) = (0, false);
+    let mut depth = 0;
+    let mut quoted = false;
     for (at, byte) in text.bytes().enumerate().take_while(|&(_, byte)| byte != b'\n') {
         match byte {
             b'"' => quoted = !quoted,

@@ -2,12 +2,15 @@
 
 use wasm_encoder::{BlockType, Function, Ieee32, InstructionSink, MemArg, ValType};
 
-use super::{ACT, MATH, locals};
+use super::locals;
 use crate::ir::{Address, CANONICAL_NAN, Code, Inst, Local, Op, Operand, Scalar};
 use crate::limits;
 use crate::model::memory;
 use crate::source::Span;
 
+/// The indexes of the two imported functions.
+const ACT: u32 = 0;
+const MATH: u32 = 1;
 /// The sign bit of a vector's first float.
 const SIGN: i128 = 1 << 31;
 

@@ -1,10 +1,11 @@
 //! Everything that is worked out while compiling: constants, enum members, defaults and bounds.
 
-use super::{Checked, Checker, Phase, Reported, all};
+use super::body::{Binding, Body, Context};
+use super::places::Value;
+use crate::check::{Checked, Checker, Phase, Reported, Symbol, all};
 use crate::diagnostics::Problem;
 use crate::ir::{CANONICAL_NAN, Op, Operand, Scalar};
 use crate::limits;
-use crate::lower::{self, Value};
 use crate::model::Type;
 use crate::source::Span;
 use crate::syntax::ast::{Attribute, Expr, Field, Item, Keyword, Name};
@@ -17,18 +18,51 @@ const ATTRIBUTES: [(&str, &[usize], &str); 4] = [
     ("Snap", &[], "[Snap]"),
 ];
 
+/// Works out every value, whether or not anything uses it.
+pub(super) fn constants(checker: &mut Checker<'_>) {
+    for declaration in 0..checker.declared.len() {
+        checker.current = declaration;
+        let span = checker.declared[declaration].syntax.name.span;
+        let _ = match checker.declared[declaration].symbol {
+            Some(Symbol::Type(Type::Record(record))) => checker.defaults(record, span),
+            Some(Symbol::Type(Type::Enum(index))) => checker.enum_members(index, span),
+            Some(Symbol::Constant(_)) => checker.constant(declaration, span).map(drop),
+            _ => Ok(()),
+        };
+    }
+}
+
+/// The value of a constant expression. In an enum, its earlier members go by their bare names.
+fn evaluate(checker: &mut Checker<'_>, expr: &Expr, ty: Type, within: Option<usize>) -> Checked<Value> {
+    let mut body = Body::new(checker, Context::Constant, expr.span);
+    if let Some(index) = within {
+        let members = body.types().enums[index].members.clone();
+        body.bindings.extend(members.into_iter().map(|(text, value)| Binding {
+            name: Name { text, span: expr.span },
+            place: Ok(Value::one(Type::INT, value).into()),
+        }));
+    }
+    let mut value = body.value(expr)?;
+    if within.is_some_and(|index| value.ty == Type::Enum(index)) {
+        value.ty = Type::INT;
+    }
+    let value = body.convert(value, ty, expr.span)?;
+    body.require_constant(value, expr.span)
+}
+
 impl Checker<'_> {
-    pub fn constant(&mut self, declaration: usize, span: Span) -> Checked<Value> {
+    pub(super) fn constant(&mut self, declaration: usize, span: Span) -> Checked<Value> {
         self.once(declaration, Phase::Values, span, |checker| {
             let Some(Item::Const { ty, value }) = &checker.declared[declaration].syntax.item else {
                 return Err(Reported);
             };
             let ty = checker.resolve_value_type(ty)?;
-            let value = lower::constant(checker, value, ty, None)?;
-            checker.constants.insert(declaration, value);
+            let value = evaluate(checker, value, ty, None)?;
+            checker.constants.insert(declaration, (value.ty, value.words));
             Ok(())
         })?;
-        Ok(self.constants[&declaration].clone())
+        let (ty, words) = self.constants[&declaration].clone();
+        Ok(Value { ty, words })
     }
 
     fn constant_words(&mut self, expr: &Expr, ty: Type) -> Checked<Vec<u32>> {
@@ -36,7 +70,7 @@ impl Checker<'_> {
             Operand::Const(bits, Scalar::Float) if f32::from_bits(bits).is_nan() => Some(CANONICAL_NAN),
             word => word.bits(),
         };
-        Ok(lower::constant(self, expr, ty, None)?.words.into_iter().filter_map(canonical).collect())
+        Ok(evaluate(self, expr, ty, None)?.words.into_iter().filter_map(canonical).collect())
     }
 
     pub(super) fn enum_members(&mut self, index: usize, span: Span) -> Checked<()> {
@@ -48,7 +82,7 @@ impl Checker<'_> {
             for (count, (name, value)) in members.iter().enumerate() {
                 checker.spend(count / 4, name.span)?;
                 if let Some(value) = value {
-                    next = lower::constant(checker, value, Type::INT, Some(index))?.words[0]
+                    next = evaluate(checker, value, Type::INT, Some(index))?.words[0]
                         .bits()
                         .map(u32::cast_signed);
                 }
@@ -72,7 +106,7 @@ impl Checker<'_> {
     }
 
     /// A member's value. While an enum is being worked out, its earlier members are known.
-    pub fn enum_member(&mut self, index: usize, name: &Name) -> Checked<i32> {
+    pub(super) fn enum_member(&mut self, index: usize, name: &Name) -> Checked<i32> {
         let find = |checker: &Self| {
             let members = &checker.game.types.enums[index].members;
             members.iter().find(|member| member.0 == name.text).map(|member| member.1)
@@ -90,7 +124,7 @@ impl Checker<'_> {
     }
 
     /// Works out a record's defaults and bounds.
-    pub fn defaults(&mut self, record: usize, span: Span) -> Checked<()> {
+    pub(super) fn defaults(&mut self, record: usize, span: Span) -> Checked<()> {
         self.shape(record, span)?;
         self.once(self.records[record].declaration, Phase::Values, span, |checker| {
             let size = checker.game.types.records[record].scalars.len();
