@@ -6,11 +6,11 @@
 //! ```
 //! use netinput_formats::game::SourceFile;
 //! use netinput_formats::{TickRate, Value};
-//! use netinput_lang::{World, compile};
+//! use netinput_lang::{VERSION, World, compile};
 //!
 //! let text = "component Coin { int worth = 5; }
 //!             event(Spawned) Setup(with Main) { Spawn(Coin); }";
-//! let program = compile(&[SourceFile { path: "coins.purr".into(), text: text.into() }])?;
+//! let program = compile(&[SourceFile { path: "coins.purr".into(), text: text.into() }], VERSION)?;
 //! let mut world = World::new(&program)?;
 //! world.start(TickRate::default())?;
 //! assert_eq!(world.state().at("#1.Coin.worth"), Some(&Value::Int(5)));
@@ -35,5 +35,5 @@ mod wasm;
 
 pub use diagnostics::{Diagnostic, Diagnostics, Severity};
 pub use model::GameSize;
-pub use program::{Program, compile, compile_if};
+pub use program::{Program, VERSION, compile, compile_if};
 pub use run::{Fault, Projection, Snapshot, World};

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use netinput_formats::TickRate;
 use netinput_formats::game::{Interface, SourceFile};
 use netinput_formats::limits::SOURCE_BYTES;
 
@@ -27,33 +28,55 @@ pub(crate) struct Compiled {
     warnings: Diagnostics,
 }
 
-/// Compiles the files of one game, whose systems run in the order of the files.
-pub fn compile(files: &[SourceFile]) -> Result<Program, Diagnostics> {
-    compile_if(files, |_| Ok(()))
+/// The version of the language that a game on disk is written in.
+///
+/// In version 1, `system Main()` runs on every tick, `Math.Normalize` of a zero vector is NaN, and
+/// no view has a hand in the input.
+pub const VERSION: u32 = 2;
+
+/// Compiles the files of one game, whose systems run in the order of the files. `version` is
+/// [`VERSION`], or that of the trace which the files come from.
+///
+/// # Errors
+///
+/// The game's errors. A version that this release does not know is one.
+pub fn compile(files: &[SourceFile], version: u32) -> Result<Program, Diagnostics> {
+    compile_if(files, version, |_| Ok(()))
 }
 
 /// [`compile`], unless `accept` objects to the game's size. It is asked before the slow part.
 pub fn compile_if(
     files: &[SourceFile],
+    version: u32,
     accept: impl FnOnce(GameSize) -> Result<(), String>,
 ) -> Result<Program, Diagnostics> {
     let prelude = SourceFile { path: "<built in>".into(), text: check::PRELUDE.into() };
+    let rooms = SourceFile { path: "<Rooms>".into(), text: check::ROOMS.into() };
     let oversized = files.iter().map(|file| file.text.len() as u64 + 1).sum::<u64>() > SOURCE_BYTES + 1024;
     let own = files.iter().map(|file| {
         if oversized { SourceFile { path: file.path.clone(), text: String::new() } } else { file.clone() }
     });
-    let sources = Sources::new([prelude].into_iter().chain(own));
+    let sources = Sources::new([prelude].into_iter().chain(own).chain([rooms]));
     let start = sources.files.get(1).map_or(0, |file| file.0);
     let failed = |problems| Diagnostics::new(&sources, Severity::Error, problems);
     let whole_game = |message: String| failed(vec![Problem::new(Span { start, end: start }, message)]);
     if oversized {
         return Err(whole_game(format!("the game is larger than the limit of {} MiB", SOURCE_BYTES >> 20)));
     }
+    if !(1..=VERSION).contains(&version) {
+        return Err(whole_game(format!(
+            "the game is in version {version} of the language, and this netinput knows versions 1 to {VERSION}"
+        )));
+    }
     let checked = std::thread::scope(|scope| {
         let front_end = || {
-            let files: Vec<_> =
+            let mut files: Vec<_> =
                 sources.files.iter().map(|(base, file)| syntax::parse(&file.text, *base)).collect();
-            let mut checker = Checker::new(&files)?;
+            let rooms = files.pop();
+            let uses_rooms = files.iter().flat_map(|file| &file.usings).any(|using| using.text == "Rooms");
+            let has_rooms = files.iter().any(|file| file.namespace.split('.').next() == Some("Rooms"));
+            files.extend(rooms.filter(|_| uses_rooms && !has_rooms));
+            let mut checker = Checker::new(&files, version)?;
             lower::lower(&mut checker);
             checker.finish()
         };
@@ -80,6 +103,22 @@ impl Program {
     /// The input's fields, the commands, and exactly the controls that `Sample` and the match read.
     pub fn interface(&self) -> &Interface {
         &self.0.game.interface
+    }
+
+    /// Whether the same devices and settings always give the same input and commands. They need not
+    /// if a view has a hand in those, or if `Sample` rolls.
+    pub fn sample_is_repeatable(&self) -> bool {
+        !self.0.game.sample_has_history
+    }
+
+    /// The `tickRate` in the game's `settings`.
+    pub fn tick_rate(&self) -> Option<TickRate> {
+        self.0.game.tick_rate
+    }
+
+    /// The `maxPlayers` in the game's `settings`.
+    pub fn max_players(&self) -> Option<usize> {
+        self.0.game.max_players
     }
 
     /// The views and `local` declarations that were skipped, and other things that have no effect.

@@ -81,6 +81,15 @@ fn paint<'a>(
                     egui::epaint::RectShape::new(rect, 0.0, fill, stroke, StrokeKind::Middle).into()
                 })
             }
+            Shape::Polygon { points, color } => {
+                let (fill, stroke) = inks(color, true);
+                let points: Option<Vec<_>> = points.iter().map(place).collect();
+                points.map(|mut points| {
+                    // egui smooths an edge along its direction, which two points in one place do not have.
+                    points.dedup_by(|a, b| a.distance(*b) < 0.25);
+                    egui::Shape::convex_polygon(points, fill, stroke)
+                })
+            }
             Shape::Line { from, to, color } => {
                 let stroke = Stroke { width: 1.0, ..inks(color, false).1 };
                 place(from).zip(place(to)).map(|ends| egui::Shape::line_segment(ends.into(), stroke))

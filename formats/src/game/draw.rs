@@ -30,6 +30,8 @@ pub enum Shape {
     Circle { center: [f32; 2], radius: f32, color: Color, filled: bool },
     /// An upright rectangle, or its outline.
     Rect { center: [f32; 2], size: [f32; 2], color: Color, filled: bool },
+    /// A filled convex shape.
+    Polygon { points: Vec<[f32; 2]>, color: Color },
     /// A thin line.
     Line { from: [f32; 2], to: [f32; 2], color: Color },
     /// A line of text.

@@ -6,7 +6,7 @@ use super::symbols::{Details, Signature, Symbol, Uses};
 use crate::diagnostics::Problem;
 use crate::ir::Operand;
 use crate::limits;
-use crate::model::{Blueprint, Query, Type};
+use crate::model::{Blueprint, CollectionKind, Query, Type};
 use crate::source::Span;
 use crate::syntax::ast::{Declaration, File};
 
@@ -56,6 +56,10 @@ pub(super) enum Stage {
 #[derive(Default)]
 pub(crate) struct Checker<'a> {
     pub game: Blueprint,
+    /// The version of the language.
+    pub version: u32,
+    /// How many of the declarations are the prelude's.
+    pub(super) builtins: usize,
     pub declared: Vec<Declared<'a>>,
     /// The declaration that problems are reported under and names are looked up from.
     pub current: usize,
@@ -67,6 +71,9 @@ pub(crate) struct Checker<'a> {
     pub enums: Vec<usize>,
     /// The type and the words of each declaration that is a constant.
     pub constants: HashMap<usize, (Type, Vec<Operand>)>,
+    pub(super) collections: HashMap<(CollectionKind, Type), usize>,
+    /// The handler of each command that has one declared with `command`.
+    pub(super) command_handlers: HashMap<usize, Span>,
     pub functions: Vec<Signature<'a>>,
     /// The function of each declaration that is one, unless its signature has errors.
     pub function_of: HashMap<usize, usize>,

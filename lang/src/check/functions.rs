@@ -94,7 +94,13 @@ impl<'a> Checker<'a> {
         Ok(self.functions.len() - 1)
     }
 
-    fn parameter(&mut self, Parameter { mode, ty, name }: &Parameter) -> Checked<(Type, bool)> {
+    fn parameter(&mut self, Parameter { mode, ty, name, query, .. }: &Parameter) -> Checked<(Type, bool)> {
+        if query.is_some() {
+            let problem = Problem::outside(ty.span, "queries as parameters of functions");
+            return Err(
+                self.report(problem.help("go through it in the system, and pass each row's components"))
+            );
+        }
         let resolved = self.resolve_value_type(ty)?;
         let message = match mode {
             Mode::With | Mode::Without => "only systems, handlers and views take `with` and `without`",

@@ -11,16 +11,22 @@ use crate::syntax::ast::Keyword;
 
 impl Checker<'_> {
     pub(super) fn describe_interface(&mut self) {
-        let sampled = self.controls_read(|role| role == Role::Sample);
-        let matched = self.controls_read(|role| matches!(role, Role::System | Role::Handler(_)));
+        let role = |routine: usize| self.game.routines[routine].role;
+        let with_role =
+            |wanted: fn(Role) -> bool| (0..self.game.routines.len()).filter(move |&it| wanted(role(it)));
+        let sampled = self.controls_read(self.game.sample.iter().chain(&self.game.input_views).copied());
+        let matched = self.controls_read(with_role(|role| matches!(role, Role::System | Role::Handler(_))));
+        self.game.view_controls = self.controls_read(with_role(|role| role == Role::View)).iter().collect();
         self.game.sample_controls = sampled.iter().collect();
-        self.game.view_controls = self.controls_read(|role| role == Role::View).iter().collect();
         self.game.interface.controls = sampled.iter().chain(matched.iter()).collect();
         let devices = matched.iter().map(device_field).collect();
         self.game.interface.input = self.schema(self.game.input, devices).unwrap_or_default();
         for record in 0..self.game.types.records.len() {
             if self.game.types.records[record].keyword == Keyword::Command {
-                let fields = self.schema(Some(record), Vec::new()).unwrap_or_default();
+                let aimed = self.game.aimed_commands.contains(&record);
+                let target = ["this.index", "this.generation"].map(|name| Field::new(name, Kind::Int(32)));
+                let target = if aimed { target.into() } else { Vec::new() };
+                let fields = self.schema(Some(record), target).unwrap_or_default();
                 let name = self.game.types.records[record].name.to_string();
                 self.game.interface.commands.push(CommandSchema { name, fields });
                 self.game.commands.push(record);
@@ -28,10 +34,9 @@ impl Checker<'_> {
         }
     }
 
-    fn controls_read(&self, by: impl Fn(Role) -> bool) -> ControlSet {
+    fn controls_read(&self, routines: impl Iterator<Item = usize>) -> ControlSet {
         let game = &self.game;
-        let roots = game.routines.iter().zip(&game.routine_code).filter(|(routine, _)| by(routine.role));
-        let mut pending: Vec<_> = roots.map(|(_, code)| code).collect();
+        let mut pending: Vec<_> = routines.map(|routine| &game.routine_code[routine]).collect();
         let mut visited = vec![false; game.function_code.len()];
         let mut controls = ControlSet::default();
         while let Some(code) = pending.pop() {

@@ -3,8 +3,10 @@
 //! It generates no code. `lower` asks it what each name in a body means.
 
 mod checker;
+mod collections;
 mod functions;
 mod interface;
+mod local_state;
 mod names;
 mod order;
 mod parameters;
@@ -19,3 +21,4 @@ pub(crate) use parameters::{Parameters, Source, Taken};
 pub(crate) use symbols::{Lock, Need, Signature, Symbol, Uses};
 
 pub(crate) const PRELUDE: &str = include_str!("prelude.purr");
+pub(crate) const ROOMS: &str = include_str!("rooms.purr");

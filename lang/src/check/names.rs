@@ -7,15 +7,28 @@ use super::subset::foreign;
 use super::symbols::{Details, Symbol};
 use crate::diagnostics::Problem;
 use crate::limits;
-use crate::model::{Enum, Record, Type};
+use crate::model::{Enum, Record, Type, builtin};
 use crate::syntax::ast::{Declaration, File, Keyword, Name};
 
 /// The names that hold functions and values, and are no types.
 const MODULES: [&str; 3] = ["Math", "Draw", "Screen"];
 
-fn builtin(name: &str) -> Option<Symbol> {
+/// Where the prelude's names are that a game may use for its own. No game can write this namespace.
+const OPTIONAL: &str = "<optional>";
+
+/// A name that no game can give to anything else.
+fn reserved(name: &str) -> Option<Symbol> {
     let ty = Type::NAMED.iter().find(|named| named.0 == name).map(|named| Symbol::Type(named.1));
     ty.or_else(|| MODULES.into_iter().find(|&module| module == name).map(Symbol::Module))
+}
+
+fn builtin(name: &str) -> Option<Symbol> {
+    let optional = Type::OPTIONAL.iter().find(|named| named.0 == name).map(|named| Symbol::Type(named.1));
+    match name {
+        "Draw2D" => Some(Symbol::Module("Draw")),
+        "Frame" => Some(Symbol::Module("Frame")),
+        _ => optional.or_else(|| reserved(name)),
+    }
 }
 
 fn qualify(namespace: &str, name: &str) -> String {
@@ -45,6 +58,7 @@ impl<'a> Checker<'a> {
             let message = format!("a game may have at most {} declarations", limits::DECLARATIONS);
             return Err(Problem::new(syntax.name.span, message));
         }
+        self.builtins = builtins;
         let mut main = None;
         for (file, syntax) in
             files[0].declarations[..builtins].iter().map(|syntax| (&files[0], syntax)).chain(own)
@@ -67,7 +81,7 @@ impl<'a> Checker<'a> {
                 optional: false,
                 users,
             });
-            self.claim_name(builtins);
+            self.claim_name();
         }
         self.game.main = main.unwrap_or_default();
         self.namespaces = files.iter().flat_map(|file| enclosing(&file.namespace)).collect();
@@ -83,7 +97,7 @@ impl<'a> Checker<'a> {
     fn new_symbol(&mut self, keyword: Keyword, name: &str) -> Option<Symbol> {
         let types = &mut self.game.types;
         Some(match keyword {
-            Keyword::System | Keyword::Handler | Keyword::View | Keyword::Local => return None,
+            Keyword::System | Keyword::Handler | Keyword::View | Keyword::Settings => return None,
             Keyword::Function => Symbol::Function(self.current),
             Keyword::Const => Symbol::Constant(self.current),
             Keyword::Enum => {
@@ -95,27 +109,38 @@ impl<'a> Checker<'a> {
                 let record = types.records.len();
                 let home = self.game.components.len() as u32;
                 self.game.components.extend((keyword == Keyword::Component).then_some(record));
-                let (fields, scalars, defaults) = Default::default();
                 types.records.push(Record {
                     name: name.into(),
                     keyword,
-                    fields,
-                    scalars,
-                    defaults,
+                    fields: Vec::new(),
+                    scalars: Vec::new(),
+                    defaults: Vec::new(),
                     values: 1,
                     home,
+                    objects: Vec::new(),
+                    generators: Vec::new(),
                 });
+                if keyword == Keyword::LocalFields {
+                    self.records[record - 1].local_fields = Some(record);
+                }
                 self.records.push(Details::new(self.current));
                 Symbol::Type(Type::Record(record))
             }
         })
     }
 
-    fn claim_name(&mut self, builtins: usize) {
-        let Declared { syntax, name, .. } = &self.declared[self.current];
-        let routine = matches!(syntax.keyword, Keyword::System | Keyword::Handler | Keyword::View);
-        let key = if routine { routine_key(name) } else { name.clone() };
-        let is_builtin = builtin(&key).is_some();
+    fn claim_name(&mut self) {
+        let Declared { syntax, name, symbol, .. } = &self.declared[self.current];
+        let builtins = self.builtins;
+        let optional = matches!(symbol, Some(Symbol::Type(Type::Enum(_) | Type::Record(builtin::RANDOM..))));
+        let key = match syntax.keyword {
+            Keyword::LocalFields | Keyword::LocalHandler | Keyword::MenuOverride => return,
+            Keyword::Settings => "settings {}".into(),
+            Keyword::System | Keyword::Handler | Keyword::View => routine_key(name),
+            Keyword::Struct | Keyword::Enum if optional && self.current < builtins => qualify(OPTIONAL, name),
+            _ => name.clone(),
+        };
+        let is_builtin = reserved(&key).is_some();
         let first = *self.by_name.entry(key).or_insert(self.current);
         let problem = if syntax.keyword == Keyword::Local {
             return;
@@ -135,11 +160,15 @@ impl<'a> Checker<'a> {
         let file = self.declared[self.current].file;
         self.spend(1 + 4 * file.usings.len() + file.namespace.len() / 4, name.span)?;
         let within = |namespace: &str| self.by_name.get(&qualify(namespace, key)).copied();
-        if let Some(found) = enclosing(&file.namespace).chain([""]).find_map(within) {
+        let own = (self.current < self.builtins).then_some(OPTIONAL);
+        if let Some(found) = own.into_iter().chain(enclosing(&file.namespace)).chain([""]).find_map(within) {
             return Ok(Some(found));
         }
         let mut imported = file.usings.iter().filter_map(|using| within(&using.text));
-        let Some(found) = imported.next() else { return Ok(None) };
+        let Some(found) = imported.next() else {
+            // A namespace of the game's comes before an optional name too.
+            return Ok(within(OPTIONAL).filter(|_| !self.is_namespace(key)));
+        };
         let Some(other) = imported.find(|&other| other != found) else { return Ok(Some(found)) };
         let [one, other] = [found, other].map(|declaration| &self.declared[declaration].name);
         let problem = Problem::new(name.span, format!("`{}` could be `{one}` or `{other}`", name.text));
@@ -147,7 +176,13 @@ impl<'a> Checker<'a> {
     }
 
     pub fn lookup(&mut self, name: &Name) -> Checked<Option<Symbol>> {
-        let Some(declaration) = self.find(&name.text, name)? else { return Ok(builtin(&name.text)) };
+        let Some(declaration) = self.find(&name.text, name)? else {
+            return Ok(if self.is_namespace(&name.text) {
+                reserved(&name.text)
+            } else {
+                builtin(&name.text)
+            });
+        };
         self.note_use(declaration, name.span);
         let symbol = self.declared[declaration].symbol.ok_or(Reported)?;
         if let Symbol::Type(Type::Record(record)) = symbol {
@@ -162,6 +197,9 @@ impl<'a> Checker<'a> {
     }
 
     pub fn resolve_type(&mut self, name: &Name) -> Checked<Type> {
+        if !name.arguments.is_empty() {
+            return self.resolve_collection(name);
+        }
         match self.lookup(name)? {
             Some(Symbol::Type(ty)) => Ok(ty),
             Some(_) => Err(self.report(Problem::new(name.span, format!("`{}` is not a type", name.text)))),
@@ -192,7 +230,11 @@ impl<'a> Checker<'a> {
             ("Vector3", "float3"),
             ("double", "float"),
             ("uint", "int"),
-            ("long", "int"),
+            ("String", "string"),
+            ("Quaternion", "quaternion"),
+            ("List", "List<int>"),
+            ("Map", "Map<int, int>"),
+            ("Grid2", "Grid2<int>"),
             ("byte", "int"),
             ("Mathf", "Math"),
         ]);
@@ -202,7 +244,7 @@ impl<'a> Checker<'a> {
             problem.help(format!("write `{}`, or add `using {};`", hidden.name, hidden.file.namespace))
         } else {
             let own = symbols.flat_map(|declared| [&*declared.syntax.name.text, &*declared.name]);
-            let builtins = Type::NAMED.iter().map(|named| named.0).chain(MODULES);
+            let builtins = Type::NAMED.iter().chain(&Type::OPTIONAL).map(|named| named.0).chain(MODULES);
             problem.suggest(&name.text, nearby.iter().copied().chain(own).chain(builtins))
         };
         self.report(problem)

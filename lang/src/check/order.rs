@@ -25,6 +25,13 @@ impl Checker<'_> {
         game.handlers = vec![Vec::new(); game.types.records.len()];
         while let Some(Reverse(routine)) = free.pop() {
             match game.routines[routine].role {
+                // In version 1 it was a system like any other.
+                Role::System
+                    if self.version > 1
+                        && self.declared[self.routine_uses[routine].0].syntax.name.text == "Main" =>
+                {
+                    game.start.push(routine);
+                }
                 Role::System => game.systems.push(routine),
                 Role::Handler(event) => game.handlers[event].push(routine),
                 Role::View => game.views.push(routine),

@@ -9,11 +9,11 @@ use crate::syntax::ast::{File, Keyword};
 
 impl<'a> Checker<'a> {
     /// Checks the names, the fields and the signatures. The first file is the prelude.
-    pub fn new(files: &'a [File]) -> Result<Self, Vec<Problem>> {
+    pub fn new(files: &'a [File], version: u32) -> Result<Self, Vec<Problem>> {
         if files.iter().any(|file| !file.problems.is_empty()) {
             return Err(subset::syntax_errors(files));
         }
-        let mut checker = Self::default();
+        let mut checker = Self { version, ..Self::default() };
         checker.declare(files).map_err(|problem| vec![problem])?;
         checker.mark_optional();
         checker.check_declarations();
@@ -44,6 +44,7 @@ impl<'a> Checker<'a> {
         self.order_routines();
         self.skip_or_report();
         self.check_realms();
+        self.find_input_views();
         if self.errors.is_empty() {
             self.describe_interface();
         }

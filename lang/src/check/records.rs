@@ -8,7 +8,7 @@ use crate::limits;
 use crate::model::memory::{self, Layout};
 use crate::model::{Part, Type};
 use crate::source::Span;
-use crate::syntax::ast::{Field, Item, Keyword};
+use crate::syntax::ast::{Field, Item, Keyword, Name};
 
 impl<'a> Checker<'a> {
     pub fn fields(&self, record: usize) -> &'a [Field] {
@@ -41,42 +41,59 @@ impl<'a> Checker<'a> {
         })
     }
 
-    fn holds_ids(&self, ty: Type) -> bool {
-        matches!(ty, Type::Entity | Type::Player)
-            || matches!(ty, Type::Record(inner) if self.records[inner].holds_ids)
+    /// The first type in a value that an input or a command cannot carry.
+    fn unsendable(&self, ty: Type) -> Option<Type> {
+        match ty {
+            Type::Record(inner) => self.records[inner].unsendable,
+            Type::Entity | Type::Player | Type::Long | Type::Text | Type::Collection(_) => Some(ty),
+            _ => None,
+        }
     }
 
-    fn field_type(&mut self, record: usize, field: &Field) -> Checked<Type> {
-        let ty = self.resolve_value_type(&field.ty)?;
+    /// The type of a field, or of what a collection holds.
+    pub(super) fn resolve_stored_type(&mut self, name: &Name) -> Checked<Type> {
+        let ty = self.resolve_value_type(name)?;
         let types = &self.game.types;
-        let span = field.ty.span;
-        let keyword = types.records[record].keyword;
         let problem = if matches!(ty, Type::Device(_) | Type::Button) {
-            Problem::new(span, format!("a field cannot hold {}", types.name(ty)))
+            Problem::new(name.span, format!("a field cannot hold {}", types.name(ty)))
                 .help("keep what you read from it, such as a `bool` or a `float2`")
         } else if types.keyword(ty) == Some(Keyword::LocalSingleton) {
-            Problem::new(span, "a field cannot hold a local singleton")
+            Problem::new(name.span, "a field cannot hold a local singleton")
                 .help("declare a `struct` for both to hold")
-        } else if matches!(keyword, Keyword::Input | Keyword::Command) && self.holds_ids(ty) {
-            Problem::new(
-                span,
-                format!("an `Entity` or a `PlayerID` cannot be sent in this {}", keyword.noun()),
-            )
-            .help("it holds numbers, bools, enums, vectors and structs of those")
         } else {
             return Ok(ty);
         };
         Err(self.report(problem))
     }
 
+    fn field_type(&mut self, record: usize, field: &Field) -> Checked<Type> {
+        let ty = self.resolve_stored_type(&field.ty)?;
+        let keyword = self.game.types.records[record].keyword;
+        let what = match self.unsendable(ty).filter(|_| matches!(keyword, Keyword::Input | Keyword::Command))
+        {
+            None => return Ok(ty),
+            Some(Type::Entity | Type::Player) => "an `Entity` or a `PlayerID`".into(),
+            Some(other) => self.game.types.name(other),
+        };
+        let problem =
+            Problem::new(field.ty.span, format!("{what} cannot be sent in this {}", keyword.noun()));
+        Err(self.report(problem.help("it holds ints, floats, bools, enums, vectors and structs of those")))
+    }
+
     fn add_field(&mut self, record: usize, name: &str, ty: Type, span: Span) -> Checked<()> {
         let scalars = self.game.types.scalars(ty).to_vec();
         self.spend(scalars.len(), span)?;
-        let (values, depth) = match ty {
-            Type::Record(inner) => (self.game.types.records[inner].values, self.records[inner].depth + 1),
-            _ => (scalars.len(), 1),
+        let types = &self.game.types;
+        let values = types.values(ty);
+        let offset = types.records[record].scalars.len();
+        let objects = types.objects(ty, offset);
+        let generators = match ty {
+            Type::RANDOM => vec![offset],
+            Type::Record(inner) => types.records[inner].generators.iter().map(|at| offset + at).collect(),
+            _ => Vec::new(),
         };
-        let holds_ids = self.holds_ids(ty);
+        let depth = self.depth_of(ty) + 1;
+        let unsendable = self.unsendable(ty);
         let outer = &mut self.game.types.records[record];
         let details = &mut self.records[record];
         if outer.values > limits::TYPE_VALUES {
@@ -88,10 +105,12 @@ impl<'a> Checker<'a> {
         } else if depth > limits::STRUCT_DEPTH {
             format!("has structs nested deeper than the limit of {}", limits::STRUCT_DEPTH)
         } else {
-            outer.fields.push(Part { name: name.into(), ty, offset: outer.scalars.len() });
+            outer.fields.push(Part { name: name.into(), ty, offset });
+            outer.objects.extend(objects);
+            outer.generators.extend(generators);
             outer.scalars.extend(scalars);
             details.depth = details.depth.max(depth);
-            details.holds_ids |= holds_ids;
+            details.unsendable = details.unsendable.or(unsendable);
             return Ok(());
         };
         let problem = Problem::new(span, format!("with this field `{}` {excess}", outer.name));
@@ -109,6 +128,14 @@ impl<'a> Checker<'a> {
             }
             next
         });
+        for record in records.iter() {
+            let features = &mut self.game.features;
+            let component = record.keyword == Keyword::Component;
+            features.objects |=
+                !record.objects.is_empty() && (component || record.keyword == Keyword::Singleton);
+            features.generators |= !record.generators.is_empty() && component;
+            features.local_state |= record.keyword == Keyword::LocalFields;
+        }
         let mut inputs = (0..records.len()).filter(|&record| records[record].keyword == Keyword::Input);
         self.game.input = inputs.next();
         if let Some((first, second)) = self.game.input.zip(inputs.next()) {

@@ -16,11 +16,8 @@ use crate::syntax::ast::{Declaration, File, Keyword, Name};
 pub(crate) fn foreign(name: &Name) -> Option<Problem> {
     let word = name.text.split('.').next()?;
     let (what, help) = match (word, word.as_bytes()) {
-        ("string" | "String" | "char", _) => {
-            ("text as a type", "use an enum, and turn it into text in a view")
-        }
-        ("List" | "Array" | "foreach", _) => ("lists", "use an entity for each item, or a field for each"),
-        ("quaternion" | "Quaternion", _) => ("quaternions", "keep an angle or a direction"),
+        ("char", _) => ("characters", "use a `string`"),
+        ("Array", _) => ("arrays", "use a `List<...>`"),
         (_, [b'f', b'l', b'o', b'a', b't', b'2'..=b'4', b'x', b'2'..=b'4']) => {
             ("matrices", "keep a vector for each axis")
         }
@@ -35,7 +32,15 @@ pub(crate) fn foreign(name: &Name) -> Option<Problem> {
 }
 
 fn is_local(keyword: Keyword) -> bool {
-    matches!(keyword, Keyword::View | Keyword::Local | Keyword::LocalSingleton)
+    matches!(
+        keyword,
+        Keyword::View
+            | Keyword::Local
+            | Keyword::LocalSingleton
+            | Keyword::LocalFields
+            | Keyword::LocalHandler
+            | Keyword::MenuOverride
+    )
 }
 
 /// What there is to say of a game whose declarations cannot all be told apart.
@@ -68,9 +73,9 @@ impl Checker<'_> {
     /// Which declarations are of these kinds, or are named by one that is, at any remove.
     fn mentioned_from(&self, is_root: impl Fn(Keyword) -> bool) -> Vec<bool> {
         let mut unvisited = HashMap::<&str, Vec<usize>>::new();
-        for (index, declared) in
-            self.declared.iter().enumerate().filter(|(_, it)| it.syntax.keyword != Keyword::View)
-        {
+        for (index, declared) in self.declared.iter().enumerate().filter(|(_, it)| {
+            !matches!(it.syntax.keyword, Keyword::View | Keyword::LocalHandler | Keyword::LocalFields)
+        }) {
             unvisited.entry(&declared.syntax.name.text).or_default().push(index);
         }
         let mut reached = vec![false; self.declared.len()];
@@ -102,9 +107,10 @@ impl Checker<'_> {
         for declared in &self.declared {
             let excusable = declared.optional && !declared.problems.is_empty();
             let stated = || declared.problems.iter().find(|problem| problem.outside).cloned();
-            causes.push(
-                excusable.then(|| stated().or_else(|| self.foreign_mention(declared.syntax))).flatten(),
-            );
+            // Version 1 skipped more, unread, so a game from then may have any mistake in these.
+            let unread = || declared.problems.first().filter(|_| self.version == 1).cloned();
+            let cause = || stated().or_else(|| self.foreign_mention(declared.syntax)).or_else(unread);
+            causes.push(excusable.then(cause).flatten());
         }
         let mut skipped: Vec<_> = (0..causes.len()).filter(|&index| causes[index].is_some()).collect();
         while let Some(index) = skipped.pop() {
@@ -135,7 +141,9 @@ impl Checker<'_> {
             }
             let noun = declared.syntax.keyword.noun();
             let message = format!("the {noun} `{}` is skipped: {}", declared.name, cause.message);
-            self.warnings.push(Problem::new(cause.span, message).help("the match runs the same without it"));
+            let suggestion = cause.help.filter(|help| help.starts_with("did you mean"));
+            let help = suggestion.unwrap_or_else(|| "the match runs the same without it".into());
+            self.warnings.push(Problem::new(cause.span, message).help(help));
         }
     }
 }

@@ -21,13 +21,15 @@ pub(crate) struct Details {
     /// The lowest and highest value of each word.
     pub bounds: Vec<[Option<u32>; 2]>,
     pub depth: usize,
-    /// Whether it holds an `Entity` or a `PlayerID`, which an input cannot carry.
-    pub holds_ids: bool,
+    /// The first type in it that an input cannot carry.
+    pub unsendable: Option<Type>,
+    /// The record of a component's `local` fields.
+    pub local_fields: Option<usize>,
 }
 
 impl Details {
     pub fn new(declaration: usize) -> Self {
-        Self { declaration, bounds: Vec::new(), depth: 1, holds_ids: false }
+        Self { declaration, bounds: Vec::new(), depth: 1, unsendable: None, local_fields: None }
     }
 }
 
@@ -53,7 +55,14 @@ pub(crate) enum Need {
     MousePosition,
     Screen,
     Draw,
-    Text,
+    /// Placing the camera, and turning points into pixels or back through it.
+    SetCamera,
+    ReadCamera,
+    Frame,
+    /// Rolling with no generator of its own, or reading the match's seed.
+    Random,
+    /// Sending a command from a view.
+    Command,
     /// Spawning, changing entities and sending events.
     Queue,
 }
@@ -63,6 +72,8 @@ pub(crate) enum Need {
 pub(crate) struct Uses {
     pub needs: Vec<(Need, Span)>,
     pub calls: Vec<(usize, Span)>,
+    /// The records of the local singletons and local fields that it takes, and whether as `mut`.
+    pub local_state: Vec<(usize, bool)>,
 }
 
 /// Why a place cannot be written.

@@ -3,7 +3,7 @@
 use netinput_formats::devices::Control;
 
 use super::code::{Address, Code, Inst, Label, Local, Operand};
-use super::op::{Op, Scalar};
+use super::op::{Op, Scalar, WideOp};
 
 /// A local that comes back inside an [`Operand`] is never written again; a [`Local`] may be.
 #[derive(Default)]
@@ -65,6 +65,20 @@ impl Builder {
         local.into()
     }
 
+    /// An operation on two `long`s.
+    pub fn wide(&mut self, op: WideOp, a: [Operand; 2], b: [Operand; 2]) -> [Operand; 2] {
+        let operands = [a[0], a[1], b[0], b[1]];
+        [false, true].map(|high| {
+            let scalar = if op == WideOp::ToFloat && !high { Scalar::Float } else { Scalar::Int };
+            if let [Some(a), Some(b), Some(c), Some(d)] = operands.map(Operand::bits) {
+                return Operand::Const(op.apply([a, b, c, d])[usize::from(high)], scalar);
+            }
+            let result = self.local(scalar);
+            self.push(Inst::Wide { result, op, high, operands });
+            result.into()
+        })
+    }
+
     pub fn unary(&mut self, op: Op, a: Operand) -> Operand {
         self.op(op, a, Operand::Const(0, a.scalar()))
     }
@@ -117,8 +131,8 @@ impl Builder {
         (traps, self.select(traps, 1, divisor))
     }
 
-    /// No word has two addresses in one body, and neither a call nor the host writes a word that
-    /// the body stores and then loads. So a word that was just stored need not be loaded.
+    /// A body stores no word through two addresses, and neither a call nor the host writes a word
+    /// that the body stores and then loads. So a word that was just stored need not be loaded.
     pub fn load(&mut self, scalar: Scalar, address: Address) -> Operand {
         if let Some(store) = self.stored.iter().find(|store| store.0 == address) {
             return store.1.into();

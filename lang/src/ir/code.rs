@@ -2,7 +2,7 @@
 
 use netinput_formats::devices::Control;
 
-use super::op::{Op, Scalar};
+use super::op::{Op, Scalar, WideOp};
 use crate::source::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -87,6 +87,13 @@ pub(crate) enum Inst {
     Set(Local, Operand),
     /// An operation on one operand ignores the second.
     Op(Local, Op, [Operand; 2]),
+    /// The low word of the result, or with `high` the other. Cranelift merges the two.
+    Wide {
+        result: Local,
+        op: WideOp,
+        high: bool,
+        operands: [Operand; 4],
+    },
     /// The condition, the value if it holds, and the value if not.
     Select(Local, [Operand; 3]),
     /// Names the control when it reads a device, so that the controls in use can be listed.
@@ -112,9 +119,11 @@ pub(crate) enum Inst {
 impl Inst {
     pub fn written(&mut self) -> &mut [Local] {
         match self {
-            Self::Set(local, _) | Self::Op(local, ..) | Self::Select(local, _) | Self::Load(local, ..) => {
-                std::slice::from_mut(local)
-            }
+            Self::Set(local, _)
+            | Self::Op(local, ..)
+            | Self::Select(local, _)
+            | Self::Load(local, ..)
+            | Self::Wide { result: local, .. } => std::slice::from_mut(local),
             Self::Call { results, .. } => results,
             _ => &mut [],
         }
@@ -131,6 +140,7 @@ impl Inst {
             Self::Set(_, operand) | Self::Charge(_, operand) | Self::JumpIf(operand, ..) => read(operand),
             Self::Op(_, _, operands) => operands.iter_mut().for_each(read),
             Self::Select(_, operands) => operands.iter_mut().for_each(read),
+            Self::Wide { operands, .. } => operands.iter_mut().for_each(read),
             Self::Call { arguments, .. } => arguments.iter_mut().for_each(read),
             Self::Load(_, address, _) => read(&mut address.base),
             Self::Store(address, value) => [&mut address.base, value].into_iter().for_each(read),
@@ -140,7 +150,7 @@ impl Inst {
 
     /// Whether it does nothing but give its local a value.
     pub fn is_pure(&self) -> bool {
-        matches!(self, Self::Set(..) | Self::Op(..) | Self::Select(..) | Self::Load(..))
+        matches!(self, Self::Set(..) | Self::Op(..) | Self::Wide { .. } | Self::Select(..) | Self::Load(..))
     }
 
     /// How many operations it counts as, towards the limits on size.

@@ -12,4 +12,4 @@ mod prune;
 pub(crate) use builder::Builder;
 pub(crate) use code::{Address, Code, Inst, Label, Local, Operand};
 pub(crate) use inline::inline_small_functions;
-pub(crate) use op::{CANONICAL_NAN, Op, Scalar};
+pub(crate) use op::{CANONICAL_NAN, Op, Scalar, WideOp};

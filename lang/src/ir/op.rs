@@ -24,6 +24,7 @@ pub(crate) enum Op {
     Xor,
     ShiftLeft,
     ShiftRight,
+    ShiftRightUnsigned,
     Equal,
     NotEqual,
     Less,
@@ -104,6 +105,7 @@ impl Op {
             Self::Xor => a ^ b,
             Self::ShiftLeft => a.wrapping_shl(b.cast_unsigned()),
             Self::ShiftRight => a.wrapping_shr(b.cast_unsigned()),
+            Self::ShiftRightUnsigned => a.cast_unsigned().wrapping_shr(b.cast_unsigned()).cast_signed(),
             Self::Equal => (a == b).into(),
             Self::NotEqual => (a != b).into(),
             Self::Less => (a < b).into(),
@@ -137,5 +139,47 @@ impl Op {
             _ => unreachable!("{self:?} takes ints"),
         };
         if float.is_nan() { CANONICAL_NAN } else { float.to_bits() }
+    }
+}
+
+/// An operation on two 64-bit ints, each of which is two words with the low one first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum WideOp {
+    Add,
+    Subtract,
+    Multiply,
+    /// For these two the divisor is never 0 or -1.
+    Divide,
+    Remainder,
+    ShiftLeft,
+    ShiftRight,
+    ShiftRightUnsigned,
+    /// The low word of the result is a bool.
+    Less,
+    /// The low word of the result is a float.
+    ToFloat,
+    /// The first word of the operands is a float.
+    FromFloat,
+}
+
+impl WideOp {
+    /// The bits of the result.
+    pub fn apply(self, words: [u32; 4]) -> [u32; 2] {
+        let [a, b] =
+            [0, 2].map(|low| (u64::from(words[low]) | u64::from(words[low + 1]) << 32).cast_signed());
+        let result = match self {
+            Self::Add => a.wrapping_add(b),
+            Self::Subtract => a.wrapping_sub(b),
+            Self::Multiply => a.wrapping_mul(b),
+            Self::Divide => a / b,
+            Self::Remainder => a % b,
+            Self::ShiftLeft => a.wrapping_shl(words[2]),
+            Self::ShiftRight => a.wrapping_shr(words[2]),
+            Self::ShiftRightUnsigned => a.cast_unsigned().wrapping_shr(words[2]).cast_signed(),
+            Self::Less => (a < b).into(),
+            Self::ToFloat => (a as f32).to_bits().into(),
+            Self::FromFloat => f32::from_bits(words[0]) as i64,
+        };
+        [result as u32, (result >> 32) as u32]
     }
 }

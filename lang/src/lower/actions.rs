@@ -1,40 +1,45 @@
-//! What the code asks of the host: spawning, changing entities, sending, drawing and making text.
+//! What the code asks of the host: how any action is made, and spawning, changing entities and sending.
 
 use super::body::{Body, Context};
 use super::places::Value;
 use crate::check::{Checked, Need, all};
 use crate::diagnostics::Problem;
 use crate::ir::{Address, Inst, Operand};
-use crate::model::{Action, Change, Figure, Role, Type, memory};
+use crate::model::memory::Keeper;
+use crate::model::{Action, Change, Role, Type, memory};
 use crate::source::Span;
-use crate::syntax::ast::{Expr, Keyword, Name, Piece};
-
-const POINT: Type = Type::Float(2);
-pub(super) const FIGURES: [(&str, (Figure, &[Type])); 8] = [
-    ("Clear", (Figure::Clear, &[Type::Color])),
-    ("Camera", (Figure::Camera, &[POINT, Type::FLOAT])),
-    ("Circle", (Figure::Circle { filled: true }, &[POINT, Type::FLOAT, Type::Color])),
-    ("WireCircle", (Figure::Circle { filled: false }, &[POINT, Type::FLOAT, Type::Color])),
-    ("Rect", (Figure::Rect { filled: true }, &[POINT, POINT, Type::Color])),
-    ("WireRect", (Figure::Rect { filled: false }, &[POINT, POINT, Type::Color])),
-    ("Line", (Figure::Line, &[POINT, POINT, Type::Color])),
-    ("Text", (Figure::Text, &[Type::Text, POINT, Type::FLOAT, Type::Color])),
-];
+use crate::syntax::ast::{Expr, Keyword, Name};
 
 impl Body<'_, '_> {
-    /// Hands words to the host, and reads back a result of type `ty`.
-    fn act(&mut self, action: Action, words: &[Operand], ty: Type, span: Span) -> Checked<Value> {
-        if words.len() > memory::STAGING_WORDS {
-            let message = format!("this takes more than the limit of {} values", memory::STAGING_WORDS);
-            return self.fail(Problem::new(span, message));
-        }
+    /// Hands words to the host. They are known to fit.
+    pub(super) fn perform(&mut self, action: Action, words: &[Operand], span: Span) {
         for (index, &word) in words.iter().enumerate() {
             self.code.store(Address::fixed(memory::STAGING).word(index), word);
         }
         self.code.push(Inst::Act(self.checker.game.actions.len()));
         self.checker.game.actions.push((span, action));
+    }
+
+    /// Hands words to the host, and reads back a result of type `ty`.
+    pub(super) fn act(&mut self, action: Action, words: &[Operand], ty: Type, span: Span) -> Checked<Value> {
+        self.refuse_in_constant(span)?;
+        if words.len() > memory::STAGING_WORDS {
+            let message = format!("this takes more than the limit of {} values", memory::STAGING_WORDS);
+            return self.fail(Problem::new(span, message));
+        }
+        self.perform(action, words, span);
         let result = self.in_memory(ty, Address::fixed(memory::RESULT));
         Ok(self.read(&result))
+    }
+
+    /// A string, list or grid whose contents are known while compiling.
+    pub(super) fn literal(&mut self, ty: Type, contents: Vec<u8>) -> Value {
+        if contents.is_empty() {
+            return Value::one(ty, 0);
+        }
+        let literals = &mut self.checker.game.literals;
+        literals.push(contents);
+        Value::one(ty, Keeper::Source.handle(literals.len() - 1))
     }
 
     fn queue(&mut self, change: Change, target: Value, words: &[Operand], span: Span) -> Checked<Value> {
@@ -83,13 +88,26 @@ impl Body<'_, '_> {
         else {
             return self.fail(self.types().wrong_kind(event.ty, "an event or a command", arguments[0].span));
         };
+        let local = match self.context {
+            Context::Routine(Role::Sample) => true,
+            Context::Routine(Role::View) => self.checker.version > 1,
+            _ => false,
+        };
+        if keyword == Keyword::Command && local {
+            self.need(Need::Command, span)?;
+            self.checker.game.aimed_commands.extend(target.is_some().then_some(record));
+            let words = [target.unwrap_or_else(Value::null_entity).words, event.words].concat();
+            return self.act(Action::Command(record), &words, Type::Void, span);
+        }
         match target {
             Some(entity) => self.queue(Change::Send(record), entity, &event.words, span),
-            None if keyword == Keyword::Command && self.context == Context::Routine(Role::Sample) => {
-                self.act(Action::Command(record), &event.words, Type::Void, span)
-            }
             None => self.queue(Change::Broadcast(record), Value::null_entity(), &event.words, span),
         }
+    }
+
+    /// Tells drawing not to smooth over a jump. netinput draws whole ticks, so it does nothing.
+    pub(super) fn snap(&mut self, arguments: &[Expr], span: Span) -> Checked<Value> {
+        self.check_count("`Snap`", 0, arguments, span).map(|()| Value::VOID)
     }
 
     pub(super) fn entity_method(
@@ -101,6 +119,7 @@ impl Body<'_, '_> {
     ) -> Checked<Value> {
         match &*name.text {
             "Send" => self.send(Some(entity), arguments, span),
+            "Snap" => self.snap(arguments, span),
             "Destroy" => {
                 self.check_count("`Destroy`", 0, arguments, span)?;
                 self.queue(Change::Destroy, entity, &[], span)
@@ -116,43 +135,10 @@ impl Body<'_, '_> {
             }
             _ => {
                 let problem = Problem::new(name.span, format!("`Entity` has no method `{}`", name.text));
-                let problem =
-                    problem.help("it has Add, Remove, Destroy and Send; a handler can read its components");
-                self.fail(problem.suggest(&name.text, ["Add", "Remove", "Destroy", "Send"]))
+                let problem = problem
+                    .help("it has Add, Remove, Destroy, Send and Snap; a handler can read its components");
+                self.fail(problem.suggest(&name.text, ["Add", "Remove", "Destroy", "Send", "Snap"]))
             }
         }
-    }
-
-    pub(super) fn draw(&mut self, name: &Name, arguments: &[Expr], span: Span) -> Checked<Value> {
-        let (figure, types) = self.look_up("Draw", &FIGURES, name)?;
-        let needs = self.uses.needs.len();
-        let values = self.arguments(&format!("`Draw.{}`", name.text), types, arguments, span)?;
-        // Where drawing is refused, its text need not be refused as well.
-        let others: Vec<_> = self.uses.needs.drain(needs..).filter(|need| need.0 != Need::Text).collect();
-        self.uses.needs.extend(others);
-        self.need(Need::Draw, span)?;
-        let words: Vec<_> = values.into_iter().flat_map(|value| value.words).collect();
-        self.act(Action::Draw(figure), &words, Type::Void, span)
-    }
-
-    pub(super) fn text(&mut self, pieces: &[Piece<Expr>], span: Span) -> Checked<Value> {
-        if self.context == Context::Constant {
-            return self.fail(Problem::outside(span, "text in constants and fields"));
-        }
-        self.need(Need::Text, span)?;
-        let mut words = Vec::new();
-        let pieces = all(pieces.iter().map(|piece| match piece {
-            Piece::Literal(text) => Ok(Piece::Literal(text.clone())),
-            Piece::Hole(expr, format) => {
-                let value = self.value(expr)?;
-                if matches!(value.ty, Type::Record(_) | Type::Device(_) | Type::Button | Type::Null) {
-                    let message = format!("{} cannot be written as text", self.types().name(value.ty));
-                    return self.fail(Problem::new(expr.span, message).help("name one of its fields"));
-                }
-                words.extend(value.words);
-                Ok(Piece::Hole(value.ty, *format))
-            }
-        }))?;
-        self.act(Action::Text(pieces), &words, Type::Text, span)
     }
 }

@@ -1,9 +1,9 @@
 //! One body while it is lowered: its code so far, its scopes and its limits.
 
-use super::places::{Place, Value};
+use super::places::{Element, Meaning, Place, Value};
 use crate::check::{Checked, Checker, Need, Reported, Uses};
 use crate::diagnostics::Problem;
-use crate::ir::{Builder, Code, Label, Local};
+use crate::ir::{Builder, Code, Label, Local, Operand};
 use crate::limits;
 use crate::model::{Role, Type, Types};
 use crate::source::Span;
@@ -26,10 +26,10 @@ pub(super) struct Exit {
     pub results: Vec<Local>,
 }
 
-/// A local or a parameter. Its place is an error if its declaration has one.
+/// A local or a parameter. Its meaning is an error if its declaration has one.
 pub(super) struct Binding {
     pub name: Name,
-    pub place: Checked<Place>,
+    pub meaning: Checked<Meaning>,
 }
 
 pub(super) struct Body<'c, 'a> {
@@ -48,6 +48,10 @@ pub(super) struct Body<'c, 'a> {
     /// Where `break` and `continue` go.
     pub breaks: Option<Label>,
     pub continues: Option<Label>,
+    pub elements: Vec<Element>,
+    /// For each open block such as `Draw.Tint(color) { ... }`: the first label inside it, and what
+    /// restores the drawing's state when it is left.
+    pub drawing_scopes: Vec<(Label, Operand)>,
     /// Whether it has passed the limit on operations.
     pub full: bool,
 }
@@ -56,19 +60,20 @@ impl<'c, 'a> Body<'c, 'a> {
     pub fn new(checker: &'c mut Checker<'a>, context: Context, span: Span) -> Self {
         let mut code = Builder::default();
         code.code.span = span;
-        let (uses, bindings, receiver, entity, exit, breaks, continues) = Default::default();
         Self {
             checker,
             context,
             code,
-            uses,
-            bindings,
+            uses: Uses::default(),
+            bindings: Vec::new(),
             scope: 0,
-            receiver,
-            entity,
-            exit,
-            breaks,
-            continues,
+            receiver: None,
+            entity: None,
+            exit: None,
+            breaks: None,
+            continues: None,
+            elements: Vec::new(),
+            drawing_scopes: Vec::new(),
             full: false,
         }
     }
@@ -114,14 +119,22 @@ impl<'c, 'a> Body<'c, 'a> {
     }
 
     pub fn scoped<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = (std::mem::replace(&mut self.scope, self.bindings.len()), self.breaks, self.continues);
+        let scope = std::mem::replace(&mut self.scope, self.bindings.len());
+        let breaks = self.breaks;
+        let continues = self.continues;
         let result = lower(self);
         self.bindings.truncate(self.scope);
-        (self.scope, self.breaks, self.continues) = outer;
+        self.scope = scope;
+        self.breaks = breaks;
+        self.continues = continues;
         result
     }
 
     pub fn bind(&mut self, name: &Name, place: Checked<Place>) {
+        self.bind_meaning(name, place.map(Meaning::Place));
+    }
+
+    pub fn bind_meaning(&mut self, name: &Name, meaning: Checked<Meaning>) {
         if self.checker.spend(self.bindings.len() / 8, name.span).is_err() {
             return;
         }
@@ -130,7 +143,7 @@ impl<'c, 'a> Body<'c, 'a> {
             let problem = Problem::new(name.span, format!("`{}` is declared twice", name.text));
             self.checker.report(problem.related(first.name.span, "first declared here"));
         }
-        self.bindings.push(Binding { name: name.clone(), place });
+        self.bindings.push(Binding { name: name.clone(), meaning });
     }
 
     pub fn finish(mut self) -> (Code, Uses) {

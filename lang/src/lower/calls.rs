@@ -8,8 +8,7 @@ use std::collections::HashSet;
 use netinput_formats::text::counted;
 
 use super::body::Body;
-use super::members::Meaning;
-use super::places::{Place, Value};
+use super::places::{Meaning, Place, Value};
 use crate::check::{Checked, Lock, Reported, Symbol, all};
 use crate::diagnostics::Problem;
 use crate::ir::{Inst, Operand};
@@ -21,7 +20,7 @@ impl Body<'_, '_> {
     pub(super) fn call(&mut self, callee: &Expr, arguments: &[Expr], span: Span) -> Checked<Value> {
         let meaning = match &callee.kind {
             ExprKind::Name(text) => {
-                let name = Name { text: text.clone(), span: callee.span };
+                let name = Name::new(text, callee.span);
                 if let Some(receiver) =
                     self.receiver.clone().filter(|it| self.checker.methods(it.ty, text).is_some())
                 {
@@ -40,6 +39,11 @@ impl Body<'_, '_> {
                 Meaning::Namespace(_) => self.global(&callee.path().unwrap_or_default(), "function")?,
                 Meaning::Symbol(Symbol::Module("Math")) => return self.math(name, arguments, span),
                 Meaning::Symbol(Symbol::Module("Draw")) => return self.draw(name, arguments, span),
+                Meaning::Symbol(Symbol::Module("Screen")) => return self.screen_call(name, arguments, span),
+                Meaning::Symbol(Symbol::Type(Type::RANDOM)) => return self.roll(None, name, arguments, span),
+                Meaning::Symbol(Symbol::Type(Type::QUATERNION)) => {
+                    return self.make_quaternion(name, arguments, span);
+                }
                 Meaning::Symbol(Symbol::Type(Type::Record(builtin::SESSION)))
                 | Meaning::Place(Place { ty: Type::Record(builtin::SESSION), .. }) => {
                     let problem = Problem::outside(
@@ -74,11 +78,28 @@ impl Body<'_, '_> {
         arguments: &[Expr],
         span: Span,
     ) -> Checked<Value> {
-        if receiver.ty == Type::Entity {
-            let entity = self.read(&receiver);
-            return self.entity_method(entity, name, arguments, span);
+        match receiver.ty {
+            Type::Entity => {
+                let entity = self.read(&receiver);
+                return self.entity_method(entity, name, arguments, span);
+            }
+            Type::Text => {
+                let text = self.read(&receiver);
+                return self.text_method(text, name, arguments, span);
+            }
+            Type::Collection(index) => {
+                return self.collection_method(index, &receiver, base, name, arguments, span);
+            }
+            Type::RANDOM => {
+                self.writable(&receiver, base)?;
+                return self.roll(Some(receiver), name, arguments, span);
+            }
+            _ => {}
         }
         let Some(methods) = self.checker.methods(receiver.ty, &name.text) else {
+            if name.text == "Snap" && self.types().keyword(receiver.ty) == Some(Keyword::Singleton) {
+                return self.snap(arguments, span);
+            }
             self.checker.spend(self.checker.functions.len(), span)?;
             let message = format!("{} has no method `{}`", self.types().name(receiver.ty), name.text);
             return self.fail(
@@ -131,7 +152,7 @@ impl Body<'_, '_> {
 
     /// The same, as a type that it widens to.
     pub(super) fn copy_as(&mut self, expr: &Expr, ty: Option<Type>) -> Checked<Place> {
-        let place = self.valued_place(expr)?;
+        let place = self.place_for(expr, ty)?;
         let Some(ty) = ty.filter(|&ty| ty != place.ty) else { return Ok(self.copy(&place)) };
         let value = self.read(&place);
         self.convert(value, ty, expr.span).map(Place::from)

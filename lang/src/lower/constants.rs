@@ -1,7 +1,7 @@
 //! Everything that is worked out while compiling: constants, enum members, defaults and bounds.
 
 use super::body::{Binding, Body, Context};
-use super::places::Value;
+use super::places::{Meaning, Value};
 use crate::check::{Checked, Checker, Phase, Reported, Symbol, all};
 use crate::diagnostics::Problem;
 use crate::ir::{CANONICAL_NAN, Op, Operand, Scalar};
@@ -11,11 +11,15 @@ use crate::source::Span;
 use crate::syntax::ast::{Attribute, Expr, Field, Item, Keyword, Name};
 
 /// The attributes of a field, and which of the lowest and highest value each one's arguments set.
-const ATTRIBUTES: [(&str, &[usize], &str); 4] = [
+const ATTRIBUTES: [(&str, &[usize], &str); 7] = [
     ("Clamp", &[0, 1], "[Clamp(low, high)]"),
     ("Min", &[0], "[Min(low)]"),
     ("Max", &[1], "[Max(high)]"),
+    // These say how to smooth a field between ticks, which netinput does not do.
     ("Snap", &[], "[Snap]"),
+    ("Position", &[], "[Position]"),
+    ("Rotation", &[], "[Rotation]"),
+    ("Absolute", &[], "[Absolute]"),
 ];
 
 /// Works out every value, whether or not anything uses it.
@@ -33,16 +37,21 @@ pub(super) fn constants(checker: &mut Checker<'_>) {
 }
 
 /// The value of a constant expression. In an enum, its earlier members go by their bare names.
-fn evaluate(checker: &mut Checker<'_>, expr: &Expr, ty: Type, within: Option<usize>) -> Checked<Value> {
+pub(super) fn evaluate(
+    checker: &mut Checker<'_>,
+    expr: &Expr,
+    ty: Type,
+    within: Option<usize>,
+) -> Checked<Value> {
     let mut body = Body::new(checker, Context::Constant, expr.span);
     if let Some(index) = within {
         let members = body.types().enums[index].members.clone();
         body.bindings.extend(members.into_iter().map(|(text, value)| Binding {
-            name: Name { text, span: expr.span },
-            place: Ok(Value::one(Type::INT, value).into()),
+            name: Name::new(text, expr.span),
+            meaning: Ok(Meaning::Place(Value::one(Type::INT, value).into())),
         }));
     }
-    let mut value = body.value(expr)?;
+    let mut value = body.value_for(expr, Some(ty))?;
     if within.is_some_and(|index| value.ty == Type::Enum(index)) {
         value.ty = Type::INT;
     }
@@ -166,7 +175,8 @@ impl Checker<'_> {
         let problem = |message: String| Problem::new(name.span, message);
         let Some(&(_, ends, form)) = ATTRIBUTES.iter().find(|known| known.0 == name.text) else {
             let unknown = problem(format!("a field has no attribute `{}`", name.text));
-            let unknown = unknown.help("fields take `Clamp`, `Min`, `Max` and `Snap`");
+            let unknown = unknown
+                .help("fields take `Clamp`, `Min`, `Max`, `Snap`, `Position`, `Rotation` and `Absolute`");
             return Err(self.report(unknown.suggest(&name.text, ATTRIBUTES.map(|known| known.0))));
         };
         if arguments.len() != ends.len() {

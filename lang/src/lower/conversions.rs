@@ -3,11 +3,12 @@
 use netinput_formats::text::counted;
 
 use super::body::Body;
+use super::longs;
 use super::places::Value;
 use crate::check::{Checked, all};
 use crate::diagnostics::Problem;
 use crate::ir::{Op, Operand, Scalar};
-use crate::model::Type;
+use crate::model::{Type, builtin};
 use crate::source::Span;
 use crate::syntax::ast::Expr;
 
@@ -17,6 +18,7 @@ pub(super) fn widens(from: Type, to: Type) -> bool {
         (Some((scalar, width)), Some((wider, full))) => {
             (scalar == wider || wider == Scalar::Float) && (width == full || width == 1 && to != Type::Color)
         }
+        _ if matches!((from, to), (Type::INT, Type::Long) | (Type::Long, Type::FLOAT)) => true,
         _ => from == to || from == Type::Null && matches!(to, Type::Entity | Type::Player),
     }
 }
@@ -44,6 +46,10 @@ impl Body<'_, '_> {
     /// Converts with no check: `ty` is one that the value widens to, or that [`unify`] gave.
     pub(super) fn widen(&mut self, value: Value, ty: Type) -> Value {
         let words = match ty.numeric() {
+            Some((scalar, _)) if value.ty == Type::Long => {
+                vec![longs::narrow(&mut self.code, value.pair(), scalar)]
+            }
+            None if ty == Type::Long && value.ty != ty => longs::widen(&mut self.code, value.words[0]).into(),
             Some((scalar, width)) => {
                 let words: Vec<_> =
                     value.words.into_iter().map(|word| self.change_scalar(word, scalar)).collect();
@@ -67,7 +73,9 @@ impl Body<'_, '_> {
             (Type::Float(from), Type::Int(to)) if from == to => {
                 problem.help(call + ", which drops the fraction")
             }
-            (Type::Enum(_), Type::INT) | (Type::INT, Type::Enum(_) | Type::Player) => problem.help(call),
+            (Type::Enum(_) | Type::Long, Type::INT)
+            | (Type::FLOAT, Type::Long)
+            | (Type::INT, Type::Enum(_) | Type::Player) => problem.help(call),
             (Type::Button, Type::Bool) => problem.help("read its `.pressed`, `.down` or `.up`"),
             (Type::INT | Type::FLOAT, Type::Bool) => problem.help("compare it, as in `x != 0`"),
             (Type::Bool, Type::INT | Type::FLOAT) => problem.help("choose a number, as in `x ? 1 : 0`"),
@@ -79,7 +87,7 @@ impl Body<'_, '_> {
     }
 
     pub(super) fn value_as(&mut self, expr: &Expr, ty: Type) -> Checked<Value> {
-        let value = self.value(expr)?;
+        let value = self.value_for(expr, Some(ty))?;
         self.convert(value, ty, expr.span)
     }
 
@@ -90,6 +98,20 @@ impl Body<'_, '_> {
             let number = self.arguments(&name, &[Type::INT], arguments, span)?[0].words[0];
             return Ok(Value::one(ty, self.code.op(Op::Add, number, i32::from(ty == Type::Player))));
         }
+        match ty {
+            Type::RANDOM => return self.seeded_generator(arguments, span),
+            Type::QUATERNION | Type::Record(builtin::RECT) => {
+                return self.construct(Type::Float(4), arguments, span).map(|value| Value { ty, ..value });
+            }
+            Type::Long => {
+                self.check_count(&name, 1, arguments, span)?;
+                return match self.value(&arguments[0])? {
+                    value if matches!(value.ty, Type::FLOAT | Type::Enum(_)) => Ok(self.widen(value, ty)),
+                    value => self.convert(value, ty, arguments[0].span),
+                };
+            }
+            _ => {}
+        }
         let Some((scalar, width)) = ty.numeric() else {
             let problem = Problem::new(span, format!("{name} cannot be called"));
             let help = format!("write a value as `{} {{ field = 1 }}`", name.trim_matches('`'));
@@ -97,6 +119,7 @@ impl Body<'_, '_> {
         };
         let parts = all(arguments.iter().map(|argument| match self.value(argument)? {
             value if value.ty.numeric().is_some() || matches!(value.ty, Type::Enum(_)) => Ok(value.words),
+            value if value.ty == Type::Long => Ok(self.widen(value, Type::vector(scalar, 1)).words),
             value => self.convert(value, Type::vector(scalar, 1), argument.span).map(|value| value.words),
         }))?;
         let mut words = parts.concat();

@@ -4,11 +4,12 @@ use std::collections::HashSet;
 
 use super::body::{Body, Context};
 use super::conversions::unify;
+use super::longs;
 use super::places::{Place, Value};
 use crate::check::{Checked, all};
 use crate::diagnostics::Problem;
 use crate::ir::{Inst, Label, Op, Operand};
-use crate::model::Type;
+use crate::model::{CollectionKind, Type};
 use crate::source::Span;
 use crate::syntax::ast::{Expr, ExprKind, Name, Operator};
 
@@ -27,6 +28,49 @@ impl Body<'_, '_> {
         Ok(self.read(&place))
     }
 
+    /// The value of an expression that may take its type from where it goes, as `default` does.
+    pub(super) fn value_for(&mut self, expr: &Expr, wanted: Option<Type>) -> Checked<Value> {
+        let place = self.place_for(expr, wanted)?;
+        Ok(self.read(&place))
+    }
+
+    pub(super) fn place_for(&mut self, expr: &Expr, wanted: Option<Type>) -> Checked<Place> {
+        let Some(ty) = wanted else { return self.valued_place(expr) };
+        self.check_size()?;
+        self.checker.descend(expr.span)?;
+        let value = match (&expr.kind, ty) {
+            (ExprKind::Default, _) => Some(self.default_value(ty, expr.span)),
+            (ExprKind::List(items), _) => Some(self.list_literal(ty, items, expr.span)),
+            (ExprKind::Conditional(parts), _) => Some(self.conditional(parts, wanted, expr.span)),
+            (ExprKind::Call(callee, arguments), Type::Collection(index))
+                if self.makes_grid(callee, index) =>
+            {
+                Some(self.new_grid(index, arguments, expr.span))
+            }
+            _ => None,
+        };
+        self.checker.ascend();
+        value.map_or_else(|| self.valued_place(expr), |value| value.map(Place::from))
+    }
+
+    fn makes_grid(&mut self, callee: &Expr, collection: usize) -> bool {
+        self.types().collections[collection].kind == CollectionKind::Grid
+            && callee
+                .path()
+                .is_some_and(|name| name.text == "Grid2" && matches!(self.checker.lookup(&name), Ok(None)))
+    }
+
+    fn conditional(&mut self, parts: &[Expr; 3], wanted: Option<Type>, span: Span) -> Checked<Value> {
+        let condition = self.value_as(&parts[0], Type::Bool)?.words[0];
+        let locals = self.code.code.locals;
+        // Each side's operations are kept apart, so the one that gives the type can be lowered first.
+        let reversed = matches!(parts[1].kind, ExprKind::Default);
+        let [first, second] = if reversed { [&parts[2], &parts[1]] } else { [&parts[1], &parts[2]] };
+        let first = self.side(|body| body.value_for(first, wanted))?;
+        let second = self.side(|body| body.value_for(second, wanted.or(Some(first.value.ty))))?;
+        self.choose(condition, if reversed { [second, first] } else { [first, second] }, locals, span)
+    }
+
     pub(super) fn valued_place(&mut self, expr: &Expr) -> Checked<Place> {
         match self.place(expr)? {
             Place { ty: Type::Void, .. } => self.fail(Problem::new(expr.span, "this gives no value")),
@@ -42,6 +86,7 @@ impl Body<'_, '_> {
                 self.meaning(expr).and_then(|it| self.as_place(it, expr))
             }
             ExprKind::This => self.this(expr.span),
+            ExprKind::Index(base, indexes) => self.index(base, indexes, expr.span),
             _ => self.compute(expr).map(Place::from),
         };
         self.checker.ascend();
@@ -62,12 +107,14 @@ impl Body<'_, '_> {
                 self.unary(*operator, operand, expr.span)
             }
             ExprKind::Chain(first, rest) => self.chain(first, rest),
-            ExprKind::Conditional(parts) => {
-                let condition = self.value_as(&parts[0], Type::Bool)?.words[0];
-                let locals = self.code.code.locals;
-                let sides =
-                    [self.side(|body| body.value(&parts[1]))?, self.side(|body| body.value(&parts[2]))?];
-                self.choose(condition, sides, locals, expr.span)
+            ExprKind::Conditional(parts) => self.conditional(parts, None, expr.span),
+            &ExprKind::Long(long) => {
+                Ok(Value { ty: Type::Long, words: longs::constant(long.cast_unsigned()).into() })
+            }
+            ExprKind::Default | ExprKind::List(_) => {
+                let what = if let ExprKind::Default = expr.kind { "`default`" } else { "this list" };
+                let problem = Problem::new(expr.span, format!("the type of {what} is not known here"));
+                self.fail(problem.help("give it to a local, a field or a parameter whose type is written"))
             }
             ExprKind::Assign { target, operator, value } => self.assign(target, *operator, value, expr.span),
             ExprKind::Step { target, operator, prefix } => {
@@ -79,7 +126,9 @@ impl Body<'_, '_> {
                 self.write(&place, new.words.iter().copied());
                 Ok(if *prefix { new } else { old })
             }
-            ExprKind::Name(_) | ExprKind::Member(..) | ExprKind::This => self.value(expr),
+            ExprKind::Name(_) | ExprKind::Member(..) | ExprKind::This | ExprKind::Index(..) => {
+                self.value(expr)
+            }
         }
     }
 
@@ -105,7 +154,7 @@ impl Body<'_, '_> {
         let place = self.place(target)?;
         let allowed = self.writable(&place, target);
         let old = operator.map(|operator| (operator, self.read(&place)));
-        let mut new = self.value(value)?;
+        let mut new = self.value_for(value, Some(place.ty))?;
         if let Some((operator, old)) = old {
             new = self.binary(operator, old, new, span)?;
         }
@@ -133,8 +182,18 @@ impl Body<'_, '_> {
     }
 
     fn chain(&mut self, first: &Expr, rest: &[(Operator, Expr)]) -> Checked<Value> {
-        let mut left = self.value(first)?;
-        for (operator, right) in rest {
+        let mut links = rest.iter();
+        let mut left = match (&first.kind, links.as_slice()) {
+            // In `default == x` the type comes from the right.
+            (ExprKind::Default, [(operator, right), ..]) if operator.compares() => {
+                links.next();
+                let value = self.value(right)?;
+                let default = self.default_value(value.ty, first.span)?;
+                self.binary(*operator, default, value, first.span.to(right.span))?
+            }
+            _ => self.value(first)?,
+        };
+        for (operator, right) in links {
             let span = first.span.to(right.span);
             left = if let Operator::And | Operator::Or = operator {
                 let condition = self.convert(left, Type::Bool, first.span)?.words[0];
@@ -147,7 +206,7 @@ impl Body<'_, '_> {
                 let sides = if *operator == Operator::And { [right, known] } else { [known, right] };
                 self.choose(condition, sides, locals, span)?
             } else {
-                let right = self.value(right)?;
+                let right = self.value_for(right, Some(left.ty))?;
                 self.binary(*operator, left, right, span)?
             };
         }

@@ -1,11 +1,16 @@
-//! `Math`, with the formulas and the order of operations of Unity.Mathematics.
+//! The functions of `Math`, and the types that each takes.
 
 use super::body::Body;
 use super::conversions::unify;
+use super::formulas::{
+    abs, between, clamp, cross, dot, frac, hash, length, lerp, max, min, normalize, normalize_safe, pairwise,
+    reflect, rsqrt, saturate, sign, smooth_step, step, unlerp,
+};
 use super::places::Value;
+use super::quaternions;
 use crate::check::{Checked, all};
 use crate::diagnostics::Problem;
-use crate::ir::{Builder, Op, Operand, Scalar};
+use crate::ir::{Builder, Op, Operand};
 use crate::model::Type;
 use crate::source::Span;
 use crate::syntax::ast::{Expr, Name};
@@ -76,21 +81,52 @@ const FUNCTIONS: [(&str, (usize, bool, Form)); 44] = [
 ];
 
 pub(super) fn names() -> impl Iterator<Item = &'static str> {
-    FUNCTIONS.iter().map(|function| function.0)
+    FUNCTIONS.iter().map(|function| function.0).chain(["Hash"]).chain(quaternions::names())
 }
 
 impl Body<'_, '_> {
+    fn hash(&mut self, arguments: &[Expr], span: Span) -> Checked<Value> {
+        self.check_count("`Math.Hash`", 1, arguments, span)?;
+        let value = self.value(&arguments[0])?;
+        if !matches!(value.ty, Type::Int(_) | Type::Long) {
+            return self.fail(self.types().wrong_kind(
+                value.ty,
+                "an `int` to `int4`, or a `long`",
+                arguments[0].span,
+            ));
+        }
+        Ok(Value::one(Type::INT, hash(&mut self.code, &value.words)))
+    }
+
     pub(super) fn math(&mut self, name: &Name, arguments: &[Expr], span: Span) -> Checked<Value> {
-        let (count, keeps_ints, form) = self.look_up("Math", &FUNCTIONS, name)?;
-        let has_fallback = name.text == "NormalizeSafe" && arguments.len() == 2;
+        let known: Vec<_> = names().map(|name| (name, ())).collect();
+        self.look_up("Math", &known, name)?;
         let called = format!("`Math.{}`", name.text);
-        self.check_count(&called, count + usize::from(has_fallback), arguments, span)?;
+        if name.text == "Hash" {
+            return self.hash(arguments, span);
+        }
         let values = all(arguments.iter().map(|argument| self.value(argument)))?;
+        let rotates = values.first().is_some_and(|value| value.ty == Type::QUATERNION)
+            && quaternions::names().any(|it| it == name.text);
+        let function = FUNCTIONS.iter().find(|function| function.0 == name.text).filter(|_| !rotates);
+        let Some(&(_, (count, keeps_ints, mut form))) = function else {
+            return self.quaternion_function(name, values, arguments, span);
+        };
+        if name.text == "Normalize" && self.checker.version > 1 {
+            form = Whole(normalize_safe);
+        }
+        let has_fallback = name.text == "NormalizeSafe" && arguments.len() == 2;
+        self.check_count(&called, count + usize::from(has_fallback), arguments, span)?;
         let narrowest = if keeps_ints { Type::INT } else { Type::FLOAT };
         let ty = values.iter().try_fold(narrowest, |ty, value| unify(ty, value.ty));
-        let Some(ty) = ty.filter(|&ty| name.text != "Cross" || ty == Type::Float(3)) else {
+        let Some(ty) = ty.filter(|&ty| ty != Type::Long && (name.text != "Cross" || ty == Type::Float(3)))
+        else {
             let found: Vec<_> = values.iter().map(|value| self.types().name(value.ty)).collect();
-            let wanted = if name.text == "Cross" { "`float3`s" } else { "numbers, or vectors of one size" };
+            let wanted = match ty {
+                _ if name.text == "Cross" => "`float3`s",
+                Some(Type::Long) => "ints or floats",
+                _ => "numbers, or vectors of one size",
+            };
             return self
                 .fail(Problem::new(span, format!("{called} takes {wanted}, not {}", found.join(" and "))));
         };
@@ -110,156 +146,4 @@ impl Body<'_, '_> {
         };
         Ok(Value { ty, words })
     }
-}
-
-fn abs(code: &mut Builder, x: Operand) -> Operand {
-    if x.scalar() == Scalar::Float {
-        return code.unary(Op::Abs, x);
-    }
-    let negated = code.negate(x);
-    max(code, negated, x)
-}
-
-fn sign(code: &mut Builder, x: Operand) -> Operand {
-    let zero = Operand::Const(0, x.scalar());
-    let above = code.op(Op::Less, zero, x);
-    let below = code.op(Op::Less, x, zero);
-    let sign = code.op(Op::Subtract, above, below);
-    if x.scalar() == Scalar::Float { code.unary(Op::ToFloat, sign) } else { sign }
-}
-
-/// `a` if it beats `b` or `b` is NaN; otherwise `b`.
-fn winner(code: &mut Builder, beats: Operand, a: Operand, b: Operand) -> Operand {
-    let winner = code.select(beats, a, b);
-    if b.scalar() == Scalar::Int {
-        return winner;
-    }
-    let is_nan = code.op(Op::NotEqual, b, b);
-    code.select(is_nan, a, winner)
-}
-
-fn min(code: &mut Builder, a: Operand, b: Operand) -> Operand {
-    let lower = code.op(Op::Less, a, b);
-    winner(code, lower, a, b)
-}
-
-fn max(code: &mut Builder, a: Operand, b: Operand) -> Operand {
-    let higher = code.op(Op::Less, b, a);
-    winner(code, higher, a, b)
-}
-
-fn clamp(code: &mut Builder, x: Operand, low: Operand, high: Operand) -> Operand {
-    // Unlike `min`, this lets a NaN through, so that `max` takes it to the lower bound.
-    let above = code.op(Op::Less, high, x);
-    let capped = code.select(above, high, x);
-    max(code, low, capped)
-}
-
-fn saturate(code: &mut Builder, x: Operand) -> Operand {
-    clamp(code, x, 0.0.into(), 1.0.into())
-}
-
-fn frac(code: &mut Builder, x: Operand) -> Operand {
-    let whole = code.unary(Op::Floor, x);
-    code.op(Op::Subtract, x, whole)
-}
-
-fn rsqrt(code: &mut Builder, x: Operand) -> Operand {
-    let root = code.unary(Op::Sqrt, x);
-    code.op(Op::Divide, 1.0, root)
-}
-
-fn step(code: &mut Builder, x: &[Operand]) -> Operand {
-    let reached = code.op(Op::LessEqual, x[0], x[1]);
-    code.unary(Op::ToFloat, reached)
-}
-
-fn lerp(code: &mut Builder, x: &[Operand]) -> Operand {
-    let range = code.op(Op::Subtract, x[1], x[0]);
-    let part = code.op(Op::Multiply, x[2], range);
-    code.op(Op::Add, x[0], part)
-}
-
-fn unlerp(code: &mut Builder, x: &[Operand]) -> Operand {
-    let part = code.op(Op::Subtract, x[2], x[0]);
-    let range = code.op(Op::Subtract, x[1], x[0]);
-    code.op(Op::Divide, part, range)
-}
-
-fn smooth_step(code: &mut Builder, x: &[Operand]) -> Operand {
-    let t = unlerp(code, x);
-    let t = saturate(code, t);
-    let squared = code.op(Op::Multiply, t, t);
-    let doubled = code.op(Op::Multiply, 2.0, t);
-    let rest = code.op(Op::Subtract, 3.0, doubled);
-    code.op(Op::Multiply, squared, rest)
-}
-
-fn each(code: &mut Builder, op: Op, a: &[Operand], b: &[Operand]) -> Vec<Operand> {
-    a.iter().zip(b.iter().cycle()).map(|(&a, &b)| code.op(op, a, b)).collect()
-}
-
-fn dot(code: &mut Builder, a: &[Operand], b: &[Operand]) -> Operand {
-    let products = each(code, Op::Multiply, a, b);
-    products[1..].iter().fold(products[0], |sum, &product| code.op(Op::Add, sum, product))
-}
-
-fn cross(code: &mut Builder, v: &[Vec<Operand>]) -> Vec<Operand> {
-    let turned = |vector: &[Operand], by: usize| [0, 1, 2].map(|lane| vector[(lane + by) % 3]);
-    let forward = each(code, Op::Multiply, &turned(&v[0], 1), &turned(&v[1], 2));
-    let backward = each(code, Op::Multiply, &turned(&v[0], 2), &turned(&v[1], 1));
-    each(code, Op::Subtract, &forward, &backward)
-}
-
-fn length(code: &mut Builder, vector: &[Operand]) -> Operand {
-    if let [scalar] = *vector {
-        return abs(code, scalar);
-    }
-    let squared = dot(code, vector, vector);
-    code.unary(Op::Sqrt, squared)
-}
-
-fn between(
-    code: &mut Builder,
-    v: &[Vec<Operand>],
-    measure: fn(&mut Builder, &[Operand]) -> Operand,
-) -> Operand {
-    let gap = each(code, Op::Subtract, &v[1], &v[0]);
-    measure(code, &gap)
-}
-
-/// The squared length, and the vector at length 1.
-fn normalize(code: &mut Builder, vector: &[Operand]) -> (Operand, Vec<Operand>) {
-    let squared = dot(code, vector, vector);
-    let scale = rsqrt(code, squared);
-    (squared, each(code, Op::Multiply, vector, &[scale]))
-}
-
-fn normalize_safe(code: &mut Builder, v: &[Vec<Operand>]) -> Vec<Operand> {
-    let (squared, unit) = normalize(code, &v[0]);
-    let long_enough = code.op(Op::Less, f32::MIN_POSITIVE, squared);
-    let fallback = |lane: usize| v.get(1).map_or(0.0.into(), |fallback| fallback[lane]);
-    unit.into_iter().enumerate().map(|(lane, word)| code.select(long_enough, word, fallback(lane))).collect()
-}
-
-fn reflect(code: &mut Builder, v: &[Vec<Operand>]) -> Vec<Operand> {
-    let doubled = each(code, Op::Multiply, &v[1], &[2.0.into()]);
-    let along = dot(code, &v[0], &v[1]);
-    let turn = each(code, Op::Multiply, &doubled, &[along]);
-    each(code, Op::Subtract, &v[0], &turn)
-}
-
-/// Joins the first two components, the rest, and then those two.
-fn pairwise(
-    code: &mut Builder,
-    vector: &[Operand],
-    join: fn(&mut Builder, Operand, Operand) -> Operand,
-) -> Operand {
-    if let [only] = *vector {
-        return only;
-    }
-    let (front, back) = vector.split_at(vector.len().div_ceil(2));
-    let front = pairwise(code, front, join);
-    let back = pairwise(code, back, join);
-    join(code, front, back)
 }

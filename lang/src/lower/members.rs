@@ -1,14 +1,13 @@
 //! What names mean in a body, and what comes after a dot.
 
-use netinput_formats::devices::{Control, ControlKind};
-
 use super::body::Body;
-use super::places::{Place, Value};
-use crate::check::{Checked, Lock, Need, Reported, Symbol};
+use super::places::{Element, Holder, Meaning, Place, Value};
+use super::{drawing, quaternions};
+use crate::check::{Checked, Lock, Need, Symbol};
 use crate::diagnostics::Problem;
-use crate::ir::{Op, Operand, Scalar};
+use crate::ir::{Address, Op, Operand, Scalar};
 use crate::model::{Part, Type, builtin, memory};
-use crate::syntax::ast::{Expr, ExprKind, Keyword, Name};
+use crate::syntax::ast::{Expr, ExprKind, Name};
 
 const COLORS: [(&str, [f32; 4]); 10] = [
     ("white", [1.0, 1.0, 1.0, 1.0]),
@@ -24,14 +23,6 @@ const COLORS: [(&str, [f32; 4]); 10] = [
 ];
 const NUMBERS: [(&str, f32); 3] =
     [("PI", std::f32::consts::PI), ("TAU", std::f32::consts::TAU), ("E", std::f32::consts::E)];
-const EDGES: [(&str, u32); 3] = [("pressed", memory::PRESSED), ("down", memory::DOWN), ("up", memory::UP)];
-
-pub(super) enum Meaning {
-    Place(Place),
-    Symbol(Symbol),
-    /// As it is written.
-    Namespace(String),
-}
 
 impl Body<'_, '_> {
     pub(super) fn meaning(&mut self, expr: &Expr) -> Checked<Meaning> {
@@ -43,13 +34,23 @@ impl Body<'_, '_> {
 
     fn resolve(&mut self, expr: &Expr) -> Checked<Meaning> {
         match &expr.kind {
-            ExprKind::Name(text) => self.bare_name(&Name { text: text.clone(), span: expr.span }),
+            ExprKind::Name(text) => self.bare_name(&Name::new(text, expr.span)),
             ExprKind::Member(base, name) => match self.meaning(base)? {
                 Meaning::Namespace(path) => {
-                    self.global(&Name { text: path + "." + &name.text, span: expr.span }, "name")
+                    self.global(&Name::new(path + "." + &name.text, expr.span), "name")
                 }
                 Meaning::Symbol(symbol) => self.member_of_symbol(symbol, base, name).map(Meaning::Place),
                 Meaning::Place(place) => self.member(&place, name).map(Meaning::Place),
+                Meaning::Row(parts) => {
+                    self.checker.spend(parts.len(), name.span)?;
+                    if let Some(part) = parts.iter().find(|part| part.0 == name.text) {
+                        return Ok(Meaning::Place(part.1.clone()));
+                    }
+                    let names: Vec<_> = parts.iter().map(|part| &*part.0).collect();
+                    let problem = Problem::new(name.span, format!("this has no `{}`", name.text));
+                    self.fail(problem.help(format!("it has {}", names.join(", "))).suggest(&name.text, names))
+                }
+                query @ Meaning::Query(_) => self.as_place(query, base).map(Meaning::Place),
             },
             _ => self.valued_place(expr).map(Meaning::Place),
         }
@@ -58,7 +59,7 @@ impl Body<'_, '_> {
     fn bare_name(&mut self, name: &Name) -> Checked<Meaning> {
         self.checker.spend(self.bindings.len() / 8, name.span)?;
         if let Some(binding) = self.bindings.iter().rfind(|binding| binding.name.text == name.text) {
-            return binding.place.clone().map(Meaning::Place);
+            return binding.meaning.clone();
         }
         if let Some(receiver) = self.receiver.clone()
             && self.types().part(receiver.ty, &name.text).is_some()
@@ -79,6 +80,10 @@ impl Body<'_, '_> {
             Some(symbol) => Meaning::Symbol(symbol),
             None if self.checker.is_namespace(&name.text) => Meaning::Namespace(name.text.clone()),
             None if name.text == "null" => Meaning::Place(Value { ty: Type::Null, words: Vec::new() }.into()),
+            None if name.text == "Grid2" => {
+                let problem = Problem::new(name.span, "the type of this grid is not known here");
+                return self.fail(problem.help("write it as in `Grid2<int> cells = Grid2(8, 8);`"));
+            }
             None if super::math::names().any(|known| known == name.text) => {
                 let problem = Problem::new(name.span, format!("there is no {what} `{}`", name.text));
                 return self.fail(problem.help(format!("write `Math.{}`", name.text)));
@@ -108,7 +113,10 @@ impl Body<'_, '_> {
             }
             Meaning::Symbol(Symbol::Type(ty)) => return self.default_value(ty, expr.span).map(Place::from),
             Meaning::Symbol(Symbol::Function(_)) => "a function: call it with `(...)`",
-            Meaning::Symbol(_) | Meaning::Namespace(_) => "not a value: name something in it",
+            Meaning::Query(_) => "a query: go through it with `foreach`",
+            Meaning::Symbol(_) | Meaning::Namespace(_) | Meaning::Row(_) => {
+                "not a value: name something in it"
+            }
         };
         self.fail(Problem::new(expr.span, format!("`{}` is {what}", expr.path().unwrap_or_default().text)))
     }
@@ -122,6 +130,19 @@ impl Body<'_, '_> {
             Symbol::Type(Type::Color) => {
                 let color = self.look_up("Color", &COLORS, name)?;
                 Value { ty: Type::Color, words: color.map(Operand::from).into() }
+            }
+            Symbol::Type(Type::RANDOM) => {
+                self.look_up("Random", &[("seed", ())], name)?;
+                self.seed(name)?
+            }
+            Symbol::Type(Type::QUATERNION) => {
+                self.look_up("quaternion", &[("identity", ())], name)?;
+                Value { ty: Type::QUATERNION, words: quaternions::identity() }
+            }
+            Symbol::Module("Frame") => {
+                self.look_up("Frame", &[("dt", ())], name)?;
+                self.need(Need::Frame, span)?;
+                Value::one(Type::FLOAT, self.code.load(Scalar::Float, Address::fixed(memory::FRAME_SECONDS)))
             }
             Symbol::Type(Type::Record(record)) => {
                 self.part(Type::Record(record), name)?;
@@ -137,20 +158,9 @@ impl Body<'_, '_> {
             Symbol::Module("Math") if !super::math::names().any(|known| known == name.text) => {
                 Value::one(Type::FLOAT, self.look_up("Math", &NUMBERS, name)?)
             }
-            Symbol::Module("Screen") => {
-                let sizes =
-                    [("width", Control::named("screen.width")), ("height", Control::named("screen.height"))];
-                let control = self.look_up("Screen", &sizes, name)?;
-                self.need(Need::Screen, span)?;
-                Value::one(
-                    Type::FLOAT,
-                    self.code.load_control(Scalar::Float, memory::DEVICES.into(), control),
-                )
-            }
-            Symbol::Module(module) => {
-                if module == "Draw" {
-                    self.look_up(module, &super::actions::FIGURES, name)?;
-                }
+            Symbol::Module("Screen") => self.screen_size(name, span)?,
+            Symbol::Module("Draw") => return self.fail(drawing::not_called(name, span)),
+            Symbol::Module(_) => {
                 return self.fail(Problem::new(span, "this is a function: call it with `(...)`"));
             }
             _ => {
@@ -183,7 +193,12 @@ impl Body<'_, '_> {
             return Ok(part.clone());
         }
         if ty == Type::Record(builtin::SESSION) {
-            return self.look_up("Session", &[("player", ())], name).and(Err(Reported));
+            return self.look_up("Session", &[("player", ()), ("state", ())], name).and_then(|()| {
+                self.fail(
+                    Problem::new(name.span, "`state` cannot be set")
+                        .help("take `Session session`, and read `session.state`"),
+                )
+            });
         }
         let problem =
             Problem::new(name.span, format!("{} has no field `{}`", self.types().name(ty), name.text));
@@ -192,27 +207,25 @@ impl Body<'_, '_> {
             _ if self.checker.methods(ty, &name.text).is_some() => {
                 problem.help("it is a method: call it with `(...)`")
             }
-            Type::Entity => problem.help("to reach another entity's components, `Send` it an event"),
+            Type::Entity => {
+                problem.help("to reach another entity's components, take a `query` or `Send` it an event")
+            }
             _ if (1..=8).contains(&names.len()) => problem.help(format!("it has {}", names.join(", "))),
             _ => problem,
         };
-        self.fail(problem.suggest(&name.text, names.iter().copied().filter(|_| name.text.len() > 1)))
+        let problem = problem.suggest(&name.text, names.iter().copied().filter(|_| name.text.len() > 1));
+        // The language gives these more fields than netinput does.
+        let outside = matches!(ty, Type::Record(builtin::RECT..=builtin::TOUCHSCREEN));
+        self.fail(Problem { outside, ..problem })
     }
 
     fn member(&mut self, place: &Place, name: &Name) -> Checked<Place> {
         self.checker.spend(place.cells.len(), name.span)?;
-        match place.ty {
-            Type::Device(prefix) => return self.device_part(place, prefix, name).map(Place::from),
-            Type::Button => {
-                let bits = self.read(place).words[0];
-                let bit = self.look_up("Button", &EDGES, name)?;
-                let masked = self.code.op(Op::And, bits, bit);
-                return Ok(Value::one(Type::Bool, self.code.op(Op::NotEqual, masked, 0)).into());
-            }
-            Type::Bool if EDGES.iter().any(|edge| edge.0 == name.text) => {
-                return self.edge(place, name).map(Place::from);
-            }
-            _ => {}
+        if let Some(value) = self.computed_member(place, name)? {
+            return Ok(value.into());
+        }
+        if let Some(field) = self.local_field(place, name)? {
+            return Ok(field);
         }
         if let Some(swizzled) = swizzle(place, &name.text) {
             return Ok(swizzled);
@@ -221,57 +234,65 @@ impl Body<'_, '_> {
         Ok(place.pick(part.ty, part.offset..part.offset + self.types().size(part.ty)))
     }
 
-    fn edge(&mut self, place: &Place, name: &Name) -> Checked<Value> {
-        let Some(before) = place.before.as_ref().filter(|_| name.text != "pressed") else {
-            let problem = Problem::new(name.span, format!("this `bool` has no `.{}`", name.text));
-            let sampling = self.receiver.as_ref().and_then(|place| self.types().keyword(place.ty))
-                == Some(Keyword::Input);
-            return self.fail(problem.help(match &*name.text {
-                "pressed" => "the bool itself says whether it is held",
-                _ if sampling => "send whether it is held: the match works out the edges",
-                _ => "only the input's bools have edges, read through the input itself",
-            }));
+    /// A `local` field of a component, if it has one of this name.
+    fn local_field(&mut self, component: &Place, name: &Name) -> Checked<Option<Place>> {
+        let Some(record) = self.checker.local_fields(component.ty) else { return Ok(None) };
+        let fields = self.checker.fields(record);
+        self.checker.spend(fields.len(), name.span)?;
+        if !fields.iter().any(|field| field.name.text == name.text) {
+            return Ok(None);
+        }
+        let Some((entity, lock)) = component.local_fields else {
+            let message = format!(
+                "`{}` is a `local` field, which only a view that takes the component can reach",
+                name.text
+            );
+            let problem = Problem::new(name.span, message).help("it differs from machine to machine");
+            return self.fail(Problem { outside: true, ..problem });
         };
-        let now = self.read(place).words[0];
-        let before = self.read_cells(before)[0];
-        let (lower, higher) = if name.text == "down" { (before, now) } else { (now, before) };
-        Ok(Value::one(Type::Bool, self.code.op(Op::Less, lower, higher)))
+        self.checker.note_use(self.checker.records[record].declaration, name.span);
+        self.checker.defaults(record, name.span)?;
+        let ty = Type::Record(record);
+        let fields = self.element(Element {
+            holder: Holder::LocalFields(record),
+            ty,
+            key: entity.into(),
+            span: name.span,
+        });
+        self.member(&fields.locked(lock), name).map(Some)
     }
 
-    /// The parts of a device are read off the controls' names.
-    fn device_part(&mut self, place: &Place, prefix: &str, name: &Name) -> Checked<Value> {
-        let devices = self.read(place).words[0];
-        let path = format!("{prefix}{}", name.text);
-        let below = format!("{path}.");
-        if let Some(&(_, ty)) =
-            Type::NAMED.iter().find(|named| matches!(named.1, Type::Device(it) if it == below))
-        {
-            return Ok(Value::one(ty, devices));
-        }
-        let known = Control::all().filter(|control| !control.name().starts_with("screen"));
-        let controls: Vec<_> = known
-            .clone()
-            .filter(|control| control.name() == path || control.name().starts_with(&below))
-            .collect();
-        let Some(first) = controls.first() else {
-            let names = known.filter_map(|control| control.name().strip_prefix(prefix)?.split('.').next());
-            let problem =
-                Problem::new(name.span, format!("{} has no `{}`", self.types().name(place.ty), name.text));
-            return self.fail(problem.suggest(&name.text, names));
-        };
-        let ty = match first.kind() {
-            ControlKind::Button => Type::Button,
-            ControlKind::Flag => Type::Bool,
-            _ => Type::vector(Scalar::Float, controls.len()),
-        };
-        if first.kind() == ControlKind::Position {
-            self.need(Need::MousePosition, name.span)?;
-        }
-        let scalar = self.types().scalars(ty)[0];
-        Ok(Value {
-            ty,
-            words: controls.iter().map(|&control| self.code.load_control(scalar, devices, control)).collect(),
-        })
+    /// The match's seed.
+    fn seed(&mut self, name: &Name) -> Checked<Value> {
+        self.need(Need::Random, name.span)?;
+        Ok(Value::one(Type::INT, self.code.load_int(0, memory::SEED)))
+    }
+
+    /// A member that is worked out, so that the types which games may store keep their fields.
+    fn computed_member(&mut self, place: &Place, name: &Name) -> Checked<Option<Value>> {
+        Ok(Some(match (place.ty, &*name.text) {
+            (Type::Record(builtin::TIME), "seed") => self.seed(name)?,
+            (Type::Record(builtin::TIME), "t") => {
+                let [dt, tick] = self.read(place).pair();
+                let tick = self.code.unary(Op::ToFloat, tick);
+                Value::one(Type::FLOAT, self.code.op(Op::Multiply, tick, dt))
+            }
+            (Type::Record(builtin::SESSION), "state") => {
+                let connected =
+                    self.checker.enum_member(builtin::SESSION_STATE, &Name::new("Connected", name.span))?;
+                Value::one(Type::Enum(builtin::SESSION_STATE), connected)
+            }
+            (Type::Text, _) => {
+                let text = self.read(place);
+                self.text_member(&text, name)?
+            }
+            (Type::Collection(index), _) => {
+                let collection = self.read(place);
+                self.collection_member(index, &collection, name)?
+            }
+            (Type::Device(prefix), _) => self.device_part(place, prefix, name)?,
+            _ => return self.edge(place, name),
+        }))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::body::Body;
 use super::conversions::{unify, widens};
+use super::longs;
 use super::places::Value;
 use crate::check::{Checked, Reported};
 use crate::diagnostics::Problem;
@@ -15,8 +16,13 @@ impl Body<'_, '_> {
         let apply: fn(&mut Builder, Operand) -> Operand = match (operator, operand.ty) {
             (Operator::Add, Type::Int(_) | Type::Float(_)) => |_, word| word,
             (Operator::Subtract, Type::Int(_) | Type::Float(_)) => Builder::negate,
+            (Operator::Add | Operator::Subtract, Type::Long) => {
+                return self.binary(operator, Value::one(Type::INT, 0), operand, span);
+            }
             (Operator::Not, Type::Bool) => Builder::not,
-            (Operator::Complement, Type::Int(_) | Type::Enum(_)) => |code, word| code.op(Op::Xor, word, -1),
+            (Operator::Complement, Type::Int(_) | Type::Long | Type::Enum(_)) => {
+                |code, word| code.op(Op::Xor, word, -1)
+            }
             _ => return self.declared_operator(operator, vec![operand], span),
         };
         Ok(Value {
@@ -32,11 +38,22 @@ impl Body<'_, '_> {
         right: Value,
         span: Span,
     ) -> Checked<Value> {
+        if let Some(result) = self.text_operator(operator, &left, &right, span) {
+            return result;
+        }
         let Some(ty) = unify(left.ty, right.ty).filter(|&ty| applies(operator, ty)) else {
             return self.declared_operator(operator, vec![left, right], span);
         };
         let left = self.widen(left, ty);
         let right = self.widen(right, ty);
+        let by_word = matches!(
+            operator,
+            Operator::Equal | Operator::NotEqual | Operator::BitAnd | Operator::BitOr | Operator::BitXor
+        );
+        if ty == Type::Long && !by_word {
+            let words = longs::apply(&mut self.code, operator, left.pair(), right.pair());
+            return Ok(Value { ty: if operator.compares() { Type::Bool } else { ty }, words });
+        }
         let words: Vec<_> = left
             .words
             .into_iter()
@@ -46,7 +63,7 @@ impl Body<'_, '_> {
         if !operator.compares() {
             return Ok(Value { ty, words });
         }
-        // An entity has two words.
+        // An entity and a `long` have two words.
         let join = if operator == Operator::NotEqual { Op::Or } else { Op::And };
         Ok(Value::one(
             Type::Bool,
@@ -97,14 +114,13 @@ impl Body<'_, '_> {
 
     fn misapplied(&self, operator: Operator, operands: &[Value], span: Span) -> Problem {
         let types: Vec<_> = operands.iter().map(|operand| operand.ty).collect();
-        if types.contains(&Type::Text) {
-            return Problem::outside(span, "operators on text").help("join text as in `$\"score {n}\"`");
-        }
         let names: Vec<_> = types.iter().map(|&ty| self.types().name(ty)).collect();
         let symbol = operator.symbol();
         let problem = Problem::new(span, format!("`{symbol}` cannot be used on {}", names.join(" and ")));
         let any = |test: fn(&Type) -> bool| types.iter().any(test);
-        if any(|ty| matches!(ty, Type::Record(_))) {
+        if any(|ty| *ty == Type::QUATERNION) {
+            problem.help("combine rotations with `Math.Mul`, and turn a vector with `Math.Rotate`")
+        } else if any(|ty| matches!(ty, Type::Record(_))) {
             problem.help(format!("declare an `operator {symbol}` for them in the struct"))
         } else if any(|ty| *ty == Type::Button) {
             problem.help("read the button's `.pressed`, `.down` or `.up`")
@@ -128,6 +144,7 @@ fn widening_cost(from: Type, to: Type) -> Option<usize> {
 fn applies(operator: Operator, ty: Type) -> bool {
     let ordered = matches!(ty, Type::INT | Type::FLOAT | Type::Enum(_));
     match operator {
+        _ if ty == Type::Long => true,
         Operator::Equal | Operator::NotEqual => {
             ordered || matches!(ty, Type::Bool | Type::Entity | Type::Player)
         }

@@ -1,21 +1,21 @@
 //! Systems, handlers, views, `Sample` and `Sanitize`: their parameters, and the loop over entities.
 
 use std::collections::HashMap;
+use std::rc::Rc;
 
 use super::body::{Body, Context};
-use super::places::{Place, Value};
+use super::places::{Column, Meaning, Place, QueryParameter, Value};
 use super::rows::Row;
 use crate::check::{Checked, Checker, Lock, Parameters, Reported, Source, Taken};
 use crate::diagnostics::Problem;
-use crate::ir::{Address, Inst, Op};
+use crate::ir::{Address, Inst, Op, Operand};
 use crate::model::{Role, Routine, Type, builtin, memory};
-use crate::syntax::ast::{Block, Item, Keyword, Name, Parameter};
+use crate::syntax::ast::{Block, Item, Keyword, Mode, Name, Parameter, Trigger};
 
 /// The parts of a routine's declaration.
 struct Syntax<'a> {
     name: &'a Name,
-    /// What a handler calls its event.
-    event: Option<&'a Name>,
+    trigger: Option<&'a Trigger>,
     parameters: &'a [Parameter],
     body: &'a Option<Block>,
 }
@@ -27,13 +27,13 @@ pub(super) fn routines(checker: &mut Checker<'_>) {
         match &declared.item {
             Some(Item::Routine { trigger, parameters, body }) => {
                 let role = match trigger {
-                    Some((event, _)) => checker.handled_event(event).map(Role::Handler),
+                    Some(trigger) => checker.handled_event(trigger).map(Role::Handler),
                     None => Ok(if declared.keyword == Keyword::View { Role::View } else { Role::System }),
                 };
-                let event = trigger.as_ref().and_then(|trigger| trigger.1.as_ref());
+                let trigger = trigger.as_ref();
                 let name = checker.declared[declaration].name.clone();
                 let _ = role.map(|role| {
-                    routine(checker, name, role, &Syntax { name: &declared.name, event, parameters, body })
+                    routine(checker, name, role, &Syntax { name: &declared.name, trigger, parameters, body })
                 });
             }
             Some(Item::Record { methods, .. }) if declared.keyword == Keyword::Input => {
@@ -48,7 +48,7 @@ pub(super) fn routines(checker: &mut Checker<'_>) {
                         checker.report(Problem::new(name.span, format!("`{}` is declared twice", name.text)));
                     }
                     let syntax =
-                        Syntax { name, event: None, parameters: &method.parameters, body: &method.body };
+                        Syntax { name, trigger: None, parameters: &method.parameters, body: &method.body };
                     routine(checker, name.text.clone(), role, &syntax);
                 }
             }
@@ -58,11 +58,17 @@ pub(super) fn routines(checker: &mut Checker<'_>) {
 }
 
 fn routine(checker: &mut Checker<'_>, name: String, role: Role, syntax: &Syntax<'_>) {
-    let Parameters { taken, refused, query } = checker.parameters(role, syntax.parameters);
+    let parameters = checker.parameters(role, syntax.parameters);
+    let query = parameters.query;
+    let reads_input =
+        parameters.taken.iter().any(|taken| matches!(taken.source, Source::Input | Source::OwnersDevices));
+    if let (Role::Handler(command), Some(Trigger { command: true, .. }), Some(_)) =
+        (role, syntax.trigger, query)
+    {
+        checker.game.aimed_commands.insert(command);
+    }
     let mut body = Body::new(checker, Context::Routine(role), syntax.name.span);
-    refused.into_iter().for_each(|name| body.bind(name, Err(Reported)));
-    let reads_input = taken.iter().any(|taken| matches!(taken.source, Source::Input | Source::OwnersDevices));
-    let _ = body.routine(role, syntax, &taken, query);
+    let _ = body.routine(role, syntax, &parameters);
     let (code, uses) = body.finish();
     checker.game.routines.push(Routine { name, span: syntax.name.span, role, query, reads_input });
     checker.game.routine_code.push(code);
@@ -70,21 +76,23 @@ fn routine(checker: &mut Checker<'_>, name: String, role: Role, syntax: &Syntax<
 }
 
 impl Body<'_, '_> {
-    fn routine(
-        &mut self,
-        role: Role,
-        syntax: &Syntax<'_>,
-        taken: &[Taken<'_>],
-        query: Option<usize>,
-    ) -> Checked<()> {
+    fn routine(&mut self, role: Role, syntax: &Syntax<'_>, parameters: &Parameters<'_>) -> Checked<()> {
+        let Parameters { taken, refused, query, ownership } = parameters;
+        refused.iter().for_each(|name| self.bind(name, Err(Reported)));
+        self.note_local_state(taken);
         let statements = syntax.body.as_ref().ok_or(Reported)?;
         self.checker.spend(taken.iter().map(|taken| self.types().size(taken.ty)).sum(), syntax.name.span)?;
         self.code.store(Address::fixed(memory::ROUTINE), (self.checker.game.routines.len() as u32).into());
         self.code.push(Inst::Charge(syntax.name.span, 1.into()));
         let subject = Address::fixed(memory::SUBJECT);
-        if let (Role::Handler(event), Some(name)) = (role, syntax.event) {
-            let event = self.in_memory(Type::Record(event), subject);
-            self.bind(name, Ok(event.locked(Some(Lock::Always("copy the event into a `mut` local")))));
+        if let (Role::Handler(event), Some(trigger)) = (role, syntax.trigger) {
+            let lock = Lock::Always("copy the event into a `mut` local");
+            let event = self.in_memory(Type::Record(event), subject).locked(Some(lock));
+            if let Some(name) = &trigger.sender {
+                let last = event.cells.len() - 1;
+                self.bind(name, Ok(event.pick(Type::Player, last..=last)));
+            }
+            trigger.name.iter().for_each(|name| self.bind(name, Ok(event.clone())));
         }
         if let Role::Sample | Role::Sanitize = role {
             let input = self.checker.game.input.ok_or(Reported)?;
@@ -94,23 +102,48 @@ impl Body<'_, '_> {
         let time = self.in_memory(Type::Record(builtin::TIME), Address::fixed(memory::TIME));
         let time = self.read(&time);
         let run = |body: &mut Self, row: Row| {
+            if let Some(wanted) = *ownership {
+                let skipped = body.code.begin_block();
+                let owned = body.is_this_machines(row.owner);
+                body.code.jump_if(owned, !wanted, skipped);
+            }
             body.bind_parameters(taken, &time, row);
             body.until_return(statements, Type::Void);
+            if ownership.is_some() {
+                body.code.end();
+            }
         };
         let components = taken.iter().filter_map(|taken| match taken.source {
             Source::Component(component) => Some(component),
             _ => None,
         });
         let components: Vec<_> = components.collect();
-        match (role, query) {
+        match (role, *query) {
             (Role::Handler(_), _) => {
                 let row = self.target_row(&components);
                 run(self, row);
             }
-            (_, Some(query)) => self.for_each_row(query, &components, run),
+            (_, Some(query)) => self.for_each_row(query, &components, None, |body, row, _| run(body, row)),
             (_, None) => run(self, Row { entity: None, owner: 0.into(), components: HashMap::new() }),
         }
         Ok(())
+    }
+
+    fn is_this_machines(&mut self, owner: Operand) -> Operand {
+        let player = self.code.load_int(0, memory::SESSION);
+        let same = self.code.op(Op::Equal, owner, player);
+        self.code.select(owner, same, 0)
+    }
+
+    fn note_local_state(&mut self, taken: &[Taken<'_>]) {
+        for taken in taken {
+            let record = match (taken.ty, self.types().keyword(taken.ty)) {
+                (Type::Record(record), Some(Keyword::LocalSingleton)) => Some(record),
+                (ty, _) => self.checker.local_fields(ty),
+            };
+            self.uses.local_state.extend(record.map(|record| (record, taken.syntax.mode == Mode::Mut)));
+            self.note_local_state(&taken.columns);
+        }
     }
 
     fn bind_parameters(&mut self, taken: &[Taken<'_>], time: &Value, row: Row) {
@@ -118,10 +151,18 @@ impl Body<'_, '_> {
         let joined = self.code.op(Op::LessUnsigned, row.owner, memory::SLOTS.len() as u32);
         let owner = self.code.select(joined, row.owner, 0);
         let slot = Address::at(self.code.op(Op::Multiply, owner, layout.slot_size()), layout.slots);
-        for &Taken { syntax, ty, source, lock } in taken {
+        for taken in taken {
+            let &Taken { syntax, ty, source, lock, .. } = taken;
+            let Some(name) = &syntax.name else { continue };
             let place = match source {
-                Source::Component(component) => {
-                    self.in_memory(ty, Address::at(row.components[&component], 0))
+                Source::Query(query) => {
+                    let columns = taken.columns.iter().filter_map(column).collect();
+                    self.bind_meaning(name, Ok(Meaning::Query(Rc::new(QueryParameter { query, columns }))));
+                    continue;
+                }
+                Source::Component(_) => {
+                    let Some(column) = column(taken) else { continue };
+                    self.column(&column, &row)
                 }
                 Source::Fixed(address) => self.in_memory(ty, Address::fixed(address)),
                 Source::Time => time.clone().into(),
@@ -136,10 +177,15 @@ impl Body<'_, '_> {
                 }
                 Source::LocalDevices => Value::one(ty, memory::DEVICES).into(),
             };
-            if let Some(name) = &syntax.name {
-                self.bind(name, Ok(place.locked(lock)));
-            }
+            self.bind(name, Ok(place.locked(lock)));
         }
         self.entity = row.entity;
     }
+}
+
+fn column(&Taken { syntax, ty, source, lock, .. }: &Taken<'_>) -> Option<Column> {
+    let Source::Component(component) = source else { return None };
+    let name = syntax.name.as_ref().map(|name| name.text.clone());
+    let local_lock = (syntax.mode != Mode::Mut).then_some(Lock::Declared(syntax.ty.span));
+    Some(Column { name, ty, component, lock, local_lock })
 }

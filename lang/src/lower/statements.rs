@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use super::body::Body;
-use super::places::{Place, Value};
+use super::iteration::Each;
+use super::places::{Meaning, Place, Value};
 use crate::check::{Checked, Lock, Reported};
 use crate::diagnostics::Problem;
 use crate::ir::{Inst, Label, Op};
@@ -38,6 +39,10 @@ impl Body<'_, '_> {
             Statement::Loop { span, start, condition, steps, body } => {
                 self.scoped(|this| this.repeat(*span, start, condition.as_ref(), steps, body));
             }
+            Statement::Each { ty, name, source, body } => {
+                self.each(Each { ty: ty.as_ref(), name, body }, source)
+            }
+            Statement::Scoped { calls, body } => self.drawing_scope(calls, body)?,
             Statement::Break(span) => {
                 self.leave(self.breaks, *span, "`break` is outside any loop or `switch`")?
             }
@@ -92,7 +97,7 @@ impl Body<'_, '_> {
 
     fn leave(&mut self, label: Option<Label>, span: Span, outside: &str) -> Checked<()> {
         let Some(label) = label else { return self.fail(Problem::new(span, outside)) };
-        self.code.jump(label);
+        self.jump_out(label, span);
         Ok(())
     }
 
@@ -110,7 +115,7 @@ impl Body<'_, '_> {
         };
         let words = value.iter().flat_map(|value| &value.words);
         exit.results.iter().zip(words).for_each(|(&result, &word)| self.code.set(result, word));
-        self.code.jump(exit.label);
+        self.jump_out(exit.label, span);
         value.map(drop)
     }
 
@@ -139,9 +144,10 @@ impl Body<'_, '_> {
         self.block(std::slice::from_ref(body));
         self.code.end();
         // The steps may change the loop's own variables, `mut` or not.
-        for place in self.bindings[self.scope..].iter_mut().filter_map(|binding| binding.place.as_mut().ok())
-        {
-            place.lock = None;
+        for binding in &mut self.bindings[self.scope..] {
+            if let Ok(Meaning::Place(place)) = &mut binding.meaning {
+                place.lock = None;
+            }
         }
         steps.iter().for_each(|step| _ = self.effect(step));
         self.code.jump(again);

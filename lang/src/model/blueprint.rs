@@ -1,13 +1,17 @@
-//! A checked game: its routines, and what they ask of the host.
+//! A checked game: its routines, their order, and the entities that each runs for.
 
+use std::collections::HashSet;
+
+use netinput_formats::TickRate;
 use netinput_formats::devices::Control;
 use netinput_formats::game::Interface;
 
+use super::actions::Action;
 use super::memory;
 use super::types::{Record, Type, Types};
 use crate::ir::Code;
 use crate::source::Span;
-use crate::syntax::ast::{Keyword, Piece};
+use crate::syntax::ast::Keyword;
 
 /// A checked game, ready to be encoded and run.
 #[derive(Debug, Default)]
@@ -23,12 +27,26 @@ pub(crate) struct Blueprint {
     pub input: Option<usize>,
     /// The record of each of the interface's commands.
     pub commands: Vec<usize>,
+    /// Those of them that can be aimed at an entity. Its index and generation are their last fields.
+    pub aimed_commands: HashSet<usize>,
+    pub tick_rate: Option<TickRate>,
+    pub max_players: Option<usize>,
+    /// The contents of each literal string, list and grid.
+    pub literals: Vec<Vec<u8>>,
     pub routines: Vec<Routine>,
     pub routine_code: Vec<Code>,
     pub function_code: Vec<Code>,
     /// Routines, in the order in which they run.
     pub systems: Vec<usize>,
     pub views: Vec<usize>,
+    /// `system Main()`, which runs once, when the match starts.
+    pub start: Vec<usize>,
+    /// The views that run before `Sample`, because the input or a command depends on them.
+    pub input_views: Vec<usize>,
+    /// Whether `Sample` reads anything that changes, besides the devices and the settings.
+    pub sample_has_history: bool,
+    /// The records of the local singletons that those take.
+    pub input_singletons: Vec<usize>,
     /// For each record, the routines that handle it, in order.
     pub handlers: Vec<Vec<usize>>,
     pub sample: Option<usize>,
@@ -38,6 +56,20 @@ pub(crate) struct Blueprint {
     /// What `Sample` and the views read of this machine's devices.
     pub sample_controls: Vec<Control>,
     pub view_controls: Vec<Control>,
+    pub features: Features,
+}
+
+/// What a game uses that takes work on every tick or every spawn, which other games are spared.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Features {
+    /// A singleton or a component has a string, a list, a map or a grid.
+    pub objects: bool,
+    /// A component has a `Random`.
+    pub generators: bool,
+    /// Some code rolls with no generator of its own.
+    pub rolls: bool,
+    /// A view writes a local singleton, or a component has `local` fields.
+    pub local_state: bool,
 }
 
 impl Blueprint {
@@ -82,38 +114,4 @@ pub(crate) enum Role {
 pub(crate) struct Query {
     pub with: Vec<usize>,
     pub without: Vec<usize>,
-}
-
-/// Something that the generated code asks of the host.
-#[derive(Debug)]
-pub(crate) enum Action {
-    /// Takes the target entity, then this many words.
-    Queue(Change, usize),
-    /// Sends the command with this record from `Sample`.
-    Command(usize),
-    Draw(Figure),
-    Text(Vec<Piece<Type>>),
-}
-
-/// What can wait in the queue. Components are in the order of their indexes, as their words are.
-#[derive(Debug)]
-pub(crate) enum Change {
-    Spawn(Vec<usize>),
-    Add(Vec<usize>),
-    Remove(Vec<usize>),
-    Destroy,
-    /// Sends the event with this record to an entity.
-    Send(usize),
-    /// Sends it to the world.
-    Broadcast(usize),
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Figure {
-    Clear,
-    Camera,
-    Circle { filled: bool },
-    Rect { filled: bool },
-    Line,
-    Text,
 }

@@ -30,10 +30,14 @@ pub(crate) const TICK: u32 = TIME + 4;
 pub(crate) const SESSION: u32 = 36;
 /// For a handler: its entity's table header, row address, index, generation and owner.
 pub(crate) const TARGET: u32 = 40;
-/// What an action gives back: an entity, or the number of a piece of text.
-pub(crate) const RESULT: u32 = 60;
+/// The match's seed.
+pub(crate) const SEED: u32 = 60;
+/// `Frame.dt`.
+pub(crate) const FRAME_SECONDS: u32 = 64;
+/// The generator behind calls such as `Random.NextInt()`, in 64 bits.
+pub(crate) const GENERATOR: u32 = 68;
 /// This machine's devices, a word for each control.
-pub(crate) const DEVICES: u32 = 68;
+pub(crate) const DEVICES: u32 = 76;
 const DEVICES_SIZE: u32 = 4 * Control::COUNT as u32;
 /// The words that an action takes.
 pub(crate) const STAGING: u32 = DEVICES + DEVICES_SIZE;
@@ -41,8 +45,38 @@ pub(crate) const STAGING: u32 = DEVICES + DEVICES_SIZE;
 pub(crate) const STAGING_WORDS: usize = 2 * limits::TYPE_VALUES;
 /// The event being handled, or the input being sampled or sanitized.
 pub(crate) const SUBJECT: u32 = STAGING + 4 * STAGING_WORDS as u32;
+/// What an action gives back. The largest is a map's entry.
+pub(crate) const RESULT: u32 = SUBJECT + 4 * limits::TYPE_VALUES as u32;
 /// The match's singletons, then the local ones.
-pub(crate) const SINGLETONS: u32 = (SUBJECT + 4 * limits::TYPE_VALUES as u32).next_multiple_of(64);
+pub(crate) const SINGLETONS: u32 = (RESULT + 4 * STAGING_WORDS as u32).next_multiple_of(64);
+
+/// Who keeps a list, map, grid or string. Memory holds only a word for each, its handle: the keeper
+/// in the top bits, and below them a number that counts from 1. Handle 0 is whatever is empty.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Keeper {
+    /// The code that is running, until it ends.
+    Running,
+    Match,
+    /// The game's literals.
+    Source,
+    /// One player's local state, as `Sample` sees it and as it is drawn.
+    Sampling,
+    Drawing,
+}
+
+impl Keeper {
+    pub const COUNT: usize = 5;
+    const SHIFT: u32 = 28;
+
+    pub fn handle(self, index: usize) -> u32 {
+        (self as u32) << Self::SHIFT | (index as u32 + 1)
+    }
+
+    /// A handle's keeper, as a number, and its index there. Handle 0 is past the end of any list.
+    pub fn locate(handle: u32) -> (usize, usize) {
+        ((handle >> Self::SHIFT) as usize, ((handle % (1 << Self::SHIFT)) as usize).wrapping_sub(1))
+    }
+}
 
 /// The bits of a button's word.
 pub(crate) const PRESSED: u32 = 1;

@@ -1,5 +1,7 @@
 //! What a game costs to compile and to show, for a host that bounds a game which it does not trust.
 
+use std::collections::HashMap;
+
 use super::blueprint::Blueprint;
 use super::types::{Type, Types};
 
@@ -13,10 +15,13 @@ const BODY_OPERATIONS: usize = 20;
 pub struct GameSize {
     /// The operations that it compiles to.
     pub operations: u64,
-    /// About the bytes that it takes to name every part of every type that it declares.
+    /// About the bytes that it takes to name every part of every type that it declares, and to
+    /// keep its literals.
     pub declared_bytes: u64,
     /// For each record, about the bytes that one value takes as a state with its paths.
     pub(crate) record_bytes: Vec<u64>,
+    /// The most that one value in a collection takes there.
+    pub(crate) leaf_bytes: u64,
 }
 
 impl GameSize {
@@ -33,9 +38,18 @@ impl GameSize {
                 .map(|(index, it)| tree_bytes(&game.types, Type::Record(index), it.name.len(), enum_bytes))
                 .collect()
         };
+        let literals: u64 = game.literals.iter().map(|literal| literal.len() as u64).sum();
+        let mut known = HashMap::new();
+        let all_records = 0..game.types.records.len();
+        let paths = all_records.map(|it| {
+            game.types.records[it].name.len() + longest_path(&game.types, Type::Record(it), &mut known)
+        });
         Self {
+            leaf_bytes: NODE_BYTES
+                + paths.max().unwrap_or(0) as u64
+                + longest_member.iter().max().unwrap_or(&0),
             operations,
-            declared_bytes: records(&all_members).iter().sum(),
+            declared_bytes: records(&all_members).iter().sum::<u64>() + literals,
             record_bytes: records(&longest_member),
         }
     }
@@ -51,4 +65,18 @@ fn tree_bytes(types: &Types, ty: Type, path_length: usize, enum_bytes: &[u64]) -
             .sum(),
     };
     NODE_BYTES + path_length as u64 + inside
+}
+/// The length of the longest path to a leaf of a value. `known` has those worked out so far.
+fn longest_path(types: &Types, ty: Type, known: &mut HashMap<Type, usize>) -> usize {
+    if let Some(&length) = known.get(&ty) {
+        return length;
+    }
+    let length = if let Type::Collection(index) = ty {
+        "[1000].value".len() + longest_path(types, types.collections[index].item, known)
+    } else {
+        let parts = types.parts(ty).unwrap_or_default().iter();
+        parts.map(|part| 1 + part.name.len() + longest_path(types, part.ty, known)).max().unwrap_or(0)
+    };
+    known.insert(ty, length);
+    length
 }

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::sync::{Arc, LazyLock};
 
+use netinput_formats::input::{Kind, Word};
+
 use crate::diagnostics::Problem;
 use crate::ir::Scalar;
 use crate::source::Span;
@@ -16,14 +18,18 @@ pub(crate) enum Type {
     Null,
     Bool,
     Int(u8),
+    /// The low word, then the high one.
+    Long,
     Float(u8),
     Color,
     /// An index and a generation. Null has generation 0.
     Entity,
     /// The player's number plus one, so that null is 0.
     Player,
-    /// The number that the host gave a piece of text in this drawing.
+    /// The [handle](super::memory::Keeper) of a `string`.
     Text,
+    /// The handle of a list, a map or a grid.
+    Collection(usize),
     Enum(usize),
     Record(usize),
     /// The address of a block of devices, and the start of the names of the controls in this part.
@@ -36,6 +42,12 @@ impl Type {
     pub const INT: Self = Self::Int(1);
     pub const FLOAT: Self = Self::Float(1);
     pub const DEVICES: Self = Self::Device("");
+
+    pub const RANDOM: Self = Self::Record(builtin::RANDOM);
+    pub const QUATERNION: Self = Self::Record(builtin::QUATERNION);
+
+    /// Types that are there unless the game declares something of the same name.
+    pub const OPTIONAL: [(&str, Self); 2] = [("long", Self::Long), ("string", Self::Text)];
 
     /// The types that are there without being declared.
     pub const NAMED: [(&str, Self); 19] = [
@@ -85,6 +97,20 @@ pub(crate) mod builtin {
     pub const PLAYER_LEFT: usize = 4;
     pub const TIME: usize = 5;
     pub const SESSION: usize = 6;
+    /// From here on, a game may give the name to something of its own.
+    pub const RANDOM: usize = 7;
+    pub const QUATERNION: usize = 8;
+    pub const RECT: usize = 9;
+    pub const SHAPE: usize = 10;
+    pub const VERTEX: usize = 11;
+    pub const POINTER: usize = 14;
+    pub const TOUCHSCREEN: usize = 15;
+
+    // These are enums.
+    pub const SESSION_STATE: usize = 0;
+    pub const ANCHOR: usize = 1;
+    pub const FONT: usize = 2;
+    pub const BLEND: usize = 3;
 }
 
 /// A field of a record, or a component of a vector or a colour.
@@ -109,6 +135,47 @@ pub(crate) struct Record {
     pub values: usize,
     /// A component's index among the components, or a singleton's address.
     pub home: u32,
+    /// The strings, lists, maps and grids in it, each with the offset of its handle in words.
+    pub objects: Vec<(usize, Type)>,
+    /// The offset of each `Random` in it, in words.
+    pub generators: Vec<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum CollectionKind {
+    List,
+    /// With the type of its keys.
+    Map(Type),
+    Grid,
+}
+
+/// A type of list, map or grid. Its contents are entries of one size: a map's key, then the item.
+/// A grid has its width and its height before them.
+#[derive(Debug)]
+pub(crate) struct Collection {
+    pub kind: CollectionKind,
+    pub item: Type,
+    /// The bytes of an entry's key, of its item, and of all of it, which are never none.
+    pub key_bytes: usize,
+    pub item_bytes: usize,
+    pub stride: usize,
+    /// What an entry counts as, towards the limits.
+    pub values: usize,
+    /// As in a record, for one entry.
+    pub objects: Vec<(usize, Type)>,
+    /// The levels of structs and collections in it, itself included.
+    pub depth: usize,
+}
+
+impl Collection {
+    /// The type of what stands between `[` and `]`.
+    pub fn index(&self) -> Type {
+        match self.kind {
+            CollectionKind::List => Type::INT,
+            CollectionKind::Map(key) => key,
+            CollectionKind::Grid => Type::Int(2),
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -121,6 +188,7 @@ pub(crate) struct Enum {
 pub(crate) struct Types {
     pub records: Vec<Record>,
     pub enums: Vec<Enum>,
+    pub collections: Vec<Collection>,
 }
 
 impl Types {
@@ -130,7 +198,7 @@ impl Types {
             Type::Int(width) => &[Scalar::Int; 4][..width.into()],
             Type::Float(width) => &[Scalar::Float; 4][..width.into()],
             Type::Color => &[Scalar::Float; 4],
-            Type::Entity => &[Scalar::Int; 2],
+            Type::Entity | Type::Long => &[Scalar::Int; 2],
             Type::Record(record) => &self.records[record].scalars,
             _ => &[Scalar::Int],
         }
@@ -139,6 +207,22 @@ impl Types {
     /// In words.
     pub fn size(&self, ty: Type) -> usize {
         self.scalars(ty).len()
+    }
+
+    /// The nodes that a value has in a state tree, besides the contents of its collections.
+    pub fn values(&self, ty: Type) -> usize {
+        if let Type::Record(record) = ty { self.records[record].values } else { self.size(ty) }
+    }
+
+    /// The handles in a value that starts `offset` words into something, with their offsets there.
+    pub fn objects(&self, ty: Type, offset: usize) -> Vec<(usize, Type)> {
+        match ty {
+            Type::Text | Type::Collection(_) => vec![(offset, ty)],
+            Type::Record(record) => {
+                self.records[record].objects.iter().map(|&(at, ty)| (offset + at, ty)).collect()
+            }
+            _ => Vec::new(),
+        }
     }
 
     /// The named parts of a record, a vector or a colour.
@@ -176,13 +260,30 @@ impl Types {
 
     /// The name for a message, in backticks.
     pub fn name(&self, ty: Type) -> Cow<'static, str> {
-        let name = match ty {
-            Type::Text => return "text".into(),
-            Type::Void => return "no value".into(),
-            Type::Enum(index) => &self.enums[index].name,
-            Type::Record(record) => &*self.records[record].name,
-            _ => Type::NAMED.iter().find(|named| named.1 == ty).map_or("null", |named| named.0),
-        };
-        format!("`{name}`").into()
+        if ty == Type::Void { "no value".into() } else { format!("`{}`", self.spelling(ty)).into() }
     }
+
+    fn spelling(&self, ty: Type) -> Cow<'_, str> {
+        match ty {
+            Type::Enum(index) => self.enums[index].name.as_str().into(),
+            Type::Record(record) => (*self.records[record].name).into(),
+            Type::Collection(index) => {
+                let item = self.spelling(self.collections[index].item);
+                match self.collections[index].kind {
+                    CollectionKind::List => format!("List<{item}>").into(),
+                    CollectionKind::Map(key) => format!("Map<{}, {item}>", self.spelling(key)).into(),
+                    CollectionKind::Grid => format!("Grid2<{item}>").into(),
+                }
+            }
+            _ => {
+                let mut named = Type::NAMED.iter().chain(&Type::OPTIONAL);
+                named.find(|named| named.1 == ty).map_or("null", |named| named.0).into()
+            }
+        }
+    }
+}
+
+/// One word of an input or a command, as the rest of netinput holds it.
+pub(crate) fn input_word(kind: &Kind, bits: u32) -> Word {
+    if matches!(kind, Kind::F32) { Word(bits.into()) } else { bits.cast_signed().into() }
 }

@@ -9,9 +9,10 @@ use netinput_formats::{PlayerId, Slot, Value};
 use super::entities::Id;
 use super::fault::{Fault, Ran};
 use super::host::Queued;
+use super::values::{Detail, Reader};
 use super::words::Words;
 use super::world::{Live, Telling, World};
-use crate::model::{Blueprint, Change, Detail, NODE_BYTES, Type, memory};
+use crate::model::{Blueprint, Change, NODE_BYTES, Type, memory};
 use crate::syntax::ast::Keyword;
 
 impl Telling {
@@ -23,9 +24,9 @@ impl Telling {
     }
 }
 
-/// The words of some records, by their entity (None for a singleton) and their record. An entity
+/// The bytes of some records, by their entity (None for a singleton) and their record. An entity
 /// with no components is there with no record.
-type Seen = BTreeMap<(Option<u32>, Option<usize>), Vec<u32>>;
+type Seen = BTreeMap<(Option<u32>, Option<usize>), Vec<u8>>;
 
 fn slot_of(owner: u32) -> Slot {
     let player = PlayerId::new(owner.wrapping_sub(1) as usize).ok();
@@ -130,20 +131,22 @@ impl Live {
             before.keys().chain(after.keys()).filter(|key| before.get(key) != after.get(key)).collect();
         keys.sort_unstable();
         keys.dedup();
+        let mut reader = Reader::new(&game.types, &self.sandbox.host().heap, Detail::Index);
+        reader.allowance = reader.allowance.min((self.sandbox.most_bytes / NODE_BYTES) as usize);
+        let allowance = reader.allowance;
         for key in keys {
-            let [from, to] = [&before, &after]
-                .map(|seen| seen.get(key).map_or(Value::Null, |words| leaves(game, *key, words)));
-            let from = from.entries();
-            let to = to.entries();
-            for index in (0..from.len().max(to.len())).filter(|&index| from.get(index) != to.get(index)) {
-                let path = from.get(index).unwrap_or_else(|| &to[index]).0.to_string();
-                let [from, to] = [from, to].map(|leaves| leaves.get(index).map(|leaf| leaf.1.clone()));
-                telling.changes.push(FieldChange { path, from, to });
-            }
+            let [from, to] = [&before, &after].map(|seen| {
+                seen.get(key).map_or(Value::Null, |bytes| leaves(game, &mut reader, *key, bytes))
+            });
+            telling.changes.extend(changes(&from, &to));
         }
         // Looking takes time and keeps nothing, so it counts for less.
-        let looked_at =
-            game.types.records.len() + after.values().map(|words| 64 + words.len()).sum::<usize>();
+        let looked_at = game.types.records.len()
+            + after.values().map(|bytes| 64 + bytes.len() / 4).sum::<usize>()
+            + 64 * (allowance - reader.allowance);
+        if reader.allowance == 0 {
+            self.sandbox.allow(u64::MAX, "to tell what each system did")?;
+        }
         self.told_bytes += telling.bytes(game) + looked_at as u64 / 32;
         self.telling.get_or_insert_default().push(telling);
         self.sandbox.allow(self.told_bytes, "to tell what each system did")
@@ -155,14 +158,17 @@ impl Live {
         for (index, record) in
             game.types.records.iter().enumerate().filter(|(_, it)| it.keyword == Keyword::Singleton)
         {
-            seen.insert((None, Some(index)), bytes.words(record.home, record.scalars.len()).collect());
+            seen.insert(
+                (None, Some(index)),
+                bytes.span(record.home, 4 * record.scalars.len() as u32).to_vec(),
+            );
         }
         for (id, at) in ids.iter().filter_map(|&id| Some((id, self.sandbox.host().entities.find(id)?))) {
             let table = &self.tables[at.table];
             seen.extend(table.set.is_empty().then_some(((Some(id.index), None), Vec::new())));
             for (component, offset, size) in table.components() {
-                let words = bytes.words(table.row(at.row) + offset, size as usize / 4).collect();
-                seen.insert((Some(id.index), Some(game.components[component])), words);
+                let held = bytes.span(table.row(at.row) + offset, size).to_vec();
+                seen.insert((Some(id.index), Some(game.components[component])), held);
             }
         }
         seen
@@ -170,16 +176,29 @@ impl Live {
 }
 
 /// A flat map of one record's leaves, under the paths that they have in [`World::state`].
-fn leaves(game: &Blueprint, (entity, record): (Option<u32>, Option<usize>), words: &[u32]) -> Value {
-    let named = record.map(|record| {
-        (
-            game.types.records[record].name.clone(),
-            game.types.value(Type::Record(record), words, Detail::Index),
-        )
-    });
+fn leaves(
+    game: &Blueprint,
+    reader: &mut Reader<'_>,
+    (entity, record): (Option<u32>, Option<usize>),
+    bytes: &[u8],
+) -> Value {
+    let named = record
+        .map(|record| (game.types.records[record].name.clone(), reader.value(Type::Record(record), bytes)));
     let tree = Value::Map(named.into_iter().collect());
     match entity {
         Some(index) => Value::Map(vec![(format!("#{index}").into(), tree)]).flatten(),
         None => tree.flatten(),
     }
+}
+
+/// The leaves that differ between two flat maps: those that the first has, then those that are new.
+fn changes(from: &Value, to: &Value) -> Vec<FieldChange> {
+    let mut new: HashMap<_, _> = to.entries().iter().map(|(path, leaf)| (path, leaf)).collect();
+    let change = |path: &str, from: Option<&Value>, to: Option<&Value>| {
+        (from != to).then(|| FieldChange { path: path.into(), from: from.cloned(), to: to.cloned() })
+    };
+    let mut changes: Vec<_> =
+        from.entries().iter().filter_map(|(path, leaf)| change(path, Some(leaf), new.remove(path))).collect();
+    changes.extend(to.entries().iter().filter_map(|(path, _)| change(path, None, new.get(path).copied())));
+    changes
 }

@@ -4,6 +4,7 @@ use super::sandbox::Sandbox;
 use super::words::Words;
 use super::world::World;
 use crate::limits;
+use crate::model::memory::Keeper;
 use crate::model::{GameSize, NODE_BYTES, memory};
 use crate::syntax::ast::Keyword;
 
@@ -17,14 +18,16 @@ impl GameSize {
             let components = table.set.iter().map(|&component| self.record_bytes[game.components[component]]);
             u64::from(table.count) * (NODE_BYTES + components.sum::<u64>())
         });
-        singletons.map(|(_, bytes)| bytes).sum::<u64>() + tables.sum::<u64>()
+        let objects = world.live.sandbox.host().heap.pool(Keeper::Match).values as u64 * self.leaf_bytes;
+        singletons.map(|(_, bytes)| bytes).sum::<u64>() + tables.sum::<u64>() + objects
     }
 }
 
 impl World {
-    /// Stops the game if its entities, or the account of a tick system by system, outgrow this.
+    /// Stops the game if its entities, its collections, or the account of a tick system by system, outgrow this.
     pub fn limit_bytes(&mut self, bytes: u64) {
         self.live.sandbox.most_bytes = bytes;
+        self.live.sandbox.parts().1.heap.most_bytes = Some(bytes);
     }
 
     /// About how many bytes of memory it has taken.
@@ -32,15 +35,18 @@ impl World {
     pub fn bytes(&self) -> u64 {
         let host = self.live.sandbox.host();
         let queued = host.payloads.capacity() + size_of::<super::host::Queued>() * host.queue.capacity();
-        u64::from(self.live.sandbox.top) + (queued + size_of_val(&*host.entities.slots)) as u64
+        let local: usize =
+            self.live.machines.values().map(|it| it.singletons.len() + 4 * it.pool.values).sum();
+        u64::from(self.live.sandbox.top)
+            + (queued + size_of_val(&*host.entities.slots) + host.heap.bytes() + local) as u64
     }
 
     /// The operations of the last tick, `Sample`, `Sanitize` or drawing. Asked again, it gives 0.
     #[inline]
     pub fn take_operations(&mut self) -> u64 {
-        let (bytes, _) = self.live.sandbox.parts();
+        let (bytes, host) = self.live.sandbox.parts();
         let left = i64::from_le_bytes(bytes.span(memory::BUDGET, 8).as_chunks().0[0]);
         Sandbox::refuel(bytes);
-        limits::OPERATIONS.abs_diff(left.max(0))
+        limits::OPERATIONS.abs_diff(left.max(0)) + std::mem::take(&mut host.heap.upkeep) as u64
     }
 }

@@ -5,7 +5,7 @@ use super::words::Words;
 use crate::limits;
 
 /// An `Entity`. Null has generation 0.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Id {
     pub index: u32,
     pub generation: u32,

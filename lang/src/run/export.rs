@@ -7,49 +7,36 @@ use netinput_formats::{TickRate, Value, text};
 
 use super::entities::{Id, Location};
 use super::fault::Fault;
+use super::values::{self, Detail, Reader, Writer};
 use super::words::Words;
 use super::world::{Live, World};
 use crate::limits;
-use crate::model::{Blueprint, Detail, Type, memory};
+use crate::model::{Blueprint, Type, memory};
 use crate::syntax::ast::Keyword;
 
 type Entries = Vec<(Arc<str>, Value)>;
 
 impl Live {
-    fn record_value(
-        &self,
-        game: &Blueprint,
-        ty: Type,
-        address: u32,
-        detail: Detail,
-        words: &mut Vec<u32>,
-    ) -> Value {
-        words.clear();
-        words.extend(self.sandbox.bytes().words(address, game.types.size(ty)));
-        game.types.value(ty, words, detail)
+    fn reader<'a>(&'a self, game: &'a Blueprint, detail: Detail) -> Reader<'a> {
+        Reader::new(&game.types, &self.sandbox.host().heap, detail)
     }
 
-    pub fn singleton_values(&self, game: &Blueprint, keyword: Keyword, detail: Detail) -> Entries {
-        let mut words = Vec::new();
-        let singletons = game.singletons(keyword);
+    fn singleton_values(&self, game: &Blueprint, reader: &mut Reader<'_>) -> Entries {
+        let bytes = self.sandbox.bytes();
+        let singletons = game.singletons(Keyword::Singleton);
         singletons
-            .map(|(ty, record)| {
-                (record.name.clone(), self.record_value(game, ty, record.home, detail, &mut words))
-            })
+            .map(|(ty, record)| (record.name.clone(), reader.value(ty, &bytes[record.home as usize..])))
             .collect()
     }
 
-    fn entity_value(&self, game: &Blueprint, at: Location, detail: Detail, words: &mut Vec<u32>) -> Value {
+    fn entity_value(&self, game: &Blueprint, at: Location, reader: &mut Reader<'_>) -> Value {
         let table = &self.tables[at.table];
-        let entry = |(component, offset, _)| {
-            let value = self.record_value(
-                game,
-                Type::Record(game.components[component]),
-                table.row(at.row) + offset,
-                detail,
-                words,
-            );
-            (game.component(component).name.clone(), value)
+        let entry = |(component, offset, size): (usize, u32, u32)| {
+            let bytes = self.sandbox.bytes().span(table.row(at.row) + offset, size);
+            (
+                game.component(component).name.clone(),
+                reader.value(Type::Record(game.components[component]), bytes),
+            )
         };
         Value::Map(table.components().map(entry).collect())
     }
@@ -63,16 +50,14 @@ impl World {
     /// The singletons by name, then each entity as `#index` with its components by name.
     ///
     /// An enum is its member's name, an `Entity` is text such as `#3`, and a `PlayerID` is a number.
+    /// A map is a list of `key` and `value` pairs, and a grid is a list of rows.
     pub fn state(&self) -> Value {
         let game = &*self.program.0.game;
         let live = &self.live;
-        let mut words = Vec::new();
-        let mut entries = live.singleton_values(game, Keyword::Singleton, Detail::Index);
+        let mut reader = live.reader(game, Detail::Index);
+        let mut entries = live.singleton_values(game, &mut reader);
         for (id, location) in live.sandbox.host().entities.iter() {
-            entries.push((
-                format!("#{}", id.index).into(),
-                live.entity_value(game, location, Detail::Index, &mut words),
-            ));
+            entries.push((format!("#{}", id.index).into(), live.entity_value(game, location, &mut reader)));
         }
         Value::Map(entries)
     }
@@ -81,26 +66,27 @@ impl World {
     pub fn export(&self) -> Value {
         let game = &*self.program.0.game;
         let live = &self.live;
-        let mut words = Vec::new();
+        let mut reader = live.reader(game, Detail::Generation);
+        let singletons = live.singleton_values(game, &mut reader);
         let bytes = live.sandbox.bytes();
         let entities = &live.sandbox.host().entities;
         let ids = live.tables.iter().flat_map(|table| (0..table.count).map(|row| table.id(bytes, row)));
         let rows = ids.filter_map(|id| {
-            let components = live.entity_value(game, entities.find(id)?, Detail::Generation, &mut words);
+            let components = live.entity_value(game, entities.find(id)?, &mut reader);
             Some(Value::Map(vec![("id".into(), id_text(id).into()), ("components".into(), components)]))
         });
-        Value::Map(vec![
+        let mut entries = vec![
             ("tick".into(), bytes.word(memory::TICK).cast_signed().into()),
-            (
-                "singletons".into(),
-                Value::Map(live.singleton_values(game, Keyword::Singleton, Detail::Generation)),
-            ),
+            ("singletons".into(), Value::Map(singletons)),
             ("entities".into(), Value::List(rows.collect())),
             (
                 "free".into(),
                 Value::List(entities.free.iter().map(|id| id_text(Id::read(id, 0)).into()).collect()),
             ),
-        ])
+        ];
+        let seed = bytes.word(memory::SEED).cast_signed();
+        entries.extend((seed != 0).then(|| ("seed".into(), seed.into())));
+        Value::Map(entries)
     }
 
     /// Begins a match from what [`World::export`] gave, with no set-up run.
@@ -108,10 +94,16 @@ impl World {
     /// Names are matched, so the game may have changed: what is new takes its default, and what is
     /// gone is dropped. Anything else that does not fit is an error.
     pub fn resume(&mut self, rate: TickRate, exported: &Value) -> Result<(), Fault> {
+        let refuse = |cause| Fault::new(format!("the match cannot be resumed: {cause}"));
+        let seed = exported.get("seed").unwrap_or(&Value::Int(0));
+        self.set_seed(
+            values::scalar(&self.program.0.game.types, Type::INT, seed, "seed").map_err(refuse)?[0],
+        );
         self.drive(|live, game| live.reset(game, rate))?;
-        self.live
-            .import(&self.program.0.game, exported)
-            .map_err(|cause| Fault::new(format!("the match cannot be resumed: {cause}")))
+        let game = &self.program.0.game;
+        let imported = self.live.import(game, exported);
+        let sealed = self.live.seal(game, Ok(())).map_err(|stop| format!("it {}", stop.reason));
+        imported.and(sealed).map_err(refuse)
     }
 }
 
@@ -139,8 +131,7 @@ impl Live {
         }
         self.sandbox.parts().1.entities.slots.resize(taken.len(), None);
         let mut claim = |value: Option<&Value>| {
-            let mut words = [0; 2];
-            game.types.write(Type::Entity, value.unwrap_or(&Value::Null), &mut words, "id")?;
+            let words = values::scalar(&game.types, Type::Entity, value.unwrap_or(&Value::Null), "id")?;
             let id = Id { index: words[0], generation: words[1] };
             let fresh = id.generation > 0
                 && taken.get_mut(id.index as usize).is_some_and(|taken| !std::mem::replace(taken, true));
@@ -178,6 +169,8 @@ impl Live {
                 .tables
                 .push(&mut self.sandbox, table, id)
                 .map_err(|stop| format!("it {}", stop.reason))?;
+            // A new row holds anything, and an error below must not leave that to be read as handles.
+            self.sandbox.parts().0.span_mut(address, self.tables[table].stride).fill(0);
             for (record, value) in components {
                 let described = &game.types.records[record];
                 self.write_record(
@@ -193,9 +186,9 @@ impl Live {
         for id in free {
             self.sandbox.parts().1.entities.push_free(claim(Some(id))?);
         }
-        let mut tick = [0];
-        game.types.write(Type::INT, exported.get("tick").unwrap_or(&Value::Int(0)), &mut tick, "tick")?;
-        self.sandbox.parts().0.set_words(memory::TICK, tick);
+        let [tick, _] =
+            values::scalar(&game.types, Type::INT, exported.get("tick").unwrap_or(&Value::Int(0)), "tick")?;
+        self.sandbox.parts().0.set_word(memory::TICK, tick);
         Ok(())
     }
 
@@ -207,9 +200,9 @@ impl Live {
         address: u32,
         path: &str,
     ) -> Result<(), String> {
-        let mut words = game.types.records[record].defaults.clone();
-        game.types.write(Type::Record(record), value, &mut words, &text::printable(path))?;
-        self.sandbox.parts().0.set_words(address, words);
-        Ok(())
+        let (bytes, host) = self.sandbox.parts();
+        bytes.set_words(address, game.types.records[record].defaults.iter().copied());
+        let mut writer = Writer { types: &game.types, heap: &mut host.heap };
+        writer.write(Type::Record(record), value, &mut bytes[address as usize..], &text::printable(path))
     }
 }

@@ -1,6 +1,7 @@
 //! Why a running game stopped.
 
 use netinput_formats::game::Place;
+use netinput_formats::limits::HOW_TO_RAISE;
 
 use crate::program::Compiled;
 
@@ -36,6 +37,11 @@ pub(super) type Ran<T = ()> = Result<T, Box<Stop>>;
 impl Stop {
     pub fn new(reason: String) -> Box<Self> {
         Box::new(Self { reason, by: None })
+    }
+
+    /// The game needs more memory than its host allows. `purpose` ends "needs memory".
+    pub fn over_allowance(most_bytes: u64, purpose: &str) -> Box<Self> {
+        Self::new(format!("needs more than the limit of {} MiB {purpose}: {HOW_TO_RAISE}", most_bytes >> 20))
     }
 
     /// Names the code at fault, unless that is known already.

@@ -41,6 +41,7 @@ fn parts(game: &Blueprint) -> Vec<Placed<'_>> {
             Type::Enum(index) => {
                 (game.types.enums[index].members.iter().map(|it| format!("{it:?}")).collect(), 1)
             }
+            Type::Collection(_) => (game.types.name(ty).into(), 1),
             _ => (format!("{ty:?}"), game.types.size(ty) as u32),
         };
         let on_entities = record.keyword != Keyword::Singleton;
@@ -81,9 +82,8 @@ impl World {
         let mut rest = other;
         while let [whole, inner @ ..] = rest {
             let prefix = format!("{}.", whole.path);
-            let own;
-            (own, rest) =
-                inner.split_at(inner.iter().take_while(|part| part.path.starts_with(&prefix)).count());
+            let own = &inner[..inner.iter().take_while(|part| part.path.starts_with(&prefix)).count()];
+            rest = &inner[own.len()..];
             let spans: Option<Vec<_>> = own.iter().map(|part| Some(ours(part)?.1)).collect();
             match (ours(whole).map(|found| found.0).zip(spans), &mut singletons) {
                 (Some((record, spans)), _) if whole.on_entities => {
@@ -102,6 +102,10 @@ impl World {
     /// The [checksum](Self::checksum) that the other version has if, new fields aside, it is in the
     /// same state. None if the match holds something that the versions do not keep alike.
     pub fn checksum_as(&mut self, other: &mut Projection) -> Option<Checksum> {
+        // Handles are numbered through the whole state, so a field that is new would shift them.
+        if self.program.0.game.features.objects {
+            return None;
+        }
         let roster = self.roster_hash();
         let (bytes, Projection { singletons, components, scratch }) = (self.live.sandbox.bytes(), other);
         scratch.clear();

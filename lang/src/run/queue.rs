@@ -2,6 +2,7 @@
 
 use super::entities::{Id, Location};
 use super::fault::Ran;
+use super::generators;
 use super::host::Queued;
 use super::tables::copy;
 use super::words::{Words, charge};
@@ -37,6 +38,7 @@ impl Live {
                     let table = live.tables.find(game, &mut live.sandbox, set)?;
                     let row = live.tables.push(&mut live.sandbox, table, id)?;
                     live.unload(queued.payload, row, 4 * words as u32);
+                    live.seed_generators(game, id, set);
                     Ok(())
                 })?;
                 self.deliver(game, builtin::SPAWNED, id)
@@ -59,6 +61,7 @@ impl Live {
                     live.unload(payload, table.row(to.row) + offset, size as u32);
                     payload += size;
                 }
+                live.seed_generators(game, id, added);
                 Ok(())
             }),
             (Change::Remove(removed), Some(from)) => self.tell_change(game, queued, change, |live| {
@@ -75,6 +78,22 @@ impl Live {
                     Ok(())
                 })
             }
+        }
+    }
+
+    /// Seeds the generators in components that an entity has just been given.
+    #[inline]
+    fn seed_generators(&mut self, game: &Blueprint, id: Id, components: &[usize]) {
+        let Some(at) = game.features.generators.then(|| self.find(id)).flatten() else { return };
+        let table = &self.tables[at.table];
+        for (component, offset, _) in table.components().filter(|it| components.binary_search(&it.0).is_ok())
+        {
+            generators::seed_record(
+                self.sandbox.parts().0,
+                game.component(component),
+                table.row(at.row) + offset,
+                id,
+            );
         }
     }
 

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use netinput_formats::limits::HOW_TO_RAISE;
 use wasmtime::{Caller, Extern, Func, Instance, Memory, Store, Trap, TypedFunc};
 
 use super::fault::{Ran, Stop};
+use super::heap::Heap;
 use super::host::Host;
 use super::words::{Words, charge};
 use crate::ir::Op;
@@ -27,7 +27,8 @@ pub(super) struct Sandbox {
 
 impl Sandbox {
     pub fn new(program: &Compiled) -> wasmtime::Result<Self> {
-        let mut store = Store::new(program.module.engine(), Host::default());
+        let host = Host { heap: Heap::new(&program.game.literals), ..Host::default() };
+        let mut store = Store::new(program.module.engine(), host);
         let game = Arc::clone(&program.game);
         let act = Func::wrap(&mut store, move |mut caller: Caller<'_, Host>, action: u32| {
             let memory = caller.data().memory.expect("code runs only once the instance is whole");
@@ -72,11 +73,7 @@ impl Sandbox {
 
     /// Fails if `bytes` are more than the host allows this game. `purpose` ends "needs memory".
     pub fn allow(&self, bytes: u64, purpose: &str) -> Ran {
-        if bytes <= self.most_bytes {
-            return Ok(());
-        }
-        let limit = self.most_bytes >> 20;
-        Err(Stop::new(format!("needs more than the limit of {limit} MiB {purpose}: {HOW_TO_RAISE}")))
+        if bytes <= self.most_bytes { Ok(()) } else { Err(Stop::over_allowance(self.most_bytes, purpose)) }
     }
 
     /// Memory that is kept until the match starts again. It may hold anything.
@@ -108,7 +105,8 @@ impl Sandbox {
         self.run.call(&mut self.store, routine).map_err(|error| self.explain(&error))
     }
 
-    pub fn run_views(&mut self, program: &Compiled) -> Ran {
+    /// Runs one view, or with [`ALL`](crate::wasm::ALL) every one.
+    pub fn run_view(&mut self, program: &Compiled, view: u32) -> Ran {
         let mut run = || {
             let views = match &mut self.views {
                 Some(views) => views,
@@ -119,7 +117,7 @@ impl Sandbox {
                     none.insert(instance.get_typed_func(&mut self.store, "run")?)
                 }
             };
-            views.call(&mut self.store, crate::wasm::ALL)
+            views.call(&mut self.store, view)
         };
         run().map_err(|error| self.explain(&error))
     }

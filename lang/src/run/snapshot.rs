@@ -9,9 +9,11 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::entities::{Id, Location};
 use super::fault::{Fault, Ran};
+use super::heap::Pool;
 use super::tables::Roster;
 use super::words::Words;
 use super::world::{Live, World};
+use crate::model::memory::Keeper;
 use crate::model::{Blueprint, memory};
 
 /// A saved match. Saving into the same one again reuses its memory, and any world of the same
@@ -22,6 +24,9 @@ pub struct Snapshot {
     tick: u32,
     /// The singletons, then each table's rows.
     values: Vec<u8>,
+    /// The strings and collections in those, and what they added to memory when they were saved.
+    pool: Option<(Arc<Pool>, usize)>,
+    seed: u32,
 }
 
 impl Snapshot {
@@ -30,7 +35,10 @@ impl Snapshot {
         let roster = |roster: &Arc<Roster>| {
             roster.ids.len() + size_of_val(&*roster.free) + size_of_val(&*roster.tables)
         };
-        size_of::<Self>() + self.values.capacity() + self.roster.as_ref().map_or(0, roster)
+        size_of::<Self>()
+            + self.values.capacity()
+            + self.pool.as_ref().map_or(0, |pool| pool.1)
+            + self.roster.as_ref().map_or(0, roster)
     }
 }
 
@@ -51,7 +59,11 @@ impl World {
     pub fn checksum(&mut self) -> Checksum {
         let roster = self.roster_hash();
         let bytes = self.live.sandbox.bytes();
-        let start = chain(roster, singletons(&self.program.0.game, bytes));
+        let game = &self.program.0.game;
+        let mut start = chain(roster, singletons(game, bytes));
+        if game.features.objects {
+            start = self.live.sandbox.host().heap.pool(Keeper::Match).hash(start);
+        }
         Checksum(self.live.tables.iter().fold(start, |hash, table| chain(hash, table.row_bytes(bytes))))
     }
 
@@ -87,6 +99,9 @@ impl World {
             snapshot.roster.clone_from(&tables.roster);
         }
         snapshot.tick = bytes.word(memory::TICK);
+        snapshot.seed = bytes.word(memory::SEED);
+        let pool = game.features.objects.then(|| sandbox.host().heap.pool(Keeper::Match));
+        snapshot.pool = pool.map(|pool| (Arc::clone(pool), pool.bytes()));
         let parts =
             [singletons(game, bytes)].into_iter().chain(tables.iter().map(|table| table.row_bytes(bytes)));
         snapshot.values.clear();
@@ -106,15 +121,18 @@ impl World {
             if !same(&snapshot.roster, &live.tables.roster) {
                 live.arrange(game, roster)?;
             }
-            let bytes = live.sandbox.parts().0;
+            let (bytes, host) = live.sandbox.parts();
+            if let Some((pool, _)) = &snapshot.pool {
+                host.heap.set_pool(Keeper::Match, Arc::clone(pool));
+            }
+            bytes.set_word(memory::SEED, snapshot.seed);
             let mut rest = &snapshot.values[..];
             bytes.set_word(memory::TICK, snapshot.tick);
             let rows = live.tables.iter().map(|table| (table.rows, table.count * table.stride));
             for (address, size) in
                 [(memory::SINGLETONS, game.layout.locals - memory::SINGLETONS)].into_iter().chain(rows)
             {
-                let part;
-                (part, rest) = rest.split_at(size as usize);
+                let part = rest.split_off(..size as usize).expect("it was saved");
                 bytes.span_mut(address, size).copy_from_slice(part);
             }
             Ok(())
@@ -138,8 +156,7 @@ impl Live {
         for &(ref set, count) in &roster.tables {
             let table = self.tables.find(game, &mut self.sandbox, set)?;
             self.tables.resize(&mut self.sandbox, table, count)?;
-            let ids;
-            (ids, rest) = rest.split_at((count * Id::SIZE) as usize);
+            let ids = rest.split_off(..(count * Id::SIZE) as usize).expect("it was saved");
             let (bytes, host) = self.sandbox.parts();
             bytes.span_mut(self.tables[table].ids, count * Id::SIZE).copy_from_slice(ids);
             (0..count)

@@ -8,6 +8,14 @@ use crate::source::Span;
 pub(crate) struct Name {
     pub text: String,
     pub span: Span,
+    /// The types in `<...>` after a type's name.
+    pub arguments: Vec<Self>,
+}
+
+impl Name {
+    pub fn new(text: impl Into<String>, span: Span) -> Self {
+        Self { text: text.into(), span, arguments: Vec::new() }
+    }
 }
 
 #[derive(Debug, Default)]
@@ -41,8 +49,14 @@ pub(crate) enum Keyword {
     Event,
     Command,
     LocalSingleton,
-    /// Any other `local` declaration. These are outside the subset.
+    /// The `local` fields of the component that is declared just before.
+    LocalFields,
+    /// A local component, event or scene. These are outside the subset.
     Local,
+    /// These are outside the subset too, and nothing can refer to them.
+    LocalHandler,
+    MenuOverride,
+    Settings,
     Enum,
     Const,
     Function,
@@ -62,6 +76,10 @@ impl Keyword {
             Self::Command => "command",
             Self::LocalSingleton => "local singleton",
             Self::Local => "local declaration",
+            Self::LocalFields => "local part",
+            Self::LocalHandler => "local handler",
+            Self::MenuOverride => "override",
+            Self::Settings => "`settings`",
             Self::Enum => "enum",
             Self::Const => "constant",
             Self::Function => "function",
@@ -78,7 +96,19 @@ pub(crate) enum Item {
     Enum(Vec<(Name, Option<Expr>)>),
     Const { ty: Name, value: Expr },
     Function(Function),
-    Routine { trigger: Option<(Name, Option<Name>)>, parameters: Vec<Parameter>, body: Option<Block> },
+    Routine { trigger: Option<Trigger>, parameters: Vec<Parameter>, body: Option<Block> },
+    Settings(Vec<(Name, Expr)>),
+}
+
+/// What is in the first parentheses of a handler.
+#[derive(Debug)]
+pub(crate) struct Trigger {
+    /// Whether the handler starts with `command`, and not with `event`.
+    pub command: bool,
+    pub event: Name,
+    /// What the handler calls its event, and a command's sender.
+    pub name: Option<Name>,
+    pub sender: Option<Name>,
 }
 
 #[derive(Clone, Debug)]
@@ -93,6 +123,7 @@ pub(crate) struct Field {
     pub ty: Name,
     pub name: Name,
     pub default: Option<Expr>,
+    pub local: bool,
 }
 
 /// A function, a method, an operator, `Sample` or `Sanitize`.
@@ -113,6 +144,9 @@ pub(crate) struct Parameter {
     pub mode: Mode,
     pub ty: Name,
     pub name: Option<Name>,
+    pub verified: bool,
+    /// What is in the parentheses of a `query`. `ty` is then that word.
+    pub query: Option<Vec<Self>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -151,6 +185,18 @@ pub(crate) enum Statement {
         steps: Vec<Expr>,
         body: Box<Statement>,
     },
+    /// `foreach`. `ty` is None for `var`.
+    Each {
+        ty: Option<Name>,
+        name: Name,
+        source: Expr,
+        body: Box<Statement>,
+    },
+    /// Calls with a block after them, as in `Draw.Tint(color) { ... }`.
+    Scoped {
+        calls: Vec<Expr>,
+        body: Block,
+    },
     Break(Span),
     Continue(Span),
     Return(Span, Option<Expr>),
@@ -173,9 +219,14 @@ pub(crate) struct Expr {
 pub(crate) enum ExprKind {
     Bool(bool),
     Int(i32),
+    Long(i64),
     Float(f32),
     Text(Vec<Piece<Expr>>),
     This,
+    Default,
+    /// `[a, b]`.
+    List(Vec<Expr>),
+    Index(Box<Expr>, Vec<Expr>),
     Name(String),
     Member(Box<Expr>, Name),
     Call(Box<Expr>, Vec<Expr>),
@@ -205,7 +256,7 @@ impl Expr {
             ExprKind::Member(base, name) => base.path()?.text + "." + &name.text,
             _ => return None,
         };
-        Some(Name { text, span: self.span })
+        Some(Name::new(text, self.span))
     }
 }
 

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::ast::{
     Attribute, Block, Declaration, Field, File, Function, Item, Keyword, Mode, Name, Operator, Parameter,
+    Trigger,
 };
 use super::parser::{Parsed, Parser};
 use super::token::{Kind, tokenize};
@@ -54,13 +55,30 @@ pub(crate) fn parse(text: &str, base: u32) -> File {
     file
 }
 
+/// Takes a component's `local` fields out of it, as a declaration of their own.
+fn local_fields(component: &mut Declaration) -> Option<Declaration> {
+    let Some(Item::Record { fields, .. }) = &mut component.item else { return None };
+    let fields: Vec<_> = fields.extract_if(.., |field| field.local).collect();
+    (!fields.is_empty()).then(|| Declaration {
+        keyword: Keyword::LocalFields,
+        name: component.name.clone(),
+        attributes: Vec::new(),
+        item: Some(Item::Record { fields, methods: Vec::new() }),
+        problems: Vec::new(),
+        mentions: component.mentions.clone(),
+    })
+}
+
 impl Parser<'_> {
     fn top_level(&mut self, file: &mut File, end: usize) -> Parsed<()> {
         if self.eat(";") {
             return Ok(());
         }
         if !self.is("namespace") && !self.is("using") {
-            file.declarations.push(self.declaration(end)?);
+            let mut declaration = self.declaration(end)?;
+            let local = local_fields(&mut declaration);
+            file.declarations.push(declaration);
+            file.declarations.extend(local);
             return Ok(());
         }
         let word = self.next();
@@ -89,9 +107,9 @@ impl Parser<'_> {
             (Ok(item), Some(name)) => (item, name),
             (Ok(_), None) => return Err(self.unexpected("a name")),
             (Err(problem), name) => {
-                // A function whose result is a list still has a name, before its parameters.
+                // A function whose result is an array still has a name, before its parameters.
                 let header = self.tokens[start..end].windows(2).find(|pair| pair[1].text == "(");
-                let guessed = header.map(|pair| Name { text: pair[0].text.into(), span: pair[0].span });
+                let guessed = header.map(|pair| Name::new(pair[0].text, pair[0].span));
                 let Some(name) = name.or(guessed.filter(|_| problem.outside)) else { return Err(problem) };
                 problems.push(problem);
                 (None, name)
@@ -104,13 +122,27 @@ impl Parser<'_> {
         let mentions = self.tokens[start..self.at]
             .iter()
             .filter(|token| token.kind == Kind::Name && seen.insert(token.text))
-            .map(|token| Name { text: token.text.into(), span: token.span })
+            .map(|token| Name::new(token.text, token.span))
             .collect();
         Ok(Declaration { keyword, name, attributes, item, problems, mentions })
     }
 
     fn keyword(&mut self) -> Parsed<Keyword> {
         let word = self.peek();
+        match (word.text, self.ahead(1).text) {
+            ("settings", "{") => return Ok(Keyword::Settings),
+            ("event" | "command", "(") => return Ok(Keyword::Handler),
+            // With no override, a virtual function is a plain one.
+            ("virtual", _) if self.ahead(2).text != "(" => {
+                self.next();
+                return Ok(Keyword::Function);
+            }
+            ("override", _) if self.ahead(2).text == "Rooms" => return Ok(Keyword::MenuOverride),
+            ("override" | "extern", _) if self.ahead(2).text != "(" => {
+                return Err(Problem::outside(word.span, format_args!("`{}` functions", word.text)));
+            }
+            _ => {}
+        }
         let Some(&(_, keyword)) = KEYWORDS.iter().find(|keyword| keyword.0 == word.text) else {
             self.refuse_modifier()?;
             if self.is_name(0) && self.ahead(2).text != "{" {
@@ -124,7 +156,7 @@ impl Parser<'_> {
         };
         self.next();
         Ok(match keyword {
-            Keyword::Event if self.is("(") => Keyword::Handler,
+            Keyword::Local if self.is("event") && self.ahead(1).text == "(" => Keyword::LocalHandler,
             Keyword::Local if self.eat("singleton") => Keyword::LocalSingleton,
             keyword => keyword,
         })
@@ -143,14 +175,26 @@ impl Parser<'_> {
 
     /// What follows the keyword. `name` is set as soon as it is read, so that it outlives an error.
     fn item(&mut self, keyword: Keyword, name: &mut Option<Name>) -> Parsed<Option<Item>> {
+        if keyword == Keyword::Settings {
+            *name = Some(self.name("`settings`")?);
+            return self.settings().map(Some);
+        }
+        if keyword == Keyword::MenuOverride {
+            self.next();
+            self.type_name()?;
+            return Err(Problem::outside(name.insert(self.path("a function")?).span, "the menus of `Rooms`"));
+        }
         let ty =
             matches!(keyword, Keyword::Const | Keyword::Function).then(|| self.type_name()).transpose()?;
         let what = (keyword == Keyword::Local).then(|| self.next());
-        let triggered = matches!(keyword, Keyword::Handler | Keyword::Local) && self.eat("(");
+        let triggered = matches!(keyword, Keyword::Handler | Keyword::LocalHandler);
         let trigger = triggered.then(|| self.trigger()).transpose()?;
         let name = name.insert(self.name(&format!("a name for the {}", keyword.noun()))?).clone();
         if let Some(what) = what {
             return Err(Problem::outside(name.span, format_args!("local {}s (`{}`)", what.text, name.text)));
+        }
+        if keyword == Keyword::LocalHandler {
+            return Err(Problem::outside(name.span, "local handlers"));
         }
         Ok(Some(match (keyword, ty) {
             (Keyword::Const, Some(ty)) => {
@@ -172,11 +216,39 @@ impl Parser<'_> {
         }))
     }
 
-    fn trigger(&mut self) -> Parsed<(Name, Option<Name>)> {
-        let event = self.path("an event")?;
+    fn trigger(&mut self) -> Parsed<Trigger> {
+        let command = self.next().text == "command";
+        self.expect("(")?;
+        self.modifier("verified", self.is_name(1) && self.is_name(2));
+        let event = self.path(if command { "a command" } else { "an event" })?;
         let name = self.is_name(0).then(|| self.name("a name")).transpose()?;
+        let mut sender = None;
+        if command && self.eat(",") {
+            self.expect("PlayerID")?;
+            sender = Some(self.name("a name for the sender")?);
+        }
         self.expect(")")?;
-        Ok((event, name))
+        Ok(Trigger { command, event, name, sender })
+    }
+
+    /// Takes a word that is a keyword only where it `applies`.
+    fn modifier(&mut self, word: &str, applies: bool) -> bool {
+        applies && self.eat(word)
+    }
+
+    fn settings(&mut self) -> Parsed<Item> {
+        self.expect("{")?;
+        let mut settings = Vec::new();
+        while self.more_in_braces() {
+            settings.extend(self.recovering(|parser| {
+                let name = parser.name("a setting")?;
+                parser.expect("=")?;
+                let value = parser.expression()?;
+                parser.expect(";")?;
+                Ok((name, value))
+            }));
+        }
+        Ok(Item::Settings(settings))
     }
 
     fn enum_members(&mut self) -> Parsed<Item> {
@@ -193,7 +265,7 @@ impl Parser<'_> {
         let mut methods = Vec::new();
         let mut whole = true;
         while self.more_in_braces() {
-            whole &= self.recovering(|parser| parser.member(&mut fields, &mut methods)).is_some();
+            whole &= self.recovering(|parser| parser.member(keyword, &mut fields, &mut methods)).is_some();
         }
         // A `void` before these must not make them ordinary methods, which nothing would ever call.
         for method in methods.iter_mut().filter(|_| keyword == Keyword::Input) {
@@ -204,22 +276,31 @@ impl Parser<'_> {
         Ok(whole.then_some(Item::Record { fields, methods }))
     }
 
-    fn member(&mut self, fields: &mut Vec<Field>, methods: &mut Vec<Function>) -> Parsed<()> {
+    fn member(&mut self, owner: Keyword, fields: &mut Vec<Field>, methods: &mut Vec<Function>) -> Parsed<()> {
         let attributes: Rc<[_]> = self.attributes()?.into();
         self.refuse_modifier()?;
+        let local =
+            self.modifier("local", self.is_name(1) && !matches!(self.ahead(2).text, ";" | "=" | "," | "("));
+        if local && owner != Keyword::Component {
+            return Err(Problem::new(self.last(), "only a component has `local` fields")
+                .help("keep it in a `local singleton`"));
+        }
         let mutable = self.eat("mut");
         let ty = if self.ahead(1).text == "(" { None } else { Some(self.type_name()?) };
         let mut name = self.name("a name")?;
         let operator = Operator::from_symbol(self.peek().text).filter(|_| name.text == "operator");
         if operator.is_some() {
             let symbol = self.next();
-            name = Name { text: format!("operator {}", symbol.text), span: name.span.to(symbol.span) };
+            name = Name::new(format!("operator {}", symbol.text), name.span.to(symbol.span));
         }
         let ty = match ty {
             Some(ty) if !self.is("(") && operator.is_none() => ty,
             returns => {
                 if let Some(attribute) = attributes.first() {
                     return Err(Problem::new(attribute.name.span, "a method takes no attributes"));
+                }
+                if local {
+                    return Err(Problem::new(name.span, "a method cannot be `local`"));
                 }
                 methods.push(Function { operator, mutable, ..self.function(name, returns)? });
                 return Ok(());
@@ -235,6 +316,7 @@ impl Parser<'_> {
                 ty: ty.clone(),
                 name,
                 default: self.initializer()?,
+                local,
             });
             if !self.eat(",") {
                 return self.expect(";");
@@ -258,12 +340,32 @@ impl Parser<'_> {
     fn parameters(&mut self) -> Parsed<Vec<Parameter>> {
         self.expect("(")?;
         self.list(")", |parser| {
-            let modes = [("mut", Mode::Mut), ("with", Mode::With), ("without", Mode::Without)];
-            let mode = modes.into_iter().find(|mode| parser.eat(mode.0)).map_or(Mode::Read, |mode| mode.1);
-            let ty = parser.type_name()?;
-            let named = matches!(mode, Mode::Read | Mode::Mut) && parser.is_name(0);
-            Ok(Parameter { mode, ty, name: named.then(|| parser.name("a name")).transpose()? })
+            if !parser.is("query") || parser.ahead(1).text != "(" {
+                return parser.parameter();
+            }
+            let ty = parser.name("`query`")?;
+            parser.next();
+            let query = Some(parser.list(")", Self::parameter)?);
+            let name = Some(parser.name("a name for the query")?);
+            Ok(Parameter { mode: Mode::Read, ty, name, verified: false, query })
         })
+    }
+
+    fn parameter(&mut self) -> Parsed<Parameter> {
+        let modified = self.is_name(1) && self.is_name(2);
+        if modified && matches!(self.peek().text, "previous" | "out") {
+            return Err(Problem::outside(
+                self.peek().span,
+                format_args!("`{}` parameters", self.peek().text),
+            ));
+        }
+        let verified = self.modifier("verified", modified);
+        let modes = [("mut", Mode::Mut), ("with", Mode::With), ("without", Mode::Without)];
+        let mode = modes.into_iter().find(|mode| self.eat(mode.0)).map_or(Mode::Read, |mode| mode.1);
+        let ty = self.type_name()?;
+        let named = matches!(mode, Mode::Read | Mode::Mut) && self.is_name(0);
+        let name = named.then(|| self.name("a name")).transpose()?;
+        Ok(Parameter { mode, ty, name, verified, query: None })
     }
 
     fn attributes(&mut self) -> Parsed<Vec<Attribute>> {

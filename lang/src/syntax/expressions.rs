@@ -91,10 +91,8 @@ impl Parser<'_> {
                 ExprKind::Call(Box::new(expr), self.list(")", Self::argument)?)
             } else if let Some(operator) = self.step() {
                 ExprKind::Step { target: Box::new(expr), operator, prefix: false }
-            } else if self.is("[") {
-                return Err(Problem::outside(self.peek().span, "lists (`[...]`)"));
-            } else if self.is("{") && matches!(expr.kind, ExprKind::Call(..)) {
-                return Err(Problem::outside(self.peek().span, "`Block` arguments after a call"));
+            } else if self.eat("[") {
+                ExprKind::Index(Box::new(expr), self.list("]", Self::expression)?)
             } else if let Some(ty) = self.is("{").then(|| expr.path()).flatten() {
                 self.next();
                 let fields = self.list("}", |parser| {
@@ -113,6 +111,9 @@ impl Parser<'_> {
 
     /// An argument may repeat its parameter's `mut`.
     fn argument(&mut self) -> Parsed<Expr> {
+        if self.is("out") && self.is_name(1) {
+            return Err(Problem::outside(self.peek().span, "`out` arguments").help("use a `mut` parameter"));
+        }
         self.eat("mut");
         self.expression()
     }
@@ -125,7 +126,12 @@ impl Parser<'_> {
             (_, "true" | "false") => ExprKind::Bool(token.text == "true"),
             (_, "this") => ExprKind::This,
             (_, "(") => return self.parenthesized(),
-            (_, "[") => return Err(Problem::outside(token.span, "lists (`[...]`)")),
+            (_, "default") => ExprKind::Default,
+            (_, "[") => {
+                self.next();
+                let items = self.list("]", Self::expression)?;
+                return Ok(self.since(token.span, ExprKind::List(items)));
+            }
             (_, "new") if self.is_name(1) => {
                 return Err(Problem::new(token.span, "this language has no `new`")
                     .help("write a value as `Name { field = 1 }` or `float2(1, 2)`"));

@@ -11,6 +11,15 @@ pub(super) fn number(token: Token<'_>) -> Parsed<ExprKind> {
     let fail = |message: &str, help: &str| Problem::new(token.span, message).help(help);
     let malformed =
         || fail("this is not a number", "numbers look like `12`, `1.5`, `1e6`, `0xFF` or `0b101`");
+    if let Some(long) = digits.strip_suffix('l') {
+        let parsed = match long.split_at_checked(2) {
+            Some(("0x", pattern)) => u64::from_str_radix(pattern, 16).map(u64::cast_signed),
+            Some(("0b", pattern)) => u64::from_str_radix(pattern, 2).map(u64::cast_signed),
+            _ => long.parse(),
+        };
+        let help = "a `long` is a whole number of 64 bits";
+        return parsed.map(ExprKind::Long).map_err(|_| fail("this is not a `long`", help));
+    }
     for (prefix, radix) in [("0x", 16), ("0b", 2)] {
         let Some(pattern) = digits.strip_prefix(prefix) else { continue };
         return match u32::from_str_radix(pattern, radix) {
@@ -20,7 +29,7 @@ pub(super) fn number(token: Token<'_>) -> Parsed<ExprKind> {
         };
     }
     if digits.bytes().all(|byte| byte.is_ascii_digit()) {
-        let help = "an `int` goes up to 2147483647; add `.0` for a `float`";
+        let help = "an `int` goes up to 2147483647; add `L` for a `long`, or `.0` for a `float`";
         return digits.parse().map(ExprKind::Int).map_err(|_| fail("this number is too large", help));
     }
     match digits.strip_suffix('f').unwrap_or(&digits).parse::<f32>() {

@@ -19,11 +19,13 @@ pub(super) struct Parser<'a> {
     pub at: usize,
     pub depth: usize,
     pub problems: Vec<Problem>,
+    /// Whether the first half of the `>>` that is next has closed a type's arguments.
+    half_closed: bool,
 }
 
 impl<'a> Parser<'a> {
     pub fn new(tokens: &'a [Token<'a>], depth: usize) -> Self {
-        Self { tokens, at: 0, depth, problems: Vec::new() }
+        Self { tokens, at: 0, depth, problems: Vec::new(), half_closed: false }
     }
 
     pub fn ahead(&self, distance: usize) -> Token<'a> {
@@ -94,7 +96,7 @@ impl<'a> Parser<'a> {
             return Err(self.unexpected(wanted));
         }
         let token = self.next();
-        short(Name { text: token.text.into(), span: token.span })
+        short(Name::new(token.text, token.span))
     }
 
     /// A name that may be qualified.
@@ -102,19 +104,59 @@ impl<'a> Parser<'a> {
         let mut path = self.name(wanted)?;
         while self.eat(".") {
             let part = self.name("a name")?;
-            path = short(Name { text: path.text + "." + &part.text, span: path.span.to(part.span) })?;
+            path = short(Name::new(path.text + "." + &part.text, path.span.to(part.span)))?;
         }
         Ok(path)
     }
 
     pub fn type_name(&mut self) -> Parsed<Name> {
-        let name = self.path("a type")?;
-        if self.is("<") || self.is("[") {
-            let written = if self.is("<") { "<...>" } else { "[]" };
-            return Err(Problem::outside(name.span, format_args!("lists (`{}{written}`)", name.text))
-                .help("use an entity for each item, or a field for each"));
+        let name = self.type_and_arguments();
+        if std::mem::take(&mut self.half_closed) && name.is_ok() {
+            return Err(self.unexpected("`>`"));
+        }
+        name
+    }
+
+    fn type_and_arguments(&mut self) -> Parsed<Name> {
+        let mut name = self.path("a type")?;
+        if self.eat("<") {
+            while name.arguments.is_empty() || self.eat(",") {
+                name.arguments.push(self.nested(Self::type_and_arguments)?);
+            }
+            if self.is(">>") {
+                self.at += usize::from(self.half_closed);
+                self.half_closed = !self.half_closed;
+            } else {
+                self.expect(">")?;
+            }
+        }
+        if self.is("[") {
+            return Err(Problem::outside(name.span, format_args!("arrays (`{}[]`)", name.text))
+                .help("use a `List<...>`"));
         }
         Ok(name)
+    }
+
+    /// Whether a type and then a name come next, as they do in a declaration.
+    pub fn is_declaration(&self) -> bool {
+        let mut distance = 0;
+        let mut open = 0;
+        // No type is this long, and looking on from each of a list of statements would take too long.
+        while distance < limits::NESTING && self.is_name(distance) {
+            distance += 1;
+            while let closing @ (">" | ">>") = self.ahead(distance).text {
+                open -= closing.len() as isize;
+                distance += 1;
+            }
+            match self.ahead(distance).text {
+                "<" => open += 1,
+                "," if open > 0 => {}
+                "." => {}
+                _ => return open == 0 && self.is_name(distance),
+            }
+            distance += 1;
+        }
+        false
     }
 
     /// Items between commas, up to and including `close`. A comma may follow the last.

@@ -1,6 +1,6 @@
 //! The grammar of statements.
 
-use super::ast::{Block, Expr, Section, Statement};
+use super::ast::{Block, Expr, ExprKind, Section, Statement};
 use super::parser::{Parsed, Parser};
 use super::token::Kind;
 use crate::diagnostics::Problem;
@@ -24,7 +24,7 @@ impl Parser<'_> {
                 "switch" => return parser.switch(),
                 "for" | "while" => return parser.repetition(),
                 "foreach" if parser.ahead(1).text == "(" => {
-                    return Err(Problem::outside(span, "lists (`foreach`)").help("count with `for`"));
+                    return parser.each();
                 }
                 "do" if parser.ahead(1).text == "{" => {
                     return Err(Problem::new(span, "this language has no `do`").help("use `while`"));
@@ -36,7 +36,17 @@ impl Parser<'_> {
                     parser.next();
                     Statement::Return(span, (!parser.is(";")).then(|| parser.expression()).transpose()?)
                 }
-                _ => parser.simple_statement()?,
+                _ => match parser.simple_statement()? {
+                    Statement::Expr(call @ Expr { kind: ExprKind::Call(..), .. })
+                        if parser.is("{") || parser.is(",") =>
+                    {
+                        return parser.scoped(call);
+                    }
+                    _ if parser.is("{") && parser.tokens[parser.at - 1].text == ")" => {
+                        return Err(Problem::outside(parser.peek().span, "`Block` arguments after a call"));
+                    }
+                    statement => statement,
+                },
             };
             parser.expect(";")?;
             Ok(statement)
@@ -45,12 +55,7 @@ impl Parser<'_> {
 
     /// Locals or an expression, without the semicolon.
     fn simple_statement(&mut self) -> Parsed<Statement> {
-        let mut last = 0;
-        while self.is_name(last) && self.ahead(last + 1).text == "." {
-            last += 2;
-        }
-        let typed = self.is_name(last) && self.is_name(last + 1)
-            || self.is("var") && self.ahead(1).kind == Kind::Name;
+        let typed = self.is_declaration() || self.is("var") && self.ahead(1).kind == Kind::Name;
         let mutable = self.eat("mut");
         if !(mutable || self.eat("const") || typed) {
             return self.expression().map(Statement::Expr);
@@ -112,6 +117,25 @@ impl Parser<'_> {
             }
         }
         Ok(Statement::Switch { subject, sections })
+    }
+
+    fn each(&mut self) -> Parsed<Statement> {
+        self.next();
+        self.expect("(")?;
+        let ty = if self.eat("var") { None } else { Some(self.type_name()?) };
+        let name = self.name("a name for each item")?;
+        self.expect("in")?;
+        let source = self.expression()?;
+        self.expect(")")?;
+        Ok(Statement::Each { ty, name, source, body: Box::new(self.statement()?) })
+    }
+
+    fn scoped(&mut self, first: Expr) -> Parsed<Statement> {
+        let mut calls = vec![first];
+        while self.eat(",") {
+            calls.push(self.expression()?);
+        }
+        Ok(Statement::Scoped { calls, body: self.block()? })
     }
 
     fn repetition(&mut self) -> Parsed<Statement> {

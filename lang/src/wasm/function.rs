@@ -3,7 +3,7 @@
 use wasm_encoder::{BlockType, Function, Ieee32, InstructionSink, MemArg, ValType};
 
 use super::locals;
-use crate::ir::{Address, CANONICAL_NAN, Code, Inst, Local, Op, Operand, Scalar};
+use crate::ir::{Address, CANONICAL_NAN, Code, Inst, Local, Op, Operand, Scalar, WideOp};
 use crate::limits;
 use crate::model::memory;
 use crate::source::Span;
@@ -47,6 +47,9 @@ pub(super) fn encode(mut code: Code, called: bool, indexes: &[Option<u32>]) -> F
         match *inst {
             Inst::Set(local, value) => _ = out.get(value).local_set(local.index),
             Inst::Op(local, op, operands) => _ = out.op(op, operands).local_set(local.index),
+            Inst::Wide { result, op, high, operands } => {
+                _ = out.wide(op, high, operands).local_set(result.index)
+            }
             Inst::Select(local, [condition, yes, no]) => {
                 out.get(yes);
                 out.get(no);
@@ -155,6 +158,35 @@ impl<'a> Encoder<'a> {
         self.0.unreachable().end();
     }
 
+    fn long(&mut self, low: Operand, high: Operand) -> &mut InstructionSink<'a> {
+        self.get(low).i64_extend_i32_u();
+        self.get(high).i64_extend_i32_u().i64_const(32).i64_shl().i64_or()
+    }
+
+    fn wide(&mut self, op: WideOp, high: bool, [a, b, c, d]: [Operand; 4]) -> &mut InstructionSink<'a> {
+        if op != WideOp::FromFloat {
+            self.long(a, b);
+        }
+        match op {
+            WideOp::FromFloat => self.get(a).i64_trunc_sat_f32_s(),
+            WideOp::ToFloat if high => return self.0.drop().i32_const(0),
+            WideOp::ToFloat => return self.0.f32_convert_i64_s(),
+            WideOp::Add => self.long(c, d).i64_add(),
+            WideOp::Subtract => self.long(c, d).i64_sub(),
+            WideOp::Multiply => self.long(c, d).i64_mul(),
+            WideOp::Divide => self.long(c, d).i64_div_s(),
+            WideOp::Remainder => self.long(c, d).i64_rem_s(),
+            WideOp::ShiftLeft => self.long(c, d).i64_shl(),
+            WideOp::ShiftRight => self.long(c, d).i64_shr_s(),
+            WideOp::ShiftRightUnsigned => self.long(c, d).i64_shr_u(),
+            WideOp::Less => self.long(c, d).i64_lt_s().i64_extend_i32_u(),
+        };
+        if high {
+            self.0.i64_const(32).i64_shr_u();
+        }
+        self.0.i32_wrap_i64()
+    }
+
     fn op(&mut self, op: Op, [a, b]: [Operand; 2]) -> &mut InstructionSink<'a> {
         let float = a.scalar() == Scalar::Float;
         self.get(a);
@@ -193,6 +225,7 @@ impl<'a> Encoder<'a> {
             Op::Xor => self.get(b).i32_xor(),
             Op::ShiftLeft => self.get(b).i32_shl(),
             Op::ShiftRight => self.get(b).i32_shr_s(),
+            Op::ShiftRightUnsigned => self.get(b).i32_shr_u(),
             Op::Equal => self.get(b).i32_eq(),
             Op::NotEqual => self.get(b).i32_ne(),
             Op::Less => self.get(b).i32_lt_s(),

@@ -27,6 +27,7 @@ pub(crate) fn encode(game: &Blueprint, part: Part) -> Vec<u8> {
     if part == Part::Match {
         let others = |&routine: &usize| !matches!(game.routines[routine].role, Role::System | Role::View);
         routines.extend((0..game.routines.len()).filter(others));
+        routines.extend(&game.start);
     }
     let mut bodies: Vec<&Code> = routines.iter().map(|&routine| &game.routine_code[routine]).collect();
     let mut indexes = vec![None; game.function_code.len()];

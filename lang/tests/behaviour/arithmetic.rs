@@ -4,6 +4,8 @@ use netinput_formats::Value;
 use proptest::prelude::*;
 use proptest::sample::select;
 
+use crate::running::check_values;
+use crate::running::refused;
 use crate::running::start;
 
 /// An expression and its value. Each int literal is followed by `#` and each float by `@`.
@@ -153,4 +155,55 @@ proptest! {
             prop_assert_eq!(state.at(&format!("R.run{index}")), Some(value), "running {}", text);
         }
     }
+}
+
+#[test]
+fn longs_work_as_rusts_do_whether_or_not_they_are_constants() {
+    let numbers = [0, -1, 7, -0x1_0000_0003, 0x7654_3210_8fed_cba9, i64::MIN];
+    let mut rows = Vec::new();
+    for (a, b) in numbers.into_iter().flat_map(|a| numbers.map(|b| (a, b))) {
+        let results = [
+            ("+", a.wrapping_add(b)),
+            ("-", a.wrapping_sub(b)),
+            ("*", a.wrapping_mul(b)),
+            ("/", if b == 0 { 0 } else { a.wrapping_div(b) }),
+            ("%", if b == 0 { 0 } else { a.wrapping_rem(b) }),
+            ("<<", a.wrapping_shl(b as u32)),
+            (">>", a.wrapping_shr(b as u32)),
+            ("^", a ^ b),
+        ];
+        let truths =
+            [("<", a < b), ("<=", a <= b), (">", a > b), (">=", a >= b), ("==", a == b), ("!=", a != b)];
+        let all = results
+            .map(|it| ("long", it.0, it.1.to_string()))
+            .into_iter()
+            .chain(truths.map(|it| ("bool", it.0, it.1.to_string())));
+        rows.extend(
+            all.map(|(ty, symbol, result)| (ty, format!("{a:#x}L {symbol} ({b:#x}L UNKNOWN)"), result)),
+        );
+    }
+    for unknown in ["", "+ zero"] {
+        let rows: Vec<_> =
+            rows.iter().map(|row| (row.0, row.1.replace("UNKNOWN", unknown), &*row.2)).collect();
+        check_values("", &rows.iter().map(|row| (row.0, &*row.1, row.2)).collect::<Vec<_>>());
+    }
+}
+
+#[test]
+fn a_long_converts_to_and_from_ints_and_floats() {
+    check_values(
+        "",
+        &[
+            ("long", "zero - 3", "-3"),
+            ("long", "-(5_000_000_000L + zero)", "-5000000000"),
+            ("long", "~long(zero)", "-1"),
+            ("int", "int(0x1_0000_0005L + zero)", "5"),
+            ("float", "(1L + zero) << 33", &format!("{:?}", 2f32.powi(33))),
+            ("long", "long(-4.5e9 * one)", &(-4.5e9f32 as i64).to_string()),
+            ("long", "long(1e30 * one)", "9223372036854775807"),
+        ],
+    );
+    refused("const int N = 1L;", "expected `int`, found `long`");
+    refused("const long N = Math.Max(1L, 2);", "takes ints or floats");
+    refused("input I { long n; }", "`long` cannot be sent");
 }

@@ -189,3 +189,28 @@ fn line_endings_a_byte_order_mark_and_comments_change_nothing() {
     let checksum = |text: &str| Running::new(&program(text)).steps(3).world.checksum();
     assert_eq!(checksum(text), checksum(&format!("\u{feff}\r\n{}", text.replace('\n', "\r\n"))));
 }
+
+#[test]
+fn smoothing_attributes_and_snap_change_nothing() {
+    let checksum = |attributes: &str, snaps: &str| {
+        let text = format!(
+            "component C {{ {attributes} float x; }} singleton S {{ int n; }} event(Spawned) Setup(with Main) {{ Spawn(C); }}
+             system Move(mut C c, mut S s) {{ c.x += ++s.n; {snaps} }}"
+        );
+        start(&text).steps(3).world.checksum()
+    };
+    assert_eq!(checksum("[Position, Rotation] [Absolute, Snap]", "this.Snap(); s.Snap();"), checksum("", ""));
+}
+
+#[test]
+fn a_game_may_use_the_newer_built_in_names_for_its_own() {
+    check_values(
+        "struct Random { int n = 1; } enum Shape { Round } component Map { int n = 2; } const int Frame = 3;
+         int string() { return 4; } struct Touch { int n = 5; } struct settings { int n = 6; } virtual int Seven() { return 7; }",
+        &[
+            ("int", "Random {}.n + Map {}.n + Frame + string() + Touch {}.n + settings {}.n + Seven()", "28"),
+            ("Shape", "Shape.Round", "Round"),
+            ("Map<int, int>", "[]", "[]"),
+        ],
+    );
+}

@@ -168,3 +168,20 @@ fn entities_and_players_compare_and_default_to_null() {
     refused_statement("var b = PlayerID(0) < PlayerID(1);", "`<` cannot be used");
     refused_statement("var b = PlayerID(0) == 0;", "`==` cannot be used");
 }
+
+#[test]
+fn default_is_the_starting_value_of_the_type_that_is_wanted() {
+    check_values(
+        "struct P { int hp = 3; } enum E { A, B } PlayerID Nobody() { return default; } int Hp(P p) { return p.hp; }",
+        &[
+            ("P", "default", "{hp: 3}"),
+            ("int", "Hp(default)", "3"),
+            ("E", "yes ? default : E.B", "A"),
+            ("float", "(yes ? default : 2.5) + (yes ? 1.5 : default)", "1.5"),
+            ("PlayerID", "Nobody()", "null"),
+            ("bool", "PlayerID(zero) != default && default == Nobody() && zero == default", "true"),
+            ("List<int>", "default", "[]"),
+        ],
+    );
+    refused("system S() { var x = default; }", "the type of `default` is not known");
+}

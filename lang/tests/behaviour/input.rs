@@ -16,7 +16,9 @@ fn devices(pressed: &[&str], axes: &[(&str, f32)]) -> DeviceFrame {
 fn sample(game: &mut Running, devices: &DeviceFrame) -> String {
     let schema = game.world.program().interface().input.clone();
     let (mut input, mut sent) = (schema.defaults(), String::new());
-    game.world.sample(devices, &mut input, |name, value| sent += &format!(" {name} {value}")).unwrap();
+    game.world
+        .sample(player(0), devices, &mut input, |name, value| sent += &format!(" {name} {value}"))
+        .unwrap();
     format!("{}{sent}", schema.to_value(&input))
 }
 

@@ -6,11 +6,7 @@ use netinput_lang::{Snapshot, World, limits};
 use proptest::prelude::*;
 use proptest::sample::Index;
 
-use crate::running::{Running, logged_by, program, refused, start, try_compile};
-
-fn fault(text: &str) -> String {
-    start(text).try_step().unwrap_err().to_string()
-}
+use crate::running::{Running, fault, logged_by, player, program, refused, start, try_compile};
 
 #[test]
 fn deep_nesting_is_refused_even_on_a_small_stack() {
@@ -149,7 +145,7 @@ fn sample_sanitize_and_views_have_limits_too() {
     let mut game = start(
         "command C {} input I { Sample() { while (true) Send(C); } Sanitize() { while (n > 0) {} } int n; }",
     );
-    let sampled = game.world.sample(&Default::default(), &mut [0.into()], |_, _| {});
+    let sampled = game.world.sample(player(0), &Default::default(), &mut [0.into()], |_, _| {});
     assert!(sampled.unwrap_err().message.starts_with("`Sample` sent more than the limit of 64 commands"));
     assert!(game.world.sanitize(&mut [1.into()]).unwrap_err().message.starts_with("`Sanitize` ran past"));
     let endless = [

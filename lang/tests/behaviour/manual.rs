@@ -47,6 +47,8 @@ fn the_stated_limits_are_the_real_ones() {
         QUEUED,
         COMMANDS,
         SHAPES,
+        COLLECTION_VALUES,
+        MADE_VALUES,
     ];
     for limit in counts.into_iter().chain(running) {
         assert!(page.contains(&format!("| {limit} |")), "{limit}");

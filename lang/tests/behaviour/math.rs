@@ -66,7 +66,7 @@ fn vector_functions_follow_their_definitions() {
             ("float", "Math.Distance(float2(1, 1) * one, float2(4, 5))", "5.0"),
             ("float", "Math.DistanceSq(float2(1, 1) * one, float2(4, 5))", "25.0"),
             ("float2", "Math.Normalize(float2(0, -4) * one)", "{x: 0.0, y: -1.0}"),
-            ("float2", "Math.Normalize(float2(zero))", "{x: NaN, y: NaN}"),
+            ("float2", "Math.Normalize(float2(zero))", "{x: 0.0, y: 0.0}"),
             ("float2", "Math.NormalizeSafe(float2(8, 0) * one)", "{x: 1.0, y: 0.0}"),
             ("float2", "Math.NormalizeSafe(float2(zero))", "{x: 0.0, y: 0.0}"),
             ("float2", "Math.NormalizeSafe(float2(zero), float2(0, 1))", "{x: 0.0, y: 1.0}"),
@@ -105,4 +105,44 @@ fn transcendental_functions_have_the_bits_of_libm() {
         ));
         assert_eq!(game.step().world.state().at("S.r"), Some(&Value::F32(expected)), "{call}");
     }
+}
+
+/// From the algorithm's specification, for up to 16 bytes and seed 0.
+fn xxhash32(words: &[i32]) -> u32 {
+    let [p1, p2, p3, p4, p5] = [0x9E37_79B1_u32, 0x85EB_CA77, 0xC2B2_AE3D, 0x27D4_EB2F, 0x1656_67B1];
+    let mut words: Vec<_> = words.iter().map(|word| word.cast_unsigned()).collect();
+    let length = 4 * words.len() as u32;
+    let mut hash = p5;
+    if length == 16 {
+        let lanes = words.drain(..).zip([p1.wrapping_add(p2), p2, 0, p1.wrapping_neg()]);
+        let lanes = lanes
+            .map(|(word, lane)| lane.wrapping_add(word.wrapping_mul(p2)).rotate_left(13).wrapping_mul(p1));
+        hash = lanes
+            .zip([1, 7, 12, 18])
+            .fold(0, |sum: u32, (lane, bits)| sum.wrapping_add(lane.rotate_left(bits)));
+    }
+    hash = hash.wrapping_add(length);
+    for word in words {
+        hash = hash.wrapping_add(word.wrapping_mul(p3)).rotate_left(17).wrapping_mul(p4);
+    }
+    hash = (hash ^ hash >> 15).wrapping_mul(p2);
+    hash = (hash ^ hash >> 13).wrapping_mul(p3);
+    hash ^ hash >> 16
+}
+
+#[test]
+fn hash_is_xxhash32_of_the_words_without_its_top_bit() {
+    assert_eq!(xxhash32(&[]), 0x02CC_5D05, "the published hash of no bytes");
+    let mut rows = Vec::new();
+    for words in [&[0][..], &[-7], &[1, 2], &[3, -4, 5], &[6, 7, -8, i32::MAX]] {
+        let expected = (xxhash32(words) & 0x7fff_ffff).to_string();
+        let ty = if words.len() == 1 { "int".into() } else { format!("int{}", words.len()) };
+        let value = format!("{ty}({})", format!("{words:?}").trim_matches(['[', ']']));
+        rows.extend(
+            ["", " + zero"].map(|unknown| (format!("Math.Hash({value}{unknown})"), expected.clone())),
+        );
+    }
+    check_values("", &rows.iter().map(|row| ("int", &*row.0, &*row.1)).collect::<Vec<_>>());
+    check_values("", &[("bool", "Math.Hash(0x200000001L + zero) == Math.Hash(int2(1, 2))", "true")]);
+    refused("const int H = Math.Hash(1.5);", "expected an `int` to `int4`");
 }

@@ -1,14 +1,19 @@
 //! A game that a test can step and read in a line each.
 
+use netinput_formats::devices::{Control, DeviceFrame};
 use netinput_formats::game::{Shape, SourceFile, SystemRun, Viewer};
 use netinput_formats::input::{Command, Frame, Inputs, Presence};
 use netinput_formats::{PlayerId, PlayerSet, Slot, SlotSet, Tick, TickRate, Value};
-use netinput_lang::{Diagnostics, Fault, Program, World, compile};
+use netinput_lang::{Diagnostics, Fault, Program, VERSION, World, compile};
 
 pub fn try_compile(texts: &[&str]) -> Result<Program, Diagnostics> {
+    try_compile_version(texts, VERSION)
+}
+
+pub fn try_compile_version(texts: &[&str], version: u32) -> Result<Program, Diagnostics> {
     let file =
         |(text, name): (&&str, char)| SourceFile { path: format!("{name}.purr"), text: (*text).into() };
-    compile(&texts.iter().zip('a'..).map(file).collect::<Vec<_>>())
+    compile(&texts.iter().zip('a'..).map(file).collect::<Vec<_>>(), version)
 }
 
 #[track_caller]
@@ -25,6 +30,18 @@ pub fn refused(text: &str, words: &str) {
 
 pub fn player(number: usize) -> PlayerId {
     PlayerId::new(number).unwrap()
+}
+
+/// A screen of 200 by 100 pixels, with these buttons just pressed.
+pub fn devices(buttons: &[&str]) -> DeviceFrame {
+    let mut frame = DeviceFrame::default();
+    frame.axes[Control::named("screen.width").index()] = 200.0;
+    frame.axes[Control::named("screen.height").index()] = 100.0;
+    for &button in buttons {
+        frame.pressed.set(Control::named(button), true);
+        frame.down.set(Control::named(button), true);
+    }
+    frame
 }
 
 pub struct Running {
@@ -111,6 +128,26 @@ impl Running {
         self.world.state().at(path).map_or("absent".into(), Value::to_string)
     }
 
+    /// One player's input and commands for these devices, as they print. The commands go to the next tick.
+    pub fn sample(&mut self, number: usize, devices: &DeviceFrame) -> String {
+        let schema = self.world.program().interface().input.clone();
+        let input = &mut self.inputs[player(number)];
+        let mut sent = String::new();
+        let send = |name: &str, value| {
+            sent += &format!(" {name} {value}");
+            self.commands.push(Command { tick: self.tick, player: player(number), name: name.into(), value });
+        };
+        self.world.sample(player(number), devices, input, send).unwrap();
+        format!("{}{sent}", schema.to_value(input))
+    }
+
+    /// The texts that a player's views draw.
+    pub fn texts(&mut self, number: usize) -> Vec<String> {
+        let shapes = self.draw(&Viewer { player: Some(player(number)), devices: devices(&[]) });
+        let text = |shape| if let Shape::Text { text, .. } = shape { Some(text) } else { None };
+        shapes.into_iter().filter_map(text).collect()
+    }
+
     pub fn draw(&mut self, viewer: &Viewer) -> Vec<Shape> {
         let mut shapes = Vec::new();
         self.world.draw(viewer, &mut shapes).unwrap();
@@ -151,4 +188,18 @@ pub fn check_values(declarations: &str, rows: &[(&str, &str, &str)]) {
     for (index, (_, expression, expected)) in numbered() {
         assert_eq!(game.get(&format!("Results.r{index}")), *expected, "{expression}");
     }
+}
+
+/// What the one field of a singleton prints as, after one tick of statements that call it `s.it`.
+#[track_caller]
+pub fn after(declarations: &str, field: &str, statements: &str) -> String {
+    start(&format!("{declarations} singleton S {{ {field}; }} system Run(mut S s) {{ {statements} }}"))
+        .step()
+        .get("S.it")
+}
+
+/// The message of the fault that a game's first tick ends in.
+#[track_caller]
+pub fn fault(text: &str) -> String {
+    start(text).try_step().unwrap_err().to_string()
 }

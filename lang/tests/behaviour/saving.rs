@@ -22,20 +22,22 @@ fn checksums(game: &mut Running, ticks: usize) -> Vec<Checksum> {
 
 #[test]
 fn a_snapshot_from_any_tick_continues_to_the_same_checksums_in_any_world() {
-    let program = program(CHURN);
-    let expected = checksums(&mut Running::new(&program), 80);
-    let (mut first, mut second, mut snapshot) =
-        (Running::new(&program), Running::new(&program), Snapshot::default());
-    for tick in 0..60 {
-        first.world.save(&mut snapshot);
-        for game in [&mut second, &mut first] {
-            game.steps(3).world.load(&snapshot).unwrap();
-            game.tick = Tick(tick as u64);
-            assert_eq!(checksums(game, 20), expected[tick..tick + 20]);
+    for text in [CHURN, &churn_with_objects()] {
+        let program = program(text);
+        let expected = checksums(&mut Running::new(&program), 80);
+        let (mut first, mut second, mut snapshot) =
+            (Running::new(&program), Running::new(&program), Snapshot::default());
+        for tick in 0..60 {
+            first.world.save(&mut snapshot);
+            for game in [&mut second, &mut first] {
+                game.steps(3).world.load(&snapshot).unwrap();
+                game.tick = Tick(tick as u64);
+                assert_eq!(checksums(game, 20), expected[tick..tick + 20]);
+            }
+            first.world.load(&snapshot).unwrap();
+            first.tick = Tick(tick as u64);
+            first.step();
         }
-        first.world.load(&snapshot).unwrap();
-        first.tick = Tick(tick as u64);
-        first.step();
     }
 }
 
@@ -49,12 +51,14 @@ fn a_snapshot_of_another_game_or_of_nothing_is_refused() {
 
 #[test]
 fn an_export_resumes_to_the_same_checksums() {
-    let (mut first, mut second) = (start(CHURN), start(CHURN));
-    for _ in 0..5 {
-        second.world.resume(TickRate::default(), &first.steps(7).world.export()).unwrap();
-        second.tick = first.tick;
-        assert_eq!(second.world.checksum(), first.world.checksum());
-        assert_eq!(checksums(&mut second, 10), checksums(&mut first, 10));
+    for text in [CHURN, &churn_with_objects()] {
+        let (mut first, mut second) = (start(text), start(text));
+        for _ in 0..5 {
+            second.world.resume(TickRate::default(), &first.steps(7).world.export()).unwrap();
+            second.tick = first.tick;
+            assert_eq!(second.world.checksum(), first.world.checksum());
+            assert_eq!(checksums(&mut second, 10), checksums(&mut first, 10));
+        }
     }
 }
 
@@ -92,25 +96,28 @@ fn damaged(value: &Value, junk: &Value) -> Vec<Value> {
 
 #[test]
 fn a_damaged_export_is_refused_or_runs() {
-    let mut game = start(CHURN);
-    let exported = game.steps(9).world.export();
-    let mut resume =
-        |value: &Value| game.world.resume(TickRate::default(), value).map(|()| _ = game.steps(3));
-    assert!(damaged(&exported, &Value::Bool(true)).iter().all(|tree| resume(tree).is_err()));
-    for junk in [
-        "#1:1".into(),
-        "#4000000000:1".into(),
-        "#2:0".into(),
-        Value::Null,
-        Value::Int(i64::MAX),
-        Value::List(Vec::new()),
-    ] {
-        for tree in damaged(&exported, &junk) {
-            assert!(
-                resume(&tree)
-                    .err()
-                    .is_none_or(|fault| fault.message.starts_with("the match cannot be resumed"))
-            );
+    for text in [CHURN, &churn_with_objects()] {
+        let mut game = start(text);
+        let exported = game.steps(if text == CHURN { 9 } else { 5 }).world.export();
+        let mut resume = |value: &Value| {
+            game.world.resume(TickRate::default(), value).map(|()| (0..3).for_each(|_| _ = game.try_step()))
+        };
+        assert!(damaged(&exported, &Value::Bool(true)).iter().all(|tree| resume(tree).is_err()));
+        for junk in [
+            "#1:1".into(),
+            "#4000000000:1".into(),
+            "#2:0".into(),
+            Value::Null,
+            Value::Int(i64::MAX),
+            Value::List(Vec::new()),
+        ] {
+            for tree in damaged(&exported, &junk) {
+                assert!(
+                    resume(&tree)
+                        .err()
+                        .is_none_or(|fault| fault.message.starts_with("the match cannot be resumed"))
+                );
+            }
         }
     }
 }
@@ -170,16 +177,18 @@ fn nothing_local_or_unused_changes_the_checksum() {
 
 #[test]
 fn stepping_by_system_gives_the_same_match() {
-    let mut told = start(CHURN);
-    for expected in checksums(&mut start(CHURN), 40) {
-        let mut state: std::collections::BTreeMap<_, _> =
-            told.world.state().flatten().entries().iter().cloned().collect();
-        for change in told.step_by_system().into_iter().flat_map(|run| run.changes) {
-            assert_eq!(state.remove(&*change.path), change.from);
-            state.extend(change.to.map(|to| (change.path.into(), to)));
+    for text in [CHURN, &churn_with_objects()] {
+        let mut told = start(text);
+        for expected in checksums(&mut start(text), 40) {
+            let mut state: std::collections::BTreeMap<_, _> =
+                told.world.state().flatten().entries().iter().cloned().collect();
+            for change in told.step_by_system().into_iter().flat_map(|run| run.changes) {
+                assert_eq!(state.remove(&*change.path), change.from);
+                state.extend(change.to.map(|to| (change.path.into(), to)));
+            }
+            assert_eq!(state, told.world.state().flatten().entries().iter().cloned().collect());
+            assert_eq!(told.world.checksum(), expected);
         }
-        assert_eq!(state, told.world.state().flatten().entries().iter().cloned().collect());
-        assert_eq!(told.world.checksum(), expected);
     }
 }
 
@@ -189,4 +198,16 @@ fn a_program_is_shared_between_threads_and_a_world_moves() {
     let world: World =
         std::thread::scope(|scope| scope.spawn(|| Running::new(&program).world).join().unwrap());
     assert_eq!(world.state(), Running::new(&program).world.state());
+}
+
+/// The same, with strings, collections and generators in what comes and goes.
+fn churn_with_objects() -> String {
+    format!(
+        "{CHURN} component Bag {{ List<string> names; Map<int, long> sums; Grid2<int> seen = Grid2(2, 2); Random random; }}
+         system Give(with N, without Bag) {{ this.Add(Bag); }}
+         system Fill(N it, mut Bag bag) {{
+             bag.names.Add(\"n\" + it.n); bag.sums[bag.random.NextInt(3)] += 1L << 40; bag.seen[it.n % 2, 1] = bag.random.NextInt(2);
+             if (bag.names.count > 2) bag.names.RemoveAt(0);
+         }}"
+    )
 }

@@ -98,7 +98,6 @@ fn a_view_cannot_change_the_match_or_read_the_input() {
         "a view cannot change the match",
     );
     refused("input I {} view V(I input) {}", "a view cannot read the input");
-    refused("view V(Devices devices) {}", "a view takes no `Devices`");
 }
 
 #[test]

@@ -18,7 +18,7 @@ pub(super) fn compile(identity: GameIdentity, author: Author) -> Result<SharedGa
         Allowance::check_source(&identity.source).map_err(LoadError::Errors)?;
     }
     let mut allowance = None;
-    let compiled = netinput_lang::compile_if(&identity.source, |size| {
+    let compiled = netinput_lang::compile_if(&identity.source, netinput_lang::VERSION, |size| {
         allowance = (author == Author::Stranger).then(|| Allowance::for_game(size)).transpose()?;
         Ok(())
     });
@@ -167,7 +167,7 @@ impl Playable for DeclaredGame {
     ) -> Result<(), GameError> {
         let Sampled { tick, player, devices } = *sampled;
         let send = |name: &str, value| commands.push(Command { tick, player, name: name.into(), value });
-        self.world.sample(devices, input, send).map_err(failed)?;
+        self.world.sample(player, devices, input, send).map_err(failed)?;
         self.charge(Work::Tick)
     }
 
