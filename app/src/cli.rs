@@ -52,9 +52,9 @@ struct Arguments {
     /// Start with this many bots [default: 2 when no file, game or recording is named, else 0]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(..=15))]
     bots: Option<u8>,
-    /// Ticks a second in live play, from 1 to 1000, such as 60 or 59.94
-    #[arg(long, value_name = "N", default_value = "60")]
-    tick_rate: TickRate,
+    /// Ticks a second in live play, from 1 to 1000, such as 59.94 [default: the game's, or 60]
+    #[arg(long, value_name = "N")]
+    tick_rate: Option<TickRate>,
     /// Switch to this theme
     #[arg(long)]
     theme: Option<Theme>,

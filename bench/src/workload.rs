@@ -203,7 +203,7 @@ pub fn bots(count: usize, scale: Scale) -> anyhow::Result<(SharedGame, Trace)> {
     let steps =
         players.iter().map(|&player| Step::Bot { player, seed: scale.seed * 100 + player.index() as u64 });
     let script = Script {
-        tick_rate: TickRate::default(),
+        tick_rate: Some(TickRate::default()),
         ticks: scale.ticks,
         steps: steps.collect(),
         players,

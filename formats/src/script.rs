@@ -23,9 +23,9 @@ use crate::{PlayerId, Tick, TickRate, limits, text};
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Script {
-    /// Ticks a second; 60 if it is left out.
-    #[serde(default)]
-    pub tick_rate: TickRate,
+    /// Ticks a second. If it is left out, the game's own rate, or else 60.
+    #[serde(default, deserialize_with = "given")]
+    pub tick_rate: Option<TickRate>,
     /// How many ticks to play.
     pub ticks: u64,
     /// Who joins on tick 0.
@@ -37,6 +37,11 @@ pub struct Script {
     /// What happens, in any order. Ties keep this one.
     #[serde(default)]
     pub steps: Vec<Step>,
+}
+
+/// Reads a rate that is written without `Some`.
+fn given<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Option<TickRate>, D::Error> {
+    TickRate::deserialize(from).map(Some)
 }
 
 /// One thing that happens in a script.

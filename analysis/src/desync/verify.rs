@@ -229,7 +229,11 @@ impl<'a> Replay<'a> {
         let mut playback = runner.start()?;
         let found = match resample(playback.running().game(), runner.trace, end) {
             Err(GameError::Unsupported(_)) => {
-                self.notes.push("this game has no Sample, so the device events were not checked.".into());
+                let reason = match playback.running().game().sample_is_repeatable() {
+                    true => "this game has no Sample",
+                    false => "this game's input depends on its views or on chance",
+                };
+                self.notes.push(format!("{reason}, so the device events were not checked."));
                 return Ok(None);
             }
             found => found?,

@@ -111,7 +111,7 @@ impl<'t> DeviceWindow<'t> {
         let mut opening = DeviceState::default();
         latch(&mut opening, earlier);
         let previous = latch(&mut opening, last);
-        let mut game = source.map(GameSource::open).transpose()?;
+        let mut game = source.map(GameSource::open).transpose()?.filter(|game| game.sample_is_repeatable());
         if let Some(game) = &mut game {
             game.start(&trace.header)?;
             for setting in trace.body.settings.iter().take_while(|setting| setting.tick <= tick) {

@@ -19,17 +19,18 @@ use super::{Job, Live, Model, Tab, file_name};
 const SETTLE: Duration = Duration::from_millis(80);
 
 impl Model {
-    /// Starts the live match again at a tick rate. A recording in progress is finished first.
-    pub fn restart_live(&mut self, rate: TickRate) {
+    /// Starts the live match again, at a new tick rate if one is given. A recording in progress is
+    /// finished first.
+    pub fn restart_live(&mut self, rate: Option<TickRate>) {
         self.stop_recording();
-        self.live.rate = rate;
+        self.live.chosen_rate = rate.or(self.live.chosen_rate);
         self.live.restart();
     }
 
     /// Starts the live match again with the settings that the game declares.
     pub fn reset_settings(&mut self) {
         self.live.changed_settings.clear();
-        self.restart_live(self.live.rate);
+        self.restart_live(None);
     }
 
     /// Shows and plays the game in a file or a folder, or a bundled one by name.

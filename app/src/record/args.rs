@@ -39,9 +39,9 @@ pub struct Args {
     /// Store every control, and not only those that the game reads
     #[arg(long)]
     all_controls: bool,
-    /// Ticks a second, such as 60 or 59.94
-    #[arg(long, value_name = "N", default_value_t)]
-    tick_rate: TickRate,
+    /// Ticks a second, such as 59.94 [default: the game's, or 60]
+    #[arg(long, value_name = "N")]
+    tick_rate: Option<TickRate>,
     /// The first gamepad's player. The keyboard and mouse are player 0's
     #[arg(long, value_name = "PLAYER", default_value_t, value_parser = player)]
     first_pad: PlayerId,
@@ -66,14 +66,15 @@ impl Args {
         let path = self.output.context("name the trace to write with -o")?;
         let existing = Existing::forced(self.force);
         overwrite::check(&path, existing, &self.game)?;
+        let game = match self.game {
+            Some(path) => game::load_declared(&game::prefer_file(".".as_ref(), &path))?,
+            None => general_controls()?,
+        };
         Ok(Plan {
             path,
             existing,
-            game: match self.game {
-                Some(path) => game::load_declared(&game::prefer_file(".".as_ref(), &path))?,
-                None => general_controls()?,
-            },
-            tick_rate: self.tick_rate,
+            tick_rate: self.tick_rate.or(game.tick_rate()).unwrap_or_default(),
+            game,
             length: self.seconds,
             target: self.window.map(Target::Title).or(self.any_window.then_some(Target::Anywhere)),
             all_controls: self.all_controls,

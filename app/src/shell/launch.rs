@@ -29,8 +29,8 @@ pub struct Launch {
     pub record: Option<(SharedGame, PathBuf, Existing)>,
     /// How many bots join the live match.
     pub bots: u8,
-    /// The live match's tick rate.
-    pub tick_rate: TickRate,
+    /// The live match's tick rate, if it is not to be the game's own.
+    pub tick_rate: Option<TickRate>,
     /// A theme in place of the remembered one.
     pub theme: Option<egui::ThemePreference>,
     /// Whether to read the machine's gamepads.

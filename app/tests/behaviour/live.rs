@@ -53,6 +53,18 @@ fn the_first_screen_is_a_running_match_in_which_the_game_has_the_keys() {
 }
 
 #[test]
+fn the_game_sets_the_rate_and_the_number_of_seats() {
+    let mut window = playing(&format!("{GAME} settings {{ tickRate = 30; maxPlayers = 2; }}"));
+    play_a_while(&mut window);
+    assert_eq!(window.model().live.session().unwrap().header().tick_rate.rounded(), 30);
+    window.click("Add bot");
+    play_a_while(&mut window);
+    window.click("Add bot");
+    play_a_while(&mut window);
+    assert_eq!(window.model().live.players().len(), 2);
+}
+
+#[test]
 fn a_menu_takes_the_keys_and_a_click_on_the_match_gives_them_back() {
     let mut window = playing(GAME);
     play_a_while(&mut window);

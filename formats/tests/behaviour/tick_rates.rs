@@ -16,7 +16,7 @@ fn a_rate_is_spelt_as_it_was_given() {
         assert_eq!(serde_json::from_str::<TickRate>(written).unwrap(), rate(written));
         let script: Script =
             format!("(tick_rate: {written}, ticks: 1, players: [], steps: [])").parse().unwrap();
-        assert_eq!(script.tick_rate, rate(written));
+        assert_eq!(script.tick_rate, Some(rate(written)));
     }
     assert_eq!(serde_json::to_string(&rate("60.0")).unwrap(), "60");
     assert_eq!(TickRate::from_per_second(60_000.0 / 1001.0).unwrap(), rate("59.94006"));

@@ -9,8 +9,11 @@ use crate::model::{Action, TextOp, Type};
 use crate::source::Span;
 use crate::syntax::ast::{Expr, Format, Name, Operator, Piece};
 
+/// An operation on a string, the types that it takes and the type that it gives.
+type Method = (TextOp, &'static [Type], Type);
+
 /// Each method's operation, parameters and result.
-const METHODS: [(&str, (TextOp, &[Type], Type)); 9] = [
+const METHODS: [(&str, Method); 9] = [
     ("Contains", (TextOp::Contains, &[Type::Text], Type::Bool)),
     ("StartsWith", (TextOp::StartsWith, &[Type::Text], Type::Bool)),
     ("EndsWith", (TextOp::EndsWith, &[Type::Text], Type::Bool)),

@@ -70,8 +70,14 @@ impl World {
         let sandbox = Sandbox::new(&program.0)
             .map_err(|error| Fault::new(format!("the game could not start: {error:#}")))?;
         let machines = HashMap::new();
-        let live =
-            Live { sandbox, tables: Tables::default(), stale: SlotSet::EMPTY, telling: None, told_bytes: 0, machines };
+        let live = Live {
+            sandbox,
+            tables: Tables::default(),
+            stale: SlotSet::EMPTY,
+            telling: None,
+            told_bytes: 0,
+            machines,
+        };
         let mut world = Self { program: program.clone(), live };
         world.drive(|live, game| live.reset(game, TickRate::default()))?;
         Ok(world)

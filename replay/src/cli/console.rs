@@ -4,6 +4,8 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use anyhow::Context;
+use netinput_runner::choice::ChoiceError;
+use netinput_runner::game::LoadError;
 
 /// Prints a line of the result.
 pub fn say(line: impl Display) -> anyhow::Result<()> {
@@ -35,4 +37,19 @@ pub fn warn(message: impl Display) {
 
 pub fn error(message: impl Display) {
     aside(format_args!("error: {message}"));
+}
+
+/// Prints the error that ended a command. A game's errors are in colour on a terminal.
+pub fn failure(failure: &anyhow::Error) {
+    let text = format!("{failure:#}");
+    let load_error = match failure.downcast_ref() {
+        Some(ChoiceError::Load(error)) => Some(&**error),
+        _ => failure.downcast_ref(),
+    };
+    match load_error {
+        Some(LoadError::Errors { plain, colored }) => {
+            let _ = writeln!(anstream::stderr().lock(), "error: {}", text.replacen(plain, colored, 1));
+        }
+        _ => error(text),
+    }
 }

@@ -133,7 +133,7 @@ fn run(context: &Context) -> ExitCode {
         }
     };
     ExitCode::from(ended.unwrap_or_else(|error| {
-        console::error(format_args!("{error:#}"));
+        console::failure(&error);
         Exit::Error
     }) as u8)
 }

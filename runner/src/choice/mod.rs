@@ -92,8 +92,8 @@ impl Chosen {
     }
 }
 
-/// A declared game's name, build id, path and source.
-type SourceKey = (String, String, Option<String>, Vec<SourceFile>);
+/// A declared game's name, build id, path, source and version of the language.
+type SourceKey = (String, String, Option<String>, Vec<SourceFile>, u32);
 
 /// Chooses the game for each trace of a run, on any thread.
 ///
@@ -105,7 +105,8 @@ pub struct Chooser {
     /// The commands that may run. None where all may.
     approved: Option<Mutex<HashSet<ProjectCommand>>>,
     project: OnceLock<Result<Option<Project>, ChoiceError>>,
-    files: OnceMap<(PathBuf, Option<String>), SharedGame>,
+    sources: OnceMap<PathBuf, GameIdentity>,
+    files: OnceMap<(PathBuf, Option<String>, u32), SharedGame>,
     copies: OnceMap<SourceKey, SharedGame>,
     programs: OnceMap<Launch, Program>,
 }
@@ -119,6 +120,7 @@ impl Chooser {
             here: std::env::current_dir().unwrap_or_default(),
             approved: None,
             project: OnceLock::new(),
+            sources: OnceMap::default(),
             files: OnceMap::default(),
             copies: OnceMap::default(),
             programs: OnceMap::default(),
@@ -173,7 +175,8 @@ impl Chooser {
         {
             return self.listed(project, name, Some(header));
         }
-        if let Some(today) = bundled {
+        if let Some(mut today) = bundled {
+            today.language = language_for(&today, Some(header));
             return Ok(Chosen::new(
                 self.compiled(&today, game::compile_declared)?,
                 Origin::Bundled,
@@ -185,7 +188,7 @@ impl Chooser {
             return Err(ChoiceError::NotAtHand { game: name.clone(), built_in });
         }
         if let Some(path) = header.game.path.as_deref().filter(|path| self.may_be_game_here(path.as_ref())) {
-            match self.declared(&self.here.join(path), None) {
+            match self.declared(&self.here.join(path), None, Some(header)) {
                 Err(ChoiceError::Load(error)) if matches!(*error, LoadError::NoFiles(_)) => {}
                 game => return Ok(Chosen::new(game?, Origin::TracePath, path)),
             }
@@ -219,10 +222,9 @@ impl Chooser {
         game: &GameIdentity,
         compile: fn(GameIdentity) -> Result<SharedGame, LoadError>,
     ) -> Result<SharedGame, ChoiceError> {
-        self.copies
-            .get((game.name.clone(), game.build.clone(), game.path.clone(), game.source.clone()), |_| {
-                compile(game.clone()).map_err(|error| ChoiceError::Load(error.into()))
-            })
+        let key =
+            (game.name.clone(), game.build.clone(), game.path.clone(), game.source.clone(), game.language);
+        self.copies.get(key, |_| compile(game.clone()).map_err(not_loaded))
     }
 
     fn flagged(&self, header: Option<&Header>) -> Option<Result<Chosen, ChoiceError>> {
@@ -232,10 +234,10 @@ impl Chooser {
                 let whole = self.here.join(&path);
                 match whole.exists() {
                     true => self
-                        .declared(&whole, None)
+                        .declared(&whole, None, header)
                         .map(|game| Chosen::new(game, Origin::Flag, path.display())),
                     false => self
-                        .declared(&path, None)
+                        .declared(&path, None, header)
                         .map(|game| Chosen::new(game, Origin::Flag, bundled_description(path.display()))),
                 }
             }
@@ -253,7 +255,7 @@ impl Chooser {
         match project.entry(name)? {
             Entry::Embedded => self.embedded(header, Origin::Project),
             Entry::Game(path) => {
-                let game = self.declared(&project.folder.join(path), Some(name))?;
+                let game = self.declared(&project.folder.join(path), Some(name), header)?;
                 Ok(Chosen::new(game, Origin::Project, format_args!("{} (from {file})", path.display())))
             }
             Entry::Exec { command, timeout, start_timeout, reuse_process, .. } => {
@@ -276,12 +278,17 @@ impl Chooser {
     }
 
     /// A listed game takes the name that it is listed under, so that the traces made with it find it.
-    fn declared(&self, path: &Path, listed_as: Option<&str>) -> Result<SharedGame, ChoiceError> {
-        self.files.get((path.into(), listed_as.map(Into::into)), |(path, listed_as)| {
-            let named =
-                |read: GameIdentity| GameIdentity { name: listed_as.clone().unwrap_or(read.name), ..read };
-            let loaded = game::read_declared(path).map(named).and_then(game::compile_declared);
-            loaded.map_err(|error| ChoiceError::Load(error.into()))
+    fn declared(
+        &self,
+        path: &Path,
+        listed_as: Option<&str>,
+        header: Option<&Header>,
+    ) -> Result<SharedGame, ChoiceError> {
+        let read = self.sources.get(path.into(), |path| game::read_declared(path).map_err(not_loaded))?;
+        let language = language_for(&read, header);
+        self.files.get((path.into(), listed_as.map(Into::into), language), |(_, listed_as, _)| {
+            let name = listed_as.clone().unwrap_or(read.name);
+            game::compile_declared(GameIdentity { name, language, ..read }).map_err(not_loaded)
         })
     }
 
@@ -332,6 +339,18 @@ impl Chooser {
                 })
             })
     }
+}
+
+/// Source that has not changed since a trace was recorded keeps the meaning that it had then.
+fn language_for(today: &GameIdentity, header: Option<&Header>) -> u32 {
+    let is_unchanged = |recorded: &&GameIdentity| {
+        recorded.source.iter().map(|file| &file.text).eq(today.source.iter().map(|file| &file.text))
+    };
+    header.map(|header| &header.game).filter(is_unchanged).unwrap_or(today).language
+}
+
+fn not_loaded(error: LoadError) -> ChoiceError {
+    ChoiceError::Load(error.into())
 }
 
 fn bundled_description(name: impl std::fmt::Display) -> String {

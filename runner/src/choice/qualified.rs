@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use netinput_formats::TickRate;
 use netinput_formats::trace::GameIdentity;
 
 use crate::IgnoredPaths;
@@ -34,6 +35,14 @@ impl GameSource for Qualified {
 
     fn sandbox(&self) -> Option<Sandbox> {
         self.game.sandbox()
+    }
+
+    fn tick_rate(&self) -> Option<TickRate> {
+        self.game.tick_rate()
+    }
+
+    fn max_players(&self) -> Option<usize> {
+        self.game.max_players()
     }
 
     fn warnings(&self) -> Vec<String> {

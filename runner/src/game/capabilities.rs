@@ -19,6 +19,12 @@ pub trait Playable {
         Err(GameError::Unsupported("sample devices"))
     }
 
+    /// Whether [`Playable::sample`] depends on the devices and the settings alone, so that it can be
+    /// run again without the match. A declared game's does not if its views feed the input.
+    fn sample_is_repeatable(&self) -> bool {
+        true
+    }
+
     /// This machine's local singletons, as a named tree.
     fn settings(&mut self) -> Value {
         Value::Map(Vec::new())

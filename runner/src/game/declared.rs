@@ -5,7 +5,7 @@ use std::sync::Arc;
 use netinput_formats::game::{Interface, Shape, StatePart, SystemRun, Viewer};
 use netinput_formats::input::{Command, Frame, Word};
 use netinput_formats::trace::{GameIdentity, Header};
-use netinput_formats::{Checksum, Value, limits};
+use netinput_formats::{Checksum, TickRate, Value, limits};
 use netinput_lang::{Fault, Program, Projection, Snapshot, World};
 
 use super::allowance::{Allowance, Meter, Work};
@@ -15,14 +15,17 @@ use super::{
 
 pub(super) fn compile(identity: GameIdentity, author: Author) -> Result<SharedGame, LoadError> {
     if author == Author::Stranger {
-        Allowance::check_source(&identity.source).map_err(LoadError::Errors)?;
+        Allowance::check_source(&identity.source)
+            .map_err(|plain| LoadError::Errors { colored: plain.clone(), plain })?;
     }
     let mut allowance = None;
-    let compiled = netinput_lang::compile_if(&identity.source, netinput_lang::VERSION, |size| {
+    // A header that names no version is in the first.
+    let compiled = netinput_lang::compile_if(&identity.source, identity.language.max(1), |size| {
         allowance = (author == Author::Stranger).then(|| Allowance::for_game(size)).transpose()?;
         Ok(())
     });
-    let program = compiled.map_err(|errors| LoadError::Errors(errors.to_string()))?;
+    let program = compiled
+        .map_err(|errors| LoadError::Errors { plain: errors.to_string(), colored: errors.colored() })?;
     Ok(Arc::new(DeclaredSource { identity, program, allowance }))
 }
 
@@ -53,6 +56,14 @@ impl GameSource for DeclaredSource {
         Some(Sandbox { memory_limit: self.allowance.as_ref().map(|_| limits::scaled(limits::COPY_BYTES)) })
     }
 
+    fn tick_rate(&self) -> Option<TickRate> {
+        self.program.tick_rate()
+    }
+
+    fn max_players(&self) -> Option<usize> {
+        self.program.max_players()
+    }
+
     fn warnings(&self) -> Vec<String> {
         self.program.warnings().iter().map(ToString::to_string).collect()
     }
@@ -60,6 +71,14 @@ impl GameSource for DeclaredSource {
 
 fn failed(fault: Fault) -> GameError {
     GameError::Failed(fault.to_string())
+}
+
+/// The `seed` in a match's set-up, or 0 if it has none that is a whole number.
+fn seed(setup: &Value) -> u32 {
+    match setup.get("seed") {
+        Some(&Value::Int(seed)) => seed as u32,
+        _ => 0,
+    }
 }
 
 struct DeclaredGame {
@@ -89,6 +108,7 @@ impl Game for DeclaredGame {
     fn start(&mut self, header: &Header) -> Result<(), GameError> {
         self.saves.clear();
         self.saves_bytes = 0;
+        self.world.set_seed(seed(&header.start.setup));
         match &header.start.resume {
             Some(resume) => self.world.resume(header.tick_rate, &resume.game).map_err(failed),
             None => self.world.start(header.tick_rate).map_err(failed),
@@ -169,6 +189,10 @@ impl Playable for DeclaredGame {
         let send = |name: &str, value| commands.push(Command { tick, player, name: name.into(), value });
         self.world.sample(player, devices, input, send).map_err(failed)?;
         self.charge(Work::Tick)
+    }
+
+    fn sample_is_repeatable(&self) -> bool {
+        self.world.program().sample_is_repeatable()
     }
 
     fn settings(&mut self) -> Value {

@@ -40,8 +40,13 @@ pub enum LoadError {
     #[error("there is no .purr or .tide file under {}", .0.display())]
     NoFiles(PathBuf),
     /// The source has errors. The text shows each with its place, and is safe to print.
-    #[error("the game has errors\n\n{0}")]
-    Errors(String),
+    #[error("the game has errors\n\n{plain}")]
+    Errors {
+        /// The text.
+        plain: String,
+        /// The same, with a terminal's colour codes.
+        colored: String,
+    },
     /// This program was built without the `lang` feature.
     #[error("this program was built without the game language: use netinput-replay itself")]
     NoLanguage,

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use netinput_formats::game::SourceFile;
 use netinput_formats::trace::GameIdentity;
 use netinput_formats::{limits, text};
+#[cfg(feature = "lang")]
+use netinput_lang::VERSION;
 
 #[cfg(feature = "lang")]
 use super::declared::compile;
@@ -14,6 +16,10 @@ use crate::folder::source_candidates;
 
 /// How a bundled game's build id begins, by which its traces find it again.
 const BUNDLED_BUILD: &str = "bundled-";
+
+/// A program without the language knows no version of it.
+#[cfg(not(feature = "lang"))]
+const VERSION: u32 = 0;
 
 /// Compiles the game in a file, or in all `.purr` and `.tide` files under a folder.
 ///
@@ -126,7 +132,7 @@ pub fn identify(name: &str, path: Option<String>, source: Vec<SourceFile>) -> Ga
         build: format!("{hash:016x}"),
         path,
         source,
-        language: 1,
+        language: VERSION,
         ..GameIdentity::default()
     }
 }

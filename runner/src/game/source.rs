@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use netinput_formats::TickRate;
 use netinput_formats::trace::GameIdentity;
 
 use super::{Game, GameError};
@@ -22,6 +23,16 @@ pub trait GameSource: Send + Sync {
 
     /// The sandbox that it runs in, if it has one.
     fn sandbox(&self) -> Option<Sandbox> {
+        None
+    }
+
+    /// The rate that it asks for in a new match.
+    fn tick_rate(&self) -> Option<TickRate> {
+        None
+    }
+
+    /// The most players that it says a match may have.
+    fn max_players(&self) -> Option<usize> {
         None
     }
 

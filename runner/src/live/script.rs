@@ -4,7 +4,7 @@ use netinput_formats::devices::DeviceEvent;
 use netinput_formats::input::{Schema, Word};
 use netinput_formats::script::{Script, Step};
 use netinput_formats::trace::{Marker, Trace};
-use netinput_formats::{Micros, PerPlayer, PlayerId, Slot, Tick, Value, text};
+use netinput_formats::{Micros, PerPlayer, PlayerId, Slot, Tick, TickRate, Value, text};
 
 use super::{Driver, Options, Session};
 use crate::game::{GameError, GameSource};
@@ -19,6 +19,16 @@ pub enum PlayError {
         step: usize,
         /// What is wrong with it.
         fault: String,
+    },
+    /// A tick has more players than the game allows.
+    #[error("the script has {players} players on tick {tick}, and the game's `maxPlayers` is {most}")]
+    Crowded {
+        /// The tick.
+        tick: Tick,
+        /// How many are in the match.
+        players: usize,
+        /// How many may be.
+        most: usize,
     },
     /// The game failed.
     #[error(transparent)]
@@ -37,20 +47,16 @@ pub struct Played {
 /// Plays a script from start to end.
 pub fn play_script(script: &Script, game: &dyn GameSource) -> Result<Played, PlayError> {
     let at = |index: usize| move |fault: String| PlayError::Step { step: index + 1, fault };
+    let tick_rate = script.tick_rate.or(game.tick_rate()).unwrap_or_default();
     let mut cast = SlotDrivers::default();
     let mut timed = Vec::new();
     for (index, step) in script.steps.iter().enumerate() {
         cast.add(step).map_err(at(index))?;
-        timed.extend(timing(step, script).map_err(at(index))?.map(|when| (when, index)));
+        timed.extend(timing(step, tick_rate).map_err(at(index))?.map(|when| (when, index)));
     }
     timed.sort_unstable();
 
-    let options = Options {
-        tick_rate: script.tick_rate,
-        host: cast.host,
-        setup: script.setup.0.clone(),
-        ..Options::default()
-    };
+    let options = Options { tick_rate, host: cast.host, setup: script.setup.0.clone(), ..Options::default() };
     let mut session = Session::new(game, options)?;
     session.record_in_memory();
     for (player, driver) in PlayerId::all().zip(cast.drivers.0) {
@@ -76,13 +82,22 @@ pub fn play_script(script: &Script, game: &dyn GameSource) -> Result<Played, Pla
             unread.set(control, true);
             warnings.push(format!("the game does not read `{control}`, so the trace does not store it"));
         }
-        Tick::each(session.next_tick()..tick).try_for_each(|_| session.step())?;
+        play_until(tick, &mut session, game)?;
         perform(step, time, &mut session).map_err(at(index))?;
     }
-    Tick::each(session.next_tick()..end).try_for_each(|_| session.step())?;
+    play_until(end, &mut session, game)?;
     session.flush()?;
     let trace = Trace { header: session.header.clone(), body: session.builder.take(), complete: true };
     Ok(Played { trace, warnings })
+}
+
+fn play_until(end: Tick, session: &mut Session, game: &dyn GameSource) -> Result<(), PlayError> {
+    let tick = session.next_tick();
+    let players = session.players().len();
+    match game.max_players() {
+        Some(most) if players > most && tick < end => Err(PlayError::Crowded { tick, players, most }),
+        _ => Ok(Tick::each(tick..end).try_for_each(|_| session.step())?),
+    }
 }
 
 /// Who drives each slot.
@@ -125,11 +140,11 @@ impl SlotDrivers {
 }
 
 /// When a step happens, if it is one that has a time.
-fn timing(step: &Step, script: &Script) -> Result<Option<(Tick, Micros)>, String> {
+fn timing(step: &Step, rate: TickRate) -> Result<Option<(Tick, Micros)>, String> {
     Ok(match *step {
         Step::Device { ms, .. } if ms >= 0.0 && ms.is_finite() => {
             let time = Micros((ms * 1000.0).round() as u64);
-            Some((script.tick_rate.tick_at(time), time))
+            Some((rate.tick_at(time), time))
         }
         Step::Device { ms, .. } => return Err(format!("`ms` is {ms}, and must be 0 or more")),
         Step::Input { tick, .. }
@@ -138,7 +153,7 @@ fn timing(step: &Step, script: &Script) -> Result<Option<(Tick, Micros)>, String
         | Step::Join { tick, .. }
         | Step::Leave { tick, .. }
         | Step::Setting { tick, .. }
-        | Step::Marker { tick, .. } => Some((tick, script.tick_rate.start_of(tick))),
+        | Step::Marker { tick, .. } => Some((tick, rate.start_of(tick))),
         Step::Bot { .. } | Step::Host { .. } => None,
     })
 }

@@ -101,6 +101,9 @@ impl<'t> Sampler<'t> {
         mut give: impl FnMut(PlayerId, &[Word], &[Command]),
     ) -> Result<(), GameError> {
         let Self { body, seats, reads, defaults, input, commands } = self;
+        if !seats.is_empty() && !game.sample_is_repeatable() {
+            return Err(GameError::Unsupported("sample devices again: its input depends on more than them"));
+        }
         for setting in in_ticks(&body.settings, &(tick..tick + 1), |setting| setting.tick) {
             // A setting that the game has lost cannot matter to it, and what `Sample` gives is compared.
             let _ = game.set_setting(&setting.path, &setting.value);

@@ -32,7 +32,8 @@ pub struct Live {
     recording: Recording,
     clock: PlayClock,
     id: Revision,
-    pub(super) rate: TickRate,
+    /// The rate that the user chose, which comes before the game's own.
+    pub(super) chosen_rate: Option<TickRate>,
     bots: PlayerSet,
     paused: bool,
     failure: Option<String>,
@@ -79,7 +80,7 @@ impl Default for Live {
             recording: Recording::default(),
             clock: stopped_clock(),
             id: Revision::next(),
-            rate: TickRate::default(),
+            chosen_rate: None,
             bots: PlayerSet::EMPTY,
             paused: false,
             failure: None,
@@ -133,7 +134,13 @@ impl Live {
 
     /// Ticks a second.
     pub fn rate(&self) -> TickRate {
-        self.rate
+        self.chosen_rate.or_else(|| self.game.as_ref()?.tick_rate()).unwrap_or_default()
+    }
+
+    /// The players that the game has room for.
+    pub fn seats(&self) -> PlayerSet {
+        let most = self.game.as_ref().and_then(|game| game.max_players());
+        most.map_or(Self::SEATS, |most| PlayerSet::first(most.min(Self::SEATS.len())))
     }
 
     /// Who is in the match.
@@ -189,8 +196,11 @@ impl Live {
     /// Adds a bot as the first player that is free, if one is.
     pub fn add_bot(&mut self) {
         let taken = self.players();
-        let free =
-            Live::SEATS.iter().skip(1).find(|&player| !taken.contains(player) && !self.bots.contains(player));
+        let free = self
+            .seats()
+            .iter()
+            .skip(1)
+            .find(|&player| !taken.contains(player) && !self.bots.contains(player));
         free.into_iter().for_each(|player| self.bots.set(player, true));
     }
 
@@ -218,7 +228,8 @@ impl Live {
         self.id = Revision::next();
         self.history.clear();
         self.stages.clear();
-        let started = self.game.as_ref().map(|game| Session::new(&**game, Options::hosted(self.rate)));
+        self.bots = self.bots & self.seats();
+        let started = self.game.as_ref().map(|game| Session::new(&**game, Options::hosted(self.rate())));
         self.failure = started.as_ref().and_then(|started| started.as_ref().err()).map(ToString::to_string);
         self.session = started.and_then(Result::ok);
         if let Some(session) = &mut self.session {

@@ -57,7 +57,8 @@ impl Live {
             Ok(()) => history::keep_last_tick(&mut self.history, session),
             Err(failure) => self.failure = Some(failure.to_string()),
         }
-        self.clock = PlayClock::starting(now - Duration::from_micros(self.rate.start_of(Tick(1)).0));
+        let first_tick = session.header().tick_rate.start_of(Tick(1));
+        self.clock = PlayClock::starting(now - Duration::from_micros(first_tick.0));
         if let Err(error) = session.record_to(&path, existing) {
             self.restart();
             return Err(error.into());
@@ -76,7 +77,7 @@ impl Live {
         let (path, _claim) = self.recording.current.take()?;
         let session = self.session.as_mut()?;
         // The tick that is still open runs too, or a press in it would be lost.
-        let last = self.rate.tick_at(self.clock.now());
+        let last = session.header().tick_rate.tick_at(self.clock.now());
         while self.failure.is_none() && session.next_tick() <= last {
             match session.step() {
                 Ok(()) => history::keep_last_tick(&mut self.history, session),

@@ -3,7 +3,7 @@
 use egui::{Align, ComboBox, Key, Layout, Modifiers, Ui};
 use netinput_formats::{PlayerIds, Tick, TickRate};
 
-use crate::model::{Live, Model};
+use crate::model::Model;
 use crate::theme::{Icon, Palette, caption, number};
 use crate::widgets::{self, Button};
 use crate::workspaces::{Cx, Shortcut};
@@ -51,7 +51,7 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx<'_>) {
         cx.act(move |model| model.live.set_paused(!paused));
     }
     if RESTART.button(ui, !recording, Button::new("Restart").icon(Icon::Restart)) {
-        cx.act(|model| model.restart_live(model.live.rate()));
+        cx.act(|model| model.restart_live(None));
     }
     if MARK.button(ui, recording, Button::new("Mark").icon(Icon::Flag)) {
         cx.act(mark);
@@ -72,7 +72,7 @@ fn players(ui: &mut Ui, cx: &mut Cx<'_>) {
     let live = &cx.model.live;
     // The buttons come first, so that they stay under the pointer as the row of players grows.
     let remove = REMOVE_BOT.pressed(ui);
-    let has_room = live.players().len().max(live.bots().len() + 1) < Live::SEATS.len();
+    let has_room = live.players().len().max(live.bots().len() + 1) < live.seats().len();
     if ADD_BOT.button(ui, has_room, Button::new("Add bot").icon(Icon::Plus)) {
         cx.act(|model| model.live.add_bot());
     }
@@ -92,7 +92,7 @@ fn clock(ui: &mut Ui, cx: &mut Cx<'_>) {
         let picker = rates.selected_text(format!("{} Hz", live.rate())).show_ui(ui, |ui| {
             for rate in RATES.into_iter().filter_map(|rate| TickRate::new(rate).ok()) {
                 if ui.selectable_label(rate == live.rate(), format!("{rate} Hz")).clicked() {
-                    cx.act(move |model| model.restart_live(rate));
+                    cx.act(move |model| model.restart_live(Some(rate)));
                 }
             }
         });

@@ -3,6 +3,7 @@
 mod batches;
 mod changes;
 mod files;
+mod language;
 mod overwriting;
 mod players;
 mod reports;
