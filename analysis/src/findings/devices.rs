@@ -9,7 +9,7 @@ use super::finding::{Finding, FindingKind, Found, subject};
 
 /// Taps that the match sees as one press.
 #[derive(Clone, Copy)]
-struct ActiveTicks {
+struct TapBurst {
     first: Tick,
     last: Tick,
     taps: u64,
@@ -19,13 +19,13 @@ struct ActiveTicks {
 /// A button reads as pressed on the tick of its release, so a press on that tick or the next has no edge.
 pub(super) fn merged_taps(trace: &Trace, found: &mut Found) {
     for (player, events) in PlayerId::all().zip(trace.body.events.iter()) {
-        let mut report = |control: Control, run: Option<ActiveTicks>| {
-            if let Some(ActiveTicks { first, last, taps: taps @ 2.., .. }) = run {
+        let mut report = |control: Control, run: Option<TapBurst>| {
+            if let Some(TapBurst { first, last, taps: taps @ 2.., .. }) = run {
                 let finding = Finding::new(FindingKind::MergedTaps, player, first..last + 1);
                 found.push(finding.about(&control.to_string().into()).by(taps));
             }
         };
-        let mut runs = [None::<ActiveTicks>; Control::COUNT];
+        let mut runs = [None::<TapBurst>; Control::COUNT];
         for latched in events.stream().filter(|latched| latched.event.control.kind() == ControlKind::Button) {
             let control = latched.event.control;
             let tick = latched.tick;
@@ -33,10 +33,10 @@ pub(super) fn merged_taps(trace: &Trace, found: &mut Found) {
             match &mut runs[control.index()] {
                 Some(run) if run.held == held => {}
                 Some(run) if !held || tick - run.last <= 1 => {
-                    *run = ActiveTicks { last: tick, taps: run.taps + u64::from(held), held, ..*run };
+                    *run = TapBurst { last: tick, taps: run.taps + u64::from(held), held, ..*run };
                 }
                 run if held => {
-                    report(control, run.replace(ActiveTicks { first: tick, last: tick, taps: 1, held }))
+                    report(control, run.replace(TapBurst { first: tick, last: tick, taps: 1, held }))
                 }
                 _ => {}
             }
