@@ -28,6 +28,8 @@ pub const FIRST_MEMORY: u64 = 256 << 20;
 /// Bytes of memory that a trace may take for each stored byte after those. It is enough for text
 /// that is all changes of input, which are the most that text can stand for.
 pub const MEMORY_PER_BYTE: u64 = 32 * EXPANSION;
+/// Whatever edits, shrinks or simulates a trace holds about this many copies of its inputs.
+pub const WORKING_COPIES: usize = 4;
 /// Bytes of text in the changes that follow one whole state.
 pub const STATE_CHANGES_BYTES: usize = 4 << 20;
 /// The text of a whole state and the changes that follow it, times the number of those.

@@ -26,7 +26,10 @@ fn row(mut workload: Workload, target: Option<f64>) -> anyhow::Result<Row> {
         workload.inputs[parting * workload.players].walk.x += 0.5;
     }
     let (ours, verdict) = best_of(7, || {
-        let [a, b] = Trace::open_both([&ours[0], &ours[1]]);
+        let [a, b] = std::thread::scope(|scope| {
+            let b = scope.spawn(|| Trace::open(&ours[1]));
+            [Trace::open(&ours[0]), b.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))]
+        });
         Ok(diff(&a?, &b?)?)
     })?;
     let (theirs, report) = best_of(7, || Ok(first_divergence(&theirs[0], &theirs[1])?))?;

@@ -106,8 +106,8 @@ pub fn shown(path: &Path) -> String {
 }
 
 /// Opens a trace, a report or a log, naming it in any error and warning of what a log's trace lacks.
-pub fn open_trace(path: &Path) -> anyhow::Result<Trace> {
-    let opened = import::open_watched(path, Holding::Paged, progress::NOTED);
+pub fn open_trace(path: &Path, holding: Holding) -> anyhow::Result<Trace> {
+    let opened = import::open_watched(path, holding, progress::NOTED);
     let Opened { trace, notes } = opened.with_context(|| shown(path))?;
     notes.iter().for_each(|note| console::warn(format_args!("{}: {note}", shown(path))));
     Ok(trace)

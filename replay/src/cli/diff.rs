@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use netinput_analysis::desync::{Check, Verdict, diff_watched};
+use netinput_runner::import::Holding;
 
 use super::Exit;
 use super::context::{Context, open_trace};
@@ -42,8 +43,8 @@ fn compare(args: &Args, context: &Context) -> anyhow::Result<Verdict> {
         anyhow::bail!("diff takes two traces, or one report that holds two")
     };
     let [a, b] = std::thread::scope(|scope| {
-        let b = scope.spawn(|| open_trace(second));
-        [open_trace(first), b.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))]
+        let b = scope.spawn(|| open_trace(second, Holding::Paged));
+        [open_trace(first, Holding::Paged), b.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))]
     });
     let a = a?;
     let b = b?;

@@ -7,6 +7,7 @@ use netinput_analysis::findings::{Finding, findings, is_cut_off, summary};
 use netinput_analysis::overview;
 use netinput_formats::text::printable;
 use netinput_formats::trace::{Marker, Trace};
+use netinput_runner::import::Holding;
 use serde::Serialize;
 use serde_json::json;
 
@@ -25,7 +26,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
-    let trace = open_trace(&args.trace)?;
+    let trace = open_trace(&args.trace, Holding::Paged)?;
     if args.json { console::say_json(&as_json(&trace)) } else { console::say(as_text(&trace)?.trim_end()) }?;
     Ok(Exit::Ok)
 }

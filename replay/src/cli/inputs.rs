@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use netinput_analysis::listing::{Format, ListingError, write_inputs};
 use netinput_runner::game::{Game, InputsOnly};
+use netinput_runner::import::Holding;
 use netinput_runner::pipeline::Stage;
 
 use super::context::{Context, open_trace};
@@ -39,7 +40,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
-    let trace = open_trace(&args.trace)?;
+    let trace = open_trace(&args.trace, Holding::Paged)?;
     let mut game: Box<dyn Game> = match context.game_if_at_hand(&args.game, &trace.header)? {
         Some(chosen) => chosen.game.open()?,
         None => {

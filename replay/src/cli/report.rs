@@ -6,6 +6,7 @@ use anyhow::Context as _;
 use netinput_analysis::bug_report::{ATTACHMENT_BYTES, BugReport, LeaveOut};
 use netinput_analysis::desync;
 use netinput_formats::report;
+use netinput_runner::import::Holding;
 
 use super::context::{Context, Output, open_trace, shown};
 use super::game_args::GameArgs;
@@ -85,7 +86,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
     let mut traces = Vec::new();
     for given in &args.traces {
         for path in report::traces_in(given).with_context(|| shown(given))? {
-            traces.push((open_trace(&path)?, path));
+            traces.push((open_trace(&path, Holding::Paged)?, path));
         }
     }
     let mut verdicts = Vec::new();

@@ -6,6 +6,7 @@ use netinput_analysis::desync::{Hunt, SearchError, Verdict};
 use netinput_formats::output::Existing;
 use netinput_formats::trace::Trace;
 use netinput_runner::game::GameSource;
+use netinput_runner::import::Holding;
 use netinput_runner::overwrite;
 use netinput_runner::progress::Watcher;
 
@@ -59,7 +60,7 @@ impl HuntArgs {
             if let Some(path) = &self.output {
                 overwrite::check(path, existing, context.inputs([&self.trace], &self.game))?;
             }
-            let trace = open_trace(&self.trace)?;
+            let trace = open_trace(&self.trace, Holding::Whole)?;
             let chosen = context.game_for(&self.game, &trace.header)?;
             let Hunt { mut verdict, reproducer } =
                 watched(|| false, |watcher| hunt(&trace, &*chosen.game, watcher))?;

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use netinput_analysis::desync::{Extent, Shrunk, shrink};
+use netinput_runner::import::Holding;
 
 use super::context::{Context, Output, open_trace, shown};
 use super::game_args::GameArgs;
@@ -28,7 +29,7 @@ static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
     args.output.check(context.inputs([&args.trace], &args.game))?;
-    let trace = open_trace(&args.trace)?;
+    let trace = open_trace(&args.trace, Holding::Whole)?;
     let chosen = context.game_for(&args.game, &trace.header)?;
     ctrlc::set_handler(|| {
         if INTERRUPTED.swap(true, Ordering::Relaxed) {

@@ -11,6 +11,7 @@ use netinput_formats::text::printable;
 use netinput_formats::trace::{Digest, Trace};
 use netinput_formats::{PlayerIds, Slot, Tick, Value};
 use netinput_runner::Playback;
+use netinput_runner::import::Holding;
 use netinput_runner::progress::Progress;
 use serde::Serialize;
 
@@ -42,7 +43,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
-    let trace = open_trace(&args.trace)?;
+    let trace = open_trace(&args.trace, Holding::Paged)?;
     let tick = Tick(args.tick);
     let ticks = trace.ticks();
     ensure!(!ticks.is_empty(), "the trace has no ticks");

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use netinput_formats::limits;
 use netinput_formats::log::LogFile;
-use netinput_formats::trace::{Trace, TraceError, TraceReader};
+use netinput_formats::trace::{Change, Trace, TraceError, TraceReader};
 
 use super::error::OpenError;
 use super::log::{Opened, to_trace};
@@ -44,15 +44,15 @@ pub fn open_previewed(
     if path.exists() && !path.is_file() && !path.is_dir() {
         let copy = seekable(path)?;
         return match LogFile::new(&copy)?.looks_like_a_log() {
-            true => to_trace(LogFile::new(copy)?, watcher),
+            true => read_log(copy, holding, watcher),
             false => read_trace(TraceReader::new(BufReader::new(copy))?, holding, watcher, preview),
         };
     } else if is_log(path) {
-        return import(path, watcher);
+        return read_log(File::open(path)?, holding, watcher);
     }
     match TraceReader::open(path) {
         // A file that is named as a log is read as one, so that the error says what it lacks as a log.
-        Err(TraceError::Foreign) if is_log_name(path) => import(path, watcher),
+        Err(TraceError::Foreign) if is_log_name(path) => read_log(File::open(path)?, holding, watcher),
         reader => read_trace(reader?, holding, watcher, preview),
     }
 }
@@ -88,6 +88,18 @@ fn seekable(path: &Path) -> io::Result<File> {
     let mut copy = tempfile::tempfile()?;
     io::copy(&mut file.take(limits::LOG_BYTES + 1), &mut copy)?;
     Ok(copy)
+}
+
+/// A log's trace is always paged, so one that would not fit is refused before its columns are read whole.
+fn read_log(file: File, holding: Holding, watcher: Watcher<'_>) -> Result<Opened, OpenError> {
+    let stored = file.metadata()?.len();
+    let opened = to_trace(LogFile::new(file)?, watcher)?;
+    let changes: usize = opened.trace.body.inputs.columns().map(|(_, _, column)| column.len()).sum();
+    let most = limits::trace_memory(stored);
+    if holding == Holding::Whole && (limits::WORKING_COPIES * changes * size_of::<Change>()) as u64 > most {
+        return Err(TraceError::takes_memory(stored, most).into());
+    }
+    Ok(opened)
 }
 
 fn read_trace(

@@ -25,13 +25,6 @@ impl<T: Borrow<Trace>> Playback<T> {
         let mut saved = vec![None; saves_needed(history, first)];
         let ring = saved.len() as u64;
         let most = limits::scaled(limits::SAVED_INPUT_BYTES);
-        if ring * running.saved_input_bytes() as u64 > most {
-            return Err(GameError::Failed(format!(
-                "the history keeps {ring} states, whose inputs are over the limit of {} MiB: {}",
-                most >> 20,
-                limits::HOW_TO_RAISE
-            )));
-        }
         let id = |position: Tick| SaveId((position.0 % ring) as u32);
         let mut assumed = Inputs::filled(&trace.header.input.defaults());
         let everyone = trace.players();
@@ -39,6 +32,14 @@ impl<T: Borrow<Trace>> Playback<T> {
             match request {
                 Request::Assume(player, input) => assumed[player].copy_from_slice(&input),
                 Request::Save => {
+                    // A save grows as more slots come into use.
+                    if ring * running.saved_input_bytes() as u64 > most {
+                        return Err(GameError::Failed(format!(
+                            "the history keeps {ring} states, whose inputs are over the limit of {} MiB: {}",
+                            most >> 20,
+                            limits::HOW_TO_RAISE
+                        )));
+                    }
                     running.save(id(position))?;
                     saved[id(position).index()] = Some(position);
                 }

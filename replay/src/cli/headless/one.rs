@@ -85,7 +85,8 @@ impl Checker<'_> {
     }
 
     fn verify(&self, path: &Path) -> anyhow::Result<(Verdict, bool)> {
-        let Opened { trace, notes } = import::open_watched(path, Holding::Paged, progress::NOTED)?;
+        let holding = if self.update.wanted { Holding::Whole } else { Holding::Paged };
+        let Opened { trace, notes } = import::open_watched(path, holding, progress::NOTED)?;
         desync::SearchError::unless_verifiable(&trace)?;
         let chosen = self.chooser.for_trace(&trace.header)?;
         let verdict = desync::verify_watched(&trace, &*chosen.game, progress::NOTED)?;

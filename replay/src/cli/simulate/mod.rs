@@ -13,6 +13,7 @@ use netinput_formats::PlayerSet;
 use netinput_formats::output::Existing;
 use netinput_formats::trace::Trace;
 use netinput_runner::game::GameSource;
+use netinput_runner::import::Holding;
 use netinput_runner::overwrite;
 use report::Report;
 
@@ -61,7 +62,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
     if let Some(path) = &args.output {
         overwrite::check(path, existing, context.inputs([&args.trace], &args.game))?;
     }
-    let trace = open_trace(&args.trace)?;
+    let trace = open_trace(&args.trace, Holding::Whole)?;
     let mut settings = args.links.settings(&trace).map_err(by_flag)?;
     let mut witness = settings.witness(trace.players());
     if let Some(id) = &args.peer {

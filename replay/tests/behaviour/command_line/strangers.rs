@@ -83,6 +83,11 @@ fn a_deep_rollback_cannot_keep_gigabytes_of_states_or_of_inputs() {
     for (game, words) in [(heavy, "with its saved states"), (wide, "whose inputs are over")] {
         let project = Project::recorded(&game, "(ticks: 2000)");
         project.rewrite(|trace| {
+            // A match keeps room for each slot up to the highest that has had an input.
+            let last = netinput_formats::PlayerId::new(15).unwrap().into();
+            let input = trace.header.input.defaults();
+            let changed: Vec<_> = input.iter().map(|_| true.into()).collect();
+            trace.body.inputs.push(netinput_formats::Tick(0), last, &input, &changed);
             let forward = || (0..2000).flat_map(|_| [Request::Save, Request::Step(PlayerSet::EMPTY)]);
             trace.body.history = forward().chain([Request::Load(2000)]).chain(forward()).collect();
         });

@@ -1,10 +1,7 @@
 //! What a trace of a given size may cost to read and to hold.
 
 use super::error::TraceError;
-use crate::limits;
-
-/// Whatever edits, shrinks or simulates a trace holds about this many copies of its inputs.
-const WORKING_COPIES: usize = 4;
+use crate::limits::{self, WORKING_COPIES};
 
 /// What has been spent on one file so far.
 #[derive(Default)]
@@ -61,19 +58,19 @@ impl Budget {
             + unpaged
             + self.states
             + self.largest_state.max(passing)) as u64;
-        let fault = if memory > self.most_memory {
-            format!("its {stored} bytes would take over {} MiB of memory", self.most_memory >> 20)
+        if memory > self.most_memory {
+            Err(TraceError::takes_memory(stored, self.most_memory))
         } else if self.chunks > limits::scaled(limits::FIRST_CHUNKS + stored * limits::CHUNKS_PER_BYTE) {
-            return Err(TraceError::expands(stored));
+            Err(TraceError::expands(stored))
         } else if self.steps > limits::scaled(limits::FIRST_STEPS + stored * limits::STEPS_PER_BYTE) {
-            let steps = self.steps;
-            format!(
-                "its {stored} bytes claim {steps} ticks and rollback steps, far more than any recording's"
-            )
+            Err(TraceError::TooLarge(format!(
+                "its {stored} bytes claim {} ticks and rollback steps, far more than any recording's: {}",
+                self.steps,
+                limits::HOW_TO_RAISE
+            )))
         } else {
-            return Ok(());
-        };
-        Err(TraceError::TooLarge(format!("{fault}: {}", limits::HOW_TO_RAISE)))
+            Ok(())
+        }
     }
 }
 

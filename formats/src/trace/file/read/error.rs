@@ -46,6 +46,12 @@ pub enum TraceError {
 }
 
 impl TraceError {
+    /// The refusal of a file of `stored` bytes that would take more than the `most` memory that it may.
+    pub fn takes_memory(stored: u64, most: u64) -> Self {
+        let fault = format!("its {stored} bytes would take over {} MiB of memory", most >> 20);
+        Self::TooLarge(format!("{fault}: {}", limits::HOW_TO_RAISE))
+    }
+
     pub(crate) fn expands(stored: u64) -> Self {
         let fault = format!("its {stored} bytes expand to far more than any recording does");
         Self::TooLarge(format!("{fault}: {}", limits::HOW_TO_RAISE))

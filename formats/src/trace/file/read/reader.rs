@@ -86,15 +86,6 @@ impl Trace {
         TraceReader::open(path)?.read_all()
     }
 
-    /// Reads two files at once, [paged](TraceReader::paged), as for comparing two peers.
-    pub fn open_both([a, b]: [&Path; 2]) -> [Result<Self, TraceError>; 2] {
-        let open = |path| TraceReader::open(path)?.paged().read_all();
-        std::thread::scope(|scope| {
-            let b = scope.spawn(|| open(b));
-            [open(a), b.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))]
-        })
-    }
-
     /// Reads a trace, compressed or not.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, TraceError> {
         TraceReader::new(Cursor::new(bytes))?.read_all()
