@@ -1,6 +1,6 @@
 //! How the examples behave, seen from outside.
 
-mod format_1;
+mod fixtures;
 mod ggrs_session;
 mod market;
 mod order;

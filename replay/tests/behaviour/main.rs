@@ -2,6 +2,7 @@
 
 mod command_line;
 mod format_1;
+mod format_2;
 mod logs;
 mod passes;
 mod process;
