@@ -168,8 +168,12 @@ impl<T: Packed> Series<T> {
 
     /// The items whose keys are in a range. The series must be in the order of those keys.
     pub fn between<K: Ord>(&self, keys: &Range<K>, key: impl Fn(&T) -> K) -> impl Iterator<Item = T> + Clone {
-        let first = self.partition_point(|item| key(item) < keys.start);
-        self.stream_range(first..self.partition_point(|item| key(item) < keys.end))
+        self.stream_range(self.indexes_between(keys, key))
+    }
+
+    /// The indexes of [`Series::between`]'s items.
+    pub(super) fn indexes_between<K: Ord>(&self, keys: &Range<K>, key: impl Fn(&T) -> K) -> Range<usize> {
+        self.partition_point(|item| key(item) < keys.start)..self.partition_point(|item| key(item) < keys.end)
     }
 
     /// All of it in memory, to edit.

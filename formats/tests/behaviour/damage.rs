@@ -249,6 +249,13 @@ fn the_traces_of_a_small_report_share_the_memory_that_two_may_take() {
         netinput_formats::report::write(file.as_file(), "", &traces).unwrap();
         Trace::open(file.path()).is_ok()
     };
-    // Each takes 16 MB, at 32 bytes for an item.
+    // Each takes 16 MB or more, at 32 bytes for an item.
     assert!(opens_among(2) && !opens_among(40));
+}
+
+#[test]
+fn a_small_file_cannot_claim_more_ticks_than_a_replay_has_memory_for() {
+    let padding = format!("// {}\n", "x".repeat(100_000));
+    let text = format!("{padding}{}(first:0,ticks:100000000)], ticks: 100000000)", head());
+    assert!(refusal(&text).contains("MiB of memory"));
 }

@@ -75,3 +75,14 @@ fn a_column_can_still_be_sliced_read_whole_and_edited() {
     inputs.column_mut(SLOT, 3).truncate(3000);
     assert!(inputs.column(SLOT, 3).iter().map(|change| change.word).eq(words(0..3000)));
 }
+
+#[test]
+fn a_dense_trace_is_cut_into_shorter_chunks_and_comes_back() {
+    let body = PAGED.body.slice(Tick(0)..Tick(4100));
+    let dense =
+        Trace { body: netinput_formats::trace::Body { events: Default::default(), ..body }, ..PAGED.clone() };
+    let text = crate::samples::text_of(&dense);
+    // 128 changes on each of 4,096 ticks are over half a million, and half of them are not.
+    assert!(text.contains("first:2048,\n  ticks:2048,") && text.contains("first:4096,\n  ticks:4,"));
+    assert!(Trace::from_bytes(text.as_bytes()).unwrap() == dense);
+}

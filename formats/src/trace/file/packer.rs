@@ -4,6 +4,7 @@
 //! flushed. So two peers spell the same ticks' inputs with the same bytes.
 
 use std::io::{self, Write};
+use std::ops::Range;
 use std::path::Path;
 
 use super::encoder::{Encoder, Packing};
@@ -14,6 +15,7 @@ use crate::trace::checksums::Checksums;
 use crate::trace::header::Header;
 use crate::trace::history::History;
 use crate::trace::recorded_match::Trace;
+use crate::units::in_ticks;
 
 /// Ticks in a chunk: about a minute at 60 a second, and whole checksum windows.
 const CHUNK_TICKS: u64 = 64 * Checksums::WINDOW;
@@ -91,7 +93,7 @@ fn pack(body: &Body, encoder: &mut Encoder, out: &mut impl Write) -> io::Result<
     loop {
         let end = Tick((first.0 / CHUNK_TICKS + 1) * CHUNK_TICKS).min(body.ticks.end);
         let is_due = |tick: Tick| tick < end || end == body.ticks.end;
-        add_in_halves(body.slice_but_for_states(first..end), encoder, out)?;
+        add_in_halves(body, first..end, encoder, out)?;
         while entries.peek().is_some_and(|next| is_due(next.0)) {
             let mut history = History::default();
             let mut items = 0;
@@ -112,19 +114,31 @@ fn pack(body: &Body, encoder: &mut Encoder, out: &mut impl Write) -> io::Result<
     }
 }
 
-/// Adds a body as one chunk, or as the chunks of each of its halves if it holds too much.
-fn add_in_halves(body: Body, encoder: &mut Encoder, out: &mut impl Write) -> io::Result<()> {
-    let changes: usize = body.inputs.columns().map(|(_, _, column)| column.len()).sum();
-    let events: usize = body.events.iter().map(|events| events.len()).sum();
-    // What only one peer has is counted apart, so that it seldom decides where a chunk ends.
-    let shared = changes + 4 * body.commands.len();
-    let own = events + body.arrivals.len() + 4 * body.incidents.len();
-    let last = body.ticks.end - 1;
-    let top_bit = (body.ticks.start.0 ^ last.0).checked_ilog2().unwrap_or(0);
-    if shared.max(own) <= CHUNK_ITEMS || body.ticks.is_empty() || 1 << top_bit < Checksums::WINDOW {
-        return encoder.chunk(body, out);
+/// Adds some ticks of a body as one chunk, or as the chunks of each half if they hold too much.
+fn add_in_halves(
+    body: &Body,
+    ticks: Range<Tick>,
+    encoder: &mut Encoder,
+    out: &mut impl Write,
+) -> io::Result<()> {
+    let last = ticks.end - 1;
+    let top_bit = (ticks.start.0 ^ last.0).checked_ilog2().unwrap_or(0);
+    if ticks.is_empty() || 1 << top_bit < Checksums::WINDOW || items_in(body, &ticks) <= CHUNK_ITEMS {
+        return encoder.chunk(body.slice_but_for_states(ticks), out);
     }
     let middle = Tick(last.0 >> top_bit << top_bit);
-    add_in_halves(body.slice(body.ticks.start..middle), encoder, out)?;
-    add_in_halves(body.slice(middle..body.ticks.end), encoder, out)
+    add_in_halves(body, ticks.start..middle, encoder, out)?;
+    add_in_halves(body, middle..ticks.end, encoder, out)
+}
+
+/// What only one peer has is counted apart, so that it seldom decides where a chunk ends.
+fn items_in(body: &Body, ticks: &Range<Tick>) -> usize {
+    let changes =
+        body.inputs.columns().map(|(_, _, column)| column.indexes_between(ticks, |change| change.tick).len());
+    let shared = changes.sum::<usize>() + 4 * in_ticks(&body.commands, ticks, |command| command.tick).len();
+    let events = body.events.iter().map(|events| events.indexes_between(ticks, |event| event.tick).len());
+    let own = events.sum::<usize>()
+        + in_ticks(&body.arrivals, ticks, |arrival| arrival.tick).len()
+        + 4 * in_ticks(&body.incidents, ticks, |incident| incident.tick).len();
+    shared.max(own)
 }

@@ -3,6 +3,9 @@
 use super::error::TraceError;
 use crate::limits::{self, WORKING_COPIES};
 
+/// What a replay keeps for each tick, such as its checksum, however little happens in it.
+const TICK_BYTES: usize = 4;
+
 /// What has been spent on one file so far.
 #[derive(Default)]
 pub(super) struct Budget {
@@ -13,7 +16,8 @@ pub(super) struct Budget {
     /// Whether the trace is only gone through from start to end, a page at a time.
     pub is_streamed: bool,
     chunks: u64,
-    /// Ticks, and steps of the history.
+    pub ticks: u64,
+    /// Steps of the history.
     pub steps: u64,
     /// Bytes of inputs and device events.
     pub inputs: usize,
@@ -43,16 +47,20 @@ impl Budget {
         self.check(parsed_size(text))
     }
 
-    /// Allows for a whole state, which is parsed when it is looked at.
+    /// Allows for a whole state, which is parsed when it is looked at and may be kept beside the next.
     pub fn admit_state(&mut self, text: &str) -> Result<(), TraceError> {
-        self.largest_state = self.largest_state.max(parsed_size(text));
+        self.largest_state = self.largest_state.max(2 * parsed_size(text));
         self.check(0)
     }
 
     /// Fails if what is held, with `passing` bytes more, or what is claimed is past a limit.
     pub fn check(&self, passing: usize) -> Result<(), TraceError> {
         let stored = self.stored;
-        let unpaged = if self.is_streamed { 0 } else { WORKING_COPIES * self.inputs };
+        let unpaged = if self.is_streamed {
+            self.ticks as usize * TICK_BYTES
+        } else {
+            WORKING_COPIES * (self.inputs + self.ticks as usize * TICK_BYTES)
+        };
         let memory = (2 * self.held
             + WORKING_COPIES * self.history
             + unpaged
@@ -62,10 +70,12 @@ impl Budget {
             Err(TraceError::takes_memory(stored, self.most_memory))
         } else if self.chunks > limits::scaled(limits::FIRST_CHUNKS + stored * limits::CHUNKS_PER_BYTE) {
             Err(TraceError::expands(stored))
-        } else if self.steps > limits::scaled(limits::FIRST_STEPS + stored * limits::STEPS_PER_BYTE) {
+        } else if self.ticks + self.steps
+            > limits::scaled(limits::FIRST_STEPS + stored * limits::STEPS_PER_BYTE)
+        {
             Err(TraceError::TooLarge(format!(
                 "its {stored} bytes claim {} ticks and rollback steps, far more than any recording's: {}",
-                self.steps,
+                self.ticks + self.steps,
                 limits::HOW_TO_RAISE
             )))
         } else {

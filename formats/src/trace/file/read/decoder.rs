@@ -147,7 +147,8 @@ fn charge(chunk: &Chunk, budget: &mut Budget) {
     fn of<T>(items: &[T], more: impl Fn(&T) -> usize) -> usize {
         size_of_val(items) + items.iter().map(more).sum::<usize>()
     }
-    budget.steps += chunk.ticks + chunk.history.iter().map(Entry::steps).sum::<u64>();
+    budget.ticks += chunk.ticks;
+    budget.steps += chunk.history.iter().map(Entry::steps).sum::<u64>();
     // What a link did is worked out from whole columns of input.
     budget.is_streamed &= chunk.arrivals.is_empty() && chunk.incidents.is_empty();
     // An experiment with the history keeps a list of its steps.
