@@ -32,6 +32,7 @@ enum Key {
 const KEYS: &[&str] = &["tick", "state", "changes"];
 
 /// What a record says before its state.
+#[cfg(feature = "read")]
 #[derive(Clone, Copy)]
 pub(in crate::trace) struct Opening {
     pub tick: Tick,
@@ -53,18 +54,20 @@ pub(super) fn apply(text: &[u8], state: &mut Value) -> Result<(), String> {
     read.map_err(|error| ron_text::fault(&error.code))
 }
 
+#[cfg(feature = "read")]
 impl Opening {
     /// Reads no further than the state's key. None if the text is no record of a state.
     pub fn of(text: &str) -> Option<Self> {
         let mut opening = None;
         // Leaving the state unread is an error to ron, by which time the opening is known.
         let _ = ron_text::reading().from_str_seed(text, Record { opening: &mut opening, state: None });
-        opening
+        opening.map(|(tick, key)| Self { tick, is_whole: key == Key::State })
     }
 }
 
 struct Record<'a> {
-    opening: &'a mut Option<Opening>,
+    /// The tick and the key after it, as soon as they are read.
+    opening: &'a mut Option<(Tick, Key)>,
     state: Option<&'a mut Value>,
 }
 
@@ -88,10 +91,9 @@ impl<'de> Visitor<'de> for Record<'_> {
         record.next_key()?.filter(|&key: &Key| key == Key::Tick).ok_or_else(misshapen)?;
         let tick = record.next_value()?;
         let key = record.next_key()?.filter(|&key: &Key| key != Key::Tick).ok_or_else(misshapen)?;
-        let is_whole = key == Key::State;
-        *self.opening = Some(Opening { tick, is_whole });
+        *self.opening = Some((tick, key));
         let state = self.state.ok_or_else(misshapen)?;
-        if is_whole {
+        if key == Key::State {
             // The old state goes first, so that two large ones are never held at once.
             *state = Value::Null;
             *state = record.next_value()?;
