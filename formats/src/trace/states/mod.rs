@@ -166,7 +166,8 @@ impl States {
     }
 
     /// The same states in a form that [`States::texts`] can copy out: with no segment that starts
-    /// with a state which a [`States::slice`] has left out.
+    /// with a state which a [`States::slice`] has left out. Two states of one tick are stored afresh
+    /// too, as copying their segments out by first tick could swap them.
     pub(super) fn self_contained(&self) -> Result<std::borrow::Cow<'_, Self>, StateError> {
         let mut kept = vec![(0, 0); self.segments.len()];
         for entry in &self.index {
@@ -174,7 +175,7 @@ impl States {
             *count += 1;
             *end = (entry.position + 1).max(*end);
         }
-        if kept.iter().all(|(count, end)| count == end) {
+        if kept.iter().all(|(count, end)| count == end) && self.ticks().is_sorted_by(|a, b| a < b) {
             return Ok(std::borrow::Cow::Borrowed(self));
         }
         let mut again = Self::default();
