@@ -1,4 +1,4 @@
-//! The top-level tabs. Each is a [`Workspace`] in a folder of its own, listed in [`all`].
+//! The top-level tabs. Each is a [`Workspace`] in a folder of its own, listed in `all`.
 
 mod desync;
 mod layout;

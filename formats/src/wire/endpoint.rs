@@ -72,7 +72,7 @@ impl Endpoint {
     }
 
     /// Gives `emit` the packets for a remote: everything that it has not acknowledged, and what we
-    /// have of its own. That is one packet unless it would pass [`PACKET_BYTES`]. Call it every tick.
+    /// have of its own. That is one packet unless it would pass `PACKET_BYTES`. Call it every tick.
     pub fn send(&mut self, remote: Remote, emit: impl FnMut(&[u8])) {
         let Connection { inbox, acknowledged } = &self.remotes[remote.0];
         if let Some(from) = *acknowledged {
