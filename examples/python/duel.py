@@ -1,8 +1,7 @@
 """Two ships that shoot at each other: a game that netinput records and replays.
 
 python3 duel.py match.jsonl
-netinput-replay import match.jsonl -o match.ron.zst
-netinput-replay match.ron.zst --headless --exec "python3 duel.py"
+netinput-replay match.jsonl --headless --exec "python3 duel.py"
 """
 
 from __future__ import annotations
@@ -34,21 +33,23 @@ class Duel:
 
     def step(self, turn: Turn) -> None:
         for player, controls in turn.inputs.items():
-            ship, other = self.ships[player], self.ships[1 - player]
+            ship = self.ships[player]
+            other = self.ships[1 - player]
             for axis in "xy":
                 ship[axis] = max(-ARENA, min(ARENA, ship[axis] + controls["move"][axis] * SPEED))
-            ship["cooldown"] = max(0, ship["cooldown"] - 1)
+            ship["cooldown"] = netinput.probe("cooldown", max(0, ship["cooldown"] - 1))
             if turn.down(player, "fire") and ship["cooldown"] == 0:
                 ship["cooldown"] = 20
                 if abs(ship["x"] - other["x"]) + abs(ship["y"] - other["y"]) < RANGE:
-                    other["hp"] -= DAMAGE
+                    other["hp"] = netinput.probe("hit", other["hp"] - DAMAGE)
         for player, command in turn.commands:
             self.ships[player]["hp"] += command["repair"]
 
     @staticmethod
     def sanitize(sent: Json) -> Json:
         """A ship cannot be faster on a diagonal."""
-        x, y = sent["move"]["x"], sent["move"]["y"]
+        x = sent["move"]["x"]
+        y = sent["move"]["y"]
         length = max(1.0, abs(x) + abs(y))
         return {**sent, "move": {"x": x / length, "y": y / length}}
 
@@ -70,7 +71,8 @@ class Duel:
     def draw(self) -> list[Json]:
         shapes: list[Json] = [{"camera": {"center": [0, 0], "half_height": ARENA + 30}}]
         for ship, color in zip(self.ships, ([0.3, 0.6, 1, 1], [1, 0.6, 0.2, 1])):
-            x, y = ship["x"], ship["y"]
+            x = ship["x"]
+            y = ship["y"]
             shapes.append({"circle": {"center": [x, y], "radius": 12, "color": color, "filled": True}})
             label = {"text": str(ship["hp"]), "top_left": [x - 12, y + 30], "height": 14, "color": color}
             shapes.append({"text": label})

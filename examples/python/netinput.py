@@ -1,17 +1,25 @@
-"""Records a Python game for netinput, and lets netinput drive it. Copy this one file.
+"""Records a Python game for netinput, and lets netinput drive it. Install it with pip, or copy this one file.
 
 `Log` writes the file that netinput reads. `serve` answers
-`netinput-replay LOG --headless --exec "python3 game.py"`. It needs Python 3.9.
+`netinput-replay LOG --headless --exec "python3 game.py"`. `probe` marks a place inside a tick.
+It needs Python 3.9.
 """
 
 from __future__ import annotations
 
 import json
+import marshal
 import os
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, fields, is_dataclass
+from enum import Enum
+from functools import cache
+from inspect import signature
+from pathlib import Path
+from typing import Any, TypeVar
+
+__all__ = ["PROTOCOL_VERSION", "Json", "Log", "Player", "Turn", "is_driven", "probe", "serve"]
 
 PROTOCOL_VERSION = 1
 
@@ -20,6 +28,8 @@ Json = Any
 
 Player = Any
 """A slot from 0 to 63, or the game's own id for a player: an int or a string."""
+
+_Value = TypeVar("_Value")
 
 
 @dataclass
@@ -42,13 +52,49 @@ class Turn:
         return bool(self.inputs[player].get(button)) and not self.previous.get(player, {}).get(button)
 
 
+# The lists that each probe's JSON is added to: one for each log that keeps probes, and one during a
+# step that asked for them.
+_listeners: dict[object, list[str]] = {}
+
+
+def probe(name: str, value: _Value, *, stacklevel: int = 1) -> _Value:
+    """Marks this line with a value, and returns the value. Two runs part at their first probe that differs.
+
+    It does nothing unless netinput asked for this tick's probes, or a `Log` that keeps them is open.
+    In a helper such as a random generator, `stacklevel=2` gives the line that called the helper.
+    """
+    if _listeners:
+        frame = sys._getframe(stacklevel)
+        file = _short_path(frame.f_code.co_filename)
+        text = _encode({"name": name, "file": file, "line": frame.f_lineno, "value": value})
+        for probes in _listeners.values():
+            probes.append(text)
+    return value
+
+
 class Log:
     """A match as JSON Lines. Each line is flushed, so a crash loses at most one."""
 
-    def __init__(self, path: str | os.PathLike[str], game: str, tick_rate: float, **header: Json) -> None:
-        """`header` can have `setup`, `build`, `players` and `local_player`. An existing file is kept."""
-        self._file = open(path, "x", encoding="utf-8", buffering=1)  # noqa: SIM115 (`close` closes it)
-        self._file.write(_line({"game": game, "tick_rate": tick_rate, **header}))
+    def __init__(
+        self,
+        path: str | os.PathLike[str],
+        game: str,
+        tick_rate: float,
+        *,
+        probes: bool = False,
+        **header: Json,
+    ) -> None:
+        """`header` can have `setup`, `build`, `players` and `local_player`. An existing file is not replaced.
+
+        With `probes`, each tick keeps the calls of `probe` since the tick before.
+        """
+        first_line = _encode({"game": game, "tick_rate": tick_rate, **header})
+        self._file = open(path, "xb")  # noqa: SIM115 (`close` closes it)
+        self._write(first_line)
+        self._next_tick: int | None = None
+        self._written: dict[Player, bytes] = {}
+        if probes:
+            _listeners[self] = []
 
     def tick(
         self,
@@ -66,31 +112,45 @@ class Log:
 
         With rollback, call it for every run of every tick, and `confirm` those that are final.
         """
-        line = {
-            "tick": tick,
-            "inputs": dict(inputs),
-            "guessed": list(guessed) or None,
-            "join": list(join) or None,
-            "leave": list(leave) or None,
-            "commands": [{"player": player, "value": value} for player, value in commands] or None,
-            "checksum": checksum,
-            "state": state,
-        }
-        self._file.write(_line({key: value for key, value in line.items() if value is not None}))
+        # A tick that goes back, a join and a leave each change what a player who is left out would repeat.
+        if tick != self._next_tick or join or leave:
+            self._written.clear()
+        self._next_tick = None
+        line: dict[str, Json] = {"tick": tick, "inputs": self._changed(inputs)}
+        if guessed:
+            line["guessed"] = list(guessed)
+        if join:
+            line["join"] = list(join)
+        if leave:
+            line["leave"] = list(leave)
+        if commands:
+            line["commands"] = [{"player": player, "value": value} for player, value in commands]
+        if checksum is not None:
+            line["checksum"] = checksum
+        if state is not None:
+            line["state"] = state
+        text = _encode(line)
+        if _listeners:
+            text = self._with_probes(text)
+        self._write(text)
+        if not leave:
+            self._next_tick = tick + 1
 
     def confirm(self, tick: int) -> None:
         """No tick up to this one will run again. Call it after the rollback that corrects them."""
-        self._file.write(_line({"confirm": tick}))
+        self._write(_encode({"confirm": tick}))
 
     def desync(self, tick: int) -> None:
         """The game found that it disagrees with a peer about the state after this tick."""
-        self._file.write(_line({"desync": tick}))
+        self._write(_encode({"desync": tick}))
 
     def note(self, text: str) -> None:
         """Marks the last tick with a note."""
-        self._file.write(_line({"note": text}))
+        self._write(_encode({"note": text}))
 
     def close(self) -> None:
+        """Closes the file, and stops keeping probes."""
+        _listeners.pop(self, None)
         self._file.close()
 
     def __enter__(self) -> Log:  # noqa: PYI034 (Python 3.9 has no `Self`)
@@ -98,6 +158,31 @@ class Log:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _changed(self, inputs: Mapping[Player, Json]) -> dict[Player, Json]:
+        """The inputs that differ from the last written. Unlike `==`, marshal tells 0 from 0.0 and False."""
+        changed = {}
+        for player, sent in inputs.items():
+            try:
+                exact = marshal.dumps(sent, 2)
+            except ValueError:
+                exact = _encode(sent).encode()
+            if self._written.get(player) != exact:
+                self._written[player] = exact
+                changed[player] = sent
+        return changed
+
+    def _with_probes(self, line: str) -> str:
+        """Adds this run's probes to its line, and takes them from any other peer's log in this process."""
+        probes = _listeners.get(self)
+        for listener in _listeners:
+            if isinstance(listener, Log):
+                _listeners[listener] = []
+        return line if probes is None else f'{line[:-1]},"probes":[{",".join(probes)}]}}'
+
+    def _write(self, line: str) -> None:
+        self._file.write(f"{line}\n".encode())
+        self._file.flush()
 
 
 def is_driven() -> bool:
@@ -108,7 +193,8 @@ def is_driven() -> bool:
 def serve(game: type, name: str, **hello: Json) -> None:
     """Answers netinput until stdin ends. `hello` can have `build`, `input`, `controls` and `reusable`.
 
-    `game(setup)` starts a match, and `step(turn)` runs a tick of it. The other methods are optional:
+    `game(setup)` starts a match, and `step(turn)` runs a tick of it. A game that also takes `local_player`
+    is told whose machine the run stands for. The other methods are optional:
 
     checksum()                  a number or a string, as the log has it
     state()                     the state as JSON, as the log has it
@@ -118,89 +204,153 @@ def serve(game: type, name: str, **hello: Json) -> None:
     sample(devices)             a static method: the input that the devices mean
     draw()                      a list of shapes for the window
     """
-    replies, sys.stdout = sys.stdout.buffer, sys.stderr
+    replies = sys.stdout.buffer
+    sys.stdout = sys.stderr
     server = _Server(game, {"version": PROTOCOL_VERSION, "game": name, **hello})
     for line in sys.stdin.buffer:
-        request = json.loads(line)
-        replies.write(_line({"netinput": request["id"], **server.answer(request)}).encode())
+        request, _ = _decode(line.decode())
+        replies.write(f'{{"netinput":{request["id"]}{server.answer(request)}}}\n'.encode())
         # If the game crashes or hangs, the first missing reply tells on which tick.
         replies.flush()
 
 
 class _Server:
-    def __init__(self, game_type: type, hello: dict[str, Json]) -> None:
+    """Carries out requests. Each `on_` method returns the text of its reply's members, if it has any."""
+
+    def __init__(self, game_type: Any, hello: dict[str, Json]) -> None:
         self.game_type = game_type
         self.about = hello
-        self.clean: Callable[[Json], Json] = getattr(game_type, "sanitize", lambda sent: sent)
+        self.clean: Callable[[Json], Json] | None = getattr(game_type, "sanitize", None)
+        self.handlers = {name[3:]: getattr(self, name) for name in dir(self) if name.startswith("on_")}
         self.game: Any = None
-        # JSON's keys are strings, so inputs are kept under the text of each id.
-        self.inputs: dict[str, Json] = {}
+        # JSON's keys are strings, so this finds each player's id from its text.
         self.ids: dict[str, Player] = {}
         self.players: list[Player] = []
-        self.saves: dict[int, tuple[Any, dict[str, Json]]] = {}
+        self.inputs: dict[Player, Json] = {}
+        self.server_input: Json = None
+        # The inputs that came before their players were named, by the text of each id.
+        self.unclaimed: dict[str, Json] = {}
+        self.saves: dict[int, tuple[Any, dict[Player, Json], Json, dict[str, Json]]] = {}
 
-    def answer(self, request: Json) -> Json:
-        handler = getattr(self, "on_" + request["op"], None)
-        return (handler(request) or {}) if handler else {"unsupported": True}
+    def answer(self, request: Json) -> str:
+        handler = self.handlers.get(request["op"])
+        return (handler(request) or "") if handler else _member("unsupported", True)
 
-    def on_hello(self, _: Json) -> Json:
+    def on_hello(self, _: Json) -> str:
         optional = ("checksum", "state", "save", "resume", "sanitize", "sample", "draw")
-        return {"hello": {**self.about, "can": [name for name in optional if hasattr(self.game_type, name)]}}
+        can = [name for name in optional if hasattr(self.game_type, name)]
+        return _member("hello", {**self.about, "can": [*can, "probes"]})
 
     def on_start(self, request: Json) -> None:
-        self.game = self.game_type(request["setup"])
-        self.inputs = request.get("inputs", {})
-        self.ids = {str(player): player for player in request.get("players", ())}
+        options = {}
+        wanted = signature(self.game_type).parameters.get("local_player")
+        if wanted and ("local_player" in request or wanted.default is wanted.empty):
+            options["local_player"] = request.get("local_player")
+        self.game = self.game_type(request["setup"], **options)
+        self.ids = {}
+        self.inputs = {}
+        self.server_input = None
+        self.unclaimed = {}
         self.saves.clear()
+        self.set_players(request.get("players", []))
+        self.set_inputs(request.get("inputs", {}), None)
         if "resume" in request:
             self.game.resume(request["resume"])
 
-    def on_step(self, request: Json) -> Json:
+    def set_players(self, players: list[Player]) -> None:
+        self.players = players
+        self.ids.update((str(player), player) for player in players)
+        claimed = {self.ids[key]: held for key, held in self.unclaimed.items() if key in self.ids}
+        self.inputs = {**self.inputs, **claimed}
+        self.unclaimed = {key: held for key, held in self.unclaimed.items() if key not in self.ids}
+
+    def set_inputs(self, sent: dict[str, Json], clean: Callable[[Json], Json] | None) -> None:
+        """Saves and earlier turns share the old dicts, so this makes new ones."""
+        self.inputs = self.inputs.copy()
+        for key, value in sent.items():
+            held = clean(value) if clean else value
+            if key in self.ids:
+                self.inputs[self.ids[key]] = held
+            elif key == "server":
+                self.server_input = held
+            else:
+                self.unclaimed = {**self.unclaimed, key: held}
+
+    def on_step(self, request: Json) -> str:
+        if "players" in request:
+            self.set_players(request["players"])
         previous = self.inputs
-        sent = request.get("inputs", {})
-        self.inputs = {**previous, **{key: self.clean(value) for key, value in sent.items()}}
-        self.players = request.get("players", self.players)
-        self.ids.update((str(player), player) for player in request.get("players", ()))
-        presence = request.get("presence", ())
-        turn = Turn(
-            tick=request["tick"],
-            inputs={player: self.inputs[str(player)] for player in self.players},
-            previous={player: previous[key] for key, player in self.ids.items() if key in previous},
-            joined=[change["player"] for change in presence if change["joined"]],
-            left=[change["player"] for change in presence if not change["joined"]],
-            commands=[(command["player"], command["value"]) for command in request.get("commands", ())],
-            server=self.inputs.get("server"),
-        )
-        self.game.step(turn)
-        return self.answer({"op": request["then"]}) if "then" in request else None
+        if "inputs" in request:
+            self.set_inputs(request["inputs"], self.clean)
+        inputs = {player: self.inputs[player] for player in self.players}
+        turn = Turn(request["tick"], inputs, previous, [], [], [], self.server_input)
+        if "presence" in request:
+            turn.joined = [change["player"] for change in request["presence"] if change["joined"]]
+            turn.left = [change["player"] for change in request["presence"] if not change["joined"]]
+        if "commands" in request:
+            turn.commands = [(command["player"], command["value"]) for command in request["commands"]]
+        reply = ""
+        if request.get("probes"):
+            _listeners[self] = []
+            self.game.step(turn)
+            reply = f',"probes":[{",".join(_listeners.pop(self))}]'
+        else:
+            self.game.step(turn)
+        if "then" in request:
+            reply += self.handlers[request["then"]](request)
+        return reply
 
     def on_save(self, request: Json) -> None:
-        self.saves[request["save"]] = (self.game.save(), self.inputs)
+        self.saves[request["save"]] = (self.game.save(), self.inputs, self.server_input, self.unclaimed)
 
     def on_load(self, request: Json) -> None:
-        saved, self.inputs = self.saves[request["save"]]
+        saved, self.inputs, self.server_input, self.unclaimed = self.saves[request["save"]]
         self.game.load(saved)
 
     def on_forget(self, request: Json) -> None:
         self.saves.pop(request["save"], None)
 
-    def on_checksum(self, _: Json) -> Json:
-        return {"checksum": self.game.checksum()}
+    def on_checksum(self, _: Json) -> str:
+        checksum = self.game.checksum()
+        return f',"checksum":{checksum if type(checksum) is int else _encode(checksum)}'
 
-    def on_state(self, _: Json) -> Json:
-        return {"state": self.game.state()}
+    def on_state(self, _: Json) -> str:
+        return _member("state", self.game.state())
 
     on_export = on_state
 
-    def on_sanitize(self, request: Json) -> Json:
-        return {"input": self.clean(request["input"])}
+    def on_sanitize(self, request: Json) -> str:
+        return _member("input", self.game_type.sanitize(request["input"]))
 
-    def on_sample(self, request: Json) -> Json:
-        return {"input": getattr(self.game_type, "sample")(request["devices"])}  # noqa: B009 (it is optional)
+    def on_sample(self, request: Json) -> str:
+        return _member("input", self.game_type.sample(request["devices"]))
 
-    def on_draw(self, _: Json) -> Json:
-        return {"shapes": self.game.draw()}
+    def on_draw(self, _: Json) -> str:
+        return _member("shapes", self.game.draw())
 
 
-def _line(value: Json) -> str:
-    return json.dumps(value, separators=(",", ":")) + "\n"
+def _as_json(value: object) -> Json:
+    """What to write for a value that is not JSON already."""
+    if isinstance(value, Enum):
+        return value.name
+    if isinstance(value, (set, frozenset)):
+        return sorted(value, key=_encode)
+    if is_dataclass(value):
+        return {part.name: getattr(value, part.name) for part in fields(value)}
+    raise TypeError(f"netinput cannot write a {type(value).__qualname__}: give lists, dicts and numbers")
+
+
+_encode: Callable[[Json], str] = json.JSONEncoder(separators=(",", ":"), default=_as_json).encode
+_decode = json.JSONDecoder().raw_decode
+
+
+def _member(key: str, value: Json) -> str:
+    return f',"{key}":{_encode(value)}'
+
+
+@cache
+def _short_path(file: str) -> str:
+    """A file's path below the working directory, or else its name, so that no log names a home folder."""
+    path = Path(file).resolve()
+    folder = Path.cwd().resolve()
+    return path.relative_to(folder).as_posix() if path.is_relative_to(folder) else path.name

@@ -47,6 +47,7 @@ pub(super) enum Ability {
     Sanitize,
     Sample,
     Draw,
+    Probes,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
