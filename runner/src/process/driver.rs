@@ -89,6 +89,7 @@ impl Game for Driver {
         let mut request = Request {
             tick_rate: Some(header.tick_rate),
             tick: Some(start.first_tick),
+            local_player: header.local_player.map(|player| self.dialect.who(player)),
             ..Request::new(Op::Start)
         };
         if let Dialect::Native = *self.dialect {

@@ -64,6 +64,9 @@ pub(super) struct Request<I> {
     pub tick_rate: Option<TickRate>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub setup: Option<Exact>,
+    /// For a start: whose machine the run stands for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub local_player: Option<Who>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub resume: Option<Exact>,
     /// For a start in the native dialect: the rules of the trace's checksums and states.
@@ -112,6 +115,7 @@ impl<I> Request<I> {
             tick: None,
             tick_rate: None,
             setup: None,
+            local_player: None,
             resume: None,
             state_rules: StateRules::default(),
             inputs: BySlot(Vec::new()),

@@ -208,6 +208,7 @@ impl Server<'_> {
             required(request.tick_rate, "tick_rate")?,
         );
         header.game.state_rules = request.state_rules;
+        header.local_player = request.local_player.as_ref().map(Who::player).transpose().map_err(failed)?;
         header.start.first_tick = request.tick.unwrap_or_default();
         header.start.setup = NATIVE.read(request.setup.take().unwrap_or_default()).map_err(failed)?;
         if let Some(state) = request.resume.take() {

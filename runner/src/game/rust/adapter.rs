@@ -9,7 +9,7 @@ use netinput_formats::game::{Interface, Shape, Viewer};
 use netinput_formats::input::{Command, Frame, Word};
 use netinput_formats::state::StateRules;
 use netinput_formats::trace::Header;
-use netinput_formats::{Checksum, Slot, Value, text};
+use netinput_formats::{Checksum, PlayerId, Slot, Value, text};
 use netinput_recorder::bridge::{
     InputError, InputLayout, StateHasher, ValueError, from_value, own_checksum, state_value, to_value,
 };
@@ -28,6 +28,7 @@ pub(super) struct Adapter<G: RustGame> {
     layout: InputLayout,
     rules: StateRules,
     hasher: StateHasher,
+    local_player: Option<PlayerId>,
 }
 
 impl<G: RustGame> Adapter<G> {
@@ -42,6 +43,7 @@ impl<G: RustGame> Adapter<G> {
             layout: InputLayout::of::<G::Input>().map_err(refused)?,
             rules: StateRules::CURRENT,
             hasher: StateHasher::default(),
+            local_player: None,
         })
     }
 
@@ -91,6 +93,7 @@ impl<G: RustGame> Game for Adapter<G> {
             self.hasher = StateHasher::new(self.rules);
         }
         let start = &header.start;
+        self.local_player = header.local_player;
         self.game = None;
         self.saves = G::saves();
         self.game = Some(guarded("as it started", || match &start.resume {
@@ -111,7 +114,13 @@ impl<G: RustGame> Game for Adapter<G> {
             }
         }
         let game = started(&mut self.game)?;
-        let turn = Turn { frame, inputs: &self.inputs, layout: &self.layout, misfit: OnceCell::new() };
+        let turn = Turn {
+            frame,
+            inputs: &self.inputs,
+            layout: &self.layout,
+            local_player: self.local_player,
+            misfit: OnceCell::new(),
+        };
         guarded(std::fmt::from_fn(|f| write!(f, "on tick {tick}")), || game.step(&turn))?;
         turn.misfit.get().map_or(Ok(()), |(what, error)| Err(misfit(format!("{what} on tick {tick}"), error)))
     }

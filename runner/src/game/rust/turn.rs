@@ -16,6 +16,7 @@ pub struct Turn<'a, I> {
     pub(super) frame: &'a Frame<'a>,
     pub(super) inputs: &'a [I; Slot::COUNT],
     pub(super) layout: &'a InputLayout,
+    pub(super) local_player: Option<PlayerId>,
     /// The first thing that was asked for and did not fit its type. It fails the tick.
     pub(super) misfit: OnceCell<(&'static str, ValueError)>,
 }
@@ -30,6 +31,14 @@ impl<I: InputType> Turn<'_, I> {
     /// The tick to run.
     pub fn tick(&self) -> Tick {
         self.frame.tick
+    }
+
+    /// The player whose machine this run stands for, if the recording named one.
+    ///
+    /// The match must not depend on it. Hand it to whatever code knows the local player in the real
+    /// game, and netinput can show that it does.
+    pub fn local_player(&self) -> Option<usize> {
+        self.local_player.map(PlayerId::index)
     }
 
     /// The inputs of the first `players` players.
