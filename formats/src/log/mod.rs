@@ -20,4 +20,4 @@ pub use json::{JsonError, JsonReader, Token};
 pub use layout::Layout;
 pub use line::{Id, Line, LineReader, OnInput, Play, is_cut_short};
 pub use survey::Survey;
-pub use values::{ValueReader, write_value};
+pub use values::{ValueReader, separate, write_key, write_value};

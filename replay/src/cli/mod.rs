@@ -1,6 +1,7 @@
 //! The `netinput-replay` command line, which a Rust game's own binary can have too.
 
 mod check;
+mod conform;
 mod console;
 mod context;
 mod diff;
@@ -72,6 +73,7 @@ enum Command {
     Report(report::Args),
     Import(import::Args),
     Serve(serve::Args),
+    Conform(conform::Args),
     /// Prints a completion script for a shell
     #[command(after_help = "Example:\n  source <(netinput-replay completions bash)")]
     Completions {
@@ -121,6 +123,7 @@ fn run(context: &Context) -> ExitCode {
         Some(Command::Report(args)) => report::run(&args, context),
         Some(Command::Import(args)) => import::run(&args),
         Some(Command::Serve(args)) => serve::run(&args, context),
+        Some(Command::Conform(args)) => conform::run(&args),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(

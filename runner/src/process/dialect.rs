@@ -10,6 +10,7 @@ use serde::{Serialize, Serializer};
 
 use super::exact::{Exact, Verbatim};
 use super::messages::CommandText;
+use super::tagged::{tag_integer, tag_json, tag_text, tag_value};
 use super::who::Who;
 
 pub(super) enum Dialect {
@@ -27,6 +28,8 @@ pub(super) struct OwnJson {
     names: Vec<Who>,
     /// A log that was imported in format 1 had its integers past 64 bits made floats, so a reply does too.
     rounded_integers: bool,
+    /// The numbers in requests are [tagged](super::tagged) strings.
+    is_tagged: bool,
 }
 
 /// An input on its way to the game.
@@ -53,14 +56,23 @@ impl Serialize for Spelt<'_> {
 }
 
 impl Dialect {
-    pub fn plain(layout: Layout, ids: &PlayerIds, game: &GameIdentity) -> Self {
+    pub fn plain(layout: Layout, ids: &PlayerIds, game: &GameIdentity, is_tagged: bool) -> Self {
         let names = Slot::all().map(|slot| Who::new(slot, ids, game.quoted_ids)).collect();
-        Self::Plain(
-            OwnJson { layout, names, rounded_integers: game.state_rules == StateRules::Format1 }.into(),
-        )
+        let rounded_integers = game.state_rules == StateRules::Format1;
+        Self::Plain(OwnJson { layout, names, rounded_integers, is_tagged }.into())
     }
 
+    /// A slot where it is a value.
     pub fn who(&self, slot: impl Into<Slot>) -> Who {
+        match (self, self.key(slot)) {
+            (Self::Plain(own), Who::Number(id)) if own.is_tagged => Who::Text(tag_integer(id).into()),
+            (Self::Plain(own), Who::Text(id)) if own.is_tagged => Who::Text(tag_text(&id).into()),
+            (_, who) => who,
+        }
+    }
+
+    /// A slot where it is an object's key, which is never tagged.
+    pub fn key(&self, slot: impl Into<Slot>) -> Who {
         match (self, slot.into()) {
             (Self::Plain(own), slot) => own.names[slot.index()].clone(),
             (Self::Native, Slot::Player(player)) => player.into(),
@@ -79,6 +91,9 @@ impl Dialect {
     /// An input for a slot that the game knows to be holding `before`.
     pub fn spell_change<'a>(&self, input: &'a [Word], before: &'a [Word]) -> Spelt<'a> {
         match self {
+            Self::Plain(own) if own.is_tagged => {
+                Spelt::Nested(Verbatim(tag_json(&own.layout.to_json(input))))
+            }
             Self::Plain(own) => Spelt::Nested(Verbatim(own.layout.to_json(input))),
             Self::Native => Spelt::Words { input, before },
         }
@@ -96,7 +111,11 @@ impl Dialect {
     }
 
     pub fn spell(&self, value: &Value) -> Result<Exact, String> {
-        Ok(Exact(if let Self::Native = self { Value::Text(to_ron(value)?) } else { value.clone() }))
+        Ok(Exact(match self {
+            Self::Native => Value::Text(to_ron(value)?),
+            Self::Plain(own) if own.is_tagged => tag_value(value),
+            Self::Plain(_) => value.clone(),
+        }))
     }
 
     pub fn read(&self, Exact(mut value): Exact) -> Result<Value, String> {

@@ -106,7 +106,7 @@ impl Game for Driver {
             request.inputs = BySlot(
                 last_inputs
                     .iter()
-                    .map(|(slot, last)| (self.dialect.who(*slot), self.dialect.spell_input(last)))
+                    .map(|(slot, last)| (self.dialect.key(*slot), self.dialect.spell_input(last)))
                     .collect(),
             );
         }
@@ -135,7 +135,7 @@ impl Game for Driver {
                 request
                     .inputs
                     .0
-                    .push((self.dialect.who(slot), self.dialect.spell_change(&frame.inputs[slot], before)));
+                    .push((self.dialect.key(slot), self.dialect.spell_change(&frame.inputs[slot], before)));
                 sent.set(slot, true);
             }
         }

@@ -24,6 +24,8 @@ pub(super) struct Hello {
     /// It keeps replies back while it has requests to read, so a crash can lose some.
     #[serde(default)]
     pub buffers: bool,
+    #[serde(default, skip_serializing)]
+    numbers: Numbers,
     #[serde(default)]
     pub controls: ControlSet,
     #[serde(default, skip_serializing)]
@@ -34,6 +36,16 @@ pub(super) struct Hello {
     /// In the native dialect: the newest rules that the game's checksums and states can follow.
     #[serde(default, skip_serializing_if = "netinput_formats::is_default")]
     pub state_rules: StateRules,
+}
+
+/// How a game wants the numbers in its requests.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Numbers {
+    #[default]
+    Plain,
+    /// As strings, since its JSON parser is inexact.
+    Tagged,
 }
 
 /// An optional part of the protocol.
@@ -102,6 +114,10 @@ impl Hello {
 
     pub fn can(&self, ability: Ability) -> bool {
         self.can.contains(&ability)
+    }
+
+    pub fn is_tagged(&self) -> bool {
+        self.numbers == Numbers::Tagged
     }
 
     pub fn is_native(&self) -> bool {

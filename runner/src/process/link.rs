@@ -35,6 +35,7 @@ impl Display for Asked {
         let op = format!("{:?}", self.op).to_lowercase();
         match (self.op, self.tick) {
             (Op::Hello, _) => f.write_str("before its hello"),
+            (Op::Unknown, _) => f.write_str("on this request"),
             (Op::Step, Some(tick)) => write!(f, "on tick {tick}"),
             (_, Some(tick)) => write!(f, "on `{op}` after tick {tick}"),
             (_, None) => write!(f, "on `{op}`"),
@@ -111,7 +112,7 @@ impl Link {
         if self.unsent.len() >= BATCH_BYTES {
             self.send();
         }
-        request.id = self.due + self.asked.len() as u64;
+        request.id = self.next_id();
         write_line(&request, &mut self.unsent).map_err(|error| self.fail(error))?;
         match request.op {
             Op::Start => self.last_tick = None,
@@ -120,6 +121,24 @@ impl Link {
         }
         self.asked.push_back(Asked { op: request.op, tick: self.last_tick, then: None });
         Ok(())
+    }
+
+    /// The id that the next request must have.
+    pub fn next_id(&self) -> u64 {
+        self.due + self.asked.len() as u64
+    }
+
+    /// Writes any bytes at once. They complete this many `requests`, of an `op` that no game knows.
+    pub fn send_raw(&mut self, bytes: &[u8], requests: usize) {
+        self.unsent.extend(bytes);
+        self.asked.extend(std::iter::repeat_n(Asked { op: Op::Unknown, tick: None, then: None }, requests));
+        self.send();
+    }
+
+    /// Closes the game's stdin, and says whether it then ends within its time-out.
+    pub fn ends_with_stdin(&mut self) -> bool {
+        self.pipes.close_stdin();
+        matches!(self.pipes.receive(self.timeout), Err(Silence::Ended(_)))
     }
 
     /// Asks for a checksum or a state: as the answer to the last step, if that has not gone yet.

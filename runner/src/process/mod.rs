@@ -14,6 +14,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod conform;
 mod devices;
 mod dialect;
 mod driver;
@@ -30,6 +31,7 @@ mod program;
 mod queue;
 mod reply;
 mod server;
+mod tagged;
 mod who;
 
 pub use launch::{BadTimeout, Launch, Timeout};

@@ -90,6 +90,11 @@ impl Pipes {
         }
     }
 
+    /// Ends the child's stdin, after all that has been sent.
+    pub fn close_stdin(&mut self) {
+        self.stdin = None;
+    }
+
     /// The next replies, a line each.
     pub fn receive(&mut self, timeout: Timeout) -> Result<String, Silence> {
         let since = Instant::now();

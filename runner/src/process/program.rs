@@ -78,7 +78,9 @@ impl Program {
         };
         let ids = trace.map(|header| header.player_ids.clone()).unwrap_or_default();
         let dialect =
-            Arc::new(layout.map_or(Dialect::Native, |layout| Dialect::plain(layout, &ids, &identity)));
+            Arc::new(layout.map_or(Dialect::Native, |layout| {
+                Dialect::plain(layout, &ids, &identity, hello.is_tagged())
+            }));
         let warning = match trace {
             Some(header) if header.game.name != hello.game => {
                 let [recorded, running] = [&header.game.name, &hello.game].map(|name| printable(name));
@@ -97,7 +99,7 @@ impl Program {
     fn layout(&self, input: &Schema) -> Result<Layout, SchemaError> {
         let mut fields = input.fields().to_vec();
         for field in fields.iter_mut().filter(|field| field.spelling.non_finite == Some(NonFinite::Quoted)) {
-            if *self.0.takes_nan.get_or_init(|| Link::takes_nan(&self.0.launch)) {
+            if self.0.hello.is_tagged() || *self.0.takes_nan.get_or_init(|| Link::takes_nan(&self.0.launch)) {
                 field.spelling.non_finite = Some(NonFinite::Word);
             }
         }

@@ -3,8 +3,10 @@
 mod adapters;
 mod changed_builds;
 mod choosing;
+mod conform;
 mod faults;
 mod protocol;
+mod tagged;
 
 use std::path::Path;
 

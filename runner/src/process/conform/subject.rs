@@ -1,0 +1,39 @@
+//! The program that is being checked.
+
+use netinput_formats::trace::Trace;
+
+use super::outcome::{Checked, Shortfall};
+use crate::Playback;
+use crate::game::GameError;
+use crate::process::hello::{Ability, Hello};
+use crate::process::link::Link;
+use crate::process::{Launch, Program};
+
+pub(super) struct Subject<'a> {
+    pub launch: &'a Launch,
+    pub hello: Hello,
+}
+
+impl<'a> Subject<'a> {
+    /// Starts the program, and gives that first process too.
+    pub fn greet(launch: &'a Launch) -> Result<(Self, Link), GameError> {
+        let mut link = Link::open(launch)?;
+        link.hello.interface().map_err(|fault| link.bad_hello(fault))?;
+        Ok((Self { launch, hello: link.hello.clone() }, link))
+    }
+
+    /// Starts a trace's match in a process of its own, so that no check sees what another left behind.
+    pub fn play<'t>(&self, trace: &'t Trace) -> Result<Playback<&'t Trace>, GameError> {
+        let game = Program::start(self.launch.clone())?.source(Some(&trace.header))?.open()?;
+        Playback::new(game, trace)
+    }
+
+    /// Skips a check that needs what the game does not offer, and says what is `lost` without it.
+    pub fn needs(&self, ability: Ability, lost: &str) -> Checked {
+        let name = format!("{ability:?}").to_lowercase();
+        match self.hello.can(ability) {
+            true => Ok(()),
+            false => Err(Shortfall::skipped(format_args!("its hello's `can` lacks `{name}`, so {lost}"))),
+        }
+    }
+}
