@@ -27,7 +27,7 @@ impl World {
     /// Stops the game if its entities, its collections, or the account of a tick system by system, outgrow this.
     pub fn limit_bytes(&mut self, bytes: u64) {
         self.live.sandbox.most_bytes = bytes;
-        self.live.sandbox.parts().1.heap.most_bytes = Some(bytes);
+        self.live.sandbox.host_mut().heap.most_bytes = Some(bytes);
     }
 
     /// About how many bytes of memory it has taken.

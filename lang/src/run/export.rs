@@ -129,7 +129,7 @@ impl Live {
         if taken.len() > limits::ENTITIES {
             return Err(format!("it has more than the limit of {} entities", limits::ENTITIES));
         }
-        self.sandbox.parts().1.entities.slots.resize(taken.len(), None);
+        self.sandbox.host_mut().entities.slots.resize(taken.len(), None);
         let mut claim = |value: Option<&Value>| {
             let words = values::scalar(&game.types, Type::Entity, value.unwrap_or(&Value::Null), "id")?;
             let id = Id { index: words[0], generation: words[1] };
@@ -184,7 +184,7 @@ impl Live {
             }
         }
         for id in free {
-            self.sandbox.parts().1.entities.push_free(claim(Some(id))?);
+            self.sandbox.host_mut().entities.push_free(claim(Some(id))?);
         }
         let [tick, _] =
             values::scalar(&game.types, Type::INT, exported.get("tick").unwrap_or(&Value::Int(0)), "tick")?;

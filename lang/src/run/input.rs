@@ -38,7 +38,7 @@ impl Live {
         }
         Sandbox::refuel(self.sandbox.parts().0);
         let ran = self.edit_input(game, game.sanitize, input);
-        self.sandbox.parts().1.heap.release();
+        self.sandbox.host_mut().heap.release();
         ran
     }
 
@@ -79,7 +79,7 @@ impl World {
         put_devices(bytes, &game.sample_controls, devices);
         let ran = self.live.on_machine(game, player_word(player), Keeper::Sampling, |live| {
             if !game.input_views.is_empty() {
-                live.sandbox.parts().1.pen = Pen::lifted();
+                live.sandbox.host_mut().pen = Pen::lifted();
             }
             game.input_views.iter().try_for_each(|&view| live.sandbox.run_view(program, view as u32))?;
             live.edit_input(game, game.sample, input)

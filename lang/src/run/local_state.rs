@@ -46,7 +46,7 @@ impl Live {
         let has_state =
             game.features.local_state && (keeper == Keeper::Drawing || !game.input_views.is_empty());
         let ran = if has_state { self.with_local_state(game, player, keeper, run) } else { run(self) };
-        self.sandbox.parts().1.heap.release();
+        self.sandbox.host_mut().heap.release();
         ran
     }
 

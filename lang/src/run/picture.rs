@@ -29,7 +29,7 @@ impl World {
         let ran = self
             .live
             .on_machine(game, player, Keeper::Drawing, |live| live.sandbox.run_view(program, wasm::ALL));
-        shapes.append(&mut self.live.sandbox.parts().1.pen.shapes);
+        shapes.append(&mut self.live.sandbox.host_mut().pen.shapes);
         ran.map_err(|stop| stop.fault(program))
     }
 }

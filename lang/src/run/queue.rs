@@ -74,7 +74,7 @@ impl Live {
                 self.deliver(game, builtin::DESTROYED, id)?;
                 self.tell_change(game, queued, change, |live| {
                     live.tables.remove(&mut live.sandbox, location)?;
-                    live.sandbox.parts().1.entities.release(id);
+                    live.sandbox.host_mut().entities.release(id);
                     Ok(())
                 })
             }

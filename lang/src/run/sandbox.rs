@@ -67,6 +67,12 @@ impl Sandbox {
     }
 
     #[inline]
+    pub fn host_mut(&mut self) -> &mut Host {
+        self.store.data_mut()
+    }
+
+    /// Finding the memory takes a few nanoseconds, which counts in a small game's tick.
+    #[inline]
     pub fn parts(&mut self) -> (&mut [u8], &mut Host) {
         self.memory.data_and_store_mut(&mut self.store)
     }

@@ -55,7 +55,11 @@ pub(super) fn check_players(frame: &Frame<'_>) -> Ran {
     let movers = frame.presence.iter().map(|change| change.player);
     let senders = frame.commands.iter().map(|command| command.player);
     let named = frame.players | movers.chain(senders).collect();
-    let Some(player) = (named - memory::SLOTS.players).iter().next() else { return Ok(()) };
+    (named - memory::SLOTS.players).iter().next().map_or(Ok(()), no_slot)
+}
+
+#[cold]
+fn no_slot(player: PlayerId) -> Ran {
     let last = memory::SLOTS.players.len() - 1;
     Err(Stop::new(format!("has no player {player}: a declared game's players run from 0 to {last}")))
 }

@@ -148,7 +148,7 @@ impl Live {
     /// Puts the entities where a roster has them. Their rows are still to be written.
     fn arrange(&mut self, game: &Blueprint, roster: &Arc<Roster>) -> Ran {
         self.tables.empty(&mut self.sandbox)?;
-        let entities = &mut self.sandbox.parts().1.entities;
+        let entities = &mut self.sandbox.host_mut().entities;
         entities.free.clone_from(&roster.free);
         entities.slots.clear();
         entities.slots.resize(roster.slots, None);

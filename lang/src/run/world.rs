@@ -109,7 +109,7 @@ impl World {
             live.reset(game, rate)?;
             live.put_default_inputs(game)?;
             live.begin(game, 0, "start");
-            let id = live.sandbox.parts().1.entities.reserve()?;
+            let id = live.sandbox.host_mut().entities.reserve()?;
             let main = &game.types.records[game.main];
             let table = live.tables.find(game, &mut live.sandbox, &[main.home as usize])?;
             let row = live.tables.push(&mut live.sandbox, table, id)?;
@@ -159,7 +159,7 @@ impl Live {
     #[inline]
     pub fn seal(&mut self, game: &Blueprint, ran: Ran) -> Ran {
         let sealed = if game.features.objects { self.seal_objects(game) } else { Ok(()) };
-        self.sandbox.parts().1.heap.release();
+        self.sandbox.host_mut().heap.release();
         ran.and(sealed)
     }
 

@@ -90,9 +90,11 @@ struct DeclaredGame {
 }
 
 impl DeclaredGame {
-    #[inline]
+    /// The user's own game has no meter, and must not pay for a call on each tick.
+    #[inline(always)]
     fn charge(&mut self, work: Work) -> Result<(), GameError> {
-        self.meter.as_mut().map_or(Ok(()), |meter| meter.charge(&mut self.world, work, self.saves_bytes))
+        let Some(meter) = &mut self.meter else { return Ok(()) };
+        meter.charge(&mut self.world, work, self.saves_bytes)
     }
 
     fn charge_state(&mut self) -> Result<(), GameError> {
