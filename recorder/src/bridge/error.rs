@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use netinput_formats::limits;
+use serde::de::{Expected, Unexpected};
 
 /// A value that could not be taken from a game's type, or turned into one.
 // Boxed so that a `Result<(), _>` is one register: every field of every state returns one.
@@ -14,6 +15,8 @@ pub struct ValueError(Box<Fault>);
 struct Fault {
     path: String,
     cause: String,
+    /// Whether a type asked to borrow text or bytes, which no tree lends.
+    wants_to_borrow: bool,
 }
 
 impl Display for Fault {
@@ -28,7 +31,7 @@ impl Display for Fault {
 impl ValueError {
     #[cold]
     pub(super) fn new(cause: impl Display) -> Self {
-        Self(Box::new(Fault { path: String::new(), cause: cause.to_string() }))
+        Self(Box::new(Fault { path: String::new(), cause: cause.to_string(), wants_to_borrow: false }))
     }
 
     pub(super) fn too_deep() -> Self {
@@ -37,6 +40,10 @@ impl ValueError {
 
     pub(super) fn reads_too_much() -> Self {
         Self::new("it reads more than it writes")
+    }
+
+    pub(super) fn wants_to_borrow(&self) -> bool {
+        self.0.wants_to_borrow
     }
 
     /// The same fault, seen from one level further out.
@@ -55,5 +62,12 @@ impl serde::ser::Error for ValueError {
 impl serde::de::Error for ValueError {
     fn custom<T: Display>(cause: T) -> Self {
         Self::new(cause)
+    }
+
+    fn invalid_type(found: Unexpected<'_>, expected: &dyn Expected) -> Self {
+        let mut error = Self::new(format_args!("invalid type: {found}, expected {expected}"));
+        // These are serde's words for `&str`, `&[u8]` and `&Path`.
+        error.0.wants_to_borrow = expected.to_string().starts_with("a borrowed ");
+        error
     }
 }

@@ -2,7 +2,7 @@
 
 use netinput_formats::Value;
 use serde::de::value::{MapAccessDeserializer, MapDeserializer, SeqDeserializer};
-use serde::de::{DeserializeOwned, Deserializer, IntoDeserializer, Visitor};
+use serde::de::{Deserialize, Deserializer, IntoDeserializer, Visitor};
 
 use super::error::ValueError;
 use super::marks::{Mark, as_pair, looks_like_none, spelt_key};
@@ -11,8 +11,9 @@ use super::marks::{Mark, as_pair, looks_like_none, spelt_key};
 ///
 /// # Errors
 ///
-/// If the tree does not fit the type. The error gives the path of the part at fault.
-pub fn from_value<T: DeserializeOwned>(value: &Value) -> Result<T, ValueError> {
+/// If the tree does not fit the type, or the type borrows from it. The error gives the path of the
+/// part at fault.
+pub fn from_value<'de, T: Deserialize<'de>>(value: &Value) -> Result<T, ValueError> {
     T::deserialize(Part::new(value, Step::Root))
 }
 
@@ -94,7 +95,7 @@ impl<'a> Part<'a> {
         })
     }
 
-    fn visit_value<V: Visitor<'a>>(self, value: &'a Value, visitor: V) -> Result<V::Value, ValueError> {
+    fn visit_value<'de, V: Visitor<'de>>(self, value: &'a Value, visitor: V) -> Result<V::Value, ValueError> {
         match (self.mark(), value) {
             // Serde's buffer is the one that does not say what it expects, and it is human-readable.
             (Some(Mark::Forms { readable, .. }), _) => {
@@ -122,11 +123,11 @@ fn entries_of_pairs(pairs: &[Value]) -> Option<Entries<'_>> {
     pairs.iter().enumerate().map(entry).collect()
 }
 
-fn visit_entries<'a, V: Visitor<'a>>(entries: Entries<'a>, visitor: V) -> Result<V::Value, ValueError> {
+fn visit_entries<'de, V: Visitor<'de>>(entries: Entries<'_>, visitor: V) -> Result<V::Value, ValueError> {
     MapDeserializer::new(entries.into_iter()).deserialize_any(visitor)
 }
 
-fn visit_leaf<'a, V: Visitor<'a>>(leaf: &Value, visitor: V) -> Result<V::Value, ValueError> {
+fn visit_leaf<'de, V: Visitor<'de>>(leaf: &Value, visitor: V) -> Result<V::Value, ValueError> {
     match leaf {
         Value::Null => visitor.visit_unit(),
         &Value::Bool(held) => visitor.visit_bool(held),
@@ -146,7 +147,7 @@ fn visit_leaf<'a, V: Visitor<'a>>(leaf: &Value, visitor: V) -> Result<V::Value, 
     }
 }
 
-impl<'a> IntoDeserializer<'a, ValueError> for Part<'a> {
+impl IntoDeserializer<'_, ValueError> for Part<'_> {
     type Deserializer = Self;
     fn into_deserializer(self) -> Self {
         self
@@ -156,7 +157,7 @@ impl<'a> IntoDeserializer<'a, ValueError> for Part<'a> {
 /// Keys are text, and so were the integers past 64 bits in format 1.
 macro_rules! parsed_from_text {
     ($($method:ident => $visit:ident),*) => {$(
-        fn $method<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, ValueError> {
+        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ValueError> {
             match self.compact().text().and_then(|text| text.parse().ok()) {
                 Some(parsed) => self.place(visitor.$visit(parsed)),
                 None => self.compact().deserialize_any(visitor),
@@ -167,16 +168,16 @@ macro_rules! parsed_from_text {
 
 macro_rules! forward {
     ($target:ident: $($method:ident($($ignored:ty),*)),*) => {$(
-        fn $method<V: Visitor<'a>>(self, $(_: $ignored,)* visitor: V) -> Result<V::Value, ValueError> {
+        fn $method<V: Visitor<'de>>(self, $(_: $ignored,)* visitor: V) -> Result<V::Value, ValueError> {
             self.compact().$target(visitor)
         }
     )*};
 }
 
-impl<'a> Deserializer<'a> for Part<'a> {
+impl<'de> Deserializer<'de> for Part<'_> {
     type Error = ValueError;
 
-    fn deserialize_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, ValueError> {
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ValueError> {
         self.place(match self.node {
             Node::SpeltKey(name) if let Some(key) = spelt_key(name) => visit_leaf(&key, visitor),
             Node::Key(name) | Node::SpeltKey(name) => visitor.visit_str(name),
@@ -199,21 +200,21 @@ impl<'a> Deserializer<'a> for Part<'a> {
     forward!(deserialize_str: deserialize_char(), deserialize_string());
     forward!(deserialize_seq: deserialize_tuple(usize), deserialize_tuple_struct(&str, usize));
 
-    fn deserialize_str<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, ValueError> {
+    fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ValueError> {
         match self.compact().text() {
             Some(text) => self.place(visitor.visit_str(text)),
             None => self.compact().deserialize_any(visitor),
         }
     }
 
-    fn deserialize_seq<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, ValueError> {
+    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ValueError> {
         match self.compact().mark() {
             Some(Mark::Bytes(list)) => Self::new(list, self.step).deserialize_any(visitor),
             _ => self.compact().deserialize_any(visitor),
         }
     }
 
-    fn deserialize_option<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, ValueError> {
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ValueError> {
         self.place(match self.compact().node {
             Node::Value(Value::Null) => visitor.visit_none(),
             Node::Value(some) if looks_like_none(some) => {
@@ -223,12 +224,16 @@ impl<'a> Deserializer<'a> for Part<'a> {
         })
     }
 
-    fn deserialize_newtype_struct<V: Visitor<'a>>(self, _: &str, visitor: V) -> Result<V::Value, ValueError> {
+    fn deserialize_newtype_struct<V: Visitor<'de>>(
+        self,
+        _: &str,
+        visitor: V,
+    ) -> Result<V::Value, ValueError> {
         self.place(visitor.visit_newtype_struct(self.unplaced()))
     }
 
     /// Format 1 stored a map whose keys are not names as a bare list of pairs.
-    fn deserialize_map<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, ValueError> {
+    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ValueError> {
         if let Node::Value(Value::List(items)) = self.node
             && let Some(entries) = entries_of_pairs(items)
         {
@@ -238,7 +243,7 @@ impl<'a> Deserializer<'a> for Part<'a> {
     }
 
     /// A trace with no set-up serves a struct whose fields all have defaults.
-    fn deserialize_struct<V: Visitor<'a>>(
+    fn deserialize_struct<V: Visitor<'de>>(
         self,
         _: &str,
         _: &[&str],
@@ -250,7 +255,7 @@ impl<'a> Deserializer<'a> for Part<'a> {
         }
     }
 
-    fn deserialize_enum<V: Visitor<'a>>(
+    fn deserialize_enum<V: Visitor<'de>>(
         self,
         _: &str,
         _: &[&str],
@@ -271,7 +276,7 @@ impl<'a> Deserializer<'a> for Part<'a> {
     }
 
     serde::forward_to_deserialize_any! {
-        <V: Visitor<'a>>
+        <V: Visitor<'de>>
         identifier ignored_any
     }
 }

@@ -25,6 +25,7 @@ mod hash_tables;
 mod hasher;
 mod input;
 mod marks;
+mod read_back;
 mod snapshot;
 mod sorting;
 mod state_value;
@@ -37,6 +38,7 @@ pub use error::ValueError;
 pub use from_value::from_value;
 pub use hasher::checksum;
 pub use input::{InputError, InputRules, InputType};
+pub(crate) use read_back::replayable_value;
 pub(crate) use snapshot::{Snapshot, Snapshotter};
 pub use to_value::to_value;
 

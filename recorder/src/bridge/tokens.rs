@@ -6,7 +6,7 @@ use netinput_formats::state::StateRules;
 pub(super) const UNCOUNTED: u128 = u32::MAX as u128;
 
 /// One step of a walk through a value. Each comes with [`Token::width`] bytes of data.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Token {
     /// `()`, or a struct with no fields.
     Unit,

@@ -19,7 +19,7 @@ use netinput_formats::input::Word;
 use netinput_formats::trace::{Ending, Header, Marker, TraceWriter};
 use netinput_formats::{PlayerId, PlayerSet, Tick, limits};
 pub use options::Recording;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::bridge::{self, InputLayout, InputType};
 use crate::ledger::DESYNC_NOTE;
@@ -250,9 +250,10 @@ impl<I> Recorder<I> {
         self.set_absent(player, true);
     }
 
-    /// A player's one-off order, which the next tick handles. It can be any serde value.
-    pub fn command(&mut self, player: usize, command: &impl Serialize) {
-        let value = bridge::to_value(command).map_err(RecordError::value("a command"));
+    /// A player's one-off order, which the next tick handles. It can be any serde value that its
+    /// type reads back unchanged. Any other stops the recording, which could not be replayed past it.
+    pub fn command<'de>(&mut self, player: usize, command: &(impl Serialize + Deserialize<'de>)) {
+        let value = bridge::replayable_value(command).map_err(RecordError::value("a command"));
         match value.and_then(|value| Ok((PlayerId::new(player).map_err(RecordError::range)?, value))) {
             Ok(command) => self.calls.push(Event::Command(Box::new(command))),
             Err(error) => self.stop(error),

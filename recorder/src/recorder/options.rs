@@ -7,12 +7,12 @@ use netinput_formats::input::Schema;
 use netinput_formats::output::{Existing, WriteError};
 use netinput_formats::trace::{Header, Resume, TraceFile, TraceWriter};
 use netinput_formats::{PlayerId, Tick, TickRate, limits};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::black_box::BlackBox;
 use super::chunker::CallChunker;
 use super::{RecordError, Recorder};
-use crate::bridge::{InputLayout, InputRules, InputType, own_checksum, state_value, to_value};
+use crate::bridge::{InputLayout, InputRules, InputType, own_checksum, replayable_value, state_value};
 use crate::ledger::{Ledger, Rollbacks};
 
 /// The settings of a recording. [`Recording::create`] starts it, and reports any that are wrong.
@@ -62,11 +62,11 @@ impl Recording {
         Self { rules, ..self }
     }
 
-    /// What the match starts from, such as its seed and its map. A replay starts the game with it.
-    pub fn setup(self, setup: &impl Serialize) -> Self {
-        self.set(to_value(setup).map_err(RecordError::value("the set-up")), |to, setup| {
-            to.start.setup = setup
-        })
+    /// What the match starts from, such as its seed and its map. A replay starts the game with it,
+    /// so it is refused unless its type reads it back unchanged.
+    pub fn setup<'de>(self, setup: &(impl Serialize + Deserialize<'de>)) -> Self {
+        let setup = replayable_value(setup).map_err(RecordError::value("the set-up"));
+        self.set(setup, |to, setup| to.start.setup = setup)
     }
 
     /// The state before the first tick, which tells a desync that was there from the start.
@@ -82,19 +82,20 @@ impl Recording {
         self.own_checksums()
     }
 
-    /// Starts in the middle of a match: the next tick to run, who is in, and the whole state.
-    pub fn late_join(
+    /// Starts in the middle of a match: the next tick to run, who is in, and the whole state, which
+    /// is refused unless its type reads it back unchanged.
+    pub fn late_join<'de>(
         self,
         next_tick: Tick,
         players: impl IntoIterator<Item = usize>,
-        state: &impl Serialize,
+        state: &(impl Serialize + Deserialize<'de>),
     ) -> Self {
         let resume = || {
             if next_tick.0 > limits::FIRST_TICK {
                 return Err(RecordError::range(format!("the first tick is above {}", limits::FIRST_TICK)));
             }
             let players = players.into_iter().map(PlayerId::new).collect::<Result<_, _>>();
-            let game = to_value(state).map_err(RecordError::value("the first state"))?;
+            let game = replayable_value(state).map_err(RecordError::value("the first state"))?;
             Ok(Resume { game, players: players.map_err(RecordError::range)?, inputs: Vec::new() })
         };
         self.start_state(state).set(resume(), |to, resume| {

@@ -257,42 +257,81 @@ fn a_flattened_map_and_a_flattened_enum_come_back() {
     assert_comes_back(&Spread { first: 1, rest: Internal::Struct { held: Ipv4Addr::BROADCAST } });
 }
 
+/// What is said of a value as a set-up, as a late join and as a command.
+fn refusals<'de>(sent: &(impl Serialize + Deserialize<'de>)) -> [Option<String>; 3] {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("sent.ron.zst");
+    let recording = || Recording::new("sent", 60).replace_existing();
+    let as_setup = recording().setup(sent).create::<bool>(&path).err();
+    let as_late_join = recording().late_join(Tick(5), [0], sent).create::<bool>(&path).err();
+    let mut recorder = recording().create::<bool>(&path).unwrap();
+    recorder.command(0, sent);
+    [as_setup, as_late_join, recorder.finish().err()].map(|error| error.map(|error| error.to_string()))
+}
+
+#[track_caller]
+fn assert_refused(sent: &(impl Serialize + DeserializeOwned), cause: &str) {
+    for refusal in refusals(sent) {
+        assert!(refusal.as_ref().is_some_and(|refusal| refusal.contains(cause)), "{refusal:?}");
+    }
+}
+
 #[test]
 fn a_name_that_is_written_twice_is_refused_when_it_is_recorded() {
-    #[derive(Serialize)]
+    #[derive(Serialize, Deserialize)]
     #[serde(tag = "held")]
     enum TagClash {
         Newtype(Holder<u8>),
     }
-    #[derive(Serialize)]
+    #[derive(Serialize, Deserialize)]
     struct FlattenClash {
         held: u8,
         #[serde(flatten)]
         holder: Holder<u8>,
     }
     let holder = || Holder { held: 1, more: Vec::new() };
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("clash.ron.zst");
-    let recording = || Recording::new("clash", 60);
-    let at_create = recording().setup(&TagClash::Newtype(holder())).create::<bool>(&path).err().unwrap();
-    let mut recorder = recording().create::<bool>(&path).unwrap();
-    recorder.command(0, &FlattenClash { held: 2, holder: holder() });
-    for error in [at_create, recorder.finish().unwrap_err()] {
-        assert!(error.to_string().contains("two fields called `held`"), "{error}");
-    }
+    assert_refused(&TagClash::Newtype(holder()), "two fields called `held`");
+    assert_refused(&FlattenClash { held: 2, holder: holder() }, "two fields called `held`");
 }
 
 #[test]
-fn a_type_that_cannot_read_what_it_writes_is_an_error_that_names_the_part() {
-    #[derive(Debug, Serialize, Deserialize)]
+fn a_value_that_its_type_cannot_read_is_refused_when_it_is_recorded() {
+    #[derive(Serialize, Deserialize)]
     struct NoDefault {
         #[serde(skip_serializing_if = "Vec::is_empty")]
         units: Vec<u8>,
     }
-    let skipped = to_value(&NoDefault { units: Vec::new() }).unwrap();
-    assert!(from_value::<NoDefault>(&skipped).unwrap_err().to_string().contains("`units`"));
-    let buffered = to_value(&[Internal::Struct { held: u128::MAX }]).unwrap();
-    assert!(from_value::<[Internal<u128>; 1]>(&buffered).unwrap_err().to_string().starts_with("at `[0]"));
+    assert_refused(&NoDefault { units: Vec::new() }, "`units`");
+    assert_eq!(refusals(&NoDefault { units: vec![1] }), [None, None, None]);
+    assert_refused(&[Internal::Struct { held: u128::MAX }], "cannot read it back: at `[0]");
+    assert_refused(&Untagged::Tuple(1, 7_u128), "cannot read it back");
+    assert_refused(&Flattened { beside: 1_i128, holder: Holder { held: 1, more: Vec::new() } }, "i128");
+}
+
+#[test]
+fn an_untagged_member_that_would_come_back_as_another_is_refused_when_it_is_recorded() {
+    #[derive(Serialize, Deserialize)]
+    #[serde(untagged)]
+    enum Amount {
+        Small(u8),
+        Large(u32),
+        Gold(u32),
+    }
+    assert_refused(&[Amount::Large(5)], "as another value");
+    assert_refused(&Amount::Gold(300), "as another value");
+    assert_eq!(refusals(&[Amount::Small(5), Amount::Large(300)]), [None, None, None]);
+}
+
+#[test]
+fn borrowed_text_a_nan_and_a_flattened_hash_table_are_recorded() {
+    #[derive(Serialize, Deserialize)]
+    struct Spread {
+        #[serde(flatten)]
+        all: HashMap<String, f32>,
+    }
+    assert_eq!(refusals(&("cave", 7)), [None, None, None]);
+    let all = (0..50).map(|n| (format!("k{n}"), f32::NAN)).collect();
+    assert_eq!(refusals(&Spread { all }), [None, None, None]);
 }
 
 #[test]
