@@ -65,6 +65,12 @@ pub const LOG_STRINGS: usize = 4096;
 pub const LINE_BYTES: usize = 64 << 20;
 /// JSON values in such a line, at any depth.
 pub const LINE_VALUES: usize = 2_000_000;
+/// Bytes of memory that the probes in one trace take. Past it, no more are written.
+pub const PROBE_BYTES: usize = 24 << 20;
+/// Bytes of memory that a black box's probes take. Past it, the oldest ticks make room.
+pub const RECENT_PROBE_BYTES: usize = 8 << 20;
+/// Bytes of memory that a Rust game's probes take in one tick. Past it, the tick's later ones are not noted.
+pub const TICK_PROBE_BYTES: usize = 64 << 20;
 
 /// Bytes of source in the copy of a game in a trace. It is [`scaled`], as are all `COPY_` limits.
 pub const COPY_SOURCE_BYTES: u64 = 1 << 20;

@@ -106,6 +106,9 @@ impl<I: InputType> Recorder<I> {
         mut handle: impl FnMut(GgrsRequest<C>, &mut Self),
     ) {
         for request in requests {
+            // What was probed between requests, as while drawing, is of no tick.
+            self.probes.discard();
+            let advances = matches!(request, GgrsRequest::AdvanceFrame { .. });
             match &request {
                 GgrsRequest::SaveGameState { frame, .. } => self.saved_before(before(*frame)),
                 GgrsRequest::LoadGameState { frame, .. } => self.loaded(before(*frame)),
@@ -114,6 +117,9 @@ impl<I: InputType> Recorder<I> {
                 }
             }
             handle(request, self);
+            if advances {
+                self.probes.keep(self.next_tick() - 1);
+            }
         }
         // A right guess stays `Predicted` and never runs again, so only the session knows it is final.
         if let Ok(frame) = session.confirmed().try_into() {

@@ -1,6 +1,7 @@
 //! All that a trace holds besides its inputs and checksums, as parts that a report can leave out.
 
 use netinput_formats::Value;
+use netinput_formats::game::Probe;
 use netinput_formats::text::counted;
 use netinput_formats::trace::Trace;
 
@@ -13,7 +14,7 @@ pub struct LeaveOut {
     pub source: bool,
     /// The device events, and the local settings that they were sampled with.
     pub events: bool,
-    /// The stored states.
+    /// The stored states and probes.
     pub states: bool,
     /// The markers and their notes.
     pub notes: bool,
@@ -38,7 +39,7 @@ pub enum Part {
     Source,
     /// Device events and local settings.
     Events,
-    /// Stored states.
+    /// Stored states and probes.
     States,
     /// Markers.
     Notes,
@@ -123,7 +124,9 @@ impl Part {
             Self::Events => {
                 body.events.iter().map(|events| events.len()).sum::<usize>() + body.settings.len()
             }
-            Self::States => body.states.len() + self.values(trace).len(),
+            Self::States => {
+                body.states.len() + usize::from(header.start.state.is_some()) + probes(trace).count()
+            }
             Self::Notes => body.markers.len(),
             Self::Setup => self.values(trace).into_iter().filter(|value| !value.is_null()).map(leaves).sum(),
             Self::Commands => body.commands.len(),
@@ -141,6 +144,7 @@ impl Part {
         let Trace { header, body, .. } = trace;
         let texts: Vec<&String> = match self {
             Self::Source => header.game.source.iter().flat_map(|file| [&file.path, &file.text]).collect(),
+            Self::States => probes(trace).flat_map(|probe| [&probe.site.name, &probe.site.file]).collect(),
             Self::Notes => body.markers.iter().map(|marker| &marker.note).collect(),
             Self::Origin => vec![&header.game.build],
             Self::PlayerIds => header.player_ids.as_slice().iter().collect(),
@@ -153,11 +157,12 @@ impl Part {
     }
 
     /// Its values that are held decoded, which the states after each tick are not.
-    fn values(self, Trace { header, body, .. }: &Trace) -> Vec<&Value> {
+    fn values(self, trace: &Trace) -> Vec<&Value> {
+        let Trace { header, body, .. } = trace;
         let start = &header.start;
         match self {
             Self::Events => body.settings.iter().map(|setting| &setting.value).collect(),
-            Self::States => start.state.iter().collect(),
+            Self::States => start.state.iter().chain(probes(trace).map(|probe| &probe.value)).collect(),
             Self::Setup => start.resume.iter().map(|resume| &resume.game).chain([&start.setup]).collect(),
             Self::Commands => body.commands.iter().map(|command| &command.value).collect(),
             _ => Vec::new(),
@@ -180,6 +185,7 @@ impl Part {
             Self::States => {
                 header.start.state = None;
                 body.states = Default::default();
+                body.probes.clear();
             }
             Self::Notes => body.markers.clear(),
             Self::Setup => {
@@ -211,4 +217,8 @@ fn leaves(value: &Value) -> usize {
         value => value.entries().iter().map(|entry| leaves(&entry.1)).sum::<usize>(),
     };
     inside.max(1)
+}
+
+fn probes(trace: &Trace) -> impl Iterator<Item = &Probe> {
+    trace.body.probes.iter().flat_map(|kept| &kept.probes)
 }

@@ -212,6 +212,18 @@ impl<'a> ExperimentRunner<'a> {
         &self,
         run: RunKind,
         end: Tick,
+        visit: impl FnMut(&mut Match, Tick) -> Result<(), GameError>,
+    ) -> Result<Match, SearchError> {
+        self.play_announced(run, end, |_, _| Ok(()), visit)
+    }
+
+    /// [`play`](Self::play), with a call of `before` when the next step is the last to run its tick.
+    /// A load or a drawing may still come between the two.
+    pub fn play_announced(
+        &self,
+        run: RunKind,
+        end: Tick,
+        mut before: impl FnMut(&mut Match, Tick) -> Result<(), GameError>,
         mut visit: impl FnMut(&mut Match, Tick) -> Result<(), GameError>,
     ) -> Result<Match, SearchError> {
         let mut playback = match run {
@@ -223,11 +235,12 @@ impl<'a> ExperimentRunner<'a> {
             _ => self.start()?,
         };
         if run == RunKind::Rollbacks {
-            return self.play_history(playback, end, visit);
+            return self.play_history(playback, end, before, visit);
         }
         let mut shapes = Vec::new();
         for tick in Tick::each(playback.next_tick()..end) {
             self.passing(run.label(), tick, end)?;
+            before(playback.running(), tick)?;
             match run {
                 RunKind::Drawn { from } if tick >= from => {
                     shapes.clear();
@@ -258,6 +271,7 @@ impl<'a> ExperimentRunner<'a> {
         &self,
         mut playback: Playback<&Trace>,
         end: Tick,
+        mut before: impl FnMut(&mut Match, Tick) -> Result<(), GameError>,
         mut visit: impl FnMut(&mut Match, Tick) -> Result<(), GameError>,
     ) -> Result<Match, SearchError> {
         let first = self.trace.body.ticks.start;
@@ -265,12 +279,20 @@ impl<'a> ExperimentRunner<'a> {
             lasting_steps(self.history, first).into_iter().take((end - first) as usize).peekable();
         let mut step = 0;
         let mut told = Ok(());
+        let mut unvisited = first;
+        if lasting.peek() == Some(&step) {
+            before(playback.running(), first)?;
+        }
         playback.run_history(self.history, |running, tick| {
             if lasting.next_if_eq(&step).is_some() {
                 visit(running, tick)?;
+                unvisited = tick + 1;
                 told = self.passing(RunKind::Rollbacks.label(), tick, end);
             }
             step += 1;
+            if lasting.peek() == Some(&step) {
+                before(running, unvisited)?;
+            }
             let more = told.is_ok() && lasting.peek().is_some();
             Ok(if more { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
         })?;

@@ -8,7 +8,7 @@ use netinput_runner::IgnoredPaths;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::experiment_runner::Measure;
-use super::{Cause, Differences, Explanation, RunKind};
+use super::{Cause, Differences, Explanation, ProbeDifference, RunKind};
 
 /// The most fields that a verdict's JSON lists.
 const LISTED_FIELDS: usize = 100;
@@ -95,10 +95,12 @@ pub struct Desync {
     /// The tick after which `fields` were read, which is not `tick` where only another tick's
     /// states show them. None for the state before the first tick.
     pub fields_tick: Option<Tick>,
-    /// The system or handler that first wrote a differing field.
+    /// The system or handler that first wrote a differing field, or the first probe that differs.
     pub system: Option<String>,
     /// Where it is declared.
     pub place: Option<Place>,
+    /// That probe, and the rest of its tick's.
+    pub probes: Option<ProbeDifference>,
     /// Whether checksums show it, or only states.
     pub(super) measure: Measure,
 }
@@ -133,6 +135,7 @@ impl Desync {
             fields_tick,
             system: None,
             place: None,
+            probes: None,
             measure: Measure::Checksums,
         }
     }
@@ -245,6 +248,7 @@ impl Serialize for Verdict {
                 map.serialize_entry("cause", desync.cause().name())?;
                 optional(&mut map, "system", desync.system.as_ref())?;
                 optional(&mut map, "place", desync.place.as_ref())?;
+                optional(&mut map, "probes", desync.probes.as_ref())?;
                 map.serialize_entry("fields", listed)?;
                 optional(&mut map, "more_fields", Some(more).filter(|&count| count > 0))?;
                 optional(&mut map, "fields_tick", desync.fields_tick.filter(|&tick| tick != desync.tick))?;

@@ -20,7 +20,7 @@ use super::stored::{
     HASH_COVERS_IGNORED, ONLY_STATES_DIFFER, binding_checksums, checksums_cover_ignored, state_ticks,
 };
 use super::wording::listed;
-use super::{Check, Desync, Explanation, RunKind, SearchError, Verdict, changed, experiments};
+use super::{Check, Desync, Explanation, RunKind, SearchError, Verdict, changed, experiments, probe_search};
 
 /// Replays a trace on a game, and where they part, finds out why.
 ///
@@ -190,7 +190,9 @@ impl<'a> Replay<'a> {
         self.states_unshown = states_unshown;
         let Some(failure) = failure else { return Ok(None) };
         let measure = failure.measure;
-        let desync = experiments::explain(runner.isolated().measuring(measure), &failure, &mut self.notes)?;
+        let mut desync =
+            experiments::explain(runner.isolated().measuring(measure), &failure, &mut self.notes)?;
+        probe_search::by_replay(runner.isolated().measuring(measure), &mut desync, &mut self.notes)?;
         if measure != Measure::Checksums {
             self.notes.push(ONLY_STATES_DIFFER.into());
         } else if checksums_cover_ignored(runner.trace, runner.ignored) {

@@ -83,24 +83,29 @@ impl Verdict {
         self.invocation.command(words.iter().copied().chain(more.iter().map(String::as_str)))
     }
 
+    /// What to call the expected side and the actual one: their files, where they are two peers'.
+    pub fn labels(&self, desync: &Desync, between_peers: bool) -> [String; 2] {
+        match &self.check {
+            Check::Diff { other } if between_peers => [&self.trace, other].map(|name| printable(name).into()),
+            _ => desync.labels().map(Into::into),
+        }
+    }
+
     fn describe(&self, desync: &Desync, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         paragraph(f, &desync.explanation.to_string())?;
         if let Some(good) = desync.gap_after() {
             paragraph(f, &format!("The last tick known to agree is {good}; it began somewhere after that."))?;
         }
-        if let Some(system) = &desync.system {
+        if let Some(probes) = &desync.probes {
+            probes.describe(self.labels(desync, probes.between_peers), f)?;
+        } else if let Some(system) = &desync.system {
             let place = desync.place.as_ref().map_or_else(String::new, |place| format!(" at {place}"));
             write!(f, "\n  System: {}{place}", printable(system))?;
         }
         if desync.fields.is_empty() {
             return Ok(());
         }
-        let [expected, actual] = match &self.check {
-            Check::Diff { other } if desync.traces == [0, 1] => {
-                [&self.trace, other].map(|name| printable(name))
-            }
-            _ => desync.labels().map(Into::into),
-        };
+        let [expected, actual] = self.labels(desync, desync.traces == [0, 1]);
         let when = match (&desync.explanation, desync.fields_tick) {
             (Explanation::InputsDiffer | Explanation::SampleChanged(_), Some(tick)) => {
                 format!("On tick {tick}")

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use netinput_formats::input::Command;
-use netinput_formats::trace::{Change, Checksums, History, Marker, Span, States, Trace};
+use netinput_formats::trace::{Change, Checksums, History, Marker, Span, States, TickProbes, Trace};
 use netinput_formats::{Slot, Tick};
 use netinput_runner::game::GameSource;
 use netinput_runner::progress::Watcher;
@@ -71,6 +71,7 @@ enum Patch {
 struct Observations {
     checksums: Checksums,
     states: States,
+    probes: Vec<TickProbes>,
     history: History,
 }
 
@@ -80,6 +81,7 @@ impl Observations {
         let mut kept = Self {
             checksums: trace.body.checksums.slice(&(Tick(0)..from)),
             states: trace.body.states.slice(&(Tick(0)..from)),
+            probes: trace.body.probes.iter().take_while(|kept| kept.tick < from).cloned().collect(),
             // A guess that was right for the old inputs would never be rolled back for the new.
             history: History::default(),
         };
@@ -90,6 +92,7 @@ impl Observations {
     fn swap(&mut self, trace: &mut Trace) {
         std::mem::swap(&mut trace.body.checksums, &mut self.checksums);
         std::mem::swap(&mut trace.body.states, &mut self.states);
+        std::mem::swap(&mut trace.body.probes, &mut self.probes);
         std::mem::swap(&mut trace.body.history, &mut self.history);
     }
 }

@@ -156,5 +156,6 @@ fn record_match(trace: &mut Trace, game: Box<dyn Game>, watcher: Watcher<'_>) ->
     trace.header.start.state = state;
     trace.body.checksums = checksums;
     trace.body.states = states;
+    trace.body.probes.clear();
     Ok(())
 }

@@ -1,11 +1,13 @@
 //! The plain data that passes between netinput and any kind of game.
 
 mod draw;
+mod probe;
 mod steps;
 
 use serde::{Deserialize, Serialize};
 
 pub use draw::{Color, Shape, Viewer};
+pub use probe::{Probe, ProbeSite, ProbeSites};
 pub use steps::{FieldChange, InputRead, Place, SystemRun};
 
 use crate::devices::ControlSet;

@@ -4,20 +4,24 @@ use std::fmt;
 
 use crate::{Slot, Value, text};
 
-/// A place in a game's source. Lines and columns count from 1.
+/// A place in a game's source. Lines and columns count from 1, and are 0 where they are not known.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Place {
     /// The file's path, as in [`SourceFile`](super::SourceFile).
     pub file: String,
     /// The line.
+    #[serde(default, skip_serializing_if = "crate::is_default")]
     pub line: u32,
     /// The column, in characters.
+    #[serde(default, skip_serializing_if = "crate::is_default")]
     pub column: u32,
 }
 
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}:{}", text::printable(&self.file), self.line, self.column)
+        f.write_str(&text::printable(&self.file))?;
+        let mut known = [self.line, self.column].into_iter().take_while(|&number| number > 0);
+        known.try_for_each(|number| write!(f, ":{number}"))
     }
 }
 

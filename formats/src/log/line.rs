@@ -43,6 +43,8 @@ pub struct Play<'a> {
     pub checksum: Option<Checksum>,
     /// The JSON of the state after the tick.
     pub state: Option<&'a str>,
+    /// The JSON of the tick's probes.
+    pub probes: Option<&'a str>,
     /// Who joined on the tick.
     pub join: Vec<Id<'a>>,
     /// Who left on the tick.
@@ -167,6 +169,7 @@ impl LineReader {
                     play.checksum = given.map(parse_checksum).transpose()?;
                 }
                 "state" => play.state = Some(json.raw()?),
+                "probes" => play.probes = Some(json.raw()?),
                 "guessed" => play.guessed = self.ids(json, "guessed")?,
                 "commands" => play.commands = list(json, "commands", |json| self.command(json))?,
                 "join" => play.join = self.ids(json, "join")?,
@@ -291,7 +294,7 @@ fn without_point(id: &str) -> &str {
     id.strip_suffix(".0").filter(is_digits).unwrap_or(id)
 }
 
-fn list<'a, T>(
+pub(super) fn list<'a, T>(
     json: &mut JsonReader<'a>,
     key: &str,
     mut item: impl FnMut(&mut JsonReader<'a>) -> Result<T, JsonError>,
@@ -310,7 +313,7 @@ fn list<'a, T>(
     Ok(items)
 }
 
-fn text<'a>(json: &mut JsonReader<'a>, key: &str) -> Result<Cow<'a, str>, JsonError> {
+pub(super) fn text<'a>(json: &mut JsonReader<'a>, key: &str) -> Result<Cow<'a, str>, JsonError> {
     match json.token()? {
         Token::Text(text) => Ok(text),
         _ => Err(JsonError::unfit(format_args!("`{key}` is not a string"))),
@@ -330,7 +333,7 @@ fn tick_rate(json: &mut JsonReader<'_>) -> Result<TickRate, JsonError> {
     TickRate::from_per_second(float(&number(json, "tick_rate")?)).map_err(JsonError::unfit)
 }
 
-fn integer(json: &mut JsonReader<'_>, key: &str) -> Result<i128, JsonError> {
+pub(super) fn integer(json: &mut JsonReader<'_>, key: &str) -> Result<i128, JsonError> {
     let text = number(json, key)?;
     let int = text.parse::<u64>().ok().map(i128::from).or_else(|| whole(float(&text)));
     int.ok_or_else(|| {

@@ -11,6 +11,7 @@ mod keys;
 mod layout;
 mod line;
 mod path;
+mod probes;
 mod survey;
 mod values;
 
@@ -19,5 +20,6 @@ pub use file::{Lines, LogError, LogFile};
 pub use json::{JsonError, JsonReader, Token};
 pub use layout::Layout;
 pub use line::{Id, Line, LineReader, OnInput, Play, is_cut_short};
+pub use probes::read_probes;
 pub use survey::Survey;
 pub use values::{ValueReader, separate, write_key, write_value};

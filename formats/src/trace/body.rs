@@ -9,6 +9,7 @@ use super::history::History;
 use super::incident::Incident;
 use super::inputs::InputTracks;
 use super::page::Pager;
+use super::probes::TickProbes;
 use super::series::{Packed, Series};
 use super::states::States;
 use crate::devices::{Control, DeviceEvent, LatchedEvent};
@@ -45,6 +46,8 @@ pub struct Body {
     pub incidents: Vec<Incident>,
     /// The states after some ticks.
     pub states: States,
+    /// The probes of some ticks.
+    pub probes: Vec<TickProbes>,
     /// Places that someone marked.
     pub markers: Vec<Marker>,
 }
@@ -169,6 +172,7 @@ impl Body {
         merge(&mut self.arrivals, later.arrivals, |arrival| arrival.tick);
         merge(&mut self.incidents, later.incidents, |incident| incident.tick);
         self.states.append(later.states);
+        merge(&mut self.probes, later.probes, |kept| kept.tick);
         merge(&mut self.markers, later.markers, |marker| marker.tick);
     }
 
@@ -196,6 +200,7 @@ impl Body {
     pub(super) fn sort_loose_items(&mut self) {
         self.arrivals.sort_by_key(|arrival| arrival.tick);
         self.incidents.sort_by_key(|incident| incident.tick);
+        self.probes.sort_by_key(|kept| kept.tick);
         self.markers.sort_by_key(|marker| marker.tick);
     }
 
@@ -230,6 +235,7 @@ impl Body {
             arrivals: in_ticks(&self.arrivals, &loose, |arrival| arrival.tick).to_vec(),
             incidents: in_ticks(&self.incidents, &loose, |incident| incident.tick).to_vec(),
             states: States::default(),
+            probes: in_ticks(&self.probes, &loose, |kept| kept.tick).to_vec(),
             markers: in_ticks(&self.markers, &loose, |marker| marker.tick).to_vec(),
             ticks,
         }

@@ -39,7 +39,7 @@ pub use from_value::from_value;
 pub use hasher::checksum;
 pub use input::{InputError, InputRules, InputType};
 pub(crate) use read_back::replayable_value;
-pub(crate) use snapshot::{Snapshot, Snapshotter};
+pub(crate) use snapshot::{Snapshot, SnapshotList, SnapshotPlace, Snapshotter};
 pub use to_value::to_value;
 
 // The crates that replay a trace need these, and a game does not.

@@ -3,6 +3,7 @@
 //! The bytes are the data alone, with no names or types. Those are in the state's outline, its
 //! list of tokens, which snapshots share for as long as only the data changes.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use netinput_formats::Checksum;
@@ -56,7 +57,7 @@ impl Snapshot {
 }
 
 /// The sink that keeps every token and its data as they come.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Collector {
     tokens: Vec<Token>,
     bytes: Vec<u8>,
@@ -87,6 +88,46 @@ impl Sink for Collector {
 
     fn is_human_readable(&self) -> bool {
         self.is_human_readable
+    }
+}
+
+/// Snapshots of many small values, end to end, so that adding one allocates nothing.
+#[derive(Clone, Default)]
+pub(crate) struct SnapshotList(Collector);
+
+/// Where a value is in a [`SnapshotList`].
+#[derive(Clone)]
+pub(crate) struct SnapshotPlace {
+    tokens: Range<usize>,
+    bytes: Range<usize>,
+}
+
+impl SnapshotList {
+    pub fn push(&mut self, value: &(impl Serialize + ?Sized)) -> Result<SnapshotPlace, ValueError> {
+        let all = &mut self.0;
+        all.rules = StateRules::CURRENT;
+        let first_token = all.tokens.len();
+        let first_byte = all.bytes.len();
+        walk(value, all)?;
+        Ok(SnapshotPlace { tokens: first_token..all.tokens.len(), bytes: first_byte..all.bytes.len() })
+    }
+
+    pub fn get(&self, place: &SnapshotPlace) -> Snapshot {
+        let outline = self.0.tokens[place.tokens.clone()].to_vec().into();
+        Snapshot { bytes: self.0.bytes[place.bytes.clone()].to_vec(), outline }
+    }
+
+    #[inline]
+    pub fn clear(&mut self) {
+        self.0.tokens.clear();
+        self.0.bytes.clear();
+    }
+}
+
+impl SnapshotPlace {
+    /// As [`Snapshot::size`].
+    pub fn size(&self) -> usize {
+        self.tokens.len() + self.bytes.len() / 4
     }
 }
 

@@ -12,8 +12,9 @@ use std::sync::Arc;
 
 use given::{Events, Given, row_of};
 use history::{Extent, HistoryLog};
+use netinput_formats::game::Probe;
 use netinput_formats::input::{Field, Word};
-use netinput_formats::trace::{Body, Header, Marker, TraceBuilder};
+use netinput_formats::trace::{Body, Header, Marker, TickProbes, TraceBuilder};
 use netinput_formats::{Checksum, PlayerId, PlayerSet, Slot, SlotSet, Tick, Value, limits};
 
 /// The marker on a tick for which the game reported a desync.
@@ -45,6 +46,7 @@ struct Run {
     players: PlayerSet,
     checksum: Option<Checksum>,
     has_state: bool,
+    has_probes: bool,
 }
 
 /// Takes a game's saves, loads and steps in order, and builds its trace. `S` is a state in whatever
@@ -82,6 +84,8 @@ pub struct Ledger<S> {
     history: HistoryLog,
     /// In tick order.
     states: VecDeque<(Tick, S)>,
+    /// In tick order.
+    probes: VecDeque<TickProbes>,
     markers: Vec<Marker>,
 }
 
@@ -119,6 +123,7 @@ impl<S> Ledger<S> {
             history: HistoryLog::new(&defaults),
             defaults,
             states: VecDeque::new(),
+            probes: VecDeque::new(),
             markers: Vec::new(),
         }
     }
@@ -195,7 +200,8 @@ impl<S> Ledger<S> {
         }
         self.history.step(tick, &given, guessed);
         if !is_written {
-            self.runs.push_back(Run { given, players: self.players, checksum: None, has_state: false });
+            let players = self.players;
+            self.runs.push_back(Run { given, players, checksum: None, has_state: false, has_probes: false });
         }
         self.position += 1;
         Ok(())
@@ -233,6 +239,14 @@ impl<S> Ledger<S> {
         }
     }
 
+    /// Gives the probes of a tick's latest run. They are dropped if the tick runs again.
+    pub fn probes(&mut self, tick: Tick, probes: Vec<Probe>) {
+        if self.run(tick).is_some_and(|run| !std::mem::replace(&mut run.has_probes, true)) {
+            let place = self.probes.partition_point(|earlier| earlier.tick < tick);
+            self.probes.insert(place, TickProbes { tick, probes });
+        }
+    }
+
     /// The game saved its state, as it is before the next tick.
     pub fn save(&mut self) {
         self.history.save(self.position);
@@ -252,6 +266,7 @@ impl<S> Ledger<S> {
         let undone = next.max(self.written());
         self.runs.truncate((undone - self.oldest) as usize);
         while self.states.pop_back_if(|state| state.0 >= undone).is_some() {}
+        while self.probes.pop_back_if(|kept| kept.tick >= undone).is_some() {}
         Ok(())
     }
 
@@ -306,6 +321,7 @@ impl<S> Ledger<S> {
         while let Some((tick, state)) = self.states.pop_front_if(|state| state.0 < wait_until) {
             store(tick, state, body);
         }
+        body.probes.extend(std::iter::from_fn(|| self.probes.pop_front_if(|kept| kept.tick < wait_until)));
         let reach = match self.rollbacks {
             Rollbacks::Unknown => limits::ROLLBACK.into(),
             Rollbacks::Within(reach) => reach + 1,

@@ -3,6 +3,7 @@
 
 use std::time::{Duration, Instant};
 
+use netinput_formats::game::ProbeSites;
 use netinput_formats::trace::{Body, Chunker, Ending, Marker, TraceFile};
 use netinput_formats::{Tick, limits};
 
@@ -23,11 +24,14 @@ pub(super) struct CallChunker {
     ledger: Ledger<Snapshot>,
     /// When the file is next to grow.
     due: Instant,
+    sites: ProbeSites,
+    /// The memory that the probes in the file take.
+    probe_bytes: usize,
 }
 
 impl CallChunker {
     pub fn new(ledger: Ledger<Snapshot>) -> Self {
-        Self { ledger, due: Instant::now() + PERIOD }
+        Self { ledger, due: Instant::now() + PERIOD, sites: ProbeSites::default(), probe_bytes: 0 }
     }
 
     fn feed(&mut self, event: Event, changes: &[Change]) -> Result<(), BadCall> {
@@ -46,6 +50,7 @@ impl CallChunker {
             Event::Load(next) => ledger.load(next)?,
             Event::Confirm(end) => ledger.confirm(end),
             Event::State(state) => ledger.state(state.0, state.1),
+            Event::Probes(noted) => ledger.probes(noted.0, noted.1.to_probes(&mut self.sites)),
             Event::Marker(marker) => ledger.mark(*marker),
         }
         Ok(())
@@ -54,7 +59,11 @@ impl CallChunker {
     /// Writes what is certain, and says whether there was anything.
     fn write(&mut self, last: bool, file: &mut TraceFile) -> Result<bool, RecordError> {
         self.ledger.settle(last, store_state);
-        let body = self.ledger.take();
+        let mut body = self.ledger.take();
+        body.probes.retain(|kept| {
+            self.probe_bytes += kept.memory();
+            self.probe_bytes <= limits::PROBE_BYTES
+        });
         let has_news = body != Body::starting_at(body.ticks.end);
         if has_news {
             file.append(body)?;

@@ -5,6 +5,7 @@ use netinput_formats::trace::Marker;
 use netinput_formats::{Checksum, PlayerId, PlayerSet, Tick, Value};
 
 use crate::bridge::Snapshot;
+use crate::probes::Notes;
 
 /// One of the players' words, counted across all players, with its new value.
 pub(super) type Change = (u32, Word);
@@ -75,5 +76,7 @@ pub(super) enum Event {
     Confirm(Tick),
     /// A state to write, unless its tick is run again.
     State(Box<(Tick, Snapshot)>),
+    /// Probes to write, unless their tick is run again.
+    Probes(Box<(Tick, Notes)>),
     Marker(Box<Marker>),
 }

@@ -7,6 +7,7 @@ mod chunker;
 mod error;
 mod event;
 mod options;
+mod probe_box;
 
 use std::collections::VecDeque;
 use std::marker::PhantomData;
@@ -20,6 +21,7 @@ use netinput_formats::trace::{Ending, Header, Marker, TraceWriter};
 use netinput_formats::{PlayerId, PlayerSet, Tick, limits};
 pub use options::Recording;
 use serde::{Deserialize, Serialize};
+use probe_box::ProbeBox;
 
 use crate::bridge::{self, InputLayout, InputType};
 use crate::ledger::DESYNC_NOTE;
@@ -69,6 +71,7 @@ pub struct Recorder<I> {
     stride: u32,
     passed: u32,
     black_box: BlackBox,
+    pub(crate) probes: ProbeBox,
     layout: InputLayout,
     /// Every player's last input.
     words: Vec<Word>,
@@ -100,7 +103,8 @@ impl<I: InputType> Recorder<I> {
     /// The game ran a tick with these inputs, which are the players' in order.
     ///
     /// A player joins on the first tick that has their input, and leaves on the first on which
-    /// they are absent or left out.
+    /// they are absent or left out. The tick's [probes](crate::probe) are those since the last
+    /// advance, save or load, and any more up to its state or checksum.
     #[inline]
     pub fn advanced<'a>(&mut self, inputs: impl IntoIterator<Item = (&'a I, Status)>)
     where
@@ -139,6 +143,7 @@ impl<I: InputType> Recorder<I> {
         }
         let changes = (self.calls.changed - changed_before) as u32;
         self.calls.push(Event::Step { changes, seats: seats as u8, present, guessed });
+        self.probes.keep(self.next_tick);
         self.next_tick += 1;
         self.stepped = true;
         self.has_state = false;
@@ -151,6 +156,7 @@ impl<I> Recorder<I> {
         layout: InputLayout,
         writer: TraceWriter<CallChunker>,
         black_box: BlackBox,
+        probes: ProbeBox,
     ) -> Self {
         Self {
             writer,
@@ -158,6 +164,7 @@ impl<I> Recorder<I> {
             stride: header.tick_rate.rounded() / 8,
             passed: 0,
             black_box,
+            probes,
             layout,
             words: header.input.defaults().repeat(PlayerId::COUNT),
             width: header.input.fields().len(),
@@ -188,6 +195,7 @@ impl<I> Recorder<I> {
             return;
         }
         let tick = self.next_tick - 1;
+        self.probes.keep(tick);
         match self.black_box.keep(tick, state) {
             Ok(checksum) => self.calls.push(Event::Checksum(checksum)),
             Err(cause) => return self.writer.report(RecordError::value("a state")(cause)),
@@ -202,6 +210,7 @@ impl<I> Recorder<I> {
     #[inline]
     pub fn checksum(&mut self, checksum: impl Into<u128>) {
         if self.stepped {
+            self.probes.keep(self.next_tick - 1);
             self.calls.push(Event::OwnChecksum(bridge::own_checksum(checksum.into())));
         }
     }
@@ -210,6 +219,7 @@ impl<I> Recorder<I> {
     #[inline]
     pub fn saved(&mut self) {
         self.calls.push(Event::Save);
+        self.probes.discard();
     }
 
     /// The game loaded the state that it had saved before `next_tick`, which so runs next.
@@ -218,6 +228,7 @@ impl<I> Recorder<I> {
     pub fn loaded(&mut self, next_tick: Tick) {
         self.calls.push(Event::Load(next_tick));
         self.black_box.undo(next_tick);
+        self.probes.undo(next_tick);
         while let Some((_, before)) = self.absences.pop_back_if(|change| change.0 >= next_tick) {
             self.absent = before;
         }
@@ -266,7 +277,7 @@ impl<I> Recorder<I> {
     }
 
     /// The game found that it disagrees with a peer about the state after a tick. This writes the
-    /// black box, so that two peers' files show the field that differs.
+    /// black box, so that two peers' files show the field and the probe that differ.
     ///
     /// A desync is usually reported again and again. Only a report that comes after a minute
     /// without any is taken as a new one.
@@ -324,6 +335,11 @@ impl<I> Recorder<I> {
 
     fn write_black_box(&mut self) {
         self.calls.events.extend(self.black_box.states().map(|state| Event::State(Box::new(state.clone()))));
+        self.write_probes();
+    }
+
+    fn write_probes(&mut self) {
+        self.calls.events.extend(self.probes.before(self.next_tick).map(|noted| Event::Probes(noted.into())));
     }
 
     /// Ends the recording early, because what followed could not be replayed.
@@ -337,10 +353,10 @@ impl<I> Recorder<I> {
     fn close(&mut self) {
         if std::thread::panicking() {
             self.write_black_box();
-        } else if let Some(last) = self.black_box.states().rfind(|state| state.0 < self.confirmed_end)
-            && self.black_box.writes_states()
-        {
-            self.calls.push(Event::State(Box::new(last.clone())));
+        } else if self.black_box.writes_states() {
+            let last = self.black_box.states().rfind(|state| state.0 < self.confirmed_end);
+            self.calls.events.extend(last.map(|state| Event::State(Box::new(state.clone()))));
+            self.write_probes();
         }
         self.send();
         self.writer.close();

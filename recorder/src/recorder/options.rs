@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::black_box::BlackBox;
 use super::chunker::CallChunker;
+use super::probe_box::ProbeBox;
 use super::{RecordError, Recorder};
 use crate::bridge::{InputLayout, InputRules, InputType, own_checksum, replayable_value, state_value};
 use crate::ledger::{Ledger, Rollbacks};
@@ -24,6 +25,7 @@ pub struct Recording {
     existing: Existing,
     own_checksums: bool,
     black_box: Duration,
+    keeps_probes: bool,
     state_interval: Option<u64>,
     error: Option<RecordError>,
 }
@@ -38,6 +40,7 @@ impl Recording {
             existing: Existing::Refuse,
             own_checksums: false,
             black_box: Duration::from_secs(5),
+            keeps_probes: true,
             state_interval: None,
             error: None,
         };
@@ -110,9 +113,14 @@ impl Recording {
         Self { own_checksums: true, ..self }
     }
 
-    /// How far back the states go that [`Recorder::desync`] writes. The default is five seconds.
+    /// How far back the states and probes go that [`Recorder::desync`] writes. The default is five seconds.
     pub fn black_box(self, length: Duration) -> Self {
         Self { black_box: length, ..self }
+    }
+
+    /// Keeps no [probes](crate::probe) in the black box, so that they cost nothing while the game is played.
+    pub fn without_probes(self) -> Self {
+        Self { keeps_probes: false, ..self }
     }
 
     /// How often a state is written when nothing is wrong. The default is once a minute, and less
@@ -141,11 +149,14 @@ impl Recording {
             ledger.expect_own_checksums()?;
         }
         let writer = TraceWriter::start(file, CallChunker::new(ledger)).map_err(refused)?;
+        let probed_ticks =
+            if self.keeps_probes { header.tick_rate.tick_at(self.black_box.into()).0 } else { 0 };
         Ok(Recorder::new(
             &header,
             layout,
             writer,
             BlackBox::new(header.tick_rate, self.black_box, self.state_interval),
+            ProbeBox::new(header.start.first_tick, probed_ticks),
         ))
     }
 

@@ -3,6 +3,7 @@
 mod device_checks;
 mod game_loop;
 mod input_bridge;
+mod probes;
 mod serde_forms;
 mod state_bridge;
 

@@ -5,6 +5,7 @@ mod format_1;
 mod format_2;
 mod logs;
 mod passes;
+mod probes;
 mod process;
 mod project;
 

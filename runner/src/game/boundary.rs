@@ -5,7 +5,7 @@ use netinput_formats::input::{Frame, Word};
 use netinput_formats::trace::Header;
 use netinput_formats::{Checksum, Value};
 
-use super::{BatchSanitizer, Declared, GameError, Playable};
+use super::{BatchSanitizer, Declared, GameError, Playable, Probed};
 
 /// Where a game keeps one saved state. Ids are small, and are used again once forgotten.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -72,6 +72,11 @@ pub trait Game: Playable + Send {
 
     /// The game as a declared one, if it is written in the game language.
     fn declared(&mut self) -> Option<&mut dyn Declared> {
+        None
+    }
+
+    /// The game as one that has probes, if it can have any.
+    fn probed(&mut self) -> Option<&mut dyn Probed> {
         None
     }
 

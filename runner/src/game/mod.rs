@@ -9,6 +9,7 @@ mod declared;
 mod error;
 mod inputs_only;
 mod load;
+mod probed;
 pub mod rust;
 mod source;
 
@@ -22,5 +23,6 @@ pub use load::{
     prefer_file,
 };
 pub use netinput_games as bundled;
+pub use probed::{ProbeRequest, Probed};
 use source::Author;
 pub use source::{GameSource, Sandbox, SharedGame};

@@ -1,12 +1,16 @@
 //! The second pass over a log, which tells the ledger what the game did.
 
+use netinput_formats::game::ProbeSites;
 use netinput_formats::input::Word;
-use netinput_formats::log::{Id, JsonError, JsonReader, Line, LogError, Play, ValueReader, state_checksum};
+use netinput_formats::log::{
+    Id, JsonError, JsonReader, Line, LogError, Play, ValueReader, read_probes, state_checksum,
+};
 use netinput_formats::text::printable;
 use netinput_formats::trace::{Body, Marker, Pager};
 use netinput_formats::{PerPlayer, PlayerId, PlayerSet, Slot, SlotSet, Tick, limits};
 use netinput_recorder::ledger::{DESYNC_NOTE, Ledger, Rollbacks};
 
+use super::kept_probes::ProbeKeeper;
 use super::outline::Outline;
 use super::reading::{LineText, Pass};
 
@@ -20,6 +24,8 @@ pub(super) struct SecondPass<'a> {
     /// A state waits as its JSON, so that one from a run that is undone is never built.
     ledger: Ledger<Box<str>>,
     values: ValueReader,
+    sites: ProbeSites,
+    probes: ProbeKeeper,
     defaults: Vec<Word>,
     /// The slots that the line has an input for, and those inputs one after another.
     senders: Vec<Slot>,
@@ -36,10 +42,11 @@ pub(super) struct SecondPass<'a> {
     same_desync_until: Tick,
     /// Words in every slot's input together.
     tick_words: u64,
-    /// The memory that may be taken, what commands and markers have taken, and the longest state.
+    /// The memory that may be taken, what commands and markers have taken, and the largest state and probes.
     memory_limit: u64,
     kept_bytes: u64,
     longest_state: u64,
+    largest_probes: u64,
     pager: Pager,
     unpaged_work: u64,
 }
@@ -81,6 +88,8 @@ impl<'a> SecondPass<'a> {
             outline,
             ledger,
             values: ValueReader::default(),
+            sites: ProbeSites::default(),
+            probes: ProbeKeeper::new(outline.header.tick_rate),
             tick_words: ((seats + 1) * defaults.len()) as u64,
             defaults,
             senders: Vec::new(),
@@ -93,6 +102,7 @@ impl<'a> SecondPass<'a> {
             memory_limit: limits::trace_memory(stored_bytes),
             kept_bytes: 0,
             longest_state: 0,
+            largest_probes: 0,
             pager: Pager::default(),
             unpaged_work: 0,
         }
@@ -108,7 +118,7 @@ impl<'a> SecondPass<'a> {
                  if they came back, list them under `join`."
             ));
         }
-        Ok(self.ledger.take())
+        Ok(Body { probes: self.probes.finish(self.outline.ticks.end - 1), ..self.ledger.take() })
     }
 
     fn add_input(&mut self, id: Option<&str>, json: &mut JsonReader<'_>) -> Result<(), JsonError> {
@@ -156,9 +166,21 @@ impl<'a> SecondPass<'a> {
             self.longest_state = self.longest_state.max(state.len() as u64);
             self.ledger.state(tick, state.into());
         }
+        if (self.outline.has_probes || play.probes.is_some()) && tick < self.outline.ticks.end {
+            self.add_probes(tick, play.probes.unwrap_or("[]"))?;
+        }
         // A history can hold every word of a run again.
         let word_cost = if self.outline.saves { 4 } else { 1 };
         Ok(if is_quiet { 0 } else { self.tick_words * word_cost })
+    }
+
+    fn add_probes(&mut self, tick: Tick, json: &str) -> Result<(), JsonError> {
+        let probes = read_probes(&mut JsonReader::new(json), &mut self.values, &mut self.sites)?;
+        self.largest_probes = self.largest_probes.max(probes.iter().map(|probe| probe.memory() as u64).sum());
+        if self.outline.has_probes {
+            self.ledger.probes(tick, probes);
+        }
+        Ok(())
     }
 
     fn add_presence(&mut self, tick: Tick, play: &Play<'_>, senders: PlayerSet) -> Result<(), JsonError> {
@@ -199,6 +221,7 @@ impl<'a> SecondPass<'a> {
             && self.position >= std::mem::replace(&mut self.same_desync_until, self.position + minute)
         {
             self.mark(tick, DESYNC_NOTE);
+            self.probes.mark(tick);
         }
         if let Some(note) = &play.note {
             self.mark(play.desync.unwrap_or((self.position - 1).max(self.outline.ticks.start)), note);
@@ -223,13 +246,16 @@ impl<'a> SecondPass<'a> {
                 stored = pushed;
             }
         });
+        self.ledger.body_mut().probes.drain(..).for_each(|tick| self.probes.add(tick));
         stored
     }
 
     fn check_memory(&self) -> Result<(), JsonError> {
         let calls =
             self.ledger.calls_held() as u64 * (ITEM_BYTES + self.tick_words * size_of::<Word>() as u64);
-        if self.kept_bytes + calls + self.longest_state * self.outline.reach > self.memory_limit {
+        if self.kept_bytes + calls + (self.longest_state + self.largest_probes) * self.outline.reach
+            > self.memory_limit
+        {
             return Err(JsonError::unfit(format_args!(
                 "its commands, notes and unconfirmed ticks take more than the limit of {} MiB of memory: {}",
                 self.memory_limit >> 20,

@@ -16,6 +16,7 @@
 
 mod error;
 mod feed;
+mod kept_probes;
 mod log;
 mod open;
 mod outline;

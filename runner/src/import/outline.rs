@@ -25,6 +25,8 @@ pub(super) struct Outline {
     pub reach: u64,
     /// Whether the game rolls back or guesses, and so saves its state before each tick.
     pub saves: bool,
+    /// Whether any tick has probes. A tick that has none then reached none.
+    pub has_probes: bool,
 }
 
 #[derive(Default)]
@@ -35,6 +37,7 @@ pub(super) struct FirstPass {
     roster: Roster,
     has_checksums: bool,
     has_states: bool,
+    has_probes: bool,
     foreign_lines: u64,
     /// The number and the start of the first line that is the engine's own.
     first_foreign: Option<(u64, String)>,
@@ -59,6 +62,7 @@ impl Pass for FirstPass {
                 self.roster.add_play(&play, number)?;
                 self.has_checksums |= play.checksum.is_some();
                 self.has_states |= play.state.is_some();
+                self.has_probes |= play.probes.is_some_and(|list| list.contains('"'));
             }
             _ => {
                 self.foreign_lines += 1;
@@ -118,6 +122,14 @@ impl FirstPass {
         header.game.hashed_states = self.has_states && !self.has_checksums;
         header.game.quoted_ids = read.reader.quoted_ids;
         let saves = timeline.reach > 0 || timeline.has_guesses;
-        Ok(Outline { header, layout, seating, ticks, reach: timeline.reach, saves })
+        Ok(Outline {
+            header,
+            layout,
+            seating,
+            ticks,
+            reach: timeline.reach,
+            saves,
+            has_probes: self.has_probes,
+        })
     }
 }

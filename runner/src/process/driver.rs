@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use netinput_formats::game::{Interface, Shape, Viewer};
+use netinput_formats::game::{Interface, Probe, Shape, Viewer};
 use netinput_formats::input::{Command, Frame, Inputs, Word};
 use netinput_formats::trace::Header;
 use netinput_formats::{Checksum, PlayerSet, SlotSet, Value};
@@ -14,9 +14,9 @@ use super::idle::IdleProcesses;
 use super::link::Link;
 use super::messages::{Op, PresenceText, Request};
 use super::queue::Queue;
-use super::reply::Reply;
+use super::reply::{ProbeText, Reply};
 use super::who::BySlot;
-use crate::game::{BatchSanitizer, Game, GameError, Playable, Sampled, SaveId};
+use crate::game::{BatchSanitizer, Game, GameError, Playable, ProbeRequest, Probed, Sampled, SaveId};
 
 /// Words of sanitized inputs that are remembered.
 const REMEMBERED_WORDS: usize = 1 << 18;
@@ -37,6 +37,7 @@ pub(super) struct Driver {
     unsure: SlotSet,
     has_saved: bool,
     sanitized: HashMap<Vec<Word>, Vec<Word>>,
+    probes: ProbeRequest,
 }
 
 impl Driver {
@@ -59,6 +60,7 @@ impl Driver {
             unsure: SlotSet::EMPTY,
             has_saved: false,
             sanitized: HashMap::new(),
+            probes: ProbeRequest::default(),
         }
     }
 
@@ -73,6 +75,13 @@ impl Driver {
     fn read_input(dialect: &Dialect, interface: &Interface, reply: &Reply) -> Result<Vec<Word>, String> {
         dialect.read_input(reply.input.as_ref().ok_or("it has no `input`")?, &interface.input)
     }
+}
+
+fn read_probes(dialect: &Dialect, probes: Vec<ProbeText>) -> Result<Vec<Probe>, String> {
+    probes
+        .into_iter()
+        .map(|ProbeText { site, value }| Ok(Probe { site, value: dialect.read(value)? }))
+        .collect()
 }
 
 fn about_save(op: Op, id: SaveId) -> Request<Spelt<'static>> {
@@ -147,7 +156,12 @@ impl Game for Driver {
             .map(|change| PresenceText { player: self.dialect.who(change.player), joined: change.joined })
             .collect();
         request.commands = self.dialect.spell_commands(frame.commands).map_err(GameError::Failed)?;
-        self.queue.tell(request)?;
+        if self.probes.is_open() {
+            request.probes = true;
+            self.probes.close(self.queue.ask(request, |reply| read_probes(&self.dialect, reply.probes))?);
+        } else {
+            self.queue.tell(request)?;
+        }
         self.held.copy_slots(frame.inputs, sent);
         self.known |= sent;
         Ok(())
@@ -205,6 +219,10 @@ impl Game for Driver {
         self.ask_state(Op::Export)
     }
 
+    fn probed(&mut self) -> Option<&mut dyn Probed> {
+        self.queue.can(Ability::Probes).then_some(&mut self.probes)
+    }
+
     fn batch_sanitizer(&mut self) -> Option<&mut dyn BatchSanitizer> {
         self.queue.can(Ability::Sanitize).then_some(self)
     }
@@ -252,9 +270,13 @@ impl Playable for Driver {
             let request = Request {
                 player: viewer.player.map(|player| self.dialect.who(player)),
                 devices: Some((&viewer.devices).into()),
+                probes: self.probes.is_open(),
                 ..Request::new(Op::Draw)
             };
-            shapes.extend(self.queue.ask(request, |reply| Ok(reply.shapes))?);
+            self.queue.ask(request, |reply| {
+                shapes.extend(reply.shapes);
+                read_probes(&self.dialect, reply.probes).map(|probes| self.probes.add(probes))
+            })?;
         }
         Ok(())
     }

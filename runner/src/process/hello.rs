@@ -89,13 +89,13 @@ enum KindText {
 impl Hello {
     /// The hello of a game that this program serves. What it lacks, it says when it is asked.
     pub fn native(game: &GameIdentity, interface: &Interface) -> Result<Self, String> {
-        use Ability::{Checksum, Draw, Resume, Sample, Sanitize, Save, State};
+        use Ability::{Checksum, Draw, Probes, Resume, Sample, Sanitize, Save, State};
         Ok(Self {
             version: VERSION,
             game: game.name.clone(),
             build: game.build.clone(),
             state_rules: game.state_rules,
-            can: vec![Checksum, State, Save, Resume, Sanitize, Sample, Draw],
+            can: vec![Checksum, State, Save, Resume, Sanitize, Sample, Draw, Probes],
             buffers: true,
             controls: interface.controls,
             native: Some(to_ron(&(&interface.input, &interface.commands))?),

@@ -97,6 +97,9 @@ pub(super) struct Request<I> {
     /// What a step answers with: a checksum or a state.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub then: Option<Op>,
+    /// Whether a step or a drawing is to reply with its probes.
+    #[serde(skip_serializing_if = "is_default")]
+    pub probes: bool,
 }
 
 impl<I> Default for Request<I> {
@@ -129,6 +132,7 @@ impl<I> Request<I> {
             devices: None,
             setting: None,
             then: None,
+            probes: false,
         }
     }
 }

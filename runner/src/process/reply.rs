@@ -1,7 +1,9 @@
 //! A game's replies, for both ends of the protocol. See `docs/protocol.md`.
 
-use netinput_formats::game::Shape;
-use netinput_formats::log::{JsonError, JsonReader, Token, ValueReader, parse_checksum};
+use std::sync::Arc;
+
+use netinput_formats::game::{ProbeSite, ProbeSites, Shape};
+use netinput_formats::log::{JsonError, JsonReader, Token, ValueReader, parse_checksum, read_probes};
 use netinput_formats::{Checksum, PlayerId, is_default};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -31,6 +33,16 @@ pub(super) struct Reply {
     pub commands: Vec<CommandText>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub shapes: Vec<Shape>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub probes: Vec<ProbeText>,
+}
+
+/// A probe whose value is as the dialect spells it.
+#[derive(Serialize)]
+pub(super) struct ProbeText {
+    #[serde(flatten)]
+    pub site: Arc<ProbeSite>,
+    pub value: Exact,
 }
 
 impl Reply {
@@ -56,6 +68,13 @@ impl Reply {
                 "unsupported" => reply.unsupported = standard(json, &key)?,
                 "hello" => reply.hello = standard(json, &key)?,
                 "shapes" => reply.shapes = standard(json, &key)?,
+                "probes" if json.take_null()? => {}
+                "probes" => {
+                    let probes = read_probes(json, values, &mut ProbeSites::default())?.into_iter();
+                    reply.probes = probes
+                        .map(|probe| ProbeText { site: probe.site, value: Exact(probe.value) })
+                        .collect();
+                }
                 "commands" => {
                     open(json, &Token::List, "`commands` is a list")?;
                     while json.next_item()? {

@@ -13,7 +13,7 @@ use super::dialect::{Dialect, apply, whole_input};
 use super::exact::{Verbatim, write_line};
 use super::hello::Hello;
 use super::messages::{Op, Request};
-use super::reply::Reply;
+use super::reply::{ProbeText, Reply};
 use super::who::Who;
 use crate::game::{Game, GameError, GameSource, Sampled, SaveId};
 use crate::{Match, TickEvents};
@@ -143,7 +143,7 @@ impl Server<'_> {
             }
             Op::Start => self.start(request)?,
             Op::Step => {
-                self.step(request)?;
+                self.with_probes(request.probes, reply, |server| server.step(request))?;
                 if let Some(op @ (Op::Checksum | Op::State)) = request.then {
                     self.answer(op, request, reply)?;
                 }
@@ -185,13 +185,39 @@ impl Server<'_> {
                     player: request.player.as_ref().map(Who::player).transpose().map_err(failed)?,
                     devices: required(request.devices.take(), "devices")?.frame(),
                 };
-                self.running()?.game().draw(&viewer, &mut reply.shapes)?;
+                let mut shapes = Vec::new();
+                self.with_probes(request.probes, reply, |server| {
+                    server.running()?.game().draw(&viewer, &mut shapes)
+                })?;
+                reply.shapes = shapes;
                 // JSON has no NaN, and a shape with one cannot be seen anyway.
                 reply.shapes.retain(|shape| {
                     serde_json::to_value(shape).and_then(serde_json::from_value::<Shape>).is_ok()
                 });
             }
             Op::Unknown => reply.unsupported = true,
+        }
+        Ok(())
+    }
+
+    /// Runs a request, and adds its probes to the reply if they are `wanted`.
+    #[inline]
+    fn with_probes(
+        &mut self,
+        wanted: bool,
+        reply: &mut Reply,
+        run: impl FnOnce(&mut Self) -> Result<(), GameError>,
+    ) -> Result<(), GameError> {
+        if wanted && let Some(game) = self.game()?.probed() {
+            game.ask_for_probes();
+        }
+        run(self)?;
+        if wanted && let Some(game) = self.game()?.probed() {
+            for probe in game.take_probes() {
+                reply
+                    .probes
+                    .push(ProbeText { site: probe.site, value: NATIVE.spell(&probe.value).map_err(failed)? });
+            }
         }
         Ok(())
     }

@@ -23,7 +23,10 @@ use super::inert::inputs_change;
 use super::stored::{HASH_COVERS_IGNORED, ONLY_STATES_DIFFER, start_checksum};
 use super::verify::find_desync;
 use super::wording::listed;
-use super::{Cause, Check, Desync, Differences, Explanation, RunKind, SearchError, Verdict, blame, changed};
+use super::{
+    Cause, Check, Desync, Differences, Explanation, RunKind, SearchError, Verdict, blame, changed,
+    probe_search,
+};
 
 /// Compares two traces of one match on the ticks that both hold. `a` is the expected side.
 ///
@@ -65,6 +68,7 @@ pub fn diff_watched(
     let agreed = match &mut desync {
         None => peers.vouch_for_pass()?,
         Some(desync) => {
+            probe_search::by_files([a, b], peers.evidence.comparison.clone(), desync, &mut peers.notes);
             desync.last_good = desync.last_good.filter(|good| peers.ticks.contains(good));
             peers.evidence.ticks_before(desync.last_good.map_or(peers.ticks.start, |good| good + 1))
         }

@@ -5,6 +5,7 @@ use std::fmt::Write;
 use serde::{Deserialize, Serialize};
 
 use super::column::Values;
+use super::probe_run::ProbeRun;
 use crate::devices::{Control, LatchedEvent};
 use crate::input::{Command, Kind, Presence};
 use crate::trace::body::{Arrival, Body, Marker, Setting, Span};
@@ -43,6 +44,8 @@ pub(super) struct Chunk {
     pub incidents: Vec<Incident>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub markers: Vec<Marker>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub probes: Vec<ProbeRun>,
     /// Runs of consecutive ticks: the first, and four hex digits for each.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub digests: Vec<(Tick, String)>,
@@ -115,6 +118,7 @@ impl Chunk {
             arrivals: body.arrivals,
             incidents: body.incidents,
             markers: body.markers,
+            probes: ProbeRun::encode(&body.probes),
         }
     }
 }

@@ -13,6 +13,7 @@ mod column;
 mod encoder;
 mod growing;
 mod packer;
+mod probe_run;
 #[cfg(feature = "read")]
 mod read;
 mod recording;

@@ -17,7 +17,7 @@ use netinput_recorder::bridge::{
 use super::game::RustGame;
 use super::saves::Saves;
 use super::turn::Turn;
-use crate::game::{Game, GameError, Playable, Sampled, SaveId};
+use crate::game::{Game, GameError, Playable, ProbeRequest, Probed, Sampled, SaveId};
 
 pub(super) struct Adapter<G: RustGame> {
     interface: Interface,
@@ -29,6 +29,7 @@ pub(super) struct Adapter<G: RustGame> {
     rules: StateRules,
     hasher: StateHasher,
     local_player: Option<PlayerId>,
+    probes: ProbeRequest,
 }
 
 impl<G: RustGame> Adapter<G> {
@@ -44,6 +45,7 @@ impl<G: RustGame> Adapter<G> {
             rules: StateRules::CURRENT,
             hasher: StateHasher::default(),
             local_player: None,
+            probes: ProbeRequest::default(),
         })
     }
 
@@ -121,7 +123,8 @@ impl<G: RustGame> Game for Adapter<G> {
             local_player: self.local_player,
             misfit: OnceCell::new(),
         };
-        guarded(std::fmt::from_fn(|f| write!(f, "on tick {tick}")), || game.step(&turn))?;
+        let when = std::fmt::from_fn(|f| write!(f, "on tick {tick}"));
+        self.probes.during_step(|| guarded(when, || game.step(&turn)))?;
         turn.misfit.get().map_or(Ok(()), |(what, error)| Err(misfit(format!("{what} on tick {tick}"), error)))
     }
 
@@ -170,6 +173,10 @@ impl<G: RustGame> Game for Adapter<G> {
         }
     }
 
+    fn probed(&mut self) -> Option<&mut dyn Probed> {
+        Some(&mut self.probes)
+    }
+
     fn sanitize(&mut self, words: &mut [Word]) -> Result<(), GameError> {
         let input = self.layout.read(words).map_err(|error| misfit("an input", &error))?;
         let sanitized = guarded("in `sanitize`", || G::sanitize(&input))?;
@@ -190,6 +197,6 @@ impl<G: RustGame> Playable for Adapter<G> {
 
     fn draw(&mut self, viewer: &Viewer, shapes: &mut Vec<Shape>) -> Result<(), GameError> {
         let game = started(&mut self.game)?;
-        guarded("as it drew", || game.draw(viewer, shapes))
+        self.probes.during_drawing(|| guarded("as it drew", || game.draw(viewer, shapes)))
     }
 }

@@ -67,7 +67,7 @@ impl Decoder {
         body.arrivals.extend(chunk.arrivals);
         body.incidents.extend(chunk.incidents);
         body.markers.extend(chunk.markers);
-        Ok(())
+        Ok(chunk.probes.into_iter().try_for_each(|run| run.decode(&mut body.probes))?)
     }
 
     fn checksums(
@@ -163,6 +163,7 @@ fn charge(chunk: &Chunk, budget: &mut Budget) {
         + chunk.digests.iter().map(|run| size_of::<DigestRun>() + run.1.len() / 2).sum::<usize>()
         + of(&chunk.commands, |command| command.name.len() + command.value.memory())
         + of(&chunk.settings, |setting| setting.path.len() + setting.value.memory())
+        + of(&chunk.probes, |run| run.memory())
         + of(&chunk.markers, |marker| marker.note.len())
         + of(&chunk.incidents, |incident| match &incident.trouble {
             Trouble::Unused { sent, .. } => sent.memory(),

@@ -144,6 +144,7 @@ impl Chunk {
             arrivals: self.arrivals,
             incidents: self.incidents,
             markers: self.markers,
+            probes: Vec::new(),
             digests: self.digests,
             windows: self.windows,
         };

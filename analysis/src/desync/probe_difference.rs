@@ -1,0 +1,136 @@
+//! The first probe at which two sides part, with its words and its JSON.
+
+use std::fmt;
+use std::ops::Range;
+
+use netinput_formats::game::Probe;
+use netinput_formats::state::{Differences, Plain};
+use netinput_formats::text::{abridged, printable};
+use netinput_formats::{Tick, Value};
+use serde::{Serialize, Serializer};
+
+/// How many probes a verdict lists on either side of the first that differs.
+const AROUND: usize = 2;
+/// The most parts of a probe's value that the text lists.
+const LISTED_PARTS: usize = 4;
+/// Characters of a value in a line of text, and about the most bytes of one in JSON.
+const VALUE_CHARACTERS: usize = 48;
+const VALUE_BYTES: usize = 4 << 10;
+
+/// The first probe at which two sides part.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ProbeDifference {
+    /// The tick that it is in. That is before the desync's where it took time to reach the checksum.
+    pub tick: Tick,
+    /// In what way it differs.
+    pub kind: ProbeDifferenceKind,
+    /// All of that tick's probes: the expected side's, then the actual side's.
+    pub lists: [Vec<Probe>; 2],
+    /// Where each list parts from the other. That is its length if it has no more probes.
+    pub indexes: [usize; 2],
+    /// How the two values differ, where it is they that do.
+    pub parts: Differences,
+    /// Whether the lists are those that two peers' traces hold, whichever runs showed the cause.
+    pub between_peers: bool,
+}
+
+/// The way in which a probe differs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ProbeDifferenceKind {
+    /// It has another value.
+    Value,
+    /// Only the actual side reaches it there.
+    Added,
+    /// Only the expected side reaches it there.
+    Removed,
+    /// The actual side reaches it where the expected side reaches another.
+    Order,
+}
+
+impl ProbeDifference {
+    /// The side whose probe is named: 0 for the expected one, and 1 for the actual one.
+    pub fn named_side(&self) -> usize {
+        usize::from(self.kind != ProbeDifferenceKind::Removed)
+    }
+
+    /// The probe that is named.
+    pub fn probe(&self) -> &Probe {
+        &self.lists[self.named_side()][self.indexes[self.named_side()]]
+    }
+
+    /// What is wrong with that probe, in a few words.
+    pub fn finding(&self) -> &'static str {
+        match self.kind {
+            ProbeDifferenceKind::Value => "its value differs",
+            ProbeDifferenceKind::Added => "only the actual side makes this call",
+            ProbeDifferenceKind::Removed => "only the expected side makes this call",
+            ProbeDifferenceKind::Order => "the expected side makes another call in its place",
+        }
+    }
+
+    /// Writes the lines of a verdict: the probe, and then those around it as a diff.
+    pub(super) fn describe(
+        &self,
+        [expected, actual]: [String; 2],
+        f: &mut fmt::Formatter<'_>,
+    ) -> fmt::Result {
+        write!(f, "\n  Probe: {}: {}", self.probe().site, self.finding())?;
+        if !self.probe().value.is_leaf() {
+            self.parts.iter().take(LISTED_PARTS).try_for_each(|part| write!(f, "\n    {part}"))?;
+        }
+        write!(f, "\n  In tick {} (- expected: {expected}; + actual: {actual}):", self.tick)?;
+        let part = |side: usize, range: Range<usize>| &self.lists[side][range];
+        let before = part(1, self.listed(1).start..self.indexes[1]);
+        let after = |side: usize| part(side, self.indexes[side]..self.listed(side).end);
+        for (sign, probes) in [(' ', before), ('-', after(0)), ('+', after(1))] {
+            for Probe { site, value } in probes {
+                write!(f, "\n    {sign} {}", printable(&site.name))?;
+                if !value.is_null() {
+                    write!(f, " = {}", brief(value))?;
+                }
+                site.place().map_or(Ok(()), |place| write!(f, "  ({place})"))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The part of a side's list that a verdict shows.
+    fn listed(&self, side: usize) -> Range<usize> {
+        let index = self.indexes[side];
+        index.saturating_sub(AROUND)..self.lists[side].len().min(index + 1 + AROUND)
+    }
+}
+
+/// A probe's value in a few words that are safe to print.
+pub fn brief(value: &Value) -> String {
+    abridged(&value.abridged(16 * VALUE_CHARACTERS).to_string(), VALUE_CHARACTERS).into()
+}
+
+impl Serialize for ProbeDifference {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Listed<'a> {
+            index: usize,
+            #[serde(flatten)]
+            site: &'a netinput_formats::game::ProbeSite,
+            value: Plain,
+        }
+        #[derive(Serialize)]
+        struct Json<'a> {
+            tick: Tick,
+            kind: ProbeDifferenceKind,
+            indexes: [usize; 2],
+            expected: Vec<Listed<'a>>,
+            actual: Vec<Listed<'a>>,
+        }
+        let [expected, actual] = [0, 1].map(|side| {
+            let listed = |index: usize| {
+                let Probe { site, value } = &self.lists[side][index];
+                Listed { index, site, value: Plain(value.abridged(VALUE_BYTES)) }
+            };
+            self.listed(side).map(listed).collect()
+        });
+        Json { tick: self.tick, kind: self.kind, indexes: self.indexes, expected, actual }.serialize(out)
+    }
+}
