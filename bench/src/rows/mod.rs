@@ -5,6 +5,7 @@ mod capture;
 mod compare;
 mod declared;
 mod growth;
+mod probes;
 pub mod process;
 mod recording;
 mod seek;
@@ -23,6 +24,7 @@ type Group = fn(Scale) -> anyhow::Result<Vec<Row>>;
 pub const GROUPS: &[(&str, Group)] = &[
     ("traces", traces::rows),
     ("recording", recording::rows),
+    ("probes", probes::rows),
     ("compare", compare::rows),
     ("synctest", synctest::rows),
     ("process", process::rows),
