@@ -22,6 +22,7 @@ pub mod playback;
 pub mod playtest;
 pub mod process;
 pub mod progress;
+pub mod project_source;
 mod recent_ticks;
 
 pub use match_in_progress::{Match, TickEvents};

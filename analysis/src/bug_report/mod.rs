@@ -116,6 +116,8 @@ impl BugReport {
     }
 
     fn redact(&self, desync: &mut Desync) {
+        // The probe's name and line stay, and the traces hold its values if they may.
+        desync.probes = None;
         let shown_by_fields = [Part::States, Part::Setup, Part::Commands, Part::PlayerIds];
         if shown_by_fields.into_iter().any(|part| self.withholds(part)) {
             desync.fields.clear();

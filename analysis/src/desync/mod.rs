@@ -8,6 +8,7 @@
 
 mod blame;
 mod changed;
+mod debugging;
 mod differing_fields;
 mod experiment_runner;
 mod experiments;
@@ -29,6 +30,7 @@ mod wording;
 
 use std::ops::Range;
 
+pub use debugging::{debug, run_to_debug};
 pub use experiment_runner::RunKind;
 pub use explanation::{Cause, Explanation};
 pub use hunt::Hunt;
@@ -39,7 +41,7 @@ use netinput_formats::{Tick, limits};
 use netinput_runner::game::{GameError, GameSource};
 use netinput_runner::progress::Cancelled;
 pub use peers::{diff, diff_watched};
-pub use probe_difference::{ProbeDifference, ProbeDifferenceKind, brief};
+pub use probe_difference::{ProbeDifference, ProbeDifferenceKind, ProbeRow, brief};
 pub use shrink::{Extent, Shrunk, Size, shrink};
 pub use side::{Side, SideSeeker};
 pub use sweep::{DEFAULT_SEEDS, sweep};

@@ -48,7 +48,51 @@ pub enum ProbeDifferenceKind {
     Order,
 }
 
+/// A probe of each side, or of one, when the two lists stand side by side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ProbeRow {
+    /// The index in the expected side's list, and in the actual side's.
+    pub indexes: [Option<usize>; 2],
+    /// Whether it is the row on which the sides part, or a later one whose probes are not alike.
+    pub differs: bool,
+}
+
 impl ProbeDifference {
+    /// Both lists side by side, level where they part. Calls that only one side makes there stand alone.
+    pub fn rows(&self) -> Vec<ProbeRow> {
+        let before = (1..=self.indexes[0].max(self.indexes[1])).rev().map(|back| ProbeRow {
+            indexes: self.indexes.map(|index| index.checked_sub(back)),
+            differs: false,
+        });
+        let mut rows: Vec<_> = before.collect();
+        let mut next = self.indexes;
+        if matches!(self.kind, ProbeDifferenceKind::Added | ProbeDifferenceKind::Removed) {
+            let side = self.named_side();
+            let resumed = self.lists[1 - side].get(next[1 - side]);
+            let later = self.lists[side][next[side] + 1..].iter();
+            let extra =
+                later.take_while(|probe| resumed.is_none_or(|resumed| resumed.site != probe.site)).count();
+            for index in next[side]..=next[side] + extra {
+                rows.push(ProbeRow {
+                    indexes: [0, 1].map(|of| (of == side).then_some(index)),
+                    differs: true,
+                });
+            }
+            next[side] += extra + 1;
+        }
+        for ahead in 0.. {
+            let [expected, actual] = [0, 1].map(|side| self.lists[side].get(next[side] + ahead));
+            if expected.or(actual).is_none() {
+                break;
+            }
+            let indexes = [expected.and(Some(next[0] + ahead)), actual.and(Some(next[1] + ahead))];
+            let agree =
+                expected.zip(actual).is_some_and(|(a, b)| a.site.name == b.site.name && a.value == b.value);
+            rows.push(ProbeRow { indexes, differs: !agree || indexes == self.indexes.map(Some) });
+        }
+        rows
+    }
+
     /// The side whose probe is named: 0 for the expected one, and 1 for the actual one.
     pub fn named_side(&self) -> usize {
         usize::from(self.kind != ProbeDifferenceKind::Removed)

@@ -15,6 +15,7 @@ use anyhow::Context;
 use exhibit::{Exhibit, Replayed};
 use games::different_inputs::Skaters;
 use games::drawn_random::Sparks;
+use games::extra_draw::Mine;
 use games::float_sum::Barge;
 use games::hash_order::Crates;
 use games::start_state::Treasure;
@@ -32,8 +33,9 @@ fn entry<Host: Exhibit, Guest: Exhibit>() -> Entry {
     (Host::NAME, run::<Host, Guest>)
 }
 
-fn entries<const MENDED: bool>() -> [Entry; 9] {
+fn entries<const MENDED: bool>() -> [Entry; 10] {
     [
+        entry::<Mine<MENDED>, Mine<MENDED>>(),
         entry::<Dash<MENDED>, Dash<MENDED>>(),
         entry::<Bullets<MENDED>, Bullets<MENDED>>(),
         entry::<Crates<MENDED>, Crates<MENDED>>(),

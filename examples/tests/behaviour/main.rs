@@ -5,6 +5,7 @@ mod ggrs_session;
 mod market;
 mod order;
 mod plain_game;
+mod probes;
 mod rust_game;
 mod served;
 mod zoo;

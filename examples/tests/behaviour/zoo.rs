@@ -7,7 +7,8 @@ use std::process::Command;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-const GAMES: [&str; 9] = [
+const GAMES: [&str; 10] = [
+    "extra-draw",
     "unsaved-field",
     "static-counter",
     "hash-order",

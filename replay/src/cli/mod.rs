@@ -4,6 +4,7 @@ mod check;
 mod conform;
 mod console;
 mod context;
+mod debug;
 mod diff;
 mod exit;
 pub mod game_args;
@@ -70,6 +71,7 @@ enum Command {
     Synctest(synctest::Args),
     Sweep(sweep::Args),
     Shrink(shrink::Args),
+    Debug(debug::Args),
     Report(report::Args),
     Import(import::Args),
     Serve(serve::Args),
@@ -102,8 +104,8 @@ fn run(context: &Context) -> ExitCode {
         true => Arguments::parse_from([&context.program, "serve"]),
         false => limits_flag::parse(),
     };
-    let waits_for_others =
-        matches!(command, Some(Command::Serve(_))) || command.is_none() && !replay.headless;
+    let waits_for_others = matches!(command, Some(Command::Serve(_) | Command::Debug(_)))
+        || command.is_none() && !replay.headless;
     if !waits_for_others {
         progress::report_while_running();
     }
@@ -120,6 +122,7 @@ fn run(context: &Context) -> ExitCode {
         Some(Command::Synctest(args)) => synctest::run(&args, context),
         Some(Command::Sweep(args)) => sweep::run(&args, context),
         Some(Command::Shrink(args)) => shrink::run(&args, context),
+        Some(Command::Debug(args)) => debug::run(&args, context),
         Some(Command::Report(args)) => report::run(&args, context),
         Some(Command::Import(args)) => import::run(&args),
         Some(Command::Serve(args)) => serve::run(&args, context),

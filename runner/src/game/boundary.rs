@@ -5,7 +5,7 @@ use netinput_formats::input::{Frame, Word};
 use netinput_formats::trace::Header;
 use netinput_formats::{Checksum, Value};
 
-use super::{BatchSanitizer, Declared, GameError, Playable, Probed};
+use super::{BatchSanitizer, Debuggable, Declared, GameError, Playable, Probed};
 
 /// Where a game keeps one saved state. Ids are small, and are used again once forgotten.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -77,6 +77,11 @@ pub trait Game: Playable + Send {
 
     /// The game as one that has probes, if it can have any.
     fn probed(&mut self) -> Option<&mut dyn Probed> {
+        None
+    }
+
+    /// The game as one that a debugger can stop, if it is not in a sandbox.
+    fn debuggable(&mut self) -> Option<&mut dyn Debuggable> {
         None
     }
 

@@ -4,6 +4,7 @@
 mod allowance;
 mod boundary;
 mod capabilities;
+mod debuggable;
 #[cfg(feature = "lang")]
 mod declared;
 mod error;
@@ -15,6 +16,7 @@ mod source;
 
 pub use boundary::{Game, SaveId};
 pub use capabilities::{BatchSanitizer, Declared, Playable, Sampled};
+pub use debuggable::{Breakpoint, Debuggable};
 pub use error::{GameError, LoadError};
 pub use inputs_only::InputsOnly;
 pub(crate) use load::{bundled_version_of, read_declared};

@@ -8,6 +8,7 @@ use netinput_formats::input::{Command, Frame, Inputs, Word};
 use netinput_formats::trace::Header;
 use netinput_formats::{Checksum, PlayerSet, SlotSet, Value};
 
+use super::behind_shell::process_behind_shell;
 use super::dialect::{Dialect, Spelt};
 use super::hello::Ability;
 use super::idle::IdleProcesses;
@@ -16,7 +17,9 @@ use super::messages::{Op, PresenceText, Request};
 use super::queue::Queue;
 use super::reply::{ProbeText, Reply};
 use super::who::BySlot;
-use crate::game::{BatchSanitizer, Game, GameError, Playable, ProbeRequest, Probed, Sampled, SaveId};
+use crate::game::{
+    BatchSanitizer, Debuggable, Game, GameError, Playable, ProbeRequest, Probed, Sampled, SaveId,
+};
 
 /// Words of sanitized inputs that are remembered.
 const REMEMBERED_WORDS: usize = 1 << 18;
@@ -38,6 +41,8 @@ pub(super) struct Driver {
     has_saved: bool,
     sanitized: HashMap<Vec<Word>, Vec<Word>>,
     probes: ProbeRequest,
+    /// Whether the next step is to stop a debugger.
+    breaks: bool,
 }
 
 impl Driver {
@@ -61,6 +66,7 @@ impl Driver {
             has_saved: false,
             sanitized: HashMap::new(),
             probes: ProbeRequest::default(),
+            breaks: false,
         }
     }
 
@@ -132,6 +138,7 @@ impl Game for Driver {
         let mut request = Request {
             tick: Some(frame.tick),
             guessed: self.dialect.players(frame.guessed),
+            breaks: std::mem::take(&mut self.breaks),
             ..Request::new(Op::Step)
         };
         let owed = std::mem::take(&mut self.unsure) | (SlotSet::from(frame.players) - self.known);
@@ -219,6 +226,10 @@ impl Game for Driver {
         self.ask_state(Op::Export)
     }
 
+    fn debuggable(&mut self) -> Option<&mut dyn Debuggable> {
+        Some(self)
+    }
+
     fn probed(&mut self) -> Option<&mut dyn Probed> {
         self.queue.can(Ability::Probes).then_some(&mut self.probes)
     }
@@ -279,6 +290,17 @@ impl Playable for Driver {
             })?;
         }
         Ok(())
+    }
+}
+
+impl Debuggable for Driver {
+    fn process_id(&self) -> u32 {
+        process_behind_shell(self.queue.process_id())
+    }
+
+    fn break_before_next_step(&mut self) {
+        self.breaks = true;
+        self.queue.lift_timeout();
     }
 }
 

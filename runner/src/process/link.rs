@@ -101,6 +101,15 @@ impl Link {
         self.asked.len()
     }
 
+    pub fn process_id(&self) -> u32 {
+        self.pipes.process_id()
+    }
+
+    /// Waits for every later reply, however long it takes.
+    pub fn lift_timeout(&mut self) {
+        self.timeout = Timeout(std::time::Duration::MAX);
+    }
+
     /// Fails if the process has failed before.
     pub fn check(&self) -> Result<(), GameError> {
         self.failure.clone().map_or(Ok(()), Err)

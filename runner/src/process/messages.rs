@@ -100,6 +100,9 @@ pub(super) struct Request<I> {
     /// Whether a step or a drawing is to reply with its probes.
     #[serde(skip_serializing_if = "is_default")]
     pub probes: bool,
+    /// Whether a step is to begin by stopping the game's debugger.
+    #[serde(rename = "break", skip_serializing_if = "is_default")]
+    pub breaks: bool,
 }
 
 impl<I> Default for Request<I> {
@@ -133,6 +136,7 @@ impl<I> Request<I> {
             setting: None,
             then: None,
             probes: false,
+            breaks: false,
         }
     }
 }

@@ -14,6 +14,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod behind_shell;
 pub mod conform;
 mod devices;
 mod dialect;

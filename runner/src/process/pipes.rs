@@ -83,6 +83,10 @@ impl Pipes {
         })
     }
 
+    pub fn process_id(&self) -> u32 {
+        self.child.id()
+    }
+
     /// Never waits. A child that has gone shows in [`Pipes::receive`].
     pub fn send(&self, bytes: Vec<u8>) {
         if let Some(stdin) = &self.stdin {

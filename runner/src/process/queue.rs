@@ -33,6 +33,14 @@ impl Queue {
         self.link.as_ref().is_some_and(|link| link.hello.can(ability))
     }
 
+    pub fn process_id(&self) -> u32 {
+        self.link.as_ref().map_or(0, Link::process_id)
+    }
+
+    pub fn lift_timeout(&mut self) {
+        self.link().lift_timeout();
+    }
+
     /// Queues a request whose reply says nothing.
     pub fn tell(&mut self, request: Request<Spelt<'_>>) -> Result<(), GameError> {
         if self.link().unanswered() >= AHEAD {

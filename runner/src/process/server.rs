@@ -270,6 +270,11 @@ impl Server<'_> {
         let presence: Vec<_> = presence.collect::<Result<_, String>>().map_err(failed)?;
         let commands =
             NATIVE.read_commands(tick, None, std::mem::take(&mut request.commands)).map_err(failed)?;
+        if request.breaks
+            && let Some(game) = running.game().debuggable()
+        {
+            game.break_before_next_step();
+        }
         running.step(TickEvents {
             presence: &presence,
             commands: &commands,

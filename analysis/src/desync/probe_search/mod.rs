@@ -20,7 +20,7 @@ const LOOK_BACK: u64 = 300;
 /// The most ticks whose probes a run is asked for.
 const MOST_TICKS: u64 = 4096;
 /// Two runs that parted once may agree the next time.
-const ATTEMPTS: usize = 10;
+const ATTEMPTS: usize = 30;
 
 /// Runs a desync's sides again, and names the first probe at which they part. A game with no
 /// probes, or one that stops meanwhile, leaves the desync as it is.
@@ -132,7 +132,7 @@ fn between_runs(
 ) -> Result<Option<ProbeDifference>, SearchError> {
     let end = runner.trace.ticks().end.min(desync.shown_by() + 1);
     let ticks = looked_at(&suspects(desync, runner.trace.ticks().start)).start.max(end - MOST_TICKS)..end;
-    for _ in 0..if desync.sides[1] == RunKind::Fresh { ATTEMPTS } else { 1 } {
+    for _ in 0..if matches!(desync.sides[1], RunKind::Paused { .. }) { 1 } else { ATTEMPTS } {
         let expected = probed_run(runner, desync.sides[0], ticks.clone())?;
         let actual = probed_run(runner, desync.sides[1], ticks.clone())?;
         if expected.is_silent() && actual.is_silent() {

@@ -206,7 +206,9 @@ impl<'a> Search<'a> {
                 Some(field) => found.fields.iter().any(|other| other.field() == *field),
                 None => found.fields.is_empty(),
             };
-            (same_field && found.system == self.fault.system).then(|| found.shown_by())
+            // A candidate is not run for its probes.
+            let same_system = self.fault.probes.is_some() || found.system == self.fault.system;
+            (same_field && same_system).then(|| found.shown_by())
         }))
     }
 

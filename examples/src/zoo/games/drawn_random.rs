@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use netinput_formats::game::Shape;
+use netinput_recorder::probe;
 use serde::Serialize;
 
 use crate::exhibit::{Exhibit, Pad, build, disc};
@@ -14,8 +15,10 @@ pub struct Sparks<const MENDED: bool> {
     sparks: u32,
 }
 
+#[track_caller]
 fn roll(random: &Cell<u32>) -> u32 {
     random.update(|state| state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223));
+    probe("roll", &random.get());
     random.get() >> 28
 }
 

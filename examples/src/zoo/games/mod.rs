@@ -2,6 +2,7 @@
 
 pub mod different_inputs;
 pub mod drawn_random;
+pub mod extra_draw;
 pub mod float_sum;
 pub mod hash_order;
 pub mod start_state;

@@ -1,5 +1,6 @@
 //! Naming the line at which two runs part.
 
+mod debugging;
 mod peers;
 mod python;
 

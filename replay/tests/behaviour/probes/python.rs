@@ -8,16 +8,16 @@ use super::named;
 use crate::project::{Project, Ran};
 
 const GAME: &str = include_str!("loot.py");
-const EXEC: &str = "--exec 'python3 loot.py'";
+pub const EXEC: &str = "--exec 'python3 loot.py'";
 
-fn project() -> Project {
+pub fn project() -> Project {
     let project = Project::new();
     project.write("loot.py", GAME);
     project.write("netinput.py", include_str!("../../../../examples/python/netinput.py"));
     project
 }
 
-fn play(project: &Project, arguments: &[&str]) {
+pub fn play(project: &Project, arguments: &[&str]) {
     Ran::of(Command::new("python3").arg("loot.py").args(arguments).current_dir(project.path(""))).exits(0);
 }
 

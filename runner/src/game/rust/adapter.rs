@@ -17,7 +17,7 @@ use netinput_recorder::bridge::{
 use super::game::RustGame;
 use super::saves::Saves;
 use super::turn::Turn;
-use crate::game::{Game, GameError, Playable, ProbeRequest, Probed, Sampled, SaveId};
+use crate::game::{Breakpoint, Debuggable, Game, GameError, Playable, ProbeRequest, Probed, Sampled, SaveId};
 
 pub(super) struct Adapter<G: RustGame> {
     interface: Interface,
@@ -30,6 +30,7 @@ pub(super) struct Adapter<G: RustGame> {
     hasher: StateHasher,
     local_player: Option<PlayerId>,
     probes: ProbeRequest,
+    breakpoint: Breakpoint,
 }
 
 impl<G: RustGame> Adapter<G> {
@@ -46,6 +47,7 @@ impl<G: RustGame> Adapter<G> {
             hasher: StateHasher::default(),
             local_player: None,
             probes: ProbeRequest::default(),
+            breakpoint: Breakpoint::default(),
         })
     }
 
@@ -124,6 +126,7 @@ impl<G: RustGame> Game for Adapter<G> {
             misfit: OnceCell::new(),
         };
         let when = std::fmt::from_fn(|f| write!(f, "on tick {tick}"));
+        self.breakpoint.pass();
         self.probes.during_step(|| guarded(when, || game.step(&turn)))?;
         turn.misfit.get().map_or(Ok(()), |(what, error)| Err(misfit(format!("{what} on tick {tick}"), error)))
     }
@@ -171,6 +174,10 @@ impl<G: RustGame> Game for Adapter<G> {
             true => Ok(exported),
             false => Err(GameError::Failed("`RustGame::resume` does not give back the state".into())),
         }
+    }
+
+    fn debuggable(&mut self) -> Option<&mut dyn Debuggable> {
+        Some(&mut self.breakpoint)
     }
 
     fn probed(&mut self) -> Option<&mut dyn Probed> {
