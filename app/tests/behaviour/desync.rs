@@ -108,6 +108,36 @@ fn stored_states_are_compared_without_what_the_project_ignores() {
 }
 
 #[test]
+fn both_peers_probes_are_listed_with_the_source_that_is_in_the_project() {
+    let mut window = Simulated::start(|launch, folder| {
+        let project = folder.join("project");
+        std::fs::create_dir(&project).unwrap();
+        std::fs::write(project.join("loot.py"), "def dig():\n    ring(roll())\n\n\n\n    gold += roll()\n")
+            .unwrap();
+        std::fs::write(folder.join("outside.py"), "a secret\n").unwrap();
+        let probe =
+            |file, line, value| format!(r#"{{"name":"roll","file":"{file}","line":{line},"value":{value}}}"#);
+        let ours = probe("loot.py", 6, 7);
+        let theirs = [probe("loot.py", 2, 7), probe("loot.py", 6, 8), probe("../outside.py", 1, 9)].join(",");
+        for (name, checksum, probes) in [("a.jsonl", 1, ours), ("b.jsonl", 2, theirs)] {
+            let tick = format!(r#"{{"tick":0,"checksum":{checksum},"probes":[{probes}]}}"#);
+            std::fs::write(project.join(name), [r#"{"game":"loot","tick_rate":60}"#, &tick].join("\n"))
+                .unwrap();
+        }
+        launch.file = Some(project.join("a.jsonl"));
+        launch.other = Some(project.join("b.jsonl"));
+        launch.project = project;
+    });
+    window.wait_to_show("roll = 7, loot.py:2");
+    assert!(window.shows("differs is `roll` at loot.py:2") && window.shows("2 > ring(roll())"));
+    assert!(window.shows("roll = 7, loot.py:6") && !window.shows("gold += roll()"));
+    window.click("≠ roll = 8, loot.py:6");
+    assert!(window.shows("6 > gold += roll()"));
+    window.click("≠ roll = 9, outside.py:1");
+    assert!(window.shows("is not in this project") && !window.shows("a secret"));
+}
+
+#[test]
 fn two_peers_traces_are_compared() {
     let mut window = Simulated::start(|launch, folder| {
         record(folder, "a.ron.zst", 140);

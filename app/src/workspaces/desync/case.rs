@@ -1,13 +1,19 @@
 //! A search for a desync, and what it was of.
 
+use std::collections::HashMap;
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use netinput_analysis::desync::{self, Check, Desync, SearchError, Side, SideSeeker, Verdict};
 use netinput_formats::trace::Trace;
 use netinput_runner::choice::ignoring;
 use netinput_runner::game::SharedGame;
+use netinput_runner::project_source;
 
 use crate::model::{Document, Games, JobStatus};
+
+/// The most source files that are read for one tick's probes.
+const MOST_FILES: usize = 64;
 
 /// One trace or two, and the verdict on them.
 #[derive(Clone)]
@@ -17,6 +23,8 @@ pub(super) struct Case {
     /// The first trace's game, with the parts of its state that are ignored.
     game: Option<SharedGame>,
     seekers: Arc<OnceLock<[SideSeeker; 2]>>,
+    /// The text of each file that a probe names, where it is in the project.
+    probed_files: Arc<HashMap<String, Option<String>>>,
 }
 
 impl Case {
@@ -38,6 +46,7 @@ impl Case {
             }
         };
         Ok(Self {
+            probed_files: probed_files(&verdict, &games.folder).into(),
             verdict: Verdict { trace: name(first), ..verdict },
             game: game.ok(),
             documents,
@@ -51,6 +60,12 @@ impl Case {
 
     pub fn game(&self) -> Option<&SharedGame> {
         self.game.as_ref()
+    }
+
+    /// The text of one of the game's files, where it is at hand.
+    pub fn source(&self, file: &str) -> Option<&str> {
+        let declared = self.game.iter().flat_map(|game| &game.identity().source).find(|own| own.path == file);
+        declared.map(|own| own.text.as_str()).or_else(|| self.probed_files.get(file)?.as_deref())
     }
 
     /// What to call the expected side and the actual one.
@@ -80,4 +95,16 @@ impl Case {
             Ok([expected.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?, actual?])
         })
     }
+}
+
+fn probed_files(verdict: &Verdict, project: &Path) -> HashMap<String, Option<String>> {
+    let mut files = HashMap::new();
+    let Some(found) = verdict.desync().and_then(|desync| desync.probes.as_ref()) else { return files };
+    for probe in [found.probe()].into_iter().chain(found.lists.iter().flatten()) {
+        let file = &probe.site.file;
+        if files.len() < MOST_FILES && !files.contains_key(file) {
+            files.insert(file.clone(), project_source::read(project, file));
+        }
+    }
+    files
 }

@@ -4,7 +4,9 @@ mod case;
 mod excerpt;
 mod picture;
 mod plot;
+mod probes;
 mod rows;
+mod source;
 mod tasks;
 mod toolbar;
 mod tree;
@@ -21,6 +23,7 @@ use crate::widgets::{self, Button};
 
 const VERDICT: &str = "Verdict";
 const STATES: &str = "States";
+const PROBES: &str = "Probes";
 const MATCHES: &str = "Both matches";
 const PLOT: &str = "Field over time";
 
@@ -35,7 +38,7 @@ impl Workspace for DesyncView {
         };
         Layout::Row(vec![
             (0.54, column(&[VERDICT], &[STATES], 0.38)),
-            (0.46, column(&[MATCHES], &[PLOT], 0.6)),
+            (0.46, column(&[MATCHES, PROBES], &[PLOT], 0.6)),
         ])
     }
 
@@ -70,6 +73,7 @@ impl Workspace for DesyncView {
             (MATCHES, Some(Ok(case))) if case.desync().is_some() => {
                 picture::draw(&mut self.excerpts, case, document.cursor(), ui)
             }
+            (PROBES, Some(Ok(case))) if case.desync().is_some() => probes::draw(&mut self.probes, case, ui),
             (PLOT, Some(Ok(case))) if case.desync().is_some() => {
                 plot::draw(&self.excerpts, case, self.selected.as_deref(), document.cursor(), ui, cx);
             }
@@ -77,6 +81,7 @@ impl Workspace for DesyncView {
                 let passed = matches!(found, Some(Ok(case)) if case.verdict.is_ok());
                 let advice = match title {
                     STATES => "When there is a desync, both sides' states are here.",
+                    PROBES => "When there is a desync, both sides' probes are here.",
                     MATCHES => "When there is a desync, both matches are drawn here.",
                     _ => "When there is a desync, a field is plotted here on both sides.",
                 };
@@ -121,6 +126,7 @@ impl DesyncView {
             if model.tab == Tab::Desync || model.tab == Tab::Timeline && untouched {
                 document.seek(desync.tick);
                 model.tab = Tab::Desync;
+                model.panel_to_show = Some(if desync.probes.is_some() { PROBES } else { MATCHES });
             } else {
                 model.messages.warn(format!(
                     "{} desyncs at tick {}: see the Desync tab.",

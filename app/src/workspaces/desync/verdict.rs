@@ -2,10 +2,10 @@
 
 use egui::{Frame, Label, RichText, ScrollArea, Ui};
 use netinput_analysis::desync::Desync;
-use netinput_formats::game::Place;
 use netinput_formats::text::printable;
 
 use super::case::Case;
+use super::source;
 use crate::theme::{Icon, Palette, caption, number, strong_font};
 use crate::widgets::{self, Button};
 use crate::workspaces::Cx;
@@ -36,20 +36,24 @@ pub(super) fn draw(case: &Case, ui: &mut Ui, cx: &mut Cx<'_>) {
 
 fn evidence(case: &Case, desync: &Desync, ui: &mut Ui, cx: &mut Cx<'_>) {
     ui.label(desync.explanation.to_string());
-    if let Some(system) = &desync.system {
+    if let Some(found) = &desync.probes {
+        ui.label(format!("The first probe that differs is {}: {}.", found.probe().site, found.finding()));
+    } else if let Some(system) = &desync.system {
         let place = desync.place.as_ref().map_or_else(String::new, |place| format!(", at {place}"));
         ui.label(format!("First written by {}{place}", printable(system)));
     }
-    let line = desync.place.as_ref().and_then(|place| source_line(case, place));
+    if let Some(place) = &desync.place
+        && let lines @ [_] = &source::lines(case, place, 0)[..]
+    {
+        source::draw(lines, place.line, ui);
+    }
     let fields = desync.fields.iter().take(LISTED_FIELDS).map(ToString::to_string);
     let more =
         desync.fields.total().checked_sub(LISTED_FIELDS + 1).map(|more| format!("and {} more", more + 1));
-    for lines in
-        [Vec::from_iter(line), fields.chain(more).collect()].into_iter().filter(|lines| !lines.is_empty())
-    {
+    if !desync.fields.is_empty() {
         Frame::new().fill(Palette::of(ui).sunken).corner_radius(6).inner_margin(7).show(ui, |ui| {
             ui.set_width(ui.available_width());
-            lines.iter().for_each(|line| drop(ui.add(Label::new(number(line)).truncate())));
+            fields.chain(more).for_each(|line| drop(ui.add(Label::new(number(line)).truncate())));
         });
     }
     if let Some(tick) = desync.fields_tick.filter(|&tick| tick != desync.tick && !desync.fields.is_empty())
@@ -57,10 +61,4 @@ fn evidence(case: &Case, desync: &Desync, ui: &mut Ui, cx: &mut Cx<'_>) {
     {
         cx.act(move |model| model.seek(tick));
     }
-}
-
-fn source_line(case: &Case, place: &Place) -> Option<String> {
-    let file = case.game()?.identity().source.iter().find(|file| file.path == place.file)?;
-    let line = file.text.lines().nth(place.line.checked_sub(1)? as usize)?;
-    Some(format!("{} | {}", place.line, printable(line.trim())))
 }

@@ -6,6 +6,7 @@ use netinput_analysis::bug_report::LeaveOut;
 
 use super::case::Case;
 use super::excerpt::Excerpts;
+use super::probes::ProbePanel;
 use crate::model::{Job, Revision};
 
 /// The revisions that were searched: those of the open document and the one that it is compared with.
@@ -23,6 +24,7 @@ pub struct DesyncView {
     pub(super) scroll_to_selected: bool,
     /// Parts that the user has opened or closed. The rest are open if they hold a difference.
     pub(super) folds: HashMap<String, bool>,
+    pub(super) probes: ProbePanel,
     pub(super) leave_out: LeaveOut,
 }
 
