@@ -20,8 +20,8 @@ use netinput_formats::input::Word;
 use netinput_formats::trace::{Ending, Header, Marker, TraceWriter};
 use netinput_formats::{PlayerId, PlayerSet, Tick, limits};
 pub use options::Recording;
-use serde::{Deserialize, Serialize};
 use probe_box::ProbeBox;
+use serde::{Deserialize, Serialize};
 
 use crate::bridge::{self, InputLayout, InputType};
 use crate::ledger::DESYNC_NOTE;
