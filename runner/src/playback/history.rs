@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use netinput_formats::input::Inputs;
 use netinput_formats::trace::{Checksums, History, Request, Trace};
-use netinput_formats::{Checksum, Tick, limits};
+use netinput_formats::{Checksum, PlayerSet, Tick, limits};
 
 use super::Playback;
 use crate::game::{GameError, SaveId};
@@ -61,8 +61,10 @@ impl<T: Borrow<Trace>> Playback<T> {
                     for player in unknown.iter() {
                         running.set_input(player.into(), feed.map.convert(&assumed[player]))?;
                     }
+                    // Every peer knows who a match starts with.
+                    let unseen = if position == trace.body.ticks.start { PlayerSet::EMPTY } else { guessed };
                     let presence: Vec<_> =
-                        events.presence.iter().filter(|p| !guessed.contains(p.player)).copied().collect();
+                        events.presence.iter().filter(|p| !unseen.contains(p.player)).copied().collect();
                     let commands: Vec<_> =
                         events.commands.iter().filter(|c| !guessed.contains(c.player)).cloned().collect();
                     running.step(TickEvents { presence: &presence, commands: &commands, guessed })?;

@@ -54,3 +54,14 @@ fn an_update_never_writes_a_trace_over_a_log() {
     project.run("a.jsonl --headless --update --exec 'python3 game.py'").refuses("a log cannot be updated");
     assert_eq!(project.read("a.jsonl"), log(8).as_bytes());
 }
+
+#[test]
+fn a_player_whose_first_input_is_guessed_wrongly_is_in_the_run_that_is_undone() {
+    let project = Project::new();
+    let game = GAME.replace(r#"["checksum"]"#, r#"["checksum", "save"]"#);
+    project.write("game.py", game + "    assert request['op'] != 'step' or request['players'] == [0, 1]\n");
+    let runs = [r#""0":1,"1":0},"guessed":[1]"#, r#""0":1,"1":2}"#];
+    let lines = runs.map(|run| format!(r#"{{"tick":0,"inputs":{{{run},"checksum":7}}"#));
+    project.write("a.jsonl", format!("{}\n{}\n{{\"confirm\":0}}\n", super::HEADER, lines.join("\n")));
+    project.run("a.jsonl --headless --exec 'python3 game.py'").exits(0);
+}
