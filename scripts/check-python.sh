@@ -9,6 +9,6 @@ folder="${CARGO_TARGET_DIR:-target}/python-tools/${tools[*]}"
   --target "$folder" "${tools[@]}"
 
 export PYTHONPATH=$folder
-python3 -m ruff check --no-cache --target-version py39 examples
+python3 -m ruff check --no-cache --target-version py39 examples integrations/python
 python3 -m ruff check --no-cache --target-version py311 scripts
-python3 -m mypy --strict --cache-dir "$folder/cache" examples/python scripts
+python3 -m mypy --strict --cache-dir "$folder/cache" examples/python integrations/python scripts

@@ -7,6 +7,7 @@ It needs Python 3.9.
 
 from __future__ import annotations
 
+import io
 import json
 import marshal
 import os
@@ -17,7 +18,7 @@ from enum import Enum
 from functools import cache
 from inspect import signature
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, BinaryIO, TypeVar
 
 __all__ = ["PROTOCOL_VERSION", "Json", "Log", "Player", "Turn", "is_driven", "probe", "serve"]
 
@@ -191,7 +192,7 @@ def is_driven() -> bool:
 
 
 def serve(game: type, name: str, **hello: Json) -> None:
-    """Answers netinput until stdin ends. `hello` can have `build`, `input`, `controls` and `reusable`.
+    """Answers until stdin ends. `hello` can have `build`, `input`, `controls`, `reusable` and `buffers`.
 
     `game(setup)` starts a match, and `step(turn)` runs a tick of it. A game that also takes `local_player`
     is told whose machine the run stands for. The other methods are optional:
@@ -207,11 +208,25 @@ def serve(game: type, name: str, **hello: Json) -> None:
     replies = sys.stdout.buffer
     sys.stdout = sys.stderr
     server = _Server(game, {"version": PROTOCOL_VERSION, "game": name, **hello})
-    for line in sys.stdin.buffer:
+    buffers = hello.get("buffers")
+    for line in io.BufferedReader(_Requests(replies), 1 << 16):
         request, _ = _decode(line.decode())
         replies.write(f'{{"netinput":{request["id"]}{server.answer(request)}}}\n'.encode())
         # If the game crashes or hangs, the first missing reply tells on which tick.
-        replies.flush()
+        if not buffers:
+            replies.flush()
+
+
+class _Requests(io.FileIO):
+    """Stdin, which sends the replies that are held back before each read, since a read may wait."""
+
+    def __init__(self, replies: BinaryIO) -> None:
+        super().__init__(sys.stdin.fileno(), closefd=False)
+        self.replies = replies
+
+    def readinto(self, buffer: Any) -> int | None:
+        self.replies.flush()
+        return super().readinto(buffer)
 
 
 class _Server:
@@ -340,7 +355,7 @@ def _as_json(value: object) -> Json:
     raise TypeError(f"netinput cannot write a {type(value).__qualname__}: give lists, dicts and numbers")
 
 
-_encode: Callable[[Json], str] = json.JSONEncoder(separators=(",", ":"), default=_as_json).encode
+_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False, default=_as_json).encode
 _decode = json.JSONDecoder().raw_decode
 
 

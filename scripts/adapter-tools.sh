@@ -1,0 +1,65 @@
+# shellcheck shell=bash
+# For the test.sh and bench.sh of Python and C#. It goes to a scratch folder that is deleted at exit.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+NETINPUT_REPLAY=$(realpath "${NETINPUT_REPLAY:-$root/target/debug/netinput-replay}")
+export NETINPUT_REPLAY
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch" || exit
+
+# need COMMAND PACKAGE...: installs the Debian packages, unless the command succeeds.
+need() {
+  eval "$1" >/dev/null 2>&1 && return
+  local as_root=()
+  ((EUID == 0)) || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq >&2
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${@:2}" >&2
+}
+
+# two_peers GAME: a.jsonl and b.jsonl have rollbacks, agree with each other, and raise no alarm.
+two_peers() {
+  "$NETINPUT_REPLAY" diff a.jsonl b.jsonl
+  for log in a.jsonl b.jsonl; do
+    grep -o '^{"tick":[0-9]*' "$log" | sort | uniq -d | grep . >/dev/null || { echo "$log has no rollback" >&2; return 1; }
+    "$NETINPUT_REPLAY" "$log" --headless --exec "$1"
+  done
+  "$NETINPUT_REPLAY" synctest a.jsonl --exec "$1"
+  "$NETINPUT_REPLAY" conform --exec "$1" a.jsonl
+}
+
+# planted_bug GAME FIELD FILE PROBE: a.jsonl fails by `rollback`, in that field, at that probe's line.
+planted_bug() {
+  local code=0
+  "$NETINPUT_REPLAY" a.jsonl --headless --json --exec "$1" >verdict.json || code=$?
+  local line
+  line=$(grep -in "probe(\"$4\"" "$3" | cut -d: -f1)
+  if ((code != 1)) || ! jq -e --arg field "$2" --arg file "$3" --argjson line "$line" \
+    '.cause == "rollback" and any(.fields[]; .path | endswith($field)) and .place.file == $file and .place.line == $line' \
+    verdict.json >/dev/null; then
+    echo "Expected exit code 1, rollback, $2 and $3:$line. Got $code and $(cat verdict.json)" >&2
+    return 1
+  fi
+  echo "The planted bug was found: rollback, $2, $3:$line"
+}
+
+# party_rows NAME TICKS GAME: prints the two rows of the benchmark, each the best of three, in processor time.
+# `GAME SEED TICKS [LOG]` prints the time of its loop. A replay's time is all of netinput's and the game's.
+party_rows() {
+  local play="$3 ${NETINPUT_BENCH_SEED:-1} $2"
+  for _ in 1 2 3; do
+    rm -f party.jsonl
+    sh -c "$play" >>alone
+    sh -c "$play party.jsonl" >>recording
+    [[ -f party.ron.zst ]] || "$NETINPUT_REPLAY" import party.jsonl -o party.ron.zst >/dev/null
+    (
+      LC_ALL=C
+      TIMEFORMAT='%U %S'
+      time "$NETINPUT_REPLAY" party.ron.zst --headless --exec "$3" >replay.txt 2>&1
+    ) 2>time.txt || { cat replay.txt >&2; return 1; }
+    LC_ALL=C awk '{ print $1 + $2 }' time.txt >>replaying
+  done
+  for row in replaying recording; do
+    printf '%s: %s party\t%s\t%s\n' "$1" "$row" "$(LC_ALL=C sort -g "$row" | head -1)" "$(LC_ALL=C sort -g alone | head -1)"
+  done
+}
