@@ -21,17 +21,17 @@ fn run_in(project: &Project, command: &str) {
     Ran::of(command.args(&words[1..]).env("LANG", "de_DE.UTF-8").current_dir(project.path(""))).exits(0);
 }
 
-fn played(files: [&str; 2], build: Option<&str>, game: &str) -> Project {
-    let project = Project::new();
-    files.iter().for_each(|file| copy_example(&project, file));
-    build.iter().for_each(|build| run_in(&project, build));
+fn played(project: Project, game: &str) -> Project {
     run_in(&project, &format!("{game} match.jsonl"));
     project.run("import match.jsonl -o t.ron.zst").exits(0);
     project
 }
 
 fn duel() -> Project {
-    played(["python/duel.py", "python/netinput.py"], None, PYTHON)
+    let project = Project::new();
+    copy_example(&project, "python/duel.py");
+    copy_example(&project, "python/netinput.py");
+    played(project, PYTHON)
 }
 
 fn change(project: &Project, file: &str, from: &str, to: &str) {
@@ -174,12 +174,22 @@ fn the_listing_shows_what_the_childs_sanitize_does() {
 /// `scripts/setup.sh` installs Mono on Linux alone.
 #[cfg(target_os = "linux")]
 mod csharp {
-    use super::{Project, change, passes_every_check, played, run_in, verdict};
+    use super::{Project, change, copy_example, passes_every_check, played, run_in, verdict};
 
     const MONO: &str = "mono Race.exe";
+    const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../integrations/csharp");
+
+    /// Compiles the project's own `Race.cs` with the rest of the example.
+    fn compile(project: &Project) {
+        let rest = format!("'{FOLDER}/example/Peer.cs' '{FOLDER}/example/Program.cs'");
+        run_in(project, &format!("mcs -out:Race.exe Race.cs {rest} '-recurse:{FOLDER}/package/*.cs'"));
+    }
 
     fn race() -> Project {
-        played(["csharp/Race.cs", "csharp/NetInput.cs"], Some("mcs -warnaserror Race.cs NetInput.cs"), MONO)
+        let project = Project::new();
+        copy_example(&project, "../integrations/csharp/example/Race.cs");
+        compile(&project);
+        played(project, MONO)
     }
 
     #[test]
@@ -191,7 +201,7 @@ mod csharp {
     fn a_csharp_field_that_load_forgets_is_found_by_the_sync_test() {
         let project = race();
         change(&project, "Race.cs", "random = ((Race)saved).random;", "");
-        run_in(&project, "mcs Race.cs NetInput.cs");
+        compile(&project);
         let found = verdict(&project, "synctest t.ron.zst", MONO, 1);
         assert_eq!(found["cause"], "rollback");
         assert!(found["fields"].as_array().unwrap().iter().any(|field| field["path"] == "random"), "{found}");
@@ -206,7 +216,7 @@ mod csharp {
             "var kart = karts[player];",
             "var kart = karts[turn.Tick == 77 ? 9 : player];",
         );
-        run_in(&project, "mcs Race.cs NetInput.cs");
+        compile(&project);
         project
             .run(&format!("t.ron.zst --headless --exec '{MONO}'"))
             .refuses("on tick 77: System.IndexOutOfRange");
