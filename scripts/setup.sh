@@ -6,7 +6,7 @@ set -euo pipefail
 packages=(build-essential pkg-config libudev-dev libx11-dev libxi-dev libxtst-dev
   libxkbcommon-x11-0 libxcursor1 libgl1 libegl1 libgl1-mesa-dri)
 if [[ ${1:?say window or tests} == tests ]]; then
-  packages+=(xvfb xdotool openbox x11-xkb-utils xkb-data umockdev imagemagick python3 python3-pip
+  packages+=(xvfb xdotool openbox x11-utils x11-xkb-utils xkb-data umockdev imagemagick python3 python3-pip
     mono-mcs mono-runtime procps git gdb)
   cargo fmt --version >/dev/null 2>&1 || rustup component add rustfmt
   cargo clippy --version >/dev/null 2>&1 || rustup component add clippy

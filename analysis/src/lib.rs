@@ -2,11 +2,12 @@
 //!
 //! [`desync`] says where two runs part and why, and [`netcode`] plays a trace's inputs over simulated
 //! links. [`seek`] gets to any tick, [`edit`] changes the inputs, and [`story`] follows one press to
-//! what it did. [`seek_worker`] seeks and follows on a thread, for a window. [`findings`], [`listing`]
-//! and [`overview`] read a trace without its game, and [`bug_report`] packs traces for someone else.
+//! what it did. [`seek_worker`] seeks and follows on a thread, for a window. [`findings`], [`listing`],
+//! [`device_events`] and [`overview`] read a trace without its game, and [`bug_report`] packs traces for someone else.
 
 pub mod bug_report;
 pub mod desync;
+pub mod device_events;
 pub mod edit;
 pub mod findings;
 pub mod listing;

@@ -104,7 +104,7 @@ fn inert(text: &str) -> String {
 }
 
 /// A negative id is a number to a spreadsheet, and no formula.
-fn player_cell(id: &str) -> String {
+pub(crate) fn player_cell(id: &str) -> String {
     if id.parse::<i64>().is_ok() { id.into() } else { inert(id) }
 }
 
@@ -115,7 +115,7 @@ fn cell(lane: &Lane, input: &[Word]) -> String {
     }
 }
 
-fn csv_row(cells: impl Iterator<Item = String>) -> io::Result<Vec<u8>> {
+pub(crate) fn csv_row(cells: impl Iterator<Item = String>) -> io::Result<Vec<u8>> {
     let mut row = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Vec::new());
     row.write_record(cells)?;
     row.into_inner().map_err(csv::IntoInnerError::into_error)

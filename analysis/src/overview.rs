@@ -46,6 +46,10 @@ pub fn facts(trace: &Trace) -> Vec<(&'static str, String)> {
     let all_controls = "ALL controls were stored, also those that the game does not read";
     add("Privacy", header.capture.all_controls.then(|| all_controls.into()));
     add("Privacy", header.capture.any_window.then(|| "keys and mouse were stored from ANY window".into()));
+    add(
+        "Pictures",
+        header.capture.pictures.map(|_| "taken of the window, and kept in a file of their own".into()),
+    );
     add("Checksums", Some(any(body.checksums.len(), "tick").unwrap_or_else(|| "none".into())));
     let rollbacks = any(body.history.rollbacks(body.ticks.start).count(), "rollback");
     add(

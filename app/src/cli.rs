@@ -13,7 +13,7 @@ use netinput_replay::cli::limits_flag;
 use netinput_runner::{game, overwrite, playtest};
 
 use crate::model::Tab;
-use crate::{Launch, host, record};
+use crate::{Launch, host, play, record};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -21,6 +21,7 @@ Examples:
   netinput my-game.purr                      Play your own; saving the file reloads it
   netinput --record playtest.ron.zst         Play and record at once
   netinput record -o t.ron.zst --window Tag  Record another program, whose title has Tag in it
+  netinput play t.ron.zst --window Tag       Play its keys and mouse back into that program
   netinput playtest.ron.zst --tick 4021      Open a trace at a tick
 
 Verify a trace without a window: netinput-replay playtest.ron.zst --headless";
@@ -65,6 +66,7 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Record(record::Args),
+    Play(play::Args),
     #[command(name = playtest::LISTEN, hide = true)]
     Listen,
     /// Print a completion script for a shell
@@ -83,14 +85,16 @@ enum Theme {
 /// Runs the command that the process was given. Any failure exits with 2.
 pub fn main() -> ExitCode {
     let mut arguments = limits_flag::parse::<Arguments>();
+    let done = |()| ExitCode::SUCCESS;
     let ran = match arguments.command.take() {
-        Some(Command::Record(arguments)) => record::run(arguments),
+        Some(Command::Record(arguments)) => record::run(arguments).map(done),
+        Some(Command::Play(arguments)) => play::run(&arguments),
         Some(Command::Listen) => netinput_capture::desktop::serve(),
-        Some(Command::Completions { shell }) => print_completions(shell),
-        None => open_window(arguments),
+        Some(Command::Completions { shell }) => print_completions(shell).map(done),
+        None => open_window(arguments).map(done),
     };
     match ran {
-        Ok(()) => ExitCode::SUCCESS,
+        Ok(code) => code,
         Err(error) => {
             let _ = writeln!(std::io::stderr(), "error: {error:#}");
             ExitCode::from(2)

@@ -52,6 +52,7 @@
 pub mod cli;
 mod host;
 pub mod model;
+mod play;
 mod record;
 mod shell;
 pub mod theme;

@@ -18,6 +18,10 @@ mod names;
 #[cfg(feature = "devices")]
 mod pads;
 mod pairing;
+#[cfg(feature = "devices")]
+pub mod pictures;
+#[cfg(feature = "devices")]
+pub mod play_script;
 mod state;
 #[cfg(feature = "devices")]
 mod window;

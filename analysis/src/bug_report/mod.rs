@@ -2,6 +2,7 @@
 
 mod folders;
 mod parts;
+mod pictures;
 
 use std::collections::HashSet;
 use std::fmt::Write;
@@ -12,7 +13,9 @@ use netinput_formats::output::{self, Existing, WriteError};
 use netinput_formats::report;
 use netinput_formats::text::printable;
 use netinput_formats::trace::Trace;
+use netinput_formats::trace::pictures::PicturesError;
 pub use parts::{LeaveOut, Part};
+use pictures::ReportPictures;
 
 use crate::desync::{Check, Desync, Explanation, Outcome, Verdict};
 use crate::overview;
@@ -27,6 +30,7 @@ pub struct BugReport {
     /// Each trace's path as it was given, its name in the archive, and what is kept of it.
     traces: Vec<(String, String, Trace)>,
     names: HashSet<String>,
+    pictures: ReportPictures,
     /// For each of [`Part::ALL`], what became of it.
     tallies: [Tally; Part::ALL.len()],
     verdicts: Vec<Verdict>,
@@ -49,6 +53,7 @@ impl BugReport {
             folders: PrivateFolders::of_this_machine(),
             traces: Vec::new(),
             names: HashSet::new(),
+            pictures: ReportPictures::default(),
             tallies: Default::default(),
             verdicts: Vec::new(),
         }
@@ -79,6 +84,12 @@ impl BugReport {
             .chain(numbered)
             .find(|name| self.names.insert(name.to_lowercase()));
         self.traces.push((path.to_string_lossy().into(), name.unwrap_or_default(), trace));
+    }
+
+    /// Adds the pictures of the trace that was added from `path`. No report has them unless this is called.
+    pub fn add_pictures(&mut self, path: &Path) -> Result<(), PicturesError> {
+        let added = self.traces.iter().find(|(given, ..)| *given == path.to_string_lossy());
+        added.map_or(Ok(()), |(_, name, trace)| self.pictures.add(name, trace, path))
     }
 
     fn withholds(&self, part: Part) -> bool {
@@ -192,6 +203,7 @@ impl BugReport {
             }
             let _ = writeln!(text, "- {}: {amount}", part.label());
         }
+        text.extend(self.pictures.line(self.traces.iter().map(|(_, _, trace)| trace)));
         if self.verdicts.iter().filter_map(Verdict::desync).any(|desync| !desync.fields.is_empty()) {
             text.push_str("- The values that differ, in this summary (`--no-states` leaves this out)\n");
         }
@@ -203,7 +215,8 @@ impl BugReport {
         let mut size = 0;
         output::write(path, existing, |out| {
             let traces = self.traces.iter().map(|(_, name, trace)| Ok((name.clone(), trace.to_bytes()?)));
-            report::write(&mut *out, &self.summary(), &traces.collect::<std::io::Result<Vec<_>>>()?)?;
+            let traces = traces.collect::<std::io::Result<Vec<_>>>()?;
+            report::write_with(&mut *out, &self.summary(), &traces, self.pictures.attachments())?;
             size = std::io::Seek::stream_position(out)?;
             Ok(())
         })?;

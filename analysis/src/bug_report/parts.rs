@@ -179,6 +179,7 @@ impl Part {
             Self::Events => {
                 header.controls = Default::default();
                 body.events = Default::default();
+                body.focus.clear();
                 body.sampled.clear();
                 body.settings.clear();
             }

@@ -41,6 +41,7 @@ pub fn retime(
         presence: old.presence.clone(),
         commands: old.commands.clone(),
         events: PerPlayer(old.events.each_ref().map(latch)),
+        focus: old.focus.clone(),
         sampled: old.sampled.iter().map(span).collect(),
         edited: old.edited.iter().map(span).collect(),
         settings: old.settings.clone(),
@@ -51,6 +52,7 @@ pub fn retime(
     let stamps = (body.presence.iter_mut().map(|change| &mut change.tick))
         .chain(body.commands.iter_mut().map(|command| &mut command.tick))
         .chain(body.settings.iter_mut().map(|setting| &mut setting.tick))
+        .chain(body.focus.iter_mut().map(|change| &mut change.tick))
         .chain(body.markers.iter_mut().map(|marker| &mut marker.tick));
     stamps.for_each(|tick| *tick = scale.down(*tick));
 

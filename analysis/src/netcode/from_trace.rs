@@ -99,6 +99,7 @@ impl<'a> Feeder<'a> {
         let to = &mut outcome.confirmed.body;
         to.markers.clone_from(&from.markers);
         to.events.clone_from(&from.events);
+        to.focus.clone_from(&from.focus);
         to.settings.clone_from(&from.settings);
         // With input delay, no tick's input is what `Sample` made of that tick's events.
         if settings.input_delay == 0 && !from.sampled.is_empty() {

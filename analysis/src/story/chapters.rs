@@ -76,6 +76,8 @@ pub struct Story {
     pub chapters: Vec<Chapter>,
     /// What differs if it is taken away: `expected` is without it, and `actual` is with it.
     pub effects: Differences,
+    /// Whether it came all the way in a game that has no match, so that it could have no effect.
+    pub is_delivered: bool,
 }
 
 /// The part of a slot's input that a press made.

@@ -3,7 +3,7 @@
 use netinput_capture::DeviceState;
 use netinput_formats::devices::{Control, ControlKind, DeviceEvent, DeviceFrame, LatchedEvent};
 use netinput_formats::input::{Command, Word};
-use netinput_formats::trace::{Span, Trace, in_ticks};
+use netinput_formats::trace::{Focus, Span, Trace, in_ticks};
 use netinput_formats::{Micros, PlayerId, Slot, Tick};
 use netinput_runner::game::{Game, GameError, GameSource, Sampled};
 use netinput_runner::playback::InputMap;
@@ -41,6 +41,7 @@ pub(super) fn begin(
         tick,
         chapters: Vec::new(),
         effects: Default::default(),
+        is_delivered: false,
     };
     match press {
         Press::Device(player, index) => {
@@ -233,7 +234,17 @@ impl<'t> DeviceWindow<'t> {
         let mut later = self.trace.body.events[self.player.index()][self.first + index + 1..].iter();
         let pressed = is_button(control) && value >= 0.5;
         let released = pressed.then(|| later.find(|later| later.event.control == control).copied()).flatten();
+        let forced = |event| Focus::forcing(&self.trace.body.focus, &event).map(Focus::describe);
         let text = match (control.kind(), released) {
+            _ if let Some(why) = forced(self.events[index].event) => {
+                format!("The recorder released {control} at {time}, because {why}.")
+            }
+            (_, Some(up)) if let Some(why) = forced(up.event) => {
+                let held = between(time, up.event.time);
+                format!(
+                    "{control} went down at {time}. The recorder released it {held} later, because {why}."
+                )
+            }
             (_, Some(up)) => {
                 format!("{control} went down at {time} and came up {} later.", between(time, up.event.time))
             }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use netinput_formats::state::Comparison;
 use netinput_formats::trace::{Start, Trace};
-use netinput_formats::{Slot, Tick};
+use netinput_formats::{Slot, Tick, Value};
 use netinput_runner::game::GameError;
 
 use super::chapters::{Fate, PressInput, Step, Story};
@@ -23,6 +23,11 @@ pub(super) fn tell(
         story.add(Step::Match, Fate::Unknown, "Attach the game to see what it did to the match.");
         return Ok(());
     };
+    if holds_nothing(&seeker.state(seen)?) {
+        story.is_delivered = true;
+        story.add(Step::Match, Fate::Passed, "It was delivered. This game has no match for it to act on.");
+        return Ok(());
+    }
     let tick = story.tick;
     let end = (seen + 2).min(trace.body.ticks.end);
     let mut short = cut(trace, Start { first_tick: tick, ..Start::default() }, end);
@@ -50,4 +55,9 @@ pub(super) fn tell(
         format!("Without it, the state after tick {} is the same: no system acted on it.", end - 1),
     );
     Ok(())
+}
+
+/// Whether a state has no field anywhere in it, as that of a game that only declares its controls.
+fn holds_nothing(state: &Value) -> bool {
+    matches!(state, Value::Map(_)) && state.entries().iter().all(|entry| holds_nothing(&entry.1))
 }

@@ -9,10 +9,10 @@ use netinput_capture::desktop::{Hotkeys, OpenWindow, Target};
 use netinput_capture::{Pads, Pairing};
 use netinput_formats::output::Existing;
 use netinput_runner::game::SharedGame;
-use netinput_runner::playtest::{Plan, Playtest};
+use netinput_runner::playtest::{Plan, Playtest, Progress};
 
-use super::Model;
 use super::running_playtest::{Order, RunningPlaytest};
+use super::{EndedPlaytest, Model, Tab};
 
 /// How often the recording's progress is sent to the window. The game needs the processor more.
 const REPORT_EVERY: Duration = Duration::from_millis(250);
@@ -26,6 +26,8 @@ pub struct PlaytestChoice {
     pub window: Option<OpenWindow>,
     /// Whether to store the controls that the game does not read.
     pub all_controls: bool,
+    /// Whether to keep pictures of the window.
+    pub pictures: bool,
     /// The keys that pause and mark.
     pub hotkeys: Hotkeys,
 }
@@ -42,12 +44,22 @@ impl Model {
         for (source, player) in self.devices.pairing.sources() {
             pairing.pair(source, player, Instant::now());
         }
-        let PlaytestChoice { game, window, all_controls, hotkeys } = choice;
+        let PlaytestChoice { game, window, all_controls, pictures, hotkeys } = choice;
         let existing = Existing::Refuse;
         let tick_rate = self.live.rate();
         let target = window.map(Target::Window);
-        let plan =
-            Plan { path, existing, game, tick_rate, length: None, target, all_controls, hotkeys, pairing };
+        let plan = Plan {
+            path,
+            existing,
+            game,
+            tick_rate,
+            length: None,
+            target,
+            all_controls,
+            pictures,
+            hotkeys,
+            pairing,
+        };
 
         let (orders, ordered) = mpsc::channel();
         let (report, reports) = mpsc::channel();
@@ -66,6 +78,7 @@ impl Model {
         let progress = None;
         let notices = Vec::new();
         let orders = Some(orders);
+        self.ended_playtest = None;
         self.playtest =
             Some(RunningPlaytest { plan, progress, notices, orders, reports, thread, _claim: claim });
         if self.live.recording().is_none() {
@@ -89,21 +102,23 @@ impl Model {
 
     /// Stops the recording, if there is one, and waits for its file.
     pub(super) fn finish_playtest(&mut self) {
-        let Some((path, finished)) = self.playtest.take().map(join) else { return };
+        let Some((path, progress, finished)) = self.playtest.take().map(join) else { return };
         if path.exists() {
+            self.ended_playtest = progress.map(|progress| EndedPlaytest { path: path.clone(), progress });
             self.live.note_recording(path, finished.is_ok());
             self.recordings.refresh();
-            self.recordings.set_offered(true);
+            // The Playtest tab makes its own offer.
+            self.recordings.set_offered(self.tab != Tab::Playtest);
         }
         self.messages.or_report(finished);
     }
 }
 
-fn join(mut running: RunningPlaytest) -> (PathBuf, anyhow::Result<()>) {
+fn join(mut running: RunningPlaytest) -> (PathBuf, Option<Progress>, anyhow::Result<()>) {
     running.stop();
     let finished =
         running.thread.join().unwrap_or_else(|_| Err(anyhow!("the recording stopped unexpectedly")));
-    (running.plan.path, finished)
+    (running.plan.path, running.progress, finished)
 }
 
 fn record(
@@ -113,7 +128,8 @@ fn record(
     report: impl Fn(&mut Playtest),
 ) -> anyhow::Result<()> {
     let mut due = Instant::now();
-    Playtest::start(plan, pads)?.run(|playtest| {
+    let mut playtest = Playtest::start(plan, pads)?;
+    let recorded = playtest.run(|playtest| {
         if Instant::now() >= due {
             due = Instant::now() + REPORT_EVERY;
             report(playtest);
@@ -124,6 +140,7 @@ fn record(
             Err(wait) => return wait == TryRecvError::Empty,
         }
         true
-    })?;
-    Ok(())
+    });
+    report(&mut playtest);
+    Ok(recorded?)
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use anyhow::Context as _;
-use netinput_formats::trace::is_trace_name;
+use netinput_formats::trace::{is_trace_name, pictures};
 
 /// A recording in the data folder.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,6 +29,7 @@ pub(super) fn edits_file(recording: &Path) -> PathBuf {
 pub(super) fn delete(recording: &Path) -> io::Result<()> {
     let deleted = fs::remove_file(recording);
     let _ = fs::remove_file(edits_file(recording));
+    let _ = fs::remove_file(pictures::path_beside(recording));
     deleted
 }
 

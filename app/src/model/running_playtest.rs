@@ -1,5 +1,6 @@
-//! The window's hold on the thread that records another program.
+//! The window's hold on the thread that records another program, and what that leaves.
 
+use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, Sender};
 use std::thread::JoinHandle;
 use std::time::Instant;
@@ -26,6 +27,15 @@ pub struct RunningPlaytest {
     pub(super) reports: Receiver<(Progress, Vec<Notice>)>,
     pub(super) thread: JoinHandle<anyhow::Result<()>>,
     pub(super) _claim: Claim,
+}
+
+/// The last recording of another program, once it has ended.
+#[derive(Clone, Debug)]
+pub struct EndedPlaytest {
+    /// Its trace.
+    pub path: PathBuf,
+    /// What it holds, and what it did not keep.
+    pub progress: Progress,
 }
 
 impl RunningPlaytest {

@@ -8,7 +8,7 @@ use netinput_formats::{PlayerId, Tick};
 use super::backup::Backups;
 use super::opening::Opening;
 use super::{
-    Chosen, Devices, Document, FilePrompt, Games, JobStatus, Jobs, Live, Messages, Recordings,
+    Chosen, Devices, Document, EndedPlaytest, FilePrompt, Games, JobStatus, Jobs, Live, Messages, Recordings,
     RunningPlaytest, Tab,
 };
 
@@ -30,6 +30,8 @@ pub struct Model {
     pub live: Live,
     /// The recording of another program, while there is one.
     pub playtest: Option<RunningPlaytest>,
+    /// The last such recording, once it has ended.
+    pub ended_playtest: Option<EndedPlaytest>,
     /// The trace that is open.
     pub document: Option<Document>,
     /// How a trace's game is found.
@@ -62,6 +64,7 @@ impl Model {
             devices: Devices::default(),
             live: Live::default(),
             playtest: None,
+            ended_playtest: None,
             document: None,
             compared: None,
             games: Games::default(),

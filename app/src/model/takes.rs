@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context as _;
 use netinput_formats::output::Existing;
-use netinput_formats::trace::Trace;
+use netinput_formats::trace::{Trace, pictures};
 
 use super::{Choice, Chosen, Dialog, FileKind, FilePrompt, Model, Question, file_name, recordings};
 
@@ -56,6 +56,7 @@ impl Model {
                 // Through a trace, so that the name decides the packing and a damaged file is not passed on.
                 let trace =
                     Trace::open(&unnamed).with_context(|| format!("cannot read {}", unnamed.display()))?;
+                pictures::copy(&trace, &unnamed, &path, existing)?;
                 trace.save(&path, existing)?;
                 Ok((unnamed, path))
             };
@@ -63,6 +64,7 @@ impl Model {
                 model.saved(&path);
                 model.remove_recording(&unnamed);
                 model.live.rename_last_recording(&unnamed, Some(&path));
+                model.move_ended_playtest(&unnamed, Some(&path));
                 if let Some(document) = model.document.as_mut().filter(|document| document.path == unnamed) {
                     document.original = path.clone();
                     document.path = path;
@@ -80,6 +82,7 @@ impl Model {
             choices: vec![Choice::new("Delete", move |model| {
                 model.remove_recording(&unnamed);
                 model.live.rename_last_recording(&unnamed, None);
+                model.move_ended_playtest(&unnamed, None);
             })],
         });
     }

@@ -13,7 +13,7 @@ use netinput_runner::{game, overwrite};
 
 const EXAMPLES: &str = "\
 Examples:
-  netinput record -o playtest.ron.zst --window \"My Game\"
+  netinput record -o playtest.ron.zst --window \"My Game\" --pictures
   netinput record -o playtest.ron.zst --window \"My Game\" --game input.purr --marker-key f9
   netinput record -o pads.ron.zst --seconds 60";
 
@@ -36,6 +36,9 @@ pub struct Args {
     /// Record the keyboard and mouse in every window, password prompts included
     #[arg(long, conflicts_with = "window")]
     any_window: bool,
+    /// Also keep pictures of that window, while it has the focus, in TRACE.pictures
+    #[arg(long, requires = "window", conflicts_with = "any_window")]
+    pictures: bool,
     /// Store every control, and not only those that the game reads
     #[arg(long)]
     all_controls: bool,
@@ -78,6 +81,7 @@ impl Args {
             length: self.seconds,
             target: self.window.map(Target::Title).or(self.any_window.then_some(Target::Anywhere)),
             all_controls: self.all_controls,
+            pictures: self.pictures,
             hotkeys: Hotkeys { pause: self.pause_key, marker: self.marker_key },
             pairing,
         })

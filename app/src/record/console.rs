@@ -6,6 +6,7 @@ use std::io::Write;
 use indicatif::{ProgressBar, ProgressStyle};
 use netinput_capture::desktop::{self, Target};
 use netinput_formats::text;
+use netinput_formats::trace::pictures::path_beside;
 use netinput_runner::playtest::{Plan, Playtest, Progress};
 
 /// Notices on stderr, and on a terminal a line that shows that recording is on.
@@ -39,15 +40,22 @@ impl Console {
             let title = text::printable(title);
             self.say(format_args!("warning: no window with \"{title}\" in its title ever had the focus"));
         }
+        if let Some(warning) = progress.unkept_warning() {
+            self.say(format_args!("warning: {warning} To keep them, give --game FILE or --all-controls."));
+        }
         let path = self.plan.path.display();
         if whole {
             let _ = writeln!(std::io::stdout(), "Wrote {path}: {}.", progress.summary());
             self.say(format_args!("Look at it with: netinput {path}"));
+            self.say(format_args!("Pack it to send with: netinput-replay report {path} -o report.zip"));
+            if progress.pictures > 0 {
+                self.say("The report has the pictures only if you add --pictures.");
+            }
         }
     }
 
     fn explain(&self, progress: &Progress) {
-        let Plan { target, hotkeys, all_controls, .. } = &self.plan;
+        let Plan { target, hotkeys, all_controls, pictures, path, .. } = &self.plan;
         match target {
             None if progress.pads == 0 => self.say(
                 "warning: there is no gamepad yet, and the keyboard and mouse are only recorded with \
@@ -64,6 +72,13 @@ impl Console {
             for key in self.plan.taken_keys() {
                 self.say(format_args!("As a hotkey, `{key}` is never stored."));
             }
+        }
+        if *pictures {
+            let file = path_beside(path);
+            self.say(format_args!(
+                "Pictures of the window, with any text that it shows, go to {}.",
+                file.display()
+            ));
         }
         if *all_controls {
             self.say("warning: every control is stored, so whatever is typed can be read from the trace");

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 pub enum DesktopError {
     /// The session is a Wayland one.
     #[error(
-        "Wayland does not let one program read another's keyboard and mouse. Log in to an X11 (Xorg) \
+        "Wayland does not let one program read or work another's keyboard and mouse. Log in to an X11 (Xorg) \
          session, play in netinput's own window, or record gamepads alone by naming no window"
     )]
     Wayland,
@@ -32,4 +32,18 @@ pub enum DesktopError {
     /// The listener started and heard nothing, or did not start.
     #[error("the keyboard and mouse cannot be read: {0}")]
     Listener(String),
+    /// Pictures cannot be taken, or not without other windows in them.
+    #[error("pictures cannot be taken: {0}")]
+    Pictures(String),
+    /// Events cannot be sent, or not to one window alone.
+    #[error("the trace cannot be played back: {0}")]
+    Playback(String),
+    /// No window has this text in its title.
+    #[error(
+        "no window has \"{0}\" in its title. `netinput record --list-windows` prints those that are open"
+    )]
+    NoWindow(String),
+    /// The windows with these titles all match.
+    #[error("several windows have that in their title. Give more of it, or close the others:{0}")]
+    SeveralWindows(String),
 }

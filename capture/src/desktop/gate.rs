@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
-use netinput_formats::devices::Control;
+use netinput_formats::devices::{Control, ControlKind};
 
 use super::follower::{Change, Follower};
 use super::listen::Heard;
 use super::protocol::Report;
-use super::{DesktopError, DesktopOptions, Key, OpenWindow, Target};
+use super::{DesktopError, DesktopOptions, FocusedWindow, Key, OpenWindow, Target, Unkept};
 use crate::Viewport;
 use crate::names::{DELTA, POSITION, SCREEN, SCROLL};
 use crate::state::ControlState;
@@ -19,7 +19,7 @@ const LIST_EVERY: Duration = Duration::from_millis(100);
 /// The game's window, while it has the focus.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Focused {
-    pub title: String,
+    pub window: FocusedWindow,
     /// Its place on the desktop. Without one, a click anywhere counts.
     pub area: Option<Viewport>,
 }
@@ -74,6 +74,8 @@ pub(super) struct Gate<F> {
     /// Every key that is down, in any window: a repeat looks like a press.
     down: HashSet<Key>,
     passed: ControlState,
+    /// What the parent has been told was used and not captured. Each is told once.
+    unkept: HashSet<Unkept>,
     /// Only a picked window needs following. A title matches whatever opens.
     follower: Option<Follower>,
     listed: Instant,
@@ -90,6 +92,7 @@ impl<F: Focus> Gate<F> {
             pointer: None,
             down: HashSet::new(),
             passed: ControlState::default(),
+            unkept: HashSet::new(),
             follower: None,
             listed: Instant::now(),
         }
@@ -107,14 +110,23 @@ impl<F: Focus> Gate<F> {
     pub fn filter(&mut self, batch: &[(Instant, Heard)]) -> Result<(), DesktopError> {
         let first = batch.first().map_or_else(Instant::now, |&(at, _)| at);
         let deltas = self.focus.refresh()?;
+        let was_focused = self.focused.is_some();
         self.follow_focus(first);
         deltas.into_iter().for_each(|delta| self.axes(DELTA, delta, first));
         for &(at, heard) in batch {
             self.hear(heard, at)?;
         }
-        if self.focused.is_none() && self.focus.focused().is_none() {
-            self.release(batch.last().map_or(first, |&(at, _)| at));
-            self.follow_game();
+        if self.focused.is_none() {
+            // The loss and the releases that it forces have one time, by which a trace tells them from the tester's.
+            let last = batch.last().map_or(first, |&(at, _)| at);
+            let is_still_away = self.focus.focused().is_none();
+            if was_focused || is_still_away && !self.passed.held().is_empty() {
+                self.release(last);
+                self.reports.push((last, Report::Focus(None)));
+            }
+            if is_still_away {
+                self.follow_game();
+            }
         }
         Ok(())
     }
@@ -142,8 +154,9 @@ impl<F: Focus> Gate<F> {
 
     fn follow_focus(&mut self, at: Instant) {
         let focused = self.focus.focused();
-        if focused.is_some() != self.focused.is_some() {
-            self.reports.push((at, Report::Focus(focused.as_ref().map(|window| window.title.clone()))));
+        let last = self.focused.as_ref().map(|last| last.window.id);
+        if let Some(gained) = focused.as_ref().filter(|now| Some(now.window.id) != last) {
+            self.reports.push((at, Report::Focus(Some(gained.window.clone()))));
         }
         self.focused = focused;
         if let Some(area) = self.area() {
@@ -215,8 +228,16 @@ impl<F: Focus> Gate<F> {
     }
 
     fn pass(&mut self, control: Control, value: f32, at: Instant) {
-        if !self.paused && self.options.controls.contains(control) && self.passed.change(control, value) {
-            self.reports.push((at, Report::Event(control, value)));
+        if self.paused {
+            return;
+        }
+        let is_use = value != 0.0 && (control.kind() == ControlKind::Button || SCROLL.contains(&control));
+        if self.options.controls.contains(control) {
+            if self.passed.change(control, value) {
+                self.reports.push((at, Report::Event(control, value)));
+            }
+        } else if is_use && self.unkept.insert(Unkept::of(control)) {
+            self.reports.push((at, Report::Unkept(Unkept::of(control))));
         }
     }
 }

@@ -1,9 +1,10 @@
-//! Another program's keyboard and mouse.
+//! Another program's window: its keyboard and mouse, pictures of it, and playing back into it.
 //!
 //! rdev cannot be stopped, exits its process when the X server goes, and needs the main thread on
 //! macOS. So it runs in a child process, which also does the filtering: a key that is not wanted, or
 //! that went to another window, never reaches the process that writes the trace.
 
+mod camera;
 mod child;
 mod error;
 mod follower;
@@ -11,6 +12,7 @@ mod gate;
 mod key;
 mod listen;
 mod parent;
+mod playback;
 #[cfg(any(test, not(target_os = "linux")))]
 mod polled;
 mod protocol;
@@ -22,13 +24,32 @@ use polled as system;
 #[cfg(target_os = "linux")]
 use x11 as system;
 
+use netinput_formats::Micros;
+
+pub use camera::WindowCamera;
 pub use child::serve;
 pub use error::DesktopError;
 pub use key::{Key, UnknownKey};
 pub use parent::{DesktopCapture, DesktopNews};
-pub use protocol::{DesktopOptions, Hotkeys, OpenWindow, Target};
+pub use playback::{PLAYBACK_CAUTION, Played, Stop, only_window};
+pub use protocol::{DesktopOptions, FocusedWindow, Hotkeys, OpenWindow, Target, Unkept};
+
+use crate::play_script::PlayScript;
 
 /// The windows that a user can pick from.
 pub fn open_windows() -> Result<Vec<OpenWindow>, DesktopError> {
     system::open_windows()
+}
+
+/// Gives a window the focus and plays a script into it, for as long as it is `target`'s.
+///
+/// `go_on` is told how far the script has come, every few milliseconds, and stops it by returning
+/// false. However it ends, all that it pressed has been released.
+pub fn play(
+    script: &PlayScript,
+    window: &OpenWindow,
+    target: Target,
+    go_on: impl FnMut(Micros) -> bool,
+) -> Result<Played, DesktopError> {
+    system::play(script, window, target, go_on)
 }

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use super::protocol::{Order, Report, Timed, send};
-use super::{DesktopError, DesktopOptions, Target};
+use super::{DesktopError, DesktopOptions, FocusedWindow, Target, Unkept};
 use crate::state::ControlState;
 use crate::{Captured, EventSource, lock};
 
@@ -22,8 +22,10 @@ pub enum DesktopNews {
     Ready,
     /// A wanted control changed in the game's window.
     Event(Captured),
-    /// The window with this title got the focus, or the game lost it.
-    Focus(Option<String>),
+    /// This window got the focus, or the game lost it. What was held was released at that instant.
+    Focus(Instant, Option<FocusedWindow>),
+    /// A control that is not wanted was used in the game's window. It comes once for each.
+    Unkept(Unkept),
     /// The picked window has gone, as when its game restarts.
     WindowGone(Instant),
     /// The game has a window again, which is captured from now on.
@@ -168,7 +170,8 @@ impl<W: Fn()> Supervisor<W> {
                     state.change(control, value);
                     DesktopNews::Event(event(control, value, at))
                 }
-                Report::Focus(title) => DesktopNews::Focus(title),
+                Report::Focus(window) => DesktopNews::Focus(at, window),
+                Report::Unkept(unkept) => DesktopNews::Unkept(unkept),
                 Report::WindowGone => DesktopNews::WindowGone(at),
                 Report::WindowBack(window) => {
                     // A child that is started again must look for this window, and not the first.
@@ -187,9 +190,11 @@ impl<W: Fn()> Supervisor<W> {
             };
             self.tell(news);
         }
+        let ended = Instant::now();
         for control in state.held() {
-            self.tell(DesktopNews::Event(event(control, 0.0, Instant::now())));
+            self.tell(DesktopNews::Event(event(control, 0.0, ended)));
         }
+        self.tell(DesktopNews::Focus(ended, None));
         failure
     }
 

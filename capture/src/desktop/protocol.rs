@@ -28,6 +28,50 @@ impl OpenWindow {
     }
 }
 
+/// The game's window, while it has the focus.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FocusedWindow {
+    /// The system's number for it.
+    pub id: u32,
+    /// The window's title.
+    pub title: String,
+}
+
+/// A control that was used in the game's window and is not captured.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Unkept {
+    /// One that types no text.
+    Control(Control),
+    /// Any key that types text. Which one is not told, since the keys of a password would give much away.
+    TextKey,
+}
+
+impl Unkept {
+    /// What may be told of a control's use.
+    pub fn of(control: Control) -> Self {
+        const SIGNS: [&str; 11] = [
+            "minus",
+            "equals",
+            "leftBracket",
+            "rightBracket",
+            "backslash",
+            "semicolon",
+            "quote",
+            "comma",
+            "period",
+            "slash",
+            "backquote",
+        ];
+        let name = control.short_name();
+        let is_number = name.starts_with("digit") || name.starts_with("numpad") && name != "numpadEnter";
+        if name.len() == 1 || is_number || SIGNS.contains(&name) {
+            Self::TextKey
+        } else {
+            Self::Control(control)
+        }
+    }
+}
+
 /// Whose keys and mouse to capture.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Target {
@@ -45,7 +89,8 @@ impl Target {
         match self {
             // A terminal shows the command that it runs in its title, and so the wanted title too.
             Self::Title(part) => {
-                let is_our_terminal = window.title.contains("netinput") && window.title.contains(" record ");
+                let is_our_terminal = window.title.contains("netinput")
+                    && [" record ", " play "].iter().any(|command| window.title.contains(command));
                 window.title.contains(part) && !is_our_terminal
             }
             Self::Window(picked) => picked.is(window),
@@ -90,7 +135,8 @@ pub(super) enum Order {
 pub(super) enum Report {
     Ready,
     Event(Control, f32),
-    Focus(Option<String>),
+    Focus(Option<FocusedWindow>),
+    Unkept(Unkept),
     WindowGone,
     WindowBack(OpenWindow),
     Paused(bool),

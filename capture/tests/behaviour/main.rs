@@ -2,6 +2,8 @@
 
 mod latch;
 mod pairing;
+#[cfg(feature = "devices")]
+mod pictures;
 mod play_clock;
 #[cfg(feature = "devices")]
 mod window_capture;

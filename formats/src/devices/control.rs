@@ -131,6 +131,11 @@ impl Control {
         }
     }
 
+    /// The name without its device, such as `space` or `leftStick.x`.
+    pub fn short_name(self) -> &'static str {
+        self.name().split_once('.').map_or(self.name(), |(_, short)| short)
+    }
+
     /// How its events become a tick's value.
     pub fn kind(self) -> ControlKind {
         AXES.get(self.index()).map_or(ControlKind::Button, |axis| axis.1)

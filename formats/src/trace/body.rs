@@ -5,6 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::checksums::Checksums;
+use super::focus::FocusChange;
 use super::history::History;
 use super::incident::Incident;
 use super::inputs::InputTracks;
@@ -30,6 +31,8 @@ pub struct Body {
     pub commands: Vec<Command>,
     /// Each player's device events.
     pub events: PerPlayer<Series<LatchedEvent>>,
+    /// When the recorded window of a playtest had the keys.
+    pub focus: Vec<FocusChange>,
     /// Where an input is what `Sample` made of the device events.
     pub sampled: Vec<Span>,
     /// Where an input was changed afterwards, so that `Sample` need not give it.
@@ -169,6 +172,7 @@ impl Body {
         self.checksums.append(&later.checksums);
         self.history.entries.extend(later.history.entries.stream());
         // These can be written long after their tick, as the states around a desync are.
+        merge(&mut self.focus, later.focus, |change| change.tick);
         merge(&mut self.arrivals, later.arrivals, |arrival| arrival.tick);
         merge(&mut self.incidents, later.incidents, |incident| incident.tick);
         self.states.append(later.states);
@@ -198,6 +202,7 @@ impl Body {
     /// Puts the items that a file may have in any chunk in tick order.
     #[cfg(feature = "read")]
     pub(super) fn sort_loose_items(&mut self) {
+        self.focus.sort_by_key(|change| change.tick);
         self.arrivals.sort_by_key(|arrival| arrival.tick);
         self.incidents.sort_by_key(|incident| incident.tick);
         self.probes.sort_by_key(|kept| kept.tick);
@@ -227,6 +232,7 @@ impl Body {
             events: PerPlayer(
                 self.events.each_ref().map(|events| events.between(&ticks, |event| event.tick).collect()),
             ),
+            focus: in_ticks(&self.focus, &loose, |change| change.tick).to_vec(),
             sampled: spans(&self.sampled),
             edited: spans(&self.edited),
             settings: in_ticks(&self.settings, &ticks, |setting| setting.tick).to_vec(),

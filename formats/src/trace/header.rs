@@ -84,6 +84,9 @@ pub struct Capture {
     pub all_controls: bool,
     /// Keys and mouse were stored whichever window had the focus.
     pub any_window: bool,
+    /// Pictures of the window were taken. Their file has this number too.
+    #[serde(skip_serializing_if = "is_default")]
+    pub pictures: Option<u64>,
 }
 
 /// How a match begins.

@@ -24,6 +24,7 @@ mod body;
 mod builder;
 mod checksums;
 mod file;
+mod focus;
 mod header;
 mod history;
 mod incident;
@@ -39,7 +40,8 @@ pub use builder::TraceBuilder;
 pub use checksums::{Checksums, Comparison, Digest};
 pub use file::{Chunker, Ending, FORMAT, TraceFile, TraceWriter, WholeChunks};
 #[cfg(feature = "read")]
-pub use file::{TraceError, TraceReader, is_trace_name, report, starts_like_a_trace};
+pub use file::{TraceError, TraceReader, is_trace_name, pictures, report, starts_like_a_trace};
+pub use focus::{Focus, FocusChange};
 pub use header::{Capture, GameIdentity, Header, Resume, Start};
 pub use history::{History, Request};
 pub use incident::{Incident, Trouble};

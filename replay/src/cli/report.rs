@@ -23,6 +23,9 @@ pub struct Args {
     traces: Vec<PathBuf>,
     #[command(flatten)]
     output: Output,
+    /// Include a playtest's pictures of the game's window
+    #[arg(long)]
+    pictures: bool,
     #[command(flatten)]
     leave_out: LeaveOutArgs,
     #[command(flatten)]
@@ -110,7 +113,14 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
         verdicts.insert(0, desync::Verdict { check, ..context.named(verdict, a_path, &args.game) });
     }
     let mut report = BugReport::new(args.leave_out.into());
-    traces.into_iter().for_each(|(trace, path)| report.add_trace(&path, trace));
+    for (trace, path) in traces {
+        report.add_trace(&path, trace);
+        if args.pictures
+            && let Err(error) = report.add_pictures(&path)
+        {
+            console::warn(format_args!("{} goes in without pictures: {error}", shown(&path)));
+        }
+    }
     verdicts.into_iter().for_each(|verdict| report.add_verdict(verdict));
     let size = report.save(&args.output.path, args.output.existing())?;
     console::say(report.summary().trim_end())?;

@@ -15,7 +15,7 @@ use netinput_formats::devices::{Control, DeviceEvent, DeviceFrame, LatchedEvent}
 use netinput_formats::input::{Command, Inputs, Presence, Word};
 use netinput_formats::output::{Existing, WriteError};
 use netinput_formats::trace::{
-    Header, Marker, Setting, Span, Start, Trace, TraceBuilder, TraceWriter, in_ticks,
+    Focus, FocusChange, Header, Marker, Setting, Span, Start, Trace, TraceBuilder, TraceWriter, in_ticks,
 };
 use netinput_formats::{Micros, PlayerId, PlayerSet, Slot, SlotSet, Tick, TickRate, Value};
 pub use script::{PlayError, Played, play_script};
@@ -239,6 +239,12 @@ impl Session {
     pub fn mark(&mut self, note: &str) {
         let tick = self.next_tick() - 1;
         self.builder.body_mut().markers.push(Marker { tick, note: note.into() });
+    }
+
+    /// Notes that the recorded window's input is stored from this time on, or why it is not.
+    pub fn mark_focus(&mut self, time: Micros, focus: Focus) {
+        let tick = self.header.tick_rate.tick_at(time);
+        self.builder.body_mut().focus.push(FocusChange { tick, time, focus });
     }
 
     /// Whether the next tick's window has closed by this time.

@@ -1,7 +1,9 @@
 //! Where one player's input comes from, tick by tick.
 
 use netinput_capture::Latch;
-use netinput_formats::devices::{ControlKind, ControlSet, DeviceEvent, DeviceFrame, LatchedEvent};
+use netinput_formats::devices::{
+    Control, ControlKind, ControlSet, Device, DeviceEvent, DeviceFrame, LatchedEvent,
+};
 use netinput_formats::game::Interface;
 use netinput_formats::input::{Command, Word};
 use netinput_formats::trace::Series;
@@ -124,8 +126,17 @@ impl Seat {
     pub fn store_events(&self, stored: &ControlSet, events: &mut Series<LatchedEvent>) {
         for (index, latched) in self.latched.iter().enumerate() {
             let DeviceEvent { control, time, .. } = latched.event;
+            // The position that a click was made at is always kept.
+            let is_click = |other: Control| {
+                other.device() == Device::Mouse
+                    && other.kind() == ControlKind::Button
+                    && stored.contains(other)
+            };
             let superseded = || {
-                let next = self.latched[index + 1..].iter().find(|later| later.event.control == control);
+                let later = self.latched[index + 1..].iter();
+                let next = later
+                    .take_while(|later| !is_click(later.event.control))
+                    .find(|later| later.event.control == control);
                 next.is_some_and(|next| next.event.time.0 / POSITION_MICROS == time.0 / POSITION_MICROS)
             };
             if stored.contains(control) && !(control.kind() == ControlKind::Position && superseded()) {

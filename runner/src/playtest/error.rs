@@ -18,6 +18,9 @@ pub enum RecordingError {
     /// The game reads no control.
     #[error("the game reads no control, so nothing would be stored. Add a `Sample`")]
     NoControls,
+    /// Pictures were asked for, and no one window was.
+    #[error("pictures are taken of one window only. Name it with --window TITLE")]
+    PicturesOfNoWindow,
     /// This program cannot start itself again as the listener.
     #[error("cannot find this program's own file: {0}")]
     OwnFile(io::Error),

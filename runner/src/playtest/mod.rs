@@ -1,6 +1,7 @@
 //! Recording another program's play: its gamepads, and the keyboard and mouse of its window.
 
 mod error;
+mod pictures;
 mod plan;
 mod progress;
 mod recorder;

@@ -27,6 +27,8 @@ pub struct Plan {
     pub target: Option<Target>,
     /// Whether to store the controls that the game does not read.
     pub all_controls: bool,
+    /// Whether to keep pictures of the window, in a file beside the trace.
+    pub pictures: bool,
     /// The keys that pause and mark.
     pub hotkeys: Hotkeys,
     /// Which player each device belongs to.

@@ -1,7 +1,9 @@
 //! What a recording tells the person who is making it.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
+use netinput_capture::desktop::Unkept;
 use netinput_formats::text::counted;
 use netinput_formats::{Micros, PlayerId, PlayerSet, text};
 
@@ -26,6 +28,12 @@ pub struct Progress {
     pub pads: usize,
     /// Whether the user has paused it.
     pub paused: bool,
+    /// Pictures stored.
+    pub pictures: u64,
+    /// The bytes that the pictures take.
+    pub picture_bytes: u64,
+    /// What was used and not stored. The trace holds nothing of it.
+    pub unkept: BTreeSet<Unkept>,
 }
 
 /// Something that the person recording should be told.
@@ -46,6 +54,8 @@ pub enum Notice {
     Marked(Micros, String),
     /// Gamepads cannot be read, for this reason.
     NoPads(String),
+    /// No more pictures are taken, for this reason. The recording goes on.
+    NoPictures(String),
 }
 
 impl Progress {
@@ -66,7 +76,29 @@ impl Progress {
         let players = counted(self.players.len() as u64, "player");
         let presses = counted(self.presses, "press");
         let markers = counted(self.markers, "marker");
-        format!("{}:{:02}, {players}, {presses}, {markers}", seconds / 60, seconds % 60)
+        let summary = format!("{}:{:02}, {players}, {presses}, {markers}", seconds / 60, seconds % 60);
+        match self.pictures {
+            0 => summary,
+            pictures => {
+                let megabytes = self.picture_bytes as f64 / 1e6;
+                format!("{summary}, {} ({megabytes:.1} MB)", counted(pictures, "picture"))
+            }
+        }
+    }
+
+    /// Tells the tester of the controls that they used and that were not stored, if there are any.
+    pub fn unkept_warning(&self) -> Option<String> {
+        let name = |unkept: &Unkept| match unkept {
+            Unkept::Control(control) => control.name(),
+            Unkept::TextKey => "keys that type text",
+        };
+        let names: Vec<_> = self.unkept.iter().map(name).collect();
+        (!names.is_empty()).then(|| {
+            format!(
+                "You used controls that were not kept: {}. The trace holds nothing of them.",
+                names.join(", ")
+            )
+        })
     }
 }
 
@@ -81,6 +113,9 @@ impl fmt::Display for Notice {
             Self::Pad { name, .. } => write!(f, "{name} was unplugged"),
             Self::Marked(time, note) => write!(f, "{time} {note}"),
             Self::NoPads(reason) => write!(f, "warning: {reason}"),
+            Self::NoPictures(reason) => {
+                write!(f, "warning: the recording goes on without pictures: {reason}")
+            }
         }
     }
 }

@@ -5,12 +5,15 @@ use std::process::Command;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use netinput_capture::desktop::{DesktopCapture, DesktopNews, DesktopOptions, Hotkeys, Target};
+use netinput_capture::desktop::{
+    DesktopCapture, DesktopNews, DesktopOptions, FocusedWindow, Hotkeys, Target, Unkept,
+};
 use netinput_capture::{Captured, EventSource, Pads, Pairing, PlayClock};
 use netinput_formats::devices::{ControlKind, ControlSet};
-use netinput_formats::trace::Capture;
+use netinput_formats::trace::{Capture, Focus};
 use netinput_formats::{Micros, PlayerId, Tick, text};
 
+use super::pictures::PictureRecording;
 use super::{Notice, Plan, Progress, RecordingError};
 use crate::live::{Driver, Options, Session};
 
@@ -30,6 +33,11 @@ pub struct Playtest {
     pairing: Pairing,
     pads: Option<Pads>,
     desktop: Option<DesktopCapture>,
+    pictures: Option<PictureRecording>,
+    /// The number of the game's window, while it has the focus.
+    focused: Option<u32>,
+    /// What the trace last said of the focus.
+    marked_focus: Option<Focus>,
     /// Markers whose tick has not run yet.
     marks: VecDeque<(Tick, String)>,
     last_window: Option<String>,
@@ -47,19 +55,22 @@ impl Playtest {
         }
         plan.existing.check(&plan.path).map_err(Arc::new)?;
         let any_window = plan.target == Some(Target::Anywhere);
-        let capture = Capture { all_controls: plan.all_controls, any_window };
+        let pictures = plan.pictures.then(|| fastrand::u64(..));
+        let capture = Capture { all_controls: plan.all_controls, any_window, pictures };
         let mut session = Session::new(&*plan.game, Options { capture, ..Options::hosted(plan.tick_rate) })?;
         let controls = session.header().controls;
         if controls.is_empty() {
             return Err(RecordingError::NoControls);
         }
-        let desktop = plan.target.map(|target| listen(target, controls, plan.hotkeys)).transpose()?;
-        let clock = PlayClock::starting(Instant::now());
+        let desktop = plan.target.clone().map(|target| listen(target, controls, plan.hotkeys)).transpose()?;
+        let began = Instant::now();
+        let clock = PlayClock::starting(began);
         let (pads, notices) = match pads.map_or_else(|| Pads::start(|| ()), Ok) {
             Ok(pads) => (Some(pads), Vec::new()),
             Err(error) if desktop.is_some() => (None, vec![Notice::NoPads(error.to_string())]),
             Err(error) => return Err(error.into()),
         };
+        let pictures = pictures.map(|number| PictureRecording::start(&plan, number)).transpose()?;
         session.record_in_memory();
         session.add_player(PlayerId::FIRST, Driver::Devices);
         let end = plan.length.map(|length| plan.tick_rate.tick_at(length).max(Tick(1)));
@@ -70,6 +81,9 @@ impl Playtest {
             pairing: plan.pairing,
             pads,
             desktop,
+            pictures,
+            focused: None,
+            marked_focus: None,
             marks: VecDeque::new(),
             last_window: None,
             progress: Progress::default(),
@@ -77,6 +91,9 @@ impl Playtest {
         };
         while playtest.session.next_tick() == Tick(0) {
             playtest.poll()?;
+        }
+        if playtest.desktop.is_some() {
+            playtest.mark_focus(began);
         }
         playtest.session.record_to(&plan.path, plan.existing).map_err(Arc::new)?;
         Ok(playtest)
@@ -93,6 +110,9 @@ impl Playtest {
         };
         let played = play();
         self.desktop = None;
+        if let Some(Err(error)) = self.pictures.take().map(PictureRecording::finish) {
+            self.notices.push(Notice::NoPictures(error.to_string()));
+        }
         let last = self.session.header().tick_rate.tick_at(self.clock.now());
         let caught_up = self.run_ticks(last + 1);
         self.session.stop_recording().map_err(RecordingError::unfinished)?;
@@ -139,7 +159,8 @@ impl Playtest {
             match news {
                 DesktopNews::Event(event) => events.push(event),
                 DesktopNews::Ready => self.note(Instant::now(), "Listening again".into()),
-                DesktopNews::Focus(window) => self.focus(window),
+                DesktopNews::Focus(at, window) => self.focus(window, at),
+                DesktopNews::Unkept(unkept) => drop(self.progress.unkept.insert(unkept)),
                 DesktopNews::WindowGone(at) => {
                     self.progress.window_gone = true;
                     self.note(at, "The game's window has gone. No keys are stored from here".into());
@@ -154,14 +175,25 @@ impl Playtest {
                 }
                 DesktopNews::Marker(at) => self.mark(at),
                 DesktopNews::Interrupted(at) => {
-                    self.focus(None);
                     self.note(at, "The listener died. Keys may be missing from here".into());
                 }
                 DesktopNews::Failed(error) => outcome = Err(error.into()),
             }
         }
         self.play(events);
+        self.store_pictures();
         outcome
+    }
+
+    /// The input is worth more than its pictures, so it is recorded on when they fail.
+    fn store_pictures(&mut self) {
+        let stored =
+            self.pictures.as_mut().map(|pictures| pictures.store(&mut self.clock, &mut self.progress));
+        if let Some(Err(error)) = stored {
+            self.pictures = None;
+            self.notices.push(Notice::NoPictures(error.to_string()));
+            self.note(Instant::now(), "No pictures are stored from here".into());
+        }
     }
 
     fn play(&mut self, mut events: Vec<Captured>) {
@@ -183,6 +215,11 @@ impl Playtest {
             }
             let stored = self.session.header().controls.contains(event.control);
             self.progress.presses += u64::from(stored && event.is_press());
+            let is_pushed = matches!(event.control.kind(), ControlKind::Stick | ControlKind::Trigger)
+                && event.value.abs() >= 0.5;
+            if !stored && (event.is_press() || is_pushed) {
+                self.progress.unkept.insert(Unkept::of(event.control));
+            }
             self.session.push_event(player, event.timed(self.clock.time_of(event.at)));
         }
     }
@@ -201,7 +238,12 @@ impl Playtest {
         Ok(())
     }
 
-    fn focus(&mut self, window: Option<String>) {
+    fn focus(&mut self, window: Option<FocusedWindow>, at: Instant) {
+        self.focused = window.as_ref().map(|window| window.id);
+        // Keys that were heard late can be released by a loss that has been marked already.
+        self.marked_focus.take_if(|marked| *marked == Focus::Lost);
+        self.mark_focus(at);
+        let window = window.map(|window| window.title);
         if let Some(title) = window.as_ref().filter(|_| window != self.last_window) {
             self.notices.push(Notice::Window(title.clone()));
             self.last_window.clone_from(&window);
@@ -210,10 +252,27 @@ impl Playtest {
         self.progress.window = window;
     }
 
+    /// Tells the camera and the trace whether the window is being recorded.
+    fn mark_focus(&mut self, at: Instant) {
+        let paused = self.progress.paused;
+        if let Some(pictures) = &self.pictures {
+            pictures.camera.aim(self.focused.filter(|_| !paused));
+        }
+        let focus = match self.focused {
+            _ if paused => Focus::Paused,
+            None if self.desktop.is_some() => Focus::Lost,
+            _ => Focus::Held,
+        };
+        if self.marked_focus.replace(focus) != Some(focus) {
+            self.session.mark_focus(self.clock.time_of(at), focus);
+        }
+    }
+
     /// The ticks go on with nothing held, as the game that is being recorded goes on too.
     fn pause(&mut self, paused: bool, at: Instant) {
         if std::mem::replace(&mut self.progress.paused, paused) != paused {
             self.pairing.set_muted(paused, at);
+            self.mark_focus(at);
             self.note(at, if paused { "Paused" } else { "Carried on" }.into());
         }
     }

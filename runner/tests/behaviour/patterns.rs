@@ -207,7 +207,8 @@ fn every_bundled_game_plays_and_draws_with_no_warning() {
         replay.run_until(Tick(200)).unwrap();
         replay.running().game().draw(&Viewer::default(), &mut shapes).unwrap();
         assert_eq!(shapes.len() > 16, name != "controls", "{name}");
-        assert!(!replay.running().interface().controls.contains(Control::named("keyboard.escape")));
+        let reads_escape = replay.running().interface().controls.contains(Control::named("keyboard.escape"));
+        assert_eq!(reads_escape, name == "controls", "{name}");
     }
 }
 

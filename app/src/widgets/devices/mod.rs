@@ -63,6 +63,10 @@ impl DeviceDrawing<'_> {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 5.0;
             for (meaning, state) in states {
+                // A narrow panel leaves out what would be cut off.
+                if ui.available_width() < 18.0 + 5.5 * meaning.len() as f32 {
+                    break;
+                }
                 let (key, _) = ui.allocate_exact_size(Vec2::splat(13.0), Sense::hover());
                 let painter = ui.painter();
                 let palette = Palette::of(ui);

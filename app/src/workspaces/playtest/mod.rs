@@ -1,6 +1,7 @@
-//! The Playtest tab: give each device a player, check it for faults, and record another program.
+//! The Playtest tab: record another program, give each device a player, and check it for faults.
 
 mod checks;
+mod ended;
 mod players;
 mod recorder;
 
@@ -28,9 +29,9 @@ impl Workspace for PlaytestView {
     fn layout(&self) -> Layout {
         let playing = vec![(1.0, Layout::Panels(&[MATCH])), (1.1, Layout::Panels(&[PLAYERS]))];
         Layout::Row(vec![
-            (1.15, Layout::Column(playing)),
-            (1.2, Layout::Panels(&[CHECKS])),
-            (0.9, Layout::Panels(&[RECORDER])),
+            (1.0, Layout::Panels(&[RECORDER])),
+            (1.1, Layout::Column(playing)),
+            (1.15, Layout::Panels(&[CHECKS])),
         ])
     }
 
@@ -44,7 +45,7 @@ impl Workspace for PlaytestView {
     }
 
     fn toolbar(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
-        live::toolbar::draw(ui, cx);
+        self.recorder.toolbar(ui, cx);
     }
 
     fn update(&mut self, model: &mut Model) {
@@ -61,6 +62,6 @@ impl Workspace for PlaytestView {
     }
 
     fn shortcuts(&self) -> &'static [Shortcut] {
-        live::toolbar::SHORTCUTS
+        &[recorder::RECORD]
     }
 }

@@ -1,15 +1,19 @@
 //! The panel that records another program: the choices, and then how it is going.
 
-use egui::{Align, ComboBox, Grid, Label, Layout, ScrollArea, TextWrapMode, Ui};
+use egui::{Align, Checkbox, ComboBox, Grid, Label, Layout, Modifiers, ScrollArea, TextWrapMode, Ui};
 use netinput_capture::desktop::{self, DesktopError, Hotkeys, Key, OpenWindow};
 use netinput_formats::devices::{Control, Device};
 use netinput_formats::text;
 use netinput_runner::playtest::general_controls;
 
+use super::ended;
 use crate::model::{Job, Model, PlaytestChoice, RunningPlaytest, Tab};
 use crate::theme::{Icon, Palette, caption, strong};
 use crate::widgets::{self, Button};
-use crate::workspaces::Cx;
+use crate::workspaces::{Cx, Shortcut};
+
+pub(super) const RECORD: Shortcut =
+    Shortcut::new(Modifiers::COMMAND, egui::Key::R, "Record the game, or stop");
 
 type Listing = Result<Vec<OpenWindow>, DesktopError>;
 
@@ -22,6 +26,9 @@ pub(super) struct Recorder {
     picked: Option<Pick>,
     uses_live_game: bool,
     all_controls: bool,
+    pictures: bool,
+    /// Whether the tester has asked for the last recording's pictures to go into its report.
+    reports_pictures: bool,
     hotkeys: Hotkeys,
 }
 
@@ -50,13 +57,20 @@ impl Recorder {
 
     pub fn panel(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
         match &cx.model.playtest {
-            Some(running) => in_progress(ui, cx, running),
+            Some(running) => in_progress(ui, running),
             None => drop(ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.choices(ui, cx))),
         }
     }
 
     fn choices(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
+        if let Some(ended) = &cx.model.ended_playtest {
+            ended::show(ui, cx, ended, &mut self.reports_pictures);
+        }
         self.pick_window(ui);
+        ui.add_space(8.0);
+        let has_window = self.picked != Some(Pick::PadsOnly);
+        ui.add_enabled(has_window, Checkbox::new(&mut self.pictures, "Keep pictures of the window"));
+        ui.label(caption("Only that window, with any text that it shows, and only while it has the focus."));
         ui.add_space(8.0);
         ui.label(strong("Controls to store"));
         ui.radio_value(&mut self.uses_live_game, false, "The usual ones (controls.purr)");
@@ -76,24 +90,42 @@ impl Recorder {
             pick_key(ui, "Pause", &mut self.hotkeys.pause);
             pick_key(ui, "Marker", &mut self.hotkeys.marker);
         });
-        ui.add_space(10.0);
+    }
 
-        let start = Button::new("Start recording").icon(Icon::Record).tint(Palette::of(ui).danger);
-        let start = ui.add_enabled(self.picked.is_some(), start);
-        if start.on_disabled_hover_text("Pick the game's window first").clicked() {
-            let window =
-                if let Some(Pick::Window(window)) = &self.picked { Some(window.clone()) } else { None };
-            let live_game = cx.model.live.game().filter(|_| self.uses_live_game).cloned();
-            let Self { all_controls, hotkeys, .. } = *self;
-            cx.act(move |model| {
-                if let Some(game) = model.messages.or_report(live_game.map_or_else(general_controls, Ok)) {
-                    model.start_playtest(PlaytestChoice { game, window, all_controls, hotkeys });
-                }
-            });
+    /// The tab's one record button, and what it will do.
+    pub fn toolbar(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
+        let danger = Palette::of(ui).danger;
+        if cx.model.playtest.is_some() {
+            let stop = Button::new("Stop recording").icon(Icon::Stop).primary();
+            if RECORD.button(ui, true, stop.tint(danger).min_width(136.0)) {
+                cx.act(|model| model.playtest.iter_mut().for_each(RunningPlaytest::stop));
+            }
+            return;
         }
-        ui.label(caption(
-            "Keys and mouse are stored only while that window has the focus. Gamepads always are.",
-        ));
+        let start = Button::new("Start recording").icon(Icon::Record).tint(danger).min_width(136.0);
+        if RECORD.button(ui, self.picked.is_some(), start) {
+            self.start(cx);
+        }
+        ui.label(caption(match &self.picked {
+            None => "Pick the game's window first.",
+            Some(Pick::PadsOnly) => "Only gamepads will be stored.",
+            Some(Pick::Window(_)) => {
+                "Keys and mouse are stored only while that window has the focus. Gamepads always are."
+            }
+        }));
+    }
+
+    fn start(&mut self, cx: &mut Cx<'_>) {
+        let window = if let Some(Pick::Window(window)) = &self.picked { Some(window.clone()) } else { None };
+        let live_game = cx.model.live.game().filter(|_| self.uses_live_game).cloned();
+        let pictures = self.pictures && window.is_some();
+        let Self { all_controls, hotkeys, .. } = *self;
+        self.reports_pictures = false;
+        cx.act(move |model| {
+            if let Some(game) = model.messages.or_report(live_game.map_or_else(general_controls, Ok)) {
+                model.start_playtest(PlaytestChoice { game, window, all_controls, pictures, hotkeys });
+            }
+        });
     }
 
     fn pick_window(&mut self, ui: &mut Ui) {
@@ -145,7 +177,7 @@ fn pick_key(ui: &mut Ui, action: &str, key: &mut Key) {
     ui.end_row();
 }
 
-fn in_progress(ui: &mut Ui, cx: &mut Cx<'_>, running: &RunningPlaytest) {
+fn in_progress(ui: &mut Ui, running: &RunningPlaytest) {
     let palette = Palette::of(ui);
     let paused = running.progress.as_ref().is_some_and(|progress| progress.paused);
     let (icon, color) = match &running.progress {
@@ -158,9 +190,6 @@ fn in_progress(ui: &mut Ui, cx: &mut Cx<'_>, running: &RunningPlaytest) {
         ui.label(progress.summary());
     }
     ui.horizontal_wrapped(|ui| {
-        if ui.add(Button::new("Stop recording").icon(Icon::Stop).primary().tint(palette.danger)).clicked() {
-            cx.act(|model| model.playtest.iter_mut().for_each(RunningPlaytest::stop));
-        }
         let (label, icon) = if paused { ("Carry on", Icon::Play) } else { ("Pause", Icon::Pause) };
         if ui.add(Button::new(label).icon(icon).min_width(92.0)).clicked() {
             running.set_paused(!paused);

@@ -10,7 +10,7 @@ mod session;
 mod transport;
 
 use egui::Ui;
-use panels::{Inspector, Systems, WhatIf};
+use panels::{Inspector, PlaytestPanels, Systems, WhatIf};
 use roll::Roll;
 use session::Session;
 use transport::Transport;
@@ -30,6 +30,7 @@ struct Open {
     inspector: Inspector,
     systems: Systems,
     what_if: WhatIf,
+    playtest: PlaytestPanels,
 }
 
 impl Timeline {
@@ -52,16 +53,21 @@ impl Workspace for Timeline {
     fn layout(&self) -> Layout {
         let above = vec![
             (0.37, Layout::Panels(&["Match"])),
-            (0.31, Layout::Panels(&["State", "Systems"])),
-            (0.32, Layout::Panels(&["Press", "Marks", "What if"])),
+            (0.31, Layout::Panels(&["State", "Systems", "Devices"])),
+            (0.32, Layout::Panels(&["Press", "Events", "Marks", "What if"])),
         ];
         Layout::Column(vec![(0.45, Layout::Row(above)), (0.55, Layout::Panels(&["Piano roll"]))])
     }
 
     fn panel(&mut self, title: &str, ui: &mut Ui, cx: &mut Cx<'_>) {
-        let Some(Open { session, roll, inspector, systems, what_if, .. }) = &mut self.0 else { return };
+        let Some(Open { session, roll, inspector, systems, what_if, playtest, .. }) = &mut self.0 else {
+            return;
+        };
         match title {
             "Piano roll" => roll.show(ui, session),
+            "Match" if PlaytestPanels::has_screen(session) => playtest.screen(ui, session),
+            "Devices" => playtest.devices(ui, session),
+            "Events" => playtest.events(ui, session),
             "Match" => panels::picture(ui, session, cx),
             "State" => inspector.show(ui, session),
             "Systems" => systems.show(ui, session),
@@ -72,8 +78,9 @@ impl Workspace for Timeline {
     }
 
     fn toolbar(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
-        let Some(Open { session, transport, .. }) = &mut self.0 else { return };
+        let Some(Open { session, transport, playtest, .. }) = &mut self.0 else { return };
         keys::obey(ui.ctx(), session);
+        playtest.play_back(ui, session, cx);
         transport.show(ui, session, cx);
     }
 
@@ -87,7 +94,9 @@ impl Workspace for Timeline {
             inspector: Inspector::default(),
             systems: Systems::default(),
             what_if: WhatIf::default(),
+            playtest: PlaytestPanels::new(document),
         });
+        open.playtest.update(model);
         open.session.update(model);
     }
 

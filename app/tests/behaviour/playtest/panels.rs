@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use egui_kittest::kittest::Queryable as _;
 use netinput_capture::{Captured, EventSource, PadId};
 use netinput_formats::PlayerId;
 use netinput_formats::devices::Control;
@@ -76,4 +77,19 @@ fn recording_another_program_shows_on_every_tab_and_is_kept_until_it_is_named() 
     window.wait_to_show("not saved yet");
     let trace = verified(&window.model().recordings.unnamed()[0].path.clone());
     assert_eq!((trace.complete, trace.body.markers.len()), (true, 1));
+}
+
+#[test]
+fn the_tab_has_one_record_button_and_ends_by_offering_the_report() {
+    let mut window = playtest_tab();
+    assert!(window.harness.query_by_label("Record").is_none());
+    window.click("None: gamepads only");
+    window.click("Start recording");
+    window.click("Drop a marker");
+    window.click("Stop recording");
+    window.click("Save a report…");
+    window.answer_prompt("playtest.zip");
+    let report = window.path("playtest.zip");
+    window.run_until("the report", |_| report.exists());
+    assert_eq!(verified(&report).body.markers.len(), 1);
 }

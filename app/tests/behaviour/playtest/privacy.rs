@@ -146,7 +146,7 @@ fn storing_more_is_a_choice_that_the_trace_shows() {
     stage.write("hi");
     let trace = stage.finish(recorder);
     assert_eq!(edges(&trace), taps(["h", "i", "end"]));
-    assert_eq!(trace.header.capture, Capture { all_controls: true, any_window: true });
+    assert_eq!(trace.header.capture, Capture { all_controls: true, any_window: true, pictures: None });
 }
 
 #[test]

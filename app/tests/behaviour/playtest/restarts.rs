@@ -7,9 +7,9 @@ use x11rb::wrapper::ConnectionExt as _;
 use super::stage::{Stage, children, edges, taps, verified};
 use crate::rig::wait_for;
 
-/// Places in the tab, when it lists two windows.
-const FIRST_WINDOW: &str = "990 151";
-const START: &str = "1005 462";
+/// Places in the tab.
+const FIRST_WINDOW: &str = "60 151";
+const START: &str = "80 58";
 
 fn give_to_program(stage: &Stage, window: xproto::Window, class: &str) {
     stage
@@ -29,6 +29,11 @@ fn the_tab_follows_a_game_that_restarts_and_marks_the_gap() {
         stage.desktop.xdotool(&format!(
             "mousemove {FIRST_WINDOW} click 1 sleep 0.3 mousemove {START} click 1 sleep 0.3"
         ));
+        // The button stops the recording too, so it must not be clicked again while that starts.
+        let began = std::time::Instant::now();
+        while path.with_extension("lock").exists() && !path.exists() && began.elapsed().as_secs() < 60 {
+            std::thread::sleep(std::time::Duration::from_millis(10));
+        }
         path.exists().then_some(())
     });
     let wait_for_trace =

@@ -4,9 +4,12 @@ use std::path::Path;
 use std::process::Command;
 
 use netinput_analysis::desync;
-use netinput_formats::devices::{ControlKind, Device};
-use netinput_formats::trace::Trace;
+use netinput_formats::devices::{Control, ControlKind, Device, DeviceEvent};
+use netinput_formats::trace::{Capture, Trace};
+use netinput_formats::{Micros, PlayerId, TickRate};
 use netinput_runner::game::compile_declared;
+use netinput_runner::live::{Driver, Options, Session};
+use netinput_runner::playtest::general_controls;
 use x11rb::connection::Connection;
 use x11rb::protocol::xproto::{self, AtomEnum, ConnectionExt as _, InputFocus, PropMode, WindowClass};
 use x11rb::rust_connection::RustConnection;
@@ -69,6 +72,14 @@ impl Stage {
         self.server.sync().unwrap();
     }
 
+    /// Fills a window's first columns with a colour.
+    pub fn paint(&self, window: xproto::Window, color: u32, width: u16) {
+        let pen = self.server.generate_id().unwrap();
+        self.server.create_gc(pen, window, &xproto::CreateGCAux::new().foreground(color)).unwrap();
+        let columns = xproto::Rectangle { x: 0, y: 0, width, height: 300 };
+        self.server.poly_fill_rectangle(window, pen, &[columns]).unwrap().check().unwrap();
+    }
+
     pub fn write(&self, text: &str) {
         self.desktop.tool("xdotool", &["type", "--delay", "1", text]);
     }
@@ -109,6 +120,21 @@ impl Stage {
         assert!(trace.complete);
         trace
     }
+}
+
+/// A playtest with these events, each with its time in milliseconds, that ends just after the last.
+pub fn made_trace(events: &[(u64, &str, f32)]) -> Trace {
+    let capture = Capture { all_controls: true, ..Capture::default() };
+    let options = Options { capture, ..Options::hosted(TickRate::default()) };
+    let mut session = Session::new(&*general_controls().unwrap(), options).unwrap();
+    session.record_in_memory();
+    session.add_player(PlayerId::FIRST, Driver::Devices);
+    for &(ms, name, value) in events {
+        let event = DeviceEvent { time: Micros(ms * 1000), control: Control::named(name), value };
+        session.push_event(PlayerId::FIRST, event);
+    }
+    session.advance_to(Micros(events.last().unwrap().0 * 1000 + 100_000)).unwrap();
+    session.stop_recording().unwrap().unwrap()
 }
 
 #[track_caller]

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::desk::{Desk, Placed, Platform};
 use crate::desktop::gate::{Focus, Focused};
-use crate::desktop::{DesktopError, Key, OpenWindow, Target};
+use crate::desktop::{DesktopError, FocusedWindow, Key, OpenWindow, Target};
 
 const POLL: Duration = Duration::from_millis(25);
 /// A press heard this soon after the game was first seen in front may have been typed before that.
@@ -54,9 +54,12 @@ impl<D: Desk> PolledFocus<D> {
         self.idle_panels = ids.filter(|id| was_inactive || self.idle_panels.contains(id)).collect();
         let focused = match active {
             Some(game) if self.panels.iter().all(|panel| self.idle_panels.contains(&panel.window.id)) => {
-                Some(Focused { title: game.window.title, area: Some(game.area) })
+                let window = FocusedWindow { id: game.window.id, title: game.window.title };
+                Some(Focused { window, area: Some(game.area) })
             }
-            None if self.target == Target::Anywhere => Some(Focused { title: String::new(), area: None }),
+            None if self.target == Target::Anywhere => {
+                Some(Focused { window: FocusedWindow { id: 0, title: String::new() }, area: None })
+            }
             _ => None,
         };
         self.game = focused.map(|focused| (focused, since));

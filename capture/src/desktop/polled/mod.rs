@@ -3,9 +3,13 @@
 mod desk;
 mod focus;
 #[cfg(not(target_os = "linux"))]
+mod refused;
+#[cfg(not(target_os = "linux"))]
 mod system;
 #[cfg(test)]
 mod tests;
 
+#[cfg(not(target_os = "linux"))]
+pub(super) use refused::{WindowPixels, play};
 #[cfg(not(target_os = "linux"))]
 pub(super) use system::{open_windows, watch_focus};

@@ -1,18 +1,26 @@
 //! Questions to the X server. A window can close at any moment, so no answer is not an error.
 
+use winit::keyboard::PhysicalKey;
+use winit::platform::scancode::PhysicalKeyExtScancode;
 use x11rb::connection::{Connection, RequestConnection, SequenceNumber};
+use x11rb::errors::ConnectionError;
 use x11rb::protocol::xinput::{self, ConnectionExt as _, XIEventMask};
-use x11rb::protocol::xproto::{Atom, AtomEnum, ConnectionExt, MapState, Window};
+use x11rb::protocol::xproto::{
+    Atom, AtomEnum, ClientMessageEvent, ConfigureWindowAux, ConnectionExt, EventMask, InputFocus, MapState,
+    StackMode, Window,
+};
 use x11rb::rust_connection::RustConnection;
 
 use crate::Viewport;
-use crate::desktop::{DesktopError, OpenWindow};
+use crate::desktop::{DesktopError, Key, OpenWindow};
 
 /// The focus's value while keys go to whatever the pointer is over, as with no window manager.
 const POINTER_ROOT: Window = 1;
+/// X11's key codes are the kernel's, plus this.
+const KEY_CODE_OFFSET: u32 = 8;
 
 x11rb::atom_manager! {
-    Atoms: AtomsCookie { _NET_WM_NAME, _NET_CLIENT_LIST, _NET_WM_PID, }
+    Atoms: AtomsCookie { _NET_WM_NAME, _NET_CLIENT_LIST, _NET_WM_PID, _NET_ACTIVE_WINDOW, }
 }
 
 pub(super) struct Display {
@@ -33,6 +41,10 @@ pub(super) struct KeyRoute {
 
 pub(super) fn lost(error: impl std::fmt::Display) -> DesktopError {
     DesktopError::NoDisplay(error.to_string())
+}
+
+pub(super) fn key_of(code: u32) -> Option<Key> {
+    Key::at(PhysicalKey::from_scancode(code.checked_sub(KEY_CODE_OFFSET)?))
 }
 
 pub(super) fn keys_and_motion() -> XIEventMask {
@@ -89,6 +101,22 @@ impl Display {
             String::from_utf8_lossy(&class)
         );
         Some(OpenWindow { id, title: String::from_utf8_lossy(&title.value).into(), process, program })
+    }
+
+    /// Asks the window manager to raise a window and give it the focus, or without one does so itself.
+    pub fn activate(&self, window: Window) -> Result<(), ConnectionError> {
+        /// The request is the user's own, as one from a task bar is.
+        const FROM_USER: u32 = 2;
+        if self.property(self.root, self.atoms._NET_CLIENT_LIST).is_some() {
+            let request =
+                ClientMessageEvent::new(32, window, self.atoms._NET_ACTIVE_WINDOW, [FROM_USER, 0, 0, 0, 0]);
+            let to_manager = EventMask::SUBSTRUCTURE_REDIRECT | EventMask::SUBSTRUCTURE_NOTIFY;
+            self.server.send_event(false, self.root, to_manager, request)?;
+        } else {
+            self.server.configure_window(window, &ConfigureWindowAux::new().stack_mode(StackMode::ABOVE))?;
+            self.server.set_input_focus(InputFocus::PARENT, window, x11rb::CURRENT_TIME)?;
+        }
+        self.server.flush()
     }
 
     pub fn is_title(&self, property: Atom) -> bool {

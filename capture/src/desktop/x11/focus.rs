@@ -10,25 +10,21 @@
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::time::{Duration, Instant};
 
-use winit::keyboard::PhysicalKey;
-use winit::platform::scancode::PhysicalKeyExtScancode;
 use x11rb::connection::{Connection, SequenceNumber};
 use x11rb::protocol::Event;
 use x11rb::protocol::xinput::RawMotionEvent;
 use x11rb::protocol::xproto::{ChangeWindowAttributesAux, ConnectionExt as _, EventMask, NotifyMode, Window};
 use x11rb::wrapper::ConnectionExt as _;
 
-use super::display::{Display, keys_and_motion, lost};
+use super::display::{Display, key_of, keys_and_motion, lost};
 use super::flusher;
 use super::keyboard_focus::KeyboardFocus;
 use crate::Viewport;
 use crate::desktop::gate::{Focus, Focused};
-use crate::desktop::{DesktopError, Key, OpenWindow, Target};
+use crate::desktop::{DesktopError, FocusedWindow, Key, OpenWindow, Target};
 
 /// How often to look for a game's window that has opened since the start.
 const SEARCH: Duration = Duration::from_millis(40);
-/// X11's key codes are the kernel's, plus this.
-const KEY_CODE_OFFSET: u32 = 8;
 
 pub struct SystemFocus {
     display: Display,
@@ -233,7 +229,8 @@ impl Focus for SystemFocus {
 
     fn focused(&self) -> Option<Focused> {
         let watched = self.with_keys(SequenceNumber::MAX)?;
-        Some(Focused { title: watched.game.as_ref()?.title.clone(), area: watched.area })
+        let game = watched.game.as_ref()?;
+        Some(Focused { window: FocusedWindow { id: game.id, title: game.title.clone() }, area: watched.area })
     }
 
     fn went_to_game(&mut self, key: Key, _: Instant) -> Result<bool, DesktopError> {
@@ -258,10 +255,6 @@ impl Focus for SystemFocus {
         self.watched.clear();
         self.watch(window);
     }
-}
-
-fn key_of(code: u32) -> Option<Key> {
-    Key::at(PhysicalKey::from_scancode(code.checked_sub(KEY_CODE_OFFSET)?))
 }
 
 /// The first two valuators are x and y. An event lists only those that moved.

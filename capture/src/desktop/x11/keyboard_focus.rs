@@ -24,6 +24,11 @@ impl KeyboardFocus {
         self.direct || self.by_pointer
     }
 
+    /// Whether keys go to it wherever the pointer is.
+    pub fn has_keys_directly(self) -> bool {
+        self.direct
+    }
+
     pub fn focus(&mut self, event: &FocusInEvent, gained: bool) {
         let FocusInEvent { mode, detail, .. } = *event;
         if detail == NotifyDetail::POINTER {

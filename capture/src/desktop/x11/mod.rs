@@ -1,9 +1,14 @@
-//! Windows and the focus on X11.
+//! Windows, the focus, pictures and playing back on X11.
 
 mod display;
 mod flusher;
 mod focus;
 mod keyboard_focus;
+mod pixels;
+mod play;
+
+pub(super) use pixels::WindowPixels;
+pub(super) use play::play;
 
 use super::{DesktopError, OpenWindow, Target};
 

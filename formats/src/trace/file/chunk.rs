@@ -9,6 +9,7 @@ use super::probe_run::ProbeRun;
 use crate::devices::{Control, LatchedEvent};
 use crate::input::{Command, Kind, Presence};
 use crate::trace::body::{Arrival, Body, Marker, Setting, Span};
+use crate::trace::focus::FocusChange;
 use crate::trace::header::Header;
 use crate::trace::history::Entry;
 use crate::trace::incident::Incident;
@@ -30,6 +31,8 @@ pub(super) struct Chunk {
     pub commands: Vec<Command>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub events: Vec<Events>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub focus: Vec<FocusChange>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub sampled: Vec<Span>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -111,6 +114,7 @@ impl Chunk {
             windows: body.checksums.windows.iter().map(|window| window.hash).collect(),
             presence: body.presence,
             commands: body.commands,
+            focus: body.focus,
             sampled: body.sampled,
             edited: body.edited,
             settings: body.settings,

@@ -15,6 +15,8 @@ mod growing;
 mod packer;
 mod probe_run;
 #[cfg(feature = "read")]
+pub mod pictures;
+#[cfg(feature = "read")]
 mod read;
 mod recording;
 mod thread;

@@ -3,6 +3,7 @@
 mod inspector;
 mod marks;
 mod picture;
+mod playtest;
 mod story;
 mod systems;
 mod tree;
@@ -12,6 +13,7 @@ use egui::{Response, ScrollArea, Sense, TextEdit, Ui, vec2};
 pub use inspector::Inspector;
 pub use marks::marks;
 pub use picture::picture;
+pub use playtest::PlaytestPanels;
 pub use story::story;
 pub use systems::Systems;
 pub use what_if::WhatIf;

@@ -38,6 +38,7 @@ pub fn story(ui: &mut Ui, session: &mut Session) {
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 match story.lost() {
                     Some(lost) => ui.label(strong(format!("Lost at {}", lost.step)).color(palette.danger)),
+                    None if story.is_delivered => ui.label(strong("Delivered").color(palette.good)),
                     None => ui.label(
                         strong(
                             story

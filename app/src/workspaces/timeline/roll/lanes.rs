@@ -7,13 +7,14 @@ use netinput_analysis::edit::Track;
 use netinput_analysis::summary::{Cell, Signal};
 use netinput_formats::devices::{Control, ControlKind};
 use netinput_formats::input::Kind;
-use netinput_formats::trace::{Trace, in_ticks};
+use netinput_formats::trace::{Focus, Trace, in_ticks};
 use netinput_formats::{PlayerId, Slot, Tick, Value};
 
-use super::super::session::{Marks, Session};
+use super::super::session::{Footage, Marks, Session};
 use super::canvas::{Canvas, Heights};
+use super::film;
 use super::rows::Row;
-use crate::theme::{Palette, SmallText as _, ValueStyle, small_font};
+use crate::theme::{Icon, Palette, SmallText as _, ValueStyle, small_font};
 use crate::widgets::TimeAxis;
 
 /// The most points in a plot. Between them it is a straight line.
@@ -22,6 +23,8 @@ const PLOT_POINTS: f64 = 400.0;
 const WRITTEN: f64 = 5.0;
 /// The buttons that a folded player's row has room for.
 const FOLDED_BUTTONS: usize = 4;
+/// How many ticks after a change of focus are searched for the releases that it forced.
+const LATE_TICKS: u64 = 60;
 
 /// Draws rows. What goes on the painter lies over what goes on the canvas.
 pub struct Lanes<'a> {
@@ -70,7 +73,13 @@ impl Lanes<'_> {
             Row::Slot(slot) => self.slot(session, slot, up, open),
             Row::Track(track) => self.track(session, track, up),
             Row::Devices(player) if !open => self.events(&trace, player, up),
-            Row::Devices(_) => {}
+            Row::Film => {
+                if let Footage::Open(reel) = &mut session.footage {
+                    film::strip(self.painter, &trace, reel, axis, up);
+                }
+            }
+            Row::Focus => film::focus(self.painter, self.palette, &trace, axis, up),
+            Row::Devices(_) | Row::Quiet(..) => {}
             Row::Control(player, control) => self.control(session, player, control, up),
         }
     }
@@ -206,6 +215,7 @@ impl Lanes<'_> {
             let heights = Heights::of(series.whole(), up.shrink(2.0));
             return series.cells(axis.scale(), axis.shown(), self.canvas.curve(axis, heights, color));
         }
+        self.forced_releases(trace, player, control, up);
         let close = self.axis.width >= WRITTEN;
         series.cells(
             if close { 0 } else { axis.scale() },
@@ -227,6 +237,26 @@ impl Lanes<'_> {
                     );
                 }
             });
+        }
+    }
+
+    /// A cross at the end of each press that the recorder ended, and not the tester.
+    fn forced_releases(&self, trace: &Trace, player: PlayerId, control: Control, up: Rangef) {
+        let axis = self.axis.in_micros(trace.header.tick_rate);
+        let events = &trace.body.events[player.index()];
+        for change in
+            film::changes_in_view(trace, self.axis).iter().filter(|change| change.focus != Focus::Held)
+        {
+            // A release that was heard late is in a later tick than its time's.
+            let near = in_ticks(events, &(change.tick..change.tick + LATE_TICKS), |latched| latched.tick);
+            let mut released =
+                near.iter().map(|latched| latched.event).filter(|event| event.control == control);
+            if released
+                .any(|event| event.time == change.time && Focus::forcing(&trace.body.focus, &event).is_some())
+            {
+                let center = pos2(axis.x(change.time.0 as f64) + 5.0, up.center());
+                Icon::Close.paint(self.painter, center, 10.0, self.palette.warning);
+            }
         }
     }
 

@@ -1,6 +1,7 @@
 //! The piano roll: a lane for each player and field, under one cursor.
 
 mod canvas;
+mod film;
 mod gesture;
 mod lanes;
 mod names;

@@ -16,6 +16,9 @@ pub fn full_name(session: &Session, row: Row) -> String {
     match row {
         Row::Plot(pin) => format!("Plot of {}", session.replay.pins()[pin]),
         Row::Rollbacks => "Rollbacks".into(),
+        Row::Film => "Film strip".into(),
+        Row::Focus => "Focus of the game's window".into(),
+        Row::Quiet(slot, count) => format!("{} of {}", quiet_lanes(count), ids.describe(slot)),
         Row::Slot(slot) => format!("Lanes of {}", ids.describe(slot)),
         Row::Track(track) => {
             format!("{} of {}", text::printable(&track.lane(session.trace()).name), ids.describe(track.slot))
@@ -23,6 +26,10 @@ pub fn full_name(session: &Session, row: Row) -> String {
         Row::Devices(player) => format!("Raw events of player {}", ids.show(player)),
         Row::Control(player, control) => format!("{control} of player {}", ids.show(player)),
     }
+}
+
+fn quiet_lanes(count: usize) -> String {
+    text::counted(count as u64, "unchanging lane")
 }
 
 /// Paints one line of text from its left middle, cut short to fit.
@@ -125,6 +132,9 @@ pub fn show(ui: &Ui, session: &mut Session, folds: &mut Folds, row: Row, rect: R
             (0.0, path, number_font(), palette.accent)
         }
         Row::Rollbacks => (0.0, "Rollbacks, by depth".into(), small_font(), palette.weak),
+        Row::Film => (0.0, "Pictures".into(), small_font(), palette.weak),
+        Row::Focus => (0.0, "Focus".into(), small_font(), palette.weak),
+        Row::Quiet(_, count) => (26.0, quiet_lanes(count), small_font(), palette.weak),
         Row::Devices(_) => (26.0, "Raw events".into(), small_font(), palette.weak),
         Row::Control(_, control) => (26.0, control.name().into(), small_font(), palette.weak),
     };

@@ -1,5 +1,6 @@
 //! What the Timeline knows of the open trace. Nothing here draws.
 
+mod footage;
 mod obey;
 mod order;
 mod playhead;
@@ -11,6 +12,7 @@ mod taking_over;
 use std::ops::Range;
 use std::sync::Arc;
 
+pub use footage::{Footage, Reel, is_playtest};
 use netinput_analysis::edit::{Changed, Editor, Track};
 use netinput_analysis::story::Press;
 use netinput_formats::trace::Trace;
@@ -40,6 +42,7 @@ pub struct Session {
     pub playhead: Playhead,
     pub replay: Replay,
     pub summaries: Summaries,
+    pub footage: Footage,
     pub selection: Option<Selection>,
     pub tool: Tool,
     /// The text field that a shortcut asked to focus. The panel that draws the field takes this.
@@ -69,6 +72,7 @@ impl Session {
             playhead: Playhead::default(),
             replay: Replay::new(document),
             summaries: Summaries::default(),
+            footage: Footage::of(document, &model.jobs),
             selection: None,
             tool: Tool::Select,
             prompt: None,
@@ -118,6 +122,7 @@ impl Session {
         if model.tab == Tab::Timeline {
             let wanted = self.take.is_none().then_some(self.cursor);
             self.replay.update(self.editor.trace(), wanted, self.player, &model.jobs, &self.ctx);
+            self.footage.update(&self.ctx);
             self.summaries.update(document, &model.jobs);
         }
     }

@@ -64,6 +64,7 @@ impl Decoder {
         chunk.sampled.into_iter().for_each(|span| span.add_to(&mut body.sampled));
         chunk.edited.into_iter().for_each(|span| span.add_to(&mut body.edited));
         body.settings.extend(chunk.settings);
+        body.focus.extend(chunk.focus);
         body.arrivals.extend(chunk.arrivals);
         body.incidents.extend(chunk.incidents);
         body.markers.extend(chunk.markers);
@@ -157,6 +158,7 @@ fn charge(chunk: &Chunk, budget: &mut Budget) {
     budget.inputs += of(&chunk.inputs, |column| column.gaps.len() * size_of::<Change>())
         + of(&chunk.events, |events| events.gaps.len() * size_of::<LatchedEvent>());
     budget.held += size_of_val(&chunk.presence[..])
+        + size_of_val(&chunk.focus[..])
         + size_of_val(&chunk.arrivals[..])
         + (chunk.sampled.len() + chunk.edited.len()) * size_of::<Span>()
         + chunk.windows.len() * size_of::<Window>()

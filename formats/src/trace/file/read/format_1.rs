@@ -137,6 +137,7 @@ impl Chunk {
             inputs: self.inputs,
             commands: self.commands,
             events: self.events,
+            focus: Vec::new(),
             sampled: self.sampled,
             edited: self.edited,
             settings: self.settings,

@@ -4,6 +4,7 @@
 
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, Write};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use zip::write::SimpleFileOptions;
@@ -20,6 +21,19 @@ type Archive = ZipArchive<BufReader<File>>;
 
 /// Writes a report from a summary and each trace's name and bytes.
 pub fn write(out: impl Write + Seek, summary: &str, traces: &[(String, Vec<u8>)]) -> io::Result<()> {
+    write_with(out, summary, traces, Vec::new())
+}
+
+/// A file of a report that is too large to hold in memory: its name, and what writes it.
+pub type Attachment<'a> = (String, Box<dyn FnOnce(&mut dyn Write) -> io::Result<()> + 'a>);
+
+/// [`write()`], with attachments after the traces.
+pub fn write_with(
+    out: impl Write + Seek,
+    summary: &str,
+    traces: &[(String, Vec<u8>)],
+    attachments: Vec<Attachment<'_>>,
+) -> io::Result<()> {
     let mut archive = ZipWriter::new(out);
     let options = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
     let traces = traces.iter().map(|(name, bytes)| (name.as_str(), bytes.as_slice()));
@@ -27,8 +41,25 @@ pub fn write(out: impl Write + Seek, summary: &str, traces: &[(String, Vec<u8>)]
         archive.start_file(name, options)?;
         archive.write_all(bytes)?;
     }
+    for (name, content) in attachments {
+        archive.start_file(name, options.large_file(true))?;
+        content(&mut archive)?;
+    }
     archive.finish()?;
     Ok(())
+}
+
+/// Where a report has the bytes of its attachments with this extension. Any other file has none.
+pub(crate) fn attachments(path: &Path, extension: &str) -> Vec<Range<u64>> {
+    let Ok(Some(mut archive)) = open(path) else { return Vec::new() };
+    let is_wanted = |name: &String| Path::new(name).extension().is_some_and(|end| end == extension);
+    let names: Vec<_> = archive.file_names().flatten().map(String::from).filter(is_wanted).collect();
+    let place = |name: &String| {
+        let entry =
+            archive.by_name(name).ok().filter(|entry| entry.compression() == CompressionMethod::Stored)?;
+        entry.data_start().map(|start| start..start.saturating_add(entry.size()))
+    };
+    names.iter().filter_map(place).collect()
 }
 
 /// The paths of the traces in a report, or just `path` if it is not one.
