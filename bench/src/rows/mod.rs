@@ -36,4 +36,6 @@ pub const GROUPS: &[(&str, Group)] = &[
     ("wire", wire::rows),
     #[cfg(target_os = "linux")]
     ("capture", capture::rows),
+    #[cfg(target_os = "linux")]
+    ("playtest", capture::playtest::rows),
 ];

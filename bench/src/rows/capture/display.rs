@@ -1,21 +1,39 @@
 //! A virtual display, and keys and mouse movements injected into it at known times.
 
-use std::io::{BufRead, BufReader, IoSlice};
+use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use anyhow::Context;
-use x11rb::connection::{Connection, RequestConnection};
+use anyhow::{Context, ensure};
+use x11rb::connection::Connection;
 use x11rb::protocol::xproto::{self, AtomEnum, ConnectionExt as _, InputFocus, MapState, PropMode, Window};
+use x11rb::protocol::xtest::ConnectionExt as _;
 use x11rb::rust_connection::RustConnection;
 use x11rb::wrapper::ConnectionExt as _;
 
-/// XTEST's FakeInput request.
-const FAKE_INPUT: u8 = 2;
 const W_KEY: u8 = 25;
 
 /// A process that ends with its owner.
 pub struct OwnedProcess(pub Child);
+
+impl OwnedProcess {
+    /// Asks it to end, and fails unless it ends well.
+    pub fn finish(mut self) -> anyhow::Result<()> {
+        Command::new("kill").arg(self.0.id().to_string()).status()?;
+        ensure!(self.0.wait()?.success(), "netinput failed");
+        Ok(())
+    }
+
+    /// The seconds that its threads have run for so far.
+    pub fn processor_time(&self) -> anyhow::Result<f64> {
+        /// Linux counts a process's times in hundredths of a second.
+        const PER_SECOND: f64 = 100.0;
+        let stat = std::fs::read_to_string(format!("/proc/{}/stat", self.0.id()))?;
+        let fields = stat.rsplit_once(") ").context("the process has no name")?.1.split(' ');
+        let user_and_system = fields.skip(11).take(2).map(str::parse::<f64>);
+        Ok(user_and_system.sum::<Result<f64, _>>()? / PER_SECOND)
+    }
+}
 
 impl Drop for OwnedProcess {
     fn drop(&mut self) {
@@ -25,10 +43,9 @@ impl Drop for OwnedProcess {
 }
 
 pub struct VirtualDisplay {
-    pub name: String,
-    server: RustConnection,
-    xtest: u8,
-    _xvfb: OwnedProcess,
+    name: String,
+    pub server: RustConnection,
+    pub xvfb: OwnedProcess,
 }
 
 impl VirtualDisplay {
@@ -41,12 +58,24 @@ impl VirtualDisplay {
         BufReader::new(xvfb.0.stdout.take().context("Xvfb has no output")?).read_line(&mut number)?;
         let name = format!(":{}", number.trim());
         let (server, _) = RustConnection::connect(Some(&name))?;
-        let xtest = server.extension_information("XTEST")?.context("Xvfb has no XTEST")?.major_opcode;
-        Ok(Self { name, server, xtest, _xvfb: xvfb })
+        Ok(Self { name, server, xvfb })
+    }
+
+    /// A command that runs on this display, and prints nothing.
+    pub fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command.env("DISPLAY", &self.name).env_remove("WAYLAND_DISPLAY").env_remove("XDG_SESSION_TYPE");
+        command.env_remove("WINDOWID").stdout(Stdio::null()).stderr(Stdio::null());
+        command
+    }
+
+    /// The `netinput` that was built with this program.
+    pub fn netinput(&self) -> anyhow::Result<Command> {
+        Ok(self.command(std::env::current_exe()?.with_file_name("netinput")))
     }
 
     /// Opens a window that stands for another program's.
-    pub fn show_window(&self, title: &str) -> anyhow::Result<()> {
+    pub fn show_window(&self, title: &str) -> anyhow::Result<Window> {
         let server = &self.server;
         let class = xproto::WindowClass::INPUT_OUTPUT;
         let window = server.generate_id()?;
@@ -58,7 +87,8 @@ impl VirtualDisplay {
             AtomEnum::STRING,
             title.as_bytes(),
         )?;
-        Ok(server.map_window(window)?.check()?)
+        server.map_window(window)?.check()?;
+        Ok(window)
     }
 
     /// Gives the focus to the window that is showing, if there is one yet.
@@ -86,6 +116,27 @@ impl VirtualDisplay {
         })
     }
 
+    /// Taps W, A, S, D and Space, and clicks within 700 by 500 pixels, with 3 to 25 ms between edges.
+    pub fn press_at_random(&self, presses: u32, seed: u64) -> anyhow::Result<()> {
+        const KEYS: [u8; 5] = [W_KEY, 38, 39, 40, 65];
+        let mut random = fastrand::Rng::with_seed(seed);
+        for _ in 0..presses {
+            let (kinds, detail) = if random.u8(..4) == 0 {
+                let [x, y] = [random.i16(100..700), random.i16(100..500)];
+                self.server.warp_pointer(x11rb::NONE, self.root(), 0, 0, 0, 0, x, y)?;
+                ([xproto::BUTTON_PRESS_EVENT, xproto::BUTTON_RELEASE_EVENT], random.u8(1..=3))
+            } else {
+                ([xproto::KEY_PRESS_EVENT, xproto::KEY_RELEASE_EVENT], KEYS[random.usize(..KEYS.len())])
+            };
+            for kind in kinds {
+                self.server.xtest_fake_input(kind, detail, x11rb::CURRENT_TIME, x11rb::NONE, 0, 0, 0)?;
+                self.server.flush()?;
+                std::thread::sleep(Duration::from_micros(random.u64(3000..25_000)));
+            }
+        }
+        Ok(())
+    }
+
     fn inject(
         &self,
         count: u32,
@@ -96,14 +147,8 @@ impl VirtualDisplay {
         let mut times = Vec::new();
         for number in 0..count {
             std::thread::sleep((start + every * number).saturating_duration_since(Instant::now()));
-            // x11rb has this request behind a feature, which would have the window's crates built twice.
             let (kind, detail, x) = event(number);
-            let mut request = [0; 36];
-            request[..2].copy_from_slice(&[self.xtest, FAKE_INPUT]);
-            request[2..4].copy_from_slice(&9u16.to_ne_bytes());
-            request[4..6].copy_from_slice(&[kind, detail]);
-            request[24..26].copy_from_slice(&x.to_ne_bytes());
-            self.server.send_request_without_reply(&[IoSlice::new(&request)], Vec::new())?;
+            self.server.xtest_fake_input(kind, detail, x11rb::CURRENT_TIME, x11rb::NONE, x, 0, 0)?;
             times.push(Instant::now());
             self.server.flush()?;
         }

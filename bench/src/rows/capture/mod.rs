@@ -1,9 +1,10 @@
 //! What the `netinput` program loses of injected events, and how well it times them.
 
 mod display;
+pub mod playtest;
+mod scene;
 
 use std::path::Path;
-use std::process::{Command, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
@@ -69,7 +70,7 @@ fn record<T>(
     let display = VirtualDisplay::open()?;
     let folder = tempfile::tempdir()?;
     let path = folder.path().join("trace.ron.zst");
-    let mut command = Command::new(std::env::current_exe()?.with_file_name("netinput"));
+    let mut command = display.netinput()?;
     if route == Route::Desktop {
         display.show_window("Game")?;
         command.args(["record", "--window", "Game", "-o"]).arg(&path);
@@ -77,8 +78,7 @@ fn record<T>(
         command.arg("--record").arg(&path);
     }
     command.args(game.iter().flat_map(|game| [Path::new("--game"), game]));
-    command.env("DISPLAY", &display.name).env_remove("WAYLAND_DISPLAY").env_remove("XDG_SESSION_TYPE");
-    command.env("XDG_DATA_HOME", folder.path()).stdout(Stdio::null()).stderr(Stdio::null());
+    command.env("XDG_DATA_HOME", folder.path());
     let started = command.spawn().context("cannot start netinput: build it with `cargo build --release`")?;
     let mut netinput = OwnedProcess(started);
     while !(path.exists() && display.focus_window()?) {
@@ -88,8 +88,7 @@ fn record<T>(
     sleep(SETTLE);
     let played = play(&display)?;
     sleep(SETTLE);
-    Command::new("kill").arg(netinput.0.id().to_string()).status()?;
-    ensure!(netinput.0.wait()?.success(), "netinput failed");
+    netinput.finish()?;
     Ok((played, Trace::open(&path)?))
 }
 
