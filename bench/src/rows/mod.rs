@@ -5,6 +5,7 @@ mod capture;
 mod compare;
 mod declared;
 mod growth;
+mod integrations;
 mod probes;
 pub mod process;
 mod recording;
@@ -34,6 +35,7 @@ pub const GROUPS: &[(&str, Group)] = &[
     ("folder", growth::folder),
     ("growth", growth::rows),
     ("wire", wire::rows),
+    ("integrations", integrations::rows),
     #[cfg(target_os = "linux")]
     ("capture", capture::rows),
     #[cfg(target_os = "linux")]
