@@ -5,6 +5,7 @@ use std::hash::Hash;
 use std::io::Write;
 
 use super::path::{self, Form, Node};
+use super::tagged::tagged;
 use super::values::{scalar, separate, write_key, write_value};
 use super::{JsonError, JsonReader, Token};
 use crate::input::{Field, Kind, NonFinite, Schema, SchemaError, Spelling, Word};
@@ -29,6 +30,7 @@ use crate::{Value, text};
 pub struct Layout {
     schema: Schema,
     root: Node<Place>,
+    is_tagged: bool,
 }
 
 /// The fields that hold one part of an input.
@@ -89,8 +91,13 @@ impl Layout {
             Some(path) => {
                 Err(SchemaError::BadField(path, "is more than one of a value, an object and a list"))
             }
-            None => Ok(Self { schema, root }),
+            None => Ok(Self { schema, root, is_tagged: false }),
         }
+    }
+
+    /// Sets whether it writes numbers as [`tagged`] strings. It always reads plain ones.
+    pub fn with_tags(self, is_tagged: bool) -> Self {
+        Self { is_tagged, ..self }
     }
 
     /// The flat fields.
@@ -127,10 +134,16 @@ impl Layout {
         match (form, scalar) {
             (Form::Absent, _) | (Form::Scalar, None) => return false,
             (Form::Null, _) => out.extend(b"null"),
+            (Form::Literal(json), _) if self.is_tagged => write_value(&tagged(&read_scalar(json)), out),
             (Form::Literal(json), _) => out.extend(json.as_bytes()),
             (Form::Scalar, Some((field, word))) => {
                 let as_integer = place.number.map_or(field.spelling.integers, |index| input[index].bool());
-                write_scalar(&field.kind.value(word), as_integer, field.spelling.non_finite, out);
+                let value = field.kind.value(word);
+                let value = if as_integer { whole_as_integer(value) } else { value };
+                match self.is_tagged {
+                    true => write_value(&tagged(&value), out),
+                    false => write_scalar(&value, as_integer, field.spelling.non_finite, out),
+                }
             }
             (Form::Object, _) => self.write_object(node, input, out),
             (&Form::List(length), _) => {
@@ -260,11 +273,25 @@ fn add_field(root: &mut Node<Place>, index: usize, field: &Field) -> Option<()> 
     Some(())
 }
 
+fn read_scalar(json: &str) -> Value {
+    JsonReader::new(json).token().map(scalar).unwrap_or_default()
+}
+
+/// The integer that a whole float is. No integer has a negative zero, so that stays a float.
+fn whole_as_integer(value: Value) -> Value {
+    match value {
+        // Formatting a float to a set number of places is slow, and most whole ones are small.
+        Value::F64(float) if f64::from(float as i32).to_bits() == float.to_bits() => (float as i32).into(),
+        Value::F64(float) if float.fract() == 0.0 => read_scalar(&format!("{float:.0}")),
+        other => other,
+    }
+}
+
 fn write_scalar(value: &Value, as_integer: bool, non_finite: Option<NonFinite>, out: &mut Vec<u8>) {
     let &Value::F64(float) = value else { return write_value(value, out) };
     // Writing to memory cannot fail.
     let _ = match non_finite {
-        _ if as_integer && float.fract() == 0.0 => write!(out, "{float:.0}"),
+        _ if as_integer && float == 0.0 => write!(out, "-0"),
         Some(NonFinite::Quoted) if !float.is_finite() => write!(out, "\"{float}\""),
         Some(NonFinite::Word) if float.is_infinite() => {
             write!(out, "{}Infinity", if float < 0.0 { "-" } else { "" })

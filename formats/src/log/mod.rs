@@ -13,6 +13,7 @@ mod line;
 mod path;
 mod probes;
 mod survey;
+mod tagged;
 mod values;
 
 pub use checksum::{parse_checksum, state_checksum};
@@ -22,4 +23,5 @@ pub use layout::Layout;
 pub use line::{Id, Line, LineReader, OnInput, Play, is_cut_short};
 pub use probes::read_probes;
 pub use survey::Survey;
-pub use values::{ValueReader, separate, write_key, write_value};
+pub use tagged::tagged;
+pub use values::{ValueReader, write_value};

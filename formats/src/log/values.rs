@@ -129,14 +129,14 @@ pub fn write_value(value: &Value, out: &mut Vec<u8>) {
 }
 
 /// Writes the comma before a part, unless it is the first of its list or object.
-pub fn separate(out: &mut Vec<u8>) {
+pub(super) fn separate(out: &mut Vec<u8>) {
     if !matches!(out.last(), Some(b'[' | b'{')) {
         out.push(b',');
     }
 }
 
 /// Writes what comes before the value of an object's entry.
-pub fn write_key(key: &str, out: &mut Vec<u8>) {
+pub(super) fn write_key(key: &str, out: &mut Vec<u8>) {
     separate(out);
     write_plain(key, out);
     out.push(b':');

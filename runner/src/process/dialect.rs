@@ -1,7 +1,7 @@
 //! How inputs and values are spelt in requests and replies.
 
 use netinput_formats::input::{Command, Schema, Word};
-use netinput_formats::log::{JsonReader, Layout};
+use netinput_formats::log::{JsonReader, Layout, tagged};
 use netinput_formats::state::StateRules;
 use netinput_formats::trace::GameIdentity;
 use netinput_formats::{PlayerId, PlayerIds, PlayerSet, Slot, Tick, Value, limits};
@@ -10,7 +10,6 @@ use serde::{Serialize, Serializer};
 
 use super::exact::{Exact, Verbatim};
 use super::messages::CommandText;
-use super::tagged::{tag_integer, tag_json, tag_text, tag_value};
 use super::who::Who;
 
 pub(super) enum Dialect {
@@ -28,7 +27,7 @@ pub(super) struct OwnJson {
     names: Vec<Who>,
     /// A log that was imported in format 1 had its integers past 64 bits made floats, so a reply does too.
     rounded_integers: bool,
-    /// The numbers in requests are [tagged](super::tagged) strings.
+    /// The numbers in requests are tagged strings.
     is_tagged: bool,
 }
 
@@ -59,16 +58,20 @@ impl Dialect {
     pub fn plain(layout: Layout, ids: &PlayerIds, game: &GameIdentity, is_tagged: bool) -> Self {
         let names = Slot::all().map(|slot| Who::new(slot, ids, game.quoted_ids)).collect();
         let rounded_integers = game.state_rules == StateRules::Format1;
-        Self::Plain(OwnJson { layout, names, rounded_integers, is_tagged }.into())
+        Self::Plain(
+            OwnJson { layout: layout.with_tags(is_tagged), names, rounded_integers, is_tagged }.into(),
+        )
     }
 
     /// A slot where it is a value.
     pub fn who(&self, slot: impl Into<Slot>) -> Who {
-        match (self, self.key(slot)) {
-            (Self::Plain(own), Who::Number(id)) if own.is_tagged => Who::Text(tag_integer(id).into()),
-            (Self::Plain(own), Who::Text(id)) if own.is_tagged => Who::Text(tag_text(&id).into()),
-            (_, who) => who,
-        }
+        let who = self.key(slot);
+        let id = match (self, &who) {
+            (Self::Plain(own), &Who::Number(id)) if own.is_tagged => Value::from(id),
+            (Self::Plain(own), Who::Text(id)) if own.is_tagged => Value::from(&**id),
+            _ => return who,
+        };
+        if let Value::Text(text) = tagged(&id) { Who::Text(text.into()) } else { who }
     }
 
     /// A slot where it is an object's key, which is never tagged.
@@ -91,9 +94,6 @@ impl Dialect {
     /// An input for a slot that the game knows to be holding `before`.
     pub fn spell_change<'a>(&self, input: &'a [Word], before: &'a [Word]) -> Spelt<'a> {
         match self {
-            Self::Plain(own) if own.is_tagged => {
-                Spelt::Nested(Verbatim(tag_json(&own.layout.to_json(input))))
-            }
             Self::Plain(own) => Spelt::Nested(Verbatim(own.layout.to_json(input))),
             Self::Native => Spelt::Words { input, before },
         }
@@ -113,7 +113,7 @@ impl Dialect {
     pub fn spell(&self, value: &Value) -> Result<Exact, String> {
         Ok(Exact(match self {
             Self::Native => Value::Text(to_ron(value)?),
-            Self::Plain(own) if own.is_tagged => tag_value(value),
+            Self::Plain(own) if own.is_tagged => tagged(value),
             Self::Plain(_) => value.clone(),
         }))
     }

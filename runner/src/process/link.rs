@@ -225,6 +225,12 @@ impl Link {
             (Silence::TimedOut(_), _) if asked.op == Op::Hello => {
                 ": does it speak the protocol and flush its stdout? If it is slow to start, raise --start-timeout".into()
             }
+            // A Rust game's server sends what it holds back on a timer, even while its tick hangs.
+            (Silence::TimedOut(_), Some(latest))
+                if self.hello.buffers && !self.hello.is_native() && Some(latest) > asked.tick =>
+            {
+                format!(", or on a later one up to {latest}: if it is only slow, raise --timeout")
+            }
             (Silence::TimedOut(_), _) => ": if it is only slow, raise --timeout".into(),
             (_, Some(latest)) if self.hello.buffers && Some(latest) > asked.tick => {
                 format!(", or on a later one up to {latest}")

@@ -32,7 +32,6 @@ mod program;
 mod queue;
 mod reply;
 mod server;
-mod tagged;
 mod who;
 
 pub use launch::{BadTimeout, Launch, Timeout};

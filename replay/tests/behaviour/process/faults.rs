@@ -110,3 +110,10 @@ mod nothing_is_left_running {
         }
     }
 }
+
+#[test]
+fn a_hang_behind_replies_that_are_held_back_is_placed_in_a_range_of_ticks() {
+    let hook = "if op == 'hello': reply['hello']['buffers'] = True\nif tick == 9: time.sleep(600)\nif op == 'step': continue";
+    let ran = sum(20, hook).run(&format!("{VERIFY} --timeout 2"));
+    ran.refuses("on tick 0, or on a later one up to 19");
+}

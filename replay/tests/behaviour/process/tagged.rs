@@ -22,6 +22,7 @@ fn the_games_own_numbers_are_strings_and_the_protocols_are_not() {
         r##"{"game":"g","tick_rate":60,"players":[70,80],"local_player":80,"setup":{"#k":[18446744073709551616,-0.0,"#x","x#"]}}"##,
         r##"{"tick":3,"inputs":{"70":{"n":-2,"x":1.0,"s":"#1"}},"commands":[{"player":70,"value":1e99999}],"checksum":3}"##,
         r##"{"tick":4,"inputs":{"70":{"n":-2,"x":"-inf","s":"a"}},"checksum":4}"##,
+        r##"{"tick":5,"inputs":{"70":{"n":"#2","x":3,"s":"a"}},"checksum":5}"##,
     ];
     project.write("log.jsonl", log.join("\n"));
     project.run("log.jsonl --headless --exec 'python3 game.py'").exits(0);
@@ -37,6 +38,8 @@ fn the_games_own_numbers_are_strings_and_the_protocols_are_not() {
             "commands": [{"player": "#i70", "value": "#f7ff0000000000000"}]}),
         json!({"id": 3, "op": "step", "tick": 4, "then": "checksum",
             "inputs": {"70": {"n": "#i-2", "x": "#ffff0000000000000", "s": "a"}}}),
+        json!({"id": 4, "op": "step", "tick": 5, "then": "checksum",
+            "inputs": {"70": {"n": "#s#2", "x": "#i3", "s": "a"}}}),
     ];
-    assert_eq!(requests[..4], expected);
+    assert_eq!(requests[..5], expected);
 }
