@@ -44,7 +44,8 @@ export class Party {
   /** FNV-1a over every float's bits, a word at a time. */
   checksum(): number {
     let hash = 2166136261 | 0;
-    for (const { x, y, vx, vy, spin } of this.bodies) hash = mix(mix(mix(mix(mix(hash, x), y), vx), vy), spin);
+    for (const { x, y, vx, vy, spin } of this.bodies)
+      hash = mix(mix(mix(mix(mix(hash, x), y), vx), vy), spin);
     return hash >>> 0;
   }
 }
@@ -60,7 +61,13 @@ export function bots(seed: number): () => readonly Input[] {
   const random = () => (bits = (Math.imul(bits, 1664525) + 1013904223) >>> 0) / 2 ** 32;
   const stick = (axis: number) => Math.fround(Math.round(axis * 32767) / 32767);
   const angles = new Float64Array(PLAYERS);
-  const inputs = Array.from(angles, (): Input => ({ move: { x: 0, y: 0 }, aim: { x: 0, y: 0 }, jump: false, fire: false, slot: 0 }));
+  const inputs = Array.from(angles, (): Input => ({
+    move: { x: 0, y: 0 },
+    aim: { x: 0, y: 0 },
+    jump: false,
+    fire: false,
+    slot: 0,
+  }));
   return () => {
     inputs.forEach((input, player) => {
       if (random() < 0.04) input.move.x = Math.floor(random() * 3) - 1;

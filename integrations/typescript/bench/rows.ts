@@ -8,7 +8,11 @@ const RUNS = 3;
 const LOG = "party.jsonl";
 const TRACE = "party.ron.zst";
 const NETINPUT = process.env.NETINPUT_REPLAY ?? "netinput-replay";
-const PLAY = ["dist/bench/play.js", process.env.NETINPUT_BENCH_SEED ?? "1", process.env.NETINPUT_BENCH_TICKS ?? "216000"];
+const PLAY = [
+  "dist/bench/play.js",
+  process.env.NETINPUT_BENCH_SEED ?? "1",
+  process.env.NETINPUT_BENCH_TICKS ?? "216000",
+];
 
 /** The shortest time of a program that must succeed, and what it printed. */
 function bestOf(program: string, words: string[], prepare?: () => void): { seconds: number; output: string } {

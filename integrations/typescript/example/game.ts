@@ -31,7 +31,13 @@ export class Coins {
   world: World;
 
   constructor(readonly setup: Setup) {
-    this.world = { random: setup.seed, nextCoin: 0, ships: new Float64Array(4), scores: [0, 0], coins: new Map() };
+    this.world = {
+      random: setup.seed,
+      nextCoin: 0,
+      ships: new Float64Array(4),
+      scores: [0, 0],
+      coins: new Map(),
+    };
   }
 
   step(inputs: readonly Input[]): void {

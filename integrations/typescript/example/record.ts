@@ -8,4 +8,6 @@ import { play } from "./peer.js";
 
 const { values, positionals } = parseArgs({ options: { bug: { type: "boolean" } }, allowPositionals: true });
 if (positionals.length !== 2) throw new Error("name a log for each of the two peers");
-positionals.forEach((path, player) => play(player, values.bug ?? false, (options) => new FileLog(path, options)));
+positionals.forEach((path, player) =>
+  play(player, values.bug ?? false, (options) => new FileLog(path, options)),
+);

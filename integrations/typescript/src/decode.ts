@@ -46,7 +46,9 @@ function hex(text: string, start: number): number {
 function unmark(fields: Fields): unknown {
   const entries = Object.entries(fields);
   const [mark, content] = entries.find(([key]) => key.startsWith("$") && !key.startsWith("$$")) ?? [""];
-  const own = entries.filter(([key]) => key !== mark).map(([key, value]) => [key.replace(/^\$/, ""), value] as const);
+  const own = entries
+    .filter(([key]) => key !== mark)
+    .map(([key, value]) => [key.replace(/^\$/, ""), value] as const);
   const items = content as never[];
   switch (mark) {
     case "":

@@ -29,8 +29,17 @@ export function encode(value: unknown, name: string): string {
   }
 }
 
+/** The JSON of an id, a tick or a checksum, where a small `bigint` needs no mark. */
+export function encodeScalar(scalar: unknown, name: string): string {
+  if (typeof scalar === "number" || typeof scalar === "bigint") return `${scalar}`;
+  if (typeof scalar === "string") return JSON.stringify(scalar);
+  throw new TypeError(
+    `netinput cannot record ${name}: its type is ${typeof scalar}, and not number, bigint or string`,
+  );
+}
+
 /** The JSON of a number. A whole one past 2^53 keeps a point, or it would come back as a `bigint`. */
-export function encodeNumber(value: number | bigint): string {
+function encodeNumber(value: number | bigint): string {
   if (typeof value === "bigint") return String(value);
   if (value === 0) return Object.is(value, -0) ? "-0" : "0";
   const size = Math.abs(value);
@@ -42,7 +51,8 @@ function write(value: unknown, levels: number): string {
   if (typeof value === "object") return value === null ? "null" : writeObject(value, levels - 1);
   if (typeof value === "boolean") return value ? "true" : "false";
   if (typeof value === "string") return JSON.stringify(value);
-  if (typeof value === "bigint") return Number.isSafeInteger(Number(value)) ? `{"$BigInt":${value}}` : `${value}`;
+  if (typeof value === "bigint")
+    return Number.isSafeInteger(Number(value)) ? `{"$BigInt":${value}}` : `${value}`;
   if (value === undefined) return '{"$undefined":null}';
   throw new Unwritable(`it is a ${typeof value}`);
 }
@@ -84,7 +94,9 @@ function writeInstance(value: { toJSON?: unknown }, kind: string, levels: number
   if (kind !== "Object") throw new Unwritable(`it is of the type ${kind}`);
   const maker: unknown = value.constructor;
   if (typeof maker === "function" && hasPrivateFields(maker)) {
-    throw new Unwritable(`${maker.name || "its class"} has #private fields, so it needs a toJSON() that shows them`);
+    throw new Unwritable(
+      `${maker.name || "its class"} has #private fields, so it needs a toJSON() that shows them`,
+    );
   }
   return writeFields(value, levels);
 }

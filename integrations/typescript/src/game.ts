@@ -59,7 +59,7 @@ export interface Game<Match, Input, Setup, Saved> {
   input?: readonly InputField[];
   start: (setup: Setup, start: Start) => Match | Promise<Match>;
   /** Runs one tick. It must have ended when it returns. */
-  step: (match: Match, turn: Turn<Input>) => void;
+  step: (match: Match, turn: Turn<Input>) => unknown;
   /** The checksum, as the log has it. */
   checksum?: (match: Match) => Checksum;
   /** The state, as the log has it. It lets netinput name the field that differs. */
@@ -70,9 +70,4 @@ export interface Game<Match, Input, Setup, Saved> {
   load?: (match: Match, saved: Saved) => void;
   /** Carries a new match on from what `state` gave, for a trimmed trace. Classes come as plain objects. */
   resume?: (match: Match, state: never) => void;
-}
-
-/** The JSON of an id or a checksum, where a small `bigint` needs no mark. */
-export function encodeScalar(scalar: Player): string {
-  return typeof scalar === "string" ? JSON.stringify(scalar) : String(scalar);
 }

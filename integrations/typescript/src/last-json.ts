@@ -36,7 +36,11 @@ export class LastJson {
     for (const key in value) {
       let field = fields[count];
       if (field?.key !== key) {
-        field = { key, keyText: (count === 0 ? "" : ",") + keyText(key), last: new LastJson(`${this.path}.${key}`) };
+        field = {
+          key,
+          keyText: (count === 0 ? "" : ",") + keyText(key),
+          last: new LastJson(`${this.path}.${key}`),
+        };
         fields[count] = field;
       }
       hasChanged = field.last.update(value[key], levels) || hasChanged;

@@ -1,7 +1,7 @@
 // Writing a match as the JSON Lines that netinput reads.
 
-import { encode } from "./encode.js";
-import { type Checksum, type Command, encodeScalar, type Player } from "./game.js";
+import { encode, encodeScalar } from "./encode.js";
+import type { Checksum, Command, Player } from "./game.js";
 import { LastJson } from "./last-json.js";
 import { listen } from "./probe.js";
 
@@ -37,8 +37,7 @@ export interface TickDetails<Input> {
 
 /** A match's log. A subclass says where its lines go. */
 export abstract class Log<Input = unknown> {
-  /** The first line, which a subclass writes once it is ready to. */
-  protected readonly header: string;
+  readonly #header: string;
   readonly #players: readonly Player[] | undefined;
   readonly #keepsProbes: boolean;
   readonly #probes: string[] = [];
@@ -49,11 +48,11 @@ export abstract class Log<Input = unknown> {
   #isClosed = false;
 
   protected constructor({ game, tickRate, setup, build, players, localPlayer, probes }: LogOptions) {
-    let header = `{"game":${JSON.stringify(game)},"tick_rate":${tickRate}`;
+    let header = `{"game":${encodeScalar(game, "game")},"tick_rate":${encodeScalar(tickRate, "tickRate")}`;
     if (setup !== undefined) header += `,"setup":${encode(setup, "setup")}`;
     if (build !== undefined) header += `,"build":${JSON.stringify(build)}`;
-    if (localPlayer !== undefined) header += `,"local_player":${encodeScalar(localPlayer)}`;
-    this.header = `${header}${playerList("players", players)}}\n`;
+    if (localPlayer !== undefined) header += `,"local_player":${encodeScalar(localPlayer, "localPlayer")}`;
+    this.#header = `${header}${playerList("players", players)}}\n`;
     this.#players = players && [...players];
     this.#keepsProbes = probes ?? false;
   }
@@ -80,10 +79,11 @@ export abstract class Log<Input = unknown> {
       }
     }
     changed += this.#change("server", server);
-    let line = changed ? `{"tick":${tick},"inputs":{${changed.slice(1)}}` : `{"tick":${tick}`;
+    let line = `{"tick":${encodeScalar(tick, "tick")}`;
+    if (changed) line += `,"inputs":{${changed.slice(1)}}`;
     line += playerList("guessed", guessed) + playerList("join", join) + playerList("leave", leave);
     if (commands?.length) line += `,"commands":[${commands.map(encodeCommand).join()}]`;
-    if (checksum !== undefined) line += `,"checksum":${encodeScalar(checksum)}`;
+    if (checksum !== undefined) line += `,"checksum":${encodeScalar(checksum, "checksum")}`;
     if (state !== undefined) line += `,"state":${encode(state, "state")}`;
     if (this.#keepsProbes) line += `,"probes":[${this.#probes.splice(0).join()}]`;
     this.#add(line + "}\n");
@@ -92,12 +92,12 @@ export abstract class Log<Input = unknown> {
 
   /** No tick up to this one will run again. Call it after the rollback that corrects them. */
   confirm(tick: number): void {
-    this.#add(`{"confirm":${tick}}\n`);
+    this.#add(`{"confirm":${encodeScalar(tick, "tick")}}\n`);
   }
 
   /** The game found that it disagrees with a peer about the state after this tick. */
   desync(tick: number): void {
-    this.#add(`{"desync":${tick}}\n`);
+    this.#add(`{"desync":${encodeScalar(tick, "tick")}}\n`);
   }
 
   /** Marks the last tick with a note. */
@@ -111,9 +111,9 @@ export abstract class Log<Input = unknown> {
     this.#stopListening?.();
   }
 
-  /** Writes the header, and starts keeping probes. */
+  /** Writes the header, and starts keeping probes. A subclass calls it once it can `write`. */
   protected open(): void {
-    this.write(this.header);
+    this.write(this.#header);
     if (this.#keepsProbes) this.#stopListening = listen(this.#probes);
   }
 
@@ -138,9 +138,9 @@ export abstract class Log<Input = unknown> {
 }
 
 function playerList(key: string, players: readonly Player[] | undefined): string {
-  return players?.length ? `,"${key}":[${players.map(encodeScalar).join()}]` : "";
+  return players?.length ? `,"${key}":[${players.map((player) => encodeScalar(player, key)).join()}]` : "";
 }
 
 function encodeCommand({ player, value }: Command): string {
-  return `{"player":${encodeScalar(player)},"value":${encode(value, "command")}}`;
+  return `{"player":${encodeScalar(player, "player")},"value":${encode(value, "command")}}`;
 }

@@ -18,7 +18,10 @@ const listeners: string[][] = [];
 const places = new Map<string, string>();
 
 /** In a browser, a script is named by its path on its site. */
-let locate = (place: Place): Place => ({ ...place, file: place.file.replace(/^[\w-]+:\/\/[^/]*\/|[?#].*/g, "") });
+let locate = (place: Place): Place => ({
+  ...place,
+  file: place.file.replace(/^[\w-]+:\/\/[^/]*\/|[?#].*/g, ""),
+});
 
 /**
  * Marks this line with a value, and returns the value. Two runs part at their first probe that differs.
@@ -61,7 +64,8 @@ function placeOf(frame: string): string {
   let text = places.get(frame);
   if (text === undefined) {
     const [, file, line, column] = FRAME.exec(frame) ?? [];
-    const place = file === undefined ? undefined : locate({ file, line: Number(line), column: Number(column) });
+    const place =
+      file === undefined ? undefined : locate({ file, line: Number(line), column: Number(column) });
     text = place ? `,"file":${JSON.stringify(place.file)},"line":${place.line}` : "";
     places.set(frame, text);
   }

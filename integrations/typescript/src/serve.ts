@@ -12,7 +12,9 @@ export function isDriven(): boolean {
 }
 
 /** Answers netinput until stdin ends, and then exits. So what follows `await serve(…)` never runs. */
-export async function serve<Match, Input, Setup, Saved>(game: Game<Match, Input, Setup, Saved>): Promise<never> {
+export async function serve<Match, Input, Setup, Saved>(
+  game: Game<Match, Input, Setup, Saved>,
+): Promise<never> {
   const server = new Server(game);
   let partLine = "";
   for await (const text of process.stdin.setEncoding("utf8") as AsyncIterable<string>) {

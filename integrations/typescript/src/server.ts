@@ -1,8 +1,8 @@
 // Carrying out netinput's requests. See docs/protocol.md.
 
 import { decode } from "./decode.js";
-import { encode } from "./encode.js";
-import { type Command, encodeScalar, type Game, type Player } from "./game.js";
+import { encode, encodeScalar } from "./encode.js";
+import type { Command, Game, Player } from "./game.js";
 import { type Held, NOBODY, withInputs, withPlayers } from "./held-inputs.js";
 import { listen } from "./probe.js";
 
@@ -75,20 +75,24 @@ export class Server<Match, Input, Setup, Saved> {
     const start = { tick: request.tick, tickRate: request.tick_rate, localPlayer };
     this.#saves.clear();
     this.#match = await this.#game.start(decode(request.setup) as Setup, start);
-    this.#held = withInputs(withPlayers(NOBODY, decode(request.players ?? []) as Player[]), request.inputs ?? {});
+    this.#held = withInputs(
+      withPlayers(NOBODY, decode(request.players ?? []) as Player[]),
+      request.inputs ?? {},
+    );
     if ("resume" in request) this.#game.resume?.(this.#match, decode(request.resume) as never);
     return "";
   }
 
   #step(request: Request): string {
-    const before = request.players ? withPlayers(this.#held, decode(request.players) as Player[]) : this.#held;
+    const before = request.players
+      ? withPlayers(this.#held, decode(request.players) as Player[])
+      : this.#held;
     const held = request.inputs ? withInputs(before, request.inputs) : before;
     this.#held = held;
     const probes: string[] | undefined = request.probes ? [] : undefined;
     const stopListening = probes && listen(probes);
     try {
-      const step: (...given: Parameters<Game<Match, Input, Setup, Saved>["step"]>) => unknown = this.#game.step;
-      const result = step.call(this.#game, this.#match, {
+      const result = this.#game.step(this.#match, {
         tick: request.tick,
         players: held.players,
         inputs: held.inputs,
@@ -98,7 +102,8 @@ export class Server<Match, Input, Setup, Saved> {
         commands: request.commands ? (decode(request.commands) as Command[]) : NONE,
         server: held.others.get("server"),
       });
-      if (result instanceof Promise) throw new TypeError("`step` returned a promise: a tick must run at once");
+      if (result instanceof Promise)
+        throw new TypeError("`step` returned a promise: a tick must run at once");
     } finally {
       stopListening?.();
     }
@@ -122,13 +127,17 @@ export class Server<Match, Input, Setup, Saved> {
 
   #show(op: string): string {
     const game = this.#game;
-    if (op === "checksum" && game.checksum) return `,"checksum":${encodeScalar(game.checksum(this.#match))}`;
-    if ((op === "state" || op === "export") && game.state) return `,"state":${encode(game.state(this.#match), "state")}`;
+    if (op === "checksum" && game.checksum)
+      return `,"checksum":${encodeScalar(game.checksum(this.#match), "checksum")}`;
+    if ((op === "state" || op === "export") && game.state)
+      return `,"state":${encode(game.state(this.#match), "state")}`;
     return UNSUPPORTED;
   }
 }
 
 function changedPresence({ presence }: Request, joined: boolean): readonly Player[] {
   if (!presence) return NONE;
-  return presence.filter((change) => change.joined === joined).map((change) => decode(change.player) as Player);
+  return presence
+    .filter((change) => change.joined === joined)
+    .map((change) => decode(change.player) as Player);
 }

@@ -23,7 +23,8 @@ export function sourcePlace(place: Place): Place {
   const entry = mapping?.map.findEntry(place.line - 1, place.column - 1);
   if (!mapping || !entry || !("originalSource" in entry)) return { ...place, file: shortPath(script) };
   const source = new URL(entry.originalSource, mapping.base);
-  const file = source.protocol === "file:" ? shortPath(fileURLToPath(source)) : source.pathname.replace(/^\//, "");
+  const file =
+    source.protocol === "file:" ? shortPath(fileURLToPath(source)) : source.pathname.replace(/^\//, "");
   return { file, line: entry.originalLine + 1, column: entry.originalColumn + 1 };
 }
 

@@ -33,17 +33,22 @@ async function recordInChromium(path: (name: string) => string, query: string): 
   });
   await once(site.listen(0, "127.0.0.1"), "listening");
   mkdirSync(path("profile/Default"), { recursive: true });
-  writeFileSync(path("profile/Default/Preferences"), JSON.stringify({ download: { default_directory: path("") } }));
+  writeFileSync(
+    path("profile/Default/Preferences"),
+    JSON.stringify({ download: { default_directory: path("") } }),
+  );
   const page = `http://127.0.0.1:${(site.address() as AddressInfo).port}/example/index.html${query}`;
   const words = [...FLAGS, `--user-data-dir=${path("profile")}`, page];
   const browser = spawn(process.env.CHROMIUM ?? "chromium", words, { stdio: "ignore", timeout: PATIENCE_MS });
   const ended = once(browser, "exit");
   const log = path("browser.jsonl");
   try {
-    while (!existsSync(log)) assert.ok(await Promise.race([sleep(100, true), ended.then(() => false)]), "no download");
+    while (!existsSync(log))
+      assert.ok(await Promise.race([sleep(100, true), ended.then(() => false)]), "no download");
   } finally {
-    site.close().closeAllConnections();
     browser.kill();
+    site.close();
+    site.closeAllConnections();
     await ended;
   }
   return log;

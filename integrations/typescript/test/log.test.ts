@@ -41,7 +41,10 @@ test("each tick's line gives that tick's input, however its shape changes", asyn
   inputs.forEach((input, tick) => log.tick(tick, [input]));
   let held: unknown;
   const lines = (await ticksOf(log)) as { inputs?: { 0: unknown } }[];
-  assert.deepEqual(lines.map((line) => (held = line.inputs ? line.inputs[0] : held)), inputs);
+  assert.deepEqual(
+    lines.map((line) => (held = line.inputs ? line.inputs[0] : held)),
+    inputs,
+  );
 });
 
 test("an input that a refused tick had is written again", async () => {
@@ -58,9 +61,27 @@ test("a probe keeps its value as it was, with its caller's line in the TypeScrip
   roll([1]).push(2); // The marked line.
   log.tick(0, []);
   log.close();
-  const line = readFileSync("test/log.test.ts", "utf8").split("\n").findIndex((text) => /marked line\.$/.test(text)) + 1;
-  assert.deepEqual(await ticksOf(log), [{ tick: 0, probes: [{ name: "roll", file: "test/log.test.ts", line, value: [1] }] }]);
+  const line =
+    readFileSync("test/log.test.ts", "utf8")
+      .split("\n")
+      .findIndex((text) => /marked line\.$/.test(text)) + 1;
+  assert.deepEqual(await ticksOf(log), [
+    { tick: 0, probes: [{ name: "roll", file: "test/log.test.ts", line, value: [1] }] },
+  ]);
   assert.doesNotThrow(() => probe("nobody listens", Symbol()));
+});
+
+test("a call from untyped code is refused, and does not spoil the log", async () => {
+  assert.throws(
+    () => new MemoryLog({ game: "g", tick_rate: 60 } as never),
+    /tickRate: its type is undefined/,
+  );
+  const log = new MemoryLog(OPTIONS);
+  assert.throws(
+    () => log.tick(0, [1], { checksum: new Uint8Array(16) as never }),
+    /checksum: its type is object/,
+  );
+  assert.deepEqual(await ticksOf(log), []);
 });
 
 test("a file that exists is kept", (t) => {
@@ -85,7 +106,13 @@ test("a game that throws, exits or is killed between frames has written its last
 test("a replay gives joins, leaves, the last inputs and the server's, and an error has its tick", (t) => {
   const path = scratch(t);
   const log = new FileLog<number>(path("log"), { ...OPTIONS, players: ["ann", "bob"] });
-  const turn = (players: string[], inputs: number[], previous: unknown[], joined: string[], left: string[]) => ({
+  const turn = (
+    players: string[],
+    inputs: number[],
+    previous: unknown[],
+    joined: string[],
+    left: string[],
+  ) => ({
     state: { players, inputs, previous, joined, left, server: 9 },
   });
   log.tick(0, [undefined, 1], { server: 9, ...turn(["bob"], [1], [undefined], ["bob"], []) });
@@ -100,6 +127,9 @@ test("a replay gives joins, leaves, the last inputs and the server's, and an err
     return [path("log"), "--headless", "--exec", `node "${path("game.mjs")}"`];
   };
   netinput(0, ...game("console.log('noise'); Object.assign(match, turn)"));
-  const said = netinput(2, ...game("Object.assign(match, turn); if (tick === 2) throw new Error('boom')")).join("");
+  const said = netinput(
+    2,
+    ...game("Object.assign(match, turn); if (tick === 2) throw new Error('boom')"),
+  ).join("");
   assert.match(said, /on tick 2: Error: boom/);
 });

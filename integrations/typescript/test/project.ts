@@ -45,6 +45,13 @@ export function assertBugIsFound(log: string): void {
   const source = readFileSync(join(ROOT, "example/game.ts"), "utf8").split("\n");
   const line = source.findIndex((text) => text.includes('probe("roll"')) + 1;
   assert.equal(verdict.cause, "rollback", json);
-  assert.ok(verdict.fields?.some(({ path }) => path === "random"), json);
-  assert.deepEqual([verdict.system, verdict.place?.file, verdict.place?.line], ["roll", "example/game.ts", line], json);
+  assert.ok(
+    verdict.fields?.some(({ path }) => path === "random"),
+    json,
+  );
+  assert.deepEqual(
+    [verdict.system, verdict.place?.file, verdict.place?.line],
+    ["roll", "example/game.ts", line],
+    json,
+  );
 }

@@ -4,8 +4,16 @@ export const SAMPLES: readonly unknown[] = [
   ...[7n, 0n, 2n ** 53n, -(2n ** 63n), 2n ** 100n],
   ...["7", "#i7", "#", "$Set", "\u2028🎮"],
   new Map([["a", 1]]),
-  new Map<unknown, unknown>([[2, "x"], [1n, NaN], ["$Map", new Set()], ["__proto__", undefined]]),
-  new Map<unknown, unknown>([[1, "number"], ["1", "string"]]),
+  new Map<unknown, unknown>([
+    [2, "x"],
+    [1n, NaN],
+    ["$Map", new Set()],
+    ["__proto__", undefined],
+  ]),
+  new Map<unknown, unknown>([
+    [1, "number"],
+    ["1", "string"],
+  ]),
   new Map([[{ x: 1 }, new Map()]]),
   new Set([3, 1, 2]),
   new Float32Array([0.1, -0, NaN]),

@@ -20,7 +20,9 @@ function refusal(state: unknown): () => void {
 test("every kind of value reaches a replay as a set-up, an input and a command, by way of a trace", (t) => {
   const path = scratch(t);
   const log = new FileLog(path("log"), { game: "samples", tickRate: 60, setup: SAMPLES });
-  SAMPLES.forEach((value, tick) => log.tick(tick, [{ [`field${tick}`]: value }], { commands: [{ player: 0, value }], state: { value } }));
+  SAMPLES.forEach((value, tick) =>
+    log.tick(tick, [{ [`field${tick}`]: value }], { commands: [{ player: 0, value }], state: { value } }),
+  );
   log.close();
   netinput(0, "import", path("log"), "-o", path("t.ron.zst"));
   netinput(0, path("t.ron.zst"), "--headless", "--exec", "node dist/test/sample-game.js");
@@ -30,7 +32,17 @@ test("states that JSON.stringify would make the same differ, at a path that name
   const path = scratch(t);
   const pairs: [unknown, unknown, string][] = [
     [new Map([[7, { hp: 1 }]]), new Map([[7, { hp: 2 }]]), "part.7.hp"],
-    [new Map([[1, 0], [2, 0]]), new Map([[2, 0], [1, 0]]), "part.$Map"],
+    [
+      new Map([
+        [1, 0],
+        [2, 0],
+      ]),
+      new Map([
+        [2, 0],
+        [1, 0],
+      ]),
+      "part.$Map",
+    ],
     [new Set([1, 2]), new Set([2, 1]), "part.$Set"],
     [NaN, Infinity, "part"],
     [new Float32Array([1, NaN]), new Float32Array([1, Infinity]), "part.$Float32Array[1]"],
