@@ -71,9 +71,10 @@ export class Coins {
     this.world = { ...structuredClone(saved), random };
   }
 
+  /** Its probe has the line that calls it, which tells one draw from another. */
   private roll(): number {
     this.world.random = BigInt.asUintN(64, this.world.random * 6364136223846793005n + 1442695040888963407n);
-    return probe("roll", Number(this.world.random >> 40n) % SIZE);
+    return probe("roll", Number(this.world.random >> 40n) % SIZE, 1);
   }
 }
 

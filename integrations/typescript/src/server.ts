@@ -21,6 +21,7 @@ export interface Request {
   presence?: { player: unknown; joined: boolean }[];
   commands?: unknown[];
   probes?: boolean;
+  break?: boolean;
   then?: string;
 }
 
@@ -92,6 +93,8 @@ export class Server<Match, Input, Setup, Saved> {
     const probes: string[] | undefined = request.probes ? [] : undefined;
     const stopListening = probes && listen(probes);
     try {
+      // eslint-disable-next-line no-debugger -- `netinput-replay debug` asks to stop before this step.
+      if (request.break) debugger;
       const result = this.#game.step(this.#match, {
         tick: request.tick,
         players: held.players,

@@ -133,3 +133,22 @@ test("a replay gives joins, leaves, the last inputs and the server's, and an err
   ).join("");
   assert.match(said, /on tick 2: Error: boom/);
 });
+
+test("debug stops an attached debugger before the tick that it names, and before no other", (t) => {
+  const path = scratch(t);
+  const log = new FileLog(path("log"), OPTIONS);
+  for (const tick of [0, 1, 2, 3]) log.tick(tick, [tick], { checksum: tick });
+  log.close();
+  const script = `import { appendFileSync } from "node:fs";
+    import { Session } from "node:inspector";
+    import { serve } from "${import.meta.resolve("netinput/node")}";
+    let last;
+    const session = new Session();
+    session.connect();
+    session.on("Debugger.paused", () => appendFileSync(process.argv[2], "after " + last));
+    session.post("Debugger.enable");
+    await serve({ game: "g", start: () => 0, step: (_, turn) => (last = turn.tick), checksum: () => last });`;
+  writeFileSync(path("game.mjs"), script);
+  netinput(0, "debug", path("log"), "--tick", "2", "--exec", `node "${path("game.mjs")}" "${path("stops")}"`);
+  assert.equal(readFileSync(path("stops"), "utf8"), "after 1");
+});

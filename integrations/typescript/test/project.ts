@@ -43,7 +43,7 @@ export function assertBugIsFound(log: string): void {
   const [json] = netinput(1, log, "--headless", "--json", ...COINS);
   const verdict = JSON.parse(json) as Verdict;
   const source = readFileSync(join(ROOT, "example/game.ts"), "utf8").split("\n");
-  const line = source.findIndex((text) => text.includes('probe("roll"')) + 1;
+  const line = source.findIndex((text) => text.includes("this.roll()")) + 1;
   assert.equal(verdict.cause, "rollback", json);
   assert.ok(
     verdict.fields?.some(({ path }) => path === "random"),
