@@ -48,8 +48,8 @@ fn inexact_numbers_are_shown() {
         &["integers", "players' ids"],
         "should be -9007199254740993, and came back as -9007199254740992",
     );
-    fails("rounds-floats", &["floats"], "should be 0.30000000000000004, and came back as 0.3");
-    fails("loses-minus-zero", &["floats"], "should be -0.0, and came back as 0.0");
+    fails("rounds-floats", &["floats", "probes"], "should be 0.30000000000000004, and came back as 0.3");
+    fails("loses-minus-zero", &["floats", "probes"], "should be -0.0, and came back as 0.0");
     fails("nulls-nan", &["NaN and infinity"], "should be NaN, and came back as null");
 }
 
@@ -86,6 +86,17 @@ fn each_fault_in_saves_fails_the_check_that_is_named_for_it() {
     fails("has-one-save", &["loading in any order"], "under its number");
     fails("keeps-first-save", &["saving under a used number"], "ticks: expected 31, actual 16");
     fails("forgets-all", &["forgetting a save"], "KeyError");
+}
+
+#[test]
+fn faults_in_probes_are_named() {
+    fails("keeps-probes", &["probes"], "of that step alone");
+    fails(
+        "has-no-lines probing-changes-it",
+        &["probes", "asking for probes"],
+        "`ticks` lacks a `file` or a `line`",
+    );
+    fails("has-one-line", &["probes"], "`real` at echo.py:1 has the place of the other probe");
 }
 
 #[test]

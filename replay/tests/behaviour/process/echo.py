@@ -48,10 +48,11 @@ class Echo:
     def __init__(self) -> None:
         self.state: dict[str, Any] = {"ticks": 0}
         self.held: dict[str, Any] = {}
+        self.probes: list[Any] = []
         self.saves: dict[int, Any] = {}
 
     def hello(self, _: Any) -> Any:
-        can = ["state"] if "lacks-saves" in ways else ["state", "save", "resume"]
+        can = ["state"] if "lacks-saves" in ways else ["state", "save", "resume", "probes"]
         numbers = "tagged" if "tagged" in ways else "plain"
         return {"hello": {"version": 1, "game": "echo", "can": can, "reusable": True, "numbers": numbers}}
 
@@ -77,7 +78,20 @@ class Echo:
             self.state["players"] = [0, 1] if "gives-slots" in ways else self.players
         if "reads-the-clock" in ways:
             self.state["clock"] = time.time()
-        return self.show(request) if "then" in request else None
+        return {**self.probe(request), **(self.show(request) if "then" in request else {})}
+
+    def probe(self, request: Any) -> Any:
+        if "keeps-probes" not in ways:
+            self.probes.clear()
+        values = {"ticks": self.state["ticks"], "real": self.state["inputs"][0].get("real")}
+        for line, (name, value) in enumerate(values.items(), 1):
+            place = {} if "has-no-lines" in ways else {"file": "echo.py", "line": 1 if "has-one-line" in ways else line}
+            self.probes.append({"name": name, "value": value, **place})
+        if not request.get("probes"):
+            return {}
+        if "probing-changes-it" in ways:
+            self.state["probed"] = True
+        return {"probes": self.probes}
 
     def show(self, _: Any) -> Any:
         return {"state": self.state}

@@ -5,7 +5,7 @@ use netinput_formats::trace::{Start, Trace};
 use netinput_formats::{Checksum, Tick, Value};
 
 use super::outcome::{Checked, Shortfall};
-use super::subject::Subject;
+use super::subject::{NO_PROBES, Subject, step_with_probes};
 use crate::game::{GameError, SaveId};
 use crate::process::hello::Ability;
 use crate::{IgnoredPaths, Playback};
@@ -92,6 +92,7 @@ pub(super) fn check(
             break;
         }
     }
+    tell("asking for probes", &reference.ask_for_probes());
     tell("a second match", &reference.restart());
     tell("export and resume", &reference.resume());
 }
@@ -117,7 +118,8 @@ impl<'a> Reference<'a> {
         }
         let mut playback = subject.play(trace)?;
         for _ in 0..trace.body.tick_count().min(TICKS) {
-            let shown = reference.step(&mut playback)?;
+            playback.step()?;
+            let shown = reference.show(&mut playback)?;
             reference.shown.push(shown);
         }
         let after = |quarter| reference.shown.get(reference.ticks_in(quarter).checked_sub(1)? as usize);
@@ -137,8 +139,7 @@ impl<'a> Reference<'a> {
         self.shown.len() as u64 * quarters / 4
     }
 
-    fn step(&self, playback: &mut Playback<&Trace>) -> Result<Shown, GameError> {
-        playback.step()?;
+    fn show(&self, playback: &mut Playback<&Trace>) -> Result<Shown, GameError> {
         let running = playback.running();
         let checksum = self.gives_checksums().then(|| running.checksum()).transpose()?;
         let state = self.subject.hello.can(Ability::State).then(|| running.game().state()).transpose()?;
@@ -148,7 +149,8 @@ impl<'a> Reference<'a> {
     fn run_to(&self, quarter: u64, playback: &mut Playback<&Trace>) -> Checked {
         let first = self.trace.header.start.first_tick;
         for tick in Tick::each(playback.next_tick()..first + self.ticks_in(quarter)) {
-            let actual = self.step(playback)?;
+            playback.step()?;
+            let actual = self.show(playback)?;
             self.compare(tick, &self.shown[(tick.0 - first.0) as usize], &actual)?;
         }
         Ok(())
@@ -188,6 +190,19 @@ impl<'a> Reference<'a> {
             }
         }
         Ok(())
+    }
+
+    fn ask_for_probes(&self) -> Checked {
+        self.subject.needs(Ability::Probes, NO_PROBES)?;
+        let mut playback = self.subject.play(self.trace)?;
+        let mut has_probes = false;
+        for expected in &self.shown {
+            let tick = playback.next_tick();
+            has_probes |= !step_with_probes(&mut playback)?.is_empty();
+            self.compare(tick, expected, &self.show(&mut playback)?)
+                .map_err(|shortfall| shortfall.advising("A probe must not change the match."))?;
+        }
+        has_probes.then_some(()).ok_or_else(|| Shortfall::skipped("the game called no probe on these ticks"))
     }
 
     fn restart(&self) -> Checked {

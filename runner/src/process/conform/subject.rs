@@ -1,5 +1,6 @@
 //! The program that is being checked.
 
+use netinput_formats::game::Probe;
 use netinput_formats::trace::Trace;
 
 use super::outcome::{Checked, Shortfall};
@@ -8,6 +9,17 @@ use crate::game::GameError;
 use crate::process::hello::{Ability, Hello};
 use crate::process::link::Link;
 use crate::process::{Launch, Program};
+
+/// What a game with no probes goes without.
+pub(super) const NO_PROBES: &str = "no verdict can name a line";
+
+/// Runs the next tick of a game that can give probes, and gives them.
+pub(super) fn step_with_probes(playback: &mut Playback<&Trace>) -> Result<Vec<Probe>, GameError> {
+    let lacks_probes = || GameError::Unsupported("give probes");
+    playback.running().game().probed().ok_or_else(lacks_probes)?.ask_for_probes();
+    playback.step()?;
+    Ok(playback.running().game().probed().ok_or_else(lacks_probes)?.take_probes())
+}
 
 pub(super) struct Subject<'a> {
     pub launch: &'a Launch,

@@ -5,7 +5,7 @@ use netinput_formats::text::{abridged, printable};
 
 use super::echo::{EchoMatch, held_inputs, input, object};
 use super::outcome::{Checked, Shortfall};
-use super::subject::Subject;
+use super::subject::{NO_PROBES, Subject, step_with_probes};
 use crate::process::hello::Ability;
 use crate::process::link::Link;
 
@@ -20,7 +20,7 @@ struct EchoGame<'a> {
 type Check = fn(&EchoGame<'_>) -> Checked;
 
 /// Each is a name, the check, and what usually makes it fail.
-const CHECKS: [(&str, Check, &str); 8] = [
+const CHECKS: [(&str, Check, &str); 9] = [
     ("integers", integers, ASK_FOR_TAGS),
     ("floats", floats, ASK_FOR_TAGS),
     ("NaN and infinity", non_finite, "Write them bare, as NaN, Infinity and -Infinity."),
@@ -29,6 +29,7 @@ const CHECKS: [(&str, Check, &str); 8] = [
     ("held inputs", held, "A player who is left out of a step's `inputs` repeats their last."),
     ("players' ids", ids, "Give the game each id as `players` has it. The keys of `inputs` are their text."),
     ("the local player", local_player, "Give the game the `local_player` of `start`."),
+    ("probes", probes, "Reply with the probes of that step alone, in order, each with its caller's place."),
 ];
 
 pub(super) fn check(subject: &Subject<'_>, tell: &mut dyn FnMut(&str, &Checked)) {
@@ -121,6 +122,34 @@ fn local_player(game: &EchoGame<'_>) -> Checked {
             &played.players[slot],
             offered(&echo(game.subject, &played)?, "local_player")?,
         )?;
+    }
+    Ok(())
+}
+
+/// The first tick's probes are not asked for, and must not turn up in the second's.
+fn probes(game: &EchoGame<'_>) -> Checked {
+    game.subject.needs(Ability::Probes, NO_PROBES)?;
+    let reals = [0.5, 0.1 + 0.2, -0.0];
+    let trace = EchoMatch { inputs: real_inputs(&reals), ..EchoMatch::default() }.trace();
+    let mut playback = game.subject.play(&trace)?;
+    playback.step()?;
+    for (ticks, real) in (1..).zip(reals).skip(1) {
+        let probes = step_with_probes(&mut playback)?;
+        let named = |name: &str, value: Value| object([("name", name.into()), ("value", value)]);
+        let expected = vec![named("ticks", Value::Int(ticks)), named("real", real.into())];
+        let given = probes.iter().map(|probe| named(&probe.site.name, probe.value.clone())).collect();
+        compare("probes", &Value::List(expected), &Value::List(given))?;
+        if let Some(probe) = probes.iter().find(|probe| probe.site.file.is_empty() || probe.site.line == 0) {
+            return Err(Shortfall::failed(format_args!(
+                "the probe {} lacks a `file` or a `line`",
+                probe.site
+            )));
+        } else if probes[0].site.place() == probes[1].site.place() {
+            return Err(Shortfall::failed(format_args!(
+                "{} has the place of the other probe",
+                probes[1].site
+            )));
+        }
     }
     Ok(())
 }
