@@ -4,6 +4,9 @@ use netinput_formats::Tick;
 use netinput_formats::text::{counted, printable};
 use netinput_formats::trace::Trace;
 
+/// The label of the verdict that a report kept.
+pub(crate) const REPORTED: &str = "Reported";
+
 /// Labelled facts about a trace, each one line that is safe to print. What it lacks is left out.
 pub fn facts(trace: &Trace) -> Vec<(&'static str, String)> {
     let Trace { header, body, complete } = trace;
@@ -59,5 +62,6 @@ pub fn facts(trace: &Trace) -> Vec<(&'static str, String)> {
     );
     add("States", any(body.states.len(), "state"));
     add("Edited", any(body.edited.len(), "range").map(|ranges| format!("{ranges} of input")));
+    add(REPORTED, header.verdict.as_ref().map(ToString::to_string));
     facts
 }

@@ -1,6 +1,7 @@
 //! A `.zip` to attach to a bug report: the traces, and a summary in Markdown to paste.
 
 mod folders;
+mod kept_verdict;
 mod parts;
 mod pictures;
 
@@ -10,10 +11,10 @@ use std::path::Path;
 
 use folders::PrivateFolders;
 use netinput_formats::output::{self, Existing, WriteError};
-use netinput_formats::report;
 use netinput_formats::text::printable;
 use netinput_formats::trace::Trace;
 use netinput_formats::trace::pictures::PicturesError;
+use netinput_formats::{PlayerName, report};
 pub use parts::{LeaveOut, Part};
 use pictures::ReportPictures;
 
@@ -74,6 +75,10 @@ impl BugReport {
                 tally.kept += part.count(&trace);
             }
         }
+        // A verdict from an earlier report may tell of any part.
+        if self.withholds_any() {
+            trace.header.verdict = None;
+        }
         let file =
             path.file_name().filter(|_| !self.withholds(Part::Origin)).unwrap_or_default().to_string_lossy();
         let stem = file.split('.').next().filter(|stem| !stem.is_empty()).unwrap_or("trace");
@@ -97,7 +102,12 @@ impl BugReport {
         *asked.switch(part) || self.tallies[part as usize].left_out > 0
     }
 
-    /// Adds what a search found in traces that have been added.
+    fn withholds_any(&self) -> bool {
+        Part::ALL.into_iter().any(|part| self.withholds(part))
+    }
+
+    /// Adds what a search found in traces that have been added. The first cause that is given for a
+    /// trace is kept in it.
     ///
     /// Errors and notes are dropped whole, since they can quote what the game printed, its command
     /// and its paths. So is whatever would show a part that is left out.
@@ -110,20 +120,31 @@ impl BugReport {
         if let Check::Diff { other } = &mut verdict.check {
             rename(other);
         }
+        verdict.reproducer = None;
         match &mut verdict.outcome {
             Outcome::Error(_) => return,
             Outcome::Desync(desync) => self.redact(desync),
             Outcome::Ok => {}
         }
+        self.keep_cause(&verdict);
         let ignored = verdict.ignored.clone();
-        let bare = Verdict {
-            game_source: None,
-            notes: Vec::new(),
-            reproducer: None,
-            invocation: Default::default(),
-            ..verdict
-        };
+        let bare =
+            Verdict { game_source: None, notes: Vec::new(), invocation: Default::default(), ..verdict };
         self.verdicts.push(bare.ignoring(&ignored));
+    }
+
+    fn keep_cause(&mut self, verdict: &Verdict) {
+        let Some(mut kept) = verdict.desync().and_then(kept_verdict::of) else { return };
+        kept.evidence = self.folders.hidden_in(kept.evidence);
+        for (_, name, trace) in &mut self.traces {
+            let is_named = |verdict: &Verdict| verdict.trace_name(0) == name || verdict.trace_name(1) == name;
+            let has_cause = |earlier: &Verdict| earlier.desync().and_then(kept_verdict::of).is_some();
+            if is_named(verdict)
+                && !self.verdicts.iter().any(|earlier| is_named(earlier) && has_cause(earlier))
+            {
+                trace.header.verdict = Some(kept.clone());
+            }
+        }
     }
 
     fn redact(&self, desync: &mut Desync) {
@@ -132,12 +153,18 @@ impl BugReport {
         let shown_by_fields = [Part::States, Part::Setup, Part::Commands, Part::PlayerIds];
         if shown_by_fields.into_iter().any(|part| self.withholds(part)) {
             desync.fields.clear();
+            if let Explanation::LoadReorders { path } = &mut desync.explanation {
+                path.clear();
+            }
         }
-        if let Explanation::GuessKept { player, .. } | Explanation::SampleChanged(player) =
-            &mut desync.explanation
-            && self.withholds(Part::PlayerIds)
+        if self.withholds(Part::PlayerIds) {
+            let at_fault = desync.at_fault.as_mut().and_then(|peer| peer.player.as_mut());
+            desync.explanation.player_mut().into_iter().chain(at_fault).for_each(PlayerName::forget_id);
+        }
+        if let Explanation::Reported { evidence, .. } = &mut desync.explanation
+            && self.withholds_any()
         {
-            player.forget_id();
+            evidence.clear();
         }
         if self.withholds(Part::Source) {
             desync.system = None;
@@ -168,7 +195,10 @@ impl BugReport {
         text.push_str("\n### Traces\n");
         for (_, name, trace) in &self.traces {
             let mut facts = name.clone();
-            for (label, fact) in overview::facts(trace) {
+            for (label, fact) in overview::facts(trace)
+                .into_iter()
+                .filter(|fact| self.verdicts.is_empty() || fact.0 != overview::REPORTED)
+            {
                 let _ = write!(facts, "\n  {label}: {fact}");
             }
             for marker in trace.body.markers.iter().take(20) {
@@ -180,6 +210,11 @@ impl BugReport {
         text.push_str(
             "\nOpen the attached file with `netinput FILE.zip`, or verify it with `netinput-replay FILE.zip --headless`.\n",
         );
+        if self.traces.iter().any(|(.., trace)| trace.header.game.source.is_empty()) {
+            text.push_str(
+                "Replaying it takes the game: use a Rust game's own binary, or add `--exec COMMAND`.\n",
+            );
+        }
         self.folders.hidden_in(text)
     }
 

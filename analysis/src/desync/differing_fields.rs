@@ -5,10 +5,7 @@ use std::ops::Range;
 use netinput_formats::Tick;
 
 use super::experiment_runner::ExperimentRunner;
-use super::{Desync, RunKind, SearchError};
-
-/// Fresh processes that parted once may agree the next time.
-const ATTEMPTS: usize = 10;
+use super::{Desync, SearchError};
 
 /// What a second look at two sides showed.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,16 +29,25 @@ pub(super) fn read_fields(
     let mut ticks: Vec<Tick> = strides.map(|ahead| (ticks.start + ahead).min(ticks.end - 1)).collect();
     ticks.dedup();
     let mut seen = FieldsSeen::Nothing;
-    for _ in 0..if desync.sides[1] == RunKind::Fresh { ATTEMPTS } else { 1 } {
-        let expected = runner.snapshots(desync.sides[0], &ticks)?;
+    let expected = runner.snapshots(desync.sides[0], &ticks)?;
+    // Two sides that parted by chance may agree the next time, or part only later.
+    let attempts = if desync.by_chance { runner.runs_against_chance() } else { 1 };
+    for attempts_left in (0..attempts).rev() {
         let actual = runner.snapshots(desync.sides[1], &ticks)?;
-        for ((&tick, expected), actual) in ticks.iter().zip(expected).zip(actual) {
-            let Some((a, b)) = expected.state.zip(actual.state) else { return Ok(FieldsSeen::NoState) };
+        let part_at_once =
+            expected.first().zip(actual.first()).is_some_and(|(a, b)| a.checksum != b.checksum);
+        if !part_at_once && attempts_left > 0 {
+            continue;
+        }
+        for ((&tick, expected), actual) in ticks.iter().zip(&expected).zip(&actual) {
+            let Some((a, b)) = expected.state.as_ref().zip(actual.state.as_ref()) else {
+                return Ok(FieldsSeen::NoState);
+            };
             if expected.checksum == actual.checksum {
                 continue;
             }
             seen = FieldsSeen::ChecksumsAlone;
-            desync.fields = runner.comparison().differences(&a, &b);
+            desync.fields = runner.comparison().differences(a, b);
             if !desync.fields.is_empty() {
                 desync.fields_tick = Some(tick);
                 return Ok(FieldsSeen::Fields);

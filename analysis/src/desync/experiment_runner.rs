@@ -6,49 +6,20 @@ use std::time::Duration;
 
 use netinput_formats::game::Viewer;
 use netinput_formats::state::Comparison;
-use netinput_formats::trace::{Checksums, GameIdentity, History, Request, Trace};
+use netinput_formats::trace::{Checksums, GameIdentity, Header, History, Request, Trace};
 use netinput_formats::{Checksum, Tick, Value};
 use netinput_runner::game::{GameError, GameSource};
 use netinput_runner::progress::{Progress, Watcher};
 use netinput_runner::{IgnoredPaths, Match, Playback};
 
-use super::SearchError;
+use super::schedule::{DEFAULT_DISTANCE, Schedule};
 use super::stored::{checksums_cover_ignored, comparison_for, one_state_a_tick};
+use super::{RunKind, SearchError, chance};
 
 /// Ticks between two reports of progress, and between two collections of a process's checksums.
 pub(super) const STRIDE: u64 = 2048;
 /// Long enough for a clock that counts whole seconds to move.
 pub(super) const PAUSE: Duration = Duration::from_millis(1100);
-
-/// One way of coming by a trace's states: a side of a comparison.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum RunKind {
-    /// Not run at all: the checksums and states that the trace stores.
-    Recorded,
-    /// The inputs, through the declared game that the trace carries.
-    Copy,
-    /// The inputs, once each.
-    Plain,
-    /// The same again, in another process.
-    Fresh,
-    /// The inputs, in a process that has played them before.
-    Second {
-        /// Where the first match stopped.
-        after: Tick,
-    },
-    /// The inputs, with the match drawn between ticks.
-    Drawn {
-        /// The first tick that a drawing comes before.
-        from: Tick,
-    },
-    /// The inputs, with a wait of over a second.
-    Paused {
-        /// The tick that the wait comes before.
-        before: Tick,
-    },
-    /// The trace's history of saves, loads and guesses.
-    Rollbacks,
-}
 
 /// What tells two runs apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -187,6 +158,11 @@ impl<'a> ExperimentRunner<'a> {
         self.game.sandbox().is_some()
     }
 
+    /// How many runs must agree before chance is ruled out.
+    pub fn runs_against_chance(&self) -> u32 {
+        if self.is_sandboxed() { 1 } else { chance::RUNS }
+    }
+
     /// Whether the game is the very one that the trace carries.
     pub fn is_carried(&self) -> bool {
         let recorded = &self.trace.header.game;
@@ -226,7 +202,14 @@ impl<'a> ExperimentRunner<'a> {
         mut before: impl FnMut(&mut Match, Tick) -> Result<(), GameError>,
         mut visit: impl FnMut(&mut Match, Tick) -> Result<(), GameError>,
     ) -> Result<Match, SearchError> {
+        let as_another;
         let mut playback = match run {
+            RunKind::AsPlayer(player) => {
+                let header = Header { local_player: Some(player), ..self.trace.header.clone() };
+                as_another = Trace { header, ..self.trace.clone() };
+                ExperimentRunner { trace: &as_another, ..*self }.start()?
+            }
+            RunKind::Elsewhere(environment) => Playback::new(self.game.open_in(environment)?, self.trace)?,
             RunKind::Second { after } => {
                 let mut first = self.play_plainly(after)?;
                 first.checksum()?;
@@ -234,8 +217,9 @@ impl<'a> ExperimentRunner<'a> {
             }
             _ => self.start()?,
         };
-        if run == RunKind::Rollbacks {
-            return self.play_history(playback, end, before, visit);
+        if let Some(history) = self.history_of(run, end) {
+            return ExperimentRunner { history: &history, ..*self }
+                .play_history(playback, end, before, visit);
         }
         let mut shapes = Vec::new();
         for tick in Tick::each(playback.next_tick()..end) {
@@ -256,6 +240,18 @@ impl<'a> ExperimentRunner<'a> {
             visit(playback.running(), tick)?;
         }
         Ok(playback.into_match())
+    }
+
+    /// The saves, loads and guesses that a run makes on its way to `end`, if it makes any.
+    pub fn history_of(&self, run: RunKind, end: Tick) -> Option<Cow<'a, History>> {
+        let schedule = Schedule { ticks: self.trace.ticks(), distance: DEFAULT_DISTANCE.into() };
+        match run {
+            RunKind::Rollbacks => Some(Cow::Borrowed(self.history)),
+            RunKind::SyncTest => {
+                Some(Cow::Owned(schedule.history(schedule.ticks.end.min(end + schedule.distance))))
+            }
+            _ => None,
+        }
     }
 
     fn play_plainly(&self, end: Tick) -> Result<Match, SearchError> {
@@ -299,34 +295,34 @@ impl<'a> ExperimentRunner<'a> {
         told.map(|()| playback.into_match())
     }
 
-    /// The checksums of the `wanted` ticks before `end`, by the runner's measure.
-    pub fn checksums_of<C: Default + Extend<(Tick, Checksum)>>(
+    /// The checksum of every tick before `end`, by the runner's measure. Each tick is also visited.
+    pub fn checksums_visiting<C: Default + Extend<(Tick, Checksum)>>(
         &self,
         run: RunKind,
         end: Tick,
-        wanted: impl Fn(Tick) -> bool,
+        mut visit: impl FnMut(&mut Match, Tick) -> Result<(), GameError>,
     ) -> Result<C, SearchError> {
         let mut all = C::default();
         let mut ended = self.play(run, end, |running, tick| {
             match self.measure {
-                Measure::Checksums if wanted(tick) => running.request_checksum()?,
-                Measure::States { from } if tick >= from && wanted(tick) => {
+                Measure::Checksums => running.request_checksum()?,
+                Measure::States { from } if tick >= from => {
                     all.extend([(tick, self.state_hash(&running.game().state()?))]);
                 }
-                _ => {}
+                Measure::States { .. } => {}
             }
             if (tick.0 + 1).is_multiple_of(STRIDE) {
                 all.extend(running.take_checksums()?);
             }
-            Ok(())
+            visit(running, tick)
         })?;
         all.extend(ended.take_checksums()?);
         Ok(all)
     }
 
-    /// The checksum of every tick before `end`.
+    /// The checksum of every tick before `end`, by the runner's measure.
     pub fn checksums(&self, run: RunKind, end: Tick) -> Result<Checksums, SearchError> {
-        self.checksums_of(run, end, |_| true)
+        self.checksums_visiting(run, end, |_, _| Ok(()))
     }
 
     /// The trace with what a run gives by the measure: every checksum, or the states of the `shown` ticks.

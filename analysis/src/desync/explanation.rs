@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use netinput_formats::{PlayerName, Tick, text};
+use netinput_formats::text::{self, counted};
+use netinput_formats::{PlayerName, Tick};
+use netinput_runner::game::Environment;
 
 /// Why two sides parted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -18,6 +20,10 @@ pub enum Cause {
     Rollback,
     /// The states agree and the checksums do not.
     Checksum,
+    /// The match depends on whose machine it runs on.
+    LocalPlayer,
+    /// The match depends on the machine's language, time zone, working directory or cores.
+    Environment,
     /// The game is not the one that was recorded.
     GameChanged,
     /// No experiment showed a cause.
@@ -25,6 +31,23 @@ pub enum Cause {
 }
 
 impl Cause {
+    const ALL: [Self; 9] = [
+        Self::Inputs,
+        Self::Start,
+        Self::Unrepeatable,
+        Self::Rollback,
+        Self::Checksum,
+        Self::LocalPlayer,
+        Self::Environment,
+        Self::GameChanged,
+        Self::Unknown,
+    ];
+
+    /// The cause with this [name](Self::name).
+    pub(super) fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|cause| cause.name() == name)
+    }
+
     /// Its name in JSON and in text.
     pub fn name(self) -> &'static str {
         match self {
@@ -33,6 +56,8 @@ impl Cause {
             Self::Unrepeatable => "unrepeatable",
             Self::Rollback => "rollback",
             Self::Checksum => "checksum",
+            Self::LocalPlayer => "local-player",
+            Self::Environment => "environment",
             Self::GameChanged => "game-changed",
             Self::Unknown => "unknown",
         }
@@ -43,6 +68,17 @@ impl fmt::Display for Cause {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name())
     }
+}
+
+/// The players whose inputs an experiment moved.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Whose {
+    /// Every player.
+    Everyone,
+    /// One player.
+    Only(PlayerName),
+    /// Every player but one.
+    AllBut(PlayerName),
 }
 
 /// The evidence for a cause. It displays as a few plain sentences.
@@ -58,8 +94,26 @@ pub enum Explanation {
         /// The tick that the guess was for.
         tick: Tick,
     },
+    /// A run with some inputs moved by a few ticks gives the recorded checksums.
+    InputsShifted {
+        /// Whose inputs were moved.
+        whose: Whose,
+        /// How many ticks later than the trace says they were played. Below 0, earlier.
+        by: i64,
+    },
+    /// Two traces hold the same inputs for a player, some ticks apart.
+    PeersShifted {
+        /// Whose inputs they are.
+        player: PlayerName,
+        /// How many ticks later the second trace has them. Below 0, earlier.
+        by: i64,
+    },
     /// The set-ups or the states differ before the first tick.
     StartsDiffer,
+    /// A run with the other peer's set-up parts where the peers did.
+    SetUpMatters,
+    /// Runs of one kind differ from each other, too seldom to tell whether their kind matters.
+    Rare,
     /// Two fresh processes part.
     RunsDiffer,
     /// A process's second match differs from its first.
@@ -73,10 +127,21 @@ pub enum Explanation {
         /// Whether the run with rollbacks gave the checksums that a peer recorded.
         reproduced: bool,
     },
+    /// A run with rollbacks differs from one without, and its load changed an order and no value.
+    LoadReorders {
+        /// The first part of the state that was reordered. It may be empty.
+        path: String,
+    },
     /// A run whose right guesses are marked as guesses differs from one whose are not.
     ActsOnGuess,
     /// Equal states have different checksums.
     ChecksumAlone,
+    /// The recorded checksums are those of runs of their ticks on guessed inputs.
+    GuessedChecksums,
+    /// A run with this player as the local one differs.
+    LocalPlayerMatters(PlayerName),
+    /// A run in this environment differs.
+    EnvironmentMatters(Environment),
     /// Two versions of a declared game part when run in step.
     SourceChanged,
     /// `Sample` no longer makes the stored input of the stored device events.
@@ -100,19 +165,34 @@ pub enum Explanation {
     Untested,
     /// A difference was seen once, and fresh processes did not show it again.
     SeenOnce,
+    /// The game is not at hand, and a report kept what was found with it.
+    Reported {
+        /// The cause that was found.
+        cause: Cause,
+        /// Its evidence, as the report has it.
+        evidence: String,
+    },
 }
 
 impl Explanation {
     /// The cause that it shows.
     pub fn cause(&self) -> Cause {
         match self {
-            Self::InputsDiffer | Self::GuessKept { .. } => Cause::Inputs,
-            Self::StartsDiffer => Cause::Start,
-            Self::RunsDiffer | Self::OutlivesMatch | Self::DrawingMatters | Self::TimeMatters => {
-                Cause::Unrepeatable
-            }
-            Self::LoadIncomplete { .. } | Self::ActsOnGuess => Cause::Rollback,
-            Self::ChecksumAlone => Cause::Checksum,
+            Self::InputsDiffer
+            | Self::GuessKept { .. }
+            | Self::InputsShifted { .. }
+            | Self::PeersShifted { .. } => Cause::Inputs,
+            Self::StartsDiffer | Self::SetUpMatters => Cause::Start,
+            Self::RunsDiffer
+            | Self::Rare
+            | Self::OutlivesMatch
+            | Self::DrawingMatters
+            | Self::TimeMatters => Cause::Unrepeatable,
+            Self::LoadIncomplete { .. } | Self::LoadReorders { .. } | Self::ActsOnGuess => Cause::Rollback,
+            Self::ChecksumAlone | Self::GuessedChecksums => Cause::Checksum,
+            Self::LocalPlayerMatters(_) => Cause::LocalPlayer,
+            Self::EnvironmentMatters(_) => Cause::Environment,
+            Self::Reported { cause, .. } => *cause,
             Self::SourceChanged | Self::SampleChanged(_) | Self::BuildChanged { .. } => Cause::GameChanged,
             Self::CopyDiffers
             | Self::Unexplained
@@ -120,6 +200,18 @@ impl Explanation {
             | Self::PeersReplayed
             | Self::Untested
             | Self::SeenOnce => Cause::Unknown,
+        }
+    }
+
+    /// The player whom it names, if any.
+    pub(crate) fn player_mut(&mut self) -> Option<&mut PlayerName> {
+        match self {
+            Self::GuessKept { player, .. }
+            | Self::InputsShifted { whose: Whose::Only(player) | Whose::AllBut(player), .. }
+            | Self::PeersShifted { player, .. }
+            | Self::LocalPlayerMatters(player)
+            | Self::SampleChanged(player) => Some(player),
+            _ => None,
         }
     }
 }
@@ -134,6 +226,60 @@ impl fmt::Display for Explanation {
             Self::GuessKept { player, tick } => &format!(
                 "The peer guessed player {player}'s input for tick {tick} wrongly and never ran that tick \
                  again. With the true input, its rollbacks change nothing. Look at when the netcode rolls back."
+            ),
+            Self::InputsShifted { whose, by } => &format!(
+                "With {} moved {}, the game gives the recorded checksums. They were recorded too {}: \
+                 record an input on the tick that plays it, after any input delay.",
+                match whose {
+                    Whose::Everyone => "every player's inputs".into(),
+                    Whose::Only(player) => format!("player {player}'s inputs"),
+                    Whose::AllBut(player) => format!("the inputs of everyone but player {player}"),
+                },
+                later(*by),
+                if *by > 0 { "early" } else { "late" }
+            ),
+            Self::PeersShifted { player, by } => &format!(
+                "The second trace has player {player}'s inputs {} than the first. Every peer must play and \
+                 record an input on the same tick: look at where input delay is added.",
+                later(*by)
+            ),
+            Self::SetUpMatters => {
+                "The set-ups differ, and a run with the other peer's parts on this tick. Everything that a \
+                 match starts from must be the same for every peer."
+            }
+            Self::Rare => {
+                "Runs that were made in the same way differ from each other, though seldom. The game reads \
+                 something besides its inputs, such as a hash map's order or which thread finishes first."
+            }
+            Self::LoadReorders { path } => &format!(
+                "The same inputs give another state with rollbacks than without. A load keeps every value \
+                 that the state shows, and changes the order of {}. Save the order too, or sort by a key \
+                 that every peer shares before the match goes through it.",
+                if path.is_empty() { "its parts".into() } else { format!("`{}`", text::printable(path)) }
+            ),
+            Self::GuessedChecksums => {
+                "The checksums that differ are those that the game gives when it runs their ticks on guessed \
+                 inputs. They were taken too soon: record and compare only those of confirmed ticks."
+            }
+            Self::LocalPlayerMatters(player) => &format!(
+                "The same inputs give another match when the local player is {player}. The match reads \
+                 something that depends on whose machine it is on, such as what that player can see."
+            ),
+            Self::EnvironmentMatters(environment) => &format!(
+                "The same inputs give another match {environment}. The match reads {}.",
+                match environment {
+                    Environment::Language(_) =>
+                        "the machine's language, as in parsing a number or sorting text",
+                    Environment::TimeZone(_) => "the local time or date",
+                    Environment::EmptyFolder =>
+                        "the working directory, or a file there that peers may not share",
+                    Environment::OneCore => "the number of cores, as in splitting a sum among threads",
+                    Environment::Unchanged => "something that its process keeps",
+                }
+            ),
+            Self::Reported { evidence, .. } => &format!(
+                "This cause was found when the report was made, with the game at hand. {}",
+                text::printable(evidence)
             ),
             Self::StartsDiffer => {
                 "The matches differ before the first tick. Everything that a match starts from must be in \
@@ -170,7 +316,8 @@ impl fmt::Display for Explanation {
             }
             Self::ChecksumAlone => {
                 "The states agree and the checksums do not. The checksum covers something that the state does \
-                 not show, such as padding, an address or what only one machine knows."
+                 not show, such as padding, an address or what only one machine knows, or it was taken \
+                 before the tick was confirmed."
             }
             Self::SourceChanged => "The game has changed, and plays these inputs differently.",
             Self::SampleChanged(player) => {
@@ -200,6 +347,10 @@ impl fmt::Display for Explanation {
         };
         f.write_str(sentences)
     }
+}
+
+fn later(by: i64) -> String {
+    format!("{} {}", counted(by.unsigned_abs(), "tick"), if by > 0 { "later" } else { "earlier" })
 }
 
 fn build(id: &str) -> String {

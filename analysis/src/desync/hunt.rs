@@ -1,11 +1,14 @@
 //! What a search for a new desync gives: a verdict, and a trace that reproduces any failure.
 
 use netinput_formats::Tick;
-use netinput_formats::trace::{Body, Start, Trace};
+use netinput_formats::trace::Trace;
 use netinput_runner::IgnoredPaths;
 
 use super::experiment_runner::{ExperimentRunner, Measure};
 use super::inert::{checksum_changes, inputs_change, state_changes};
+use super::inputs_alone::inputs_alone;
+use super::reported::mark_desync;
+use super::sampled_states::SampledStates;
 use super::verify::find_desync;
 use super::{Check, Desync, Explanation, Outcome, RunKind, SearchError, Verdict};
 use crate::edit::cut;
@@ -29,6 +32,7 @@ impl Hunt {
         check: Check,
         runner: ExperimentRunner<'_>,
         saw_change: bool,
+        sampled: &SampledStates,
     ) -> Result<Self, SearchError> {
         SearchError::unless_todays(runner.game)?;
         let changes = if runner.measure == Measure::Checksums { checksum_changes } else { state_changes };
@@ -37,7 +41,8 @@ impl Hunt {
             return Err(SearchError::NeverChanges);
         }
         let verdict = Verdict::new(check, runner.trace, runner.trace.body.tick_count(), None);
-        let ignored = if runner.measure == Measure::Checksums { IgnoredPaths::NONE } else { runner.ignored };
+        let compared_states = sampled.any() || runner.measure != Measure::Checksums;
+        let ignored = if compared_states { runner.ignored } else { IgnoredPaths::NONE };
         Ok(Self { verdict: verdict.ignoring(ignored), reproducer: None })
     }
 
@@ -52,16 +57,25 @@ impl Hunt {
         let mut whole = inputs_alone(runner.trace, runner.trace.ticks().end);
         whole.header.game = runner.game.identity().clone();
         whole.body.history = runner.history.clone();
-        let end = whole.ticks().end.min(seen + AFTERMATH + u64::from(runner.history.deepest()));
-        let inputs = cut(&whole, whole.header.start.clone(), end);
-        let recorder =
-            ExperimentRunner::new(&inputs, runner.game, runner.watcher).isolated().measuring(runner.measure);
-        let trace = recorder.record(run, seen - 1..end)?;
-        let mut verdict = Verdict {
-            check,
-            complete: runner.trace.complete,
-            ..find_desync(&trace, runner.game, runner.watcher)?
+        let record = |aftermath: u64| {
+            let end = whole.ticks().end.min(seen + aftermath);
+            let inputs = cut(&whole, whole.header.start.clone(), end);
+            let recorder = ExperimentRunner::new(&inputs, runner.game, runner.watcher);
+            recorder.isolated().measuring(runner.measure).record(run, seen - 1..end)
         };
+        let mut trace = match record(AFTERMATH + u64::from(runner.history.deepest())) {
+            // What went wrong may well crash the game a little later.
+            Err(SearchError::Game(_)) => record(1)?,
+            trace => trace?,
+        };
+        let mut found = find_desync(&trace, runner.game, runner.watcher)?;
+        if found.desync().is_none_or(|desync| desync.by_chance) {
+            mark_desync(&mut trace, seen);
+        }
+        if found.is_ok() {
+            found = find_desync(&trace, runner.game, runner.watcher)?;
+        }
+        let mut verdict = Verdict { check, complete: runner.trace.complete, ..found };
         if let Outcome::Desync(desync) = &mut verdict.outcome
             && let Explanation::LoadIncomplete { reproduced } = &mut desync.explanation
         {
@@ -75,14 +89,4 @@ impl Hunt {
         }
         Ok(Self { verdict, reproducer: Some(trace) })
     }
-}
-
-/// What a trace gives its match before `end`, and nothing that was observed of it.
-pub(super) fn inputs_alone(trace: &Trace, end: Tick) -> Trace {
-    let Body { ticks, inputs, presence, commands, .. } = trace.body.slice(trace.ticks().start..end);
-    let mut header = trace.header.clone();
-    header.start = Start { checksum: None, state: None, ..header.start };
-    header.os = std::env::consts::OS.into();
-    header.arch = std::env::consts::ARCH.into();
-    Trace { header, body: Body { ticks, inputs, presence, commands, ..Body::default() }, complete: true }
 }

@@ -1,12 +1,14 @@
 //! Finding a desync: its tick, its fields and its cause.
 //!
 //! [`verify`] replays a trace and gives a [`Verdict`]. A cause is only ever named when an
-//! experiment showed it: two [`RunKind`]s that differ in one thing, and whose states part.
+//! experiment showed it: two [`RunKind`]s that differ in one thing, and whose states part more often
+//! than chance allows.
 //!
 //! [`diff`] compares two peers' traces. [`synctest()`] and [`sweep()`] hunt for a desync that nobody has
 //! met, and [`shrink()`] cuts one down. [`Desync::open_sides`] gives both sides' states, to show.
 
 mod blame;
+mod chance;
 mod changed;
 mod debugging;
 mod differing_fields;
@@ -15,10 +17,16 @@ mod experiments;
 mod explanation;
 mod hunt;
 mod inert;
+mod inputs_alone;
 mod peers;
+mod platforms;
 mod probe_difference;
 mod probe_search;
+mod reported;
 mod reproduce;
+mod run_kind;
+mod sampled_states;
+mod schedule;
 mod shrink;
 mod side;
 mod stored;
@@ -31,8 +39,7 @@ mod wording;
 use std::ops::Range;
 
 pub use debugging::{debug, run_to_debug};
-pub use experiment_runner::RunKind;
-pub use explanation::{Cause, Explanation};
+pub use explanation::{Cause, Explanation, Whose};
 pub use hunt::Hunt;
 pub use netinput_formats::state::{Difference, DifferenceKind, Differences, differences};
 use netinput_formats::text::printable;
@@ -42,11 +49,13 @@ use netinput_runner::game::{GameError, GameSource};
 use netinput_runner::progress::Cancelled;
 pub use peers::{diff, diff_watched};
 pub use probe_difference::{ProbeDifference, ProbeDifferenceKind, ProbeRow, brief};
+pub use run_kind::RunKind;
+pub use schedule::DEFAULT_DISTANCE;
 pub use shrink::{Extent, Shrunk, Size, shrink};
 pub use side::{Side, SideSeeker};
 pub use sweep::{DEFAULT_SEEDS, sweep};
-pub use synctest::{DEFAULT_DISTANCE, synctest};
-pub use verdict::{Check, Desync, Invocation, Outcome, Verdict};
+pub use synctest::synctest;
+pub use verdict::{Check, Desync, Invocation, Outcome, Peer, Verdict};
 pub use verify::{verify, verify_watched};
 pub use wording::listed;
 

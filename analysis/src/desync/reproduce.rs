@@ -45,23 +45,25 @@ pub(super) fn reproduce(
     mut playback: Playback<&Trace>,
 ) -> Result<Reproduction, SearchError> {
     let ticks = runner.trace.ticks();
-    let states = || stored_states(runner.trace, ticks.clone());
     let checksums = binding_checksums(runner.trace, runner.ignored, state_ticks(runner.trace, ticks.clone()));
-    let mut plain = Comparer::new(runner, RunKind::Plain, &checksums, states());
+    let mut plain = comparer(runner, RunKind::Plain, &checksums);
     plain.compare_start(playback.running())?;
+    let mut ran = Ok(());
     for tick in Tick::each(ticks.clone()) {
-        if plain.found.failure.is_some() {
+        if plain.found.failure.is_some() || ran.is_err() {
             break;
         }
         runner.passing("replaying", tick, ticks.end)?;
-        if let Err(stopped) = playback.step().and_then(|()| plain.compare_tick(playback.running(), tick)) {
-            // A game that goes wrong and then stops has gone wrong first.
-            if plain.compare_checksums(playback.running()).is_err() || plain.found.failure.is_none() {
-                return Err(stopped.into());
-            }
-        }
+        ran = playback.step().and_then(|()| plain.compare_tick(playback.running(), tick));
     }
-    let plain = plain.finish(playback.into_match())?;
+    // A game that goes wrong and then stops has gone wrong first.
+    let compared = plain.compare_last(playback.running());
+    drop(playback);
+    let plain = match compared {
+        Ok(()) if plain.found.failure.is_some() => plain.found,
+        Ok(()) => ran.map(|()| plain.found)?,
+        Err(stopped) => plain.after_stop(ran.err().unwrap_or(stopped))?,
+    };
     if plain.failure.is_some() {
         return Ok(plain);
     }
@@ -72,11 +74,32 @@ pub(super) fn reproduce(
     if runner.history.is_empty() {
         return Ok(plain);
     }
-    let mut rolled_back = Comparer::new(runner, RunKind::Rollbacks, &checksums, states());
-    match runner.play(RunKind::Rollbacks, ticks.end, |running, tick| rolled_back.compare_tick(running, tick))
-    {
-        Err(SearchError::Game(_)) if rolled_back.found.failure.is_some() => Ok(rolled_back.found),
-        ended => Ok(Reproduction { failure: rolled_back.finish(ended?)?.failure, ..plain }),
+    let mut rolled_back = comparer(runner, RunKind::Rollbacks, &checksums);
+    let ended =
+        runner.play(RunKind::Rollbacks, ticks.end, |running, tick| rolled_back.compare_tick(running, tick));
+    let failure = match ended.and_then(|mut ended| Ok(rolled_back.compare_last(&mut ended)?)) {
+        Err(SearchError::Game(stopped)) => rolled_back.after_stop(stopped)?.failure,
+        compared => compared.map(|()| rolled_back.found.failure)?,
+    };
+    Ok(Reproduction { failure, ..plain })
+}
+
+fn comparer<'a>(
+    runner: ExperimentRunner<'a>,
+    run: RunKind,
+    checksums: &'a Checksums,
+) -> Comparer<'a, impl Iterator<Item = Result<StoredState, StateError>>> {
+    Comparer {
+        runner,
+        run,
+        checksums,
+        states: stored_states(runner.trace, runner.trace.ticks()).peekable(),
+        reached: runner.trace.ticks().start,
+        last_good_checksum: None,
+        last_good_state: None,
+        first_checksum: None,
+        first_state: None,
+        found: Reproduction::default(),
     }
 }
 
@@ -87,6 +110,8 @@ struct Comparer<'a, States: Iterator> {
     checksums: &'a Checksums,
     /// The stored states of the ticks that have not run yet.
     states: Peekable<States>,
+    /// The last tick that the game was asked to run.
+    reached: Tick,
     last_good_checksum: Option<Tick>,
     last_good_state: Option<Tick>,
     first_checksum: Option<Checksum>,
@@ -95,20 +120,6 @@ struct Comparer<'a, States: Iterator> {
 }
 
 impl<'a, States: Iterator<Item = Result<StoredState, StateError>>> Comparer<'a, States> {
-    fn new(runner: ExperimentRunner<'a>, run: RunKind, checksums: &'a Checksums, states: States) -> Self {
-        Self {
-            runner,
-            run,
-            checksums,
-            states: states.peekable(),
-            last_good_checksum: None,
-            last_good_state: None,
-            first_checksum: None,
-            first_state: None,
-            found: Reproduction::default(),
-        }
-    }
-
     fn compare_start(&mut self, running: &mut Match) -> Result<(), GameError> {
         let ExperimentRunner { trace, ignored, .. } = self.runner;
         let tick = trace.ticks().start;
@@ -133,6 +144,7 @@ impl<'a, States: Iterator<Item = Result<StoredState, StateError>>> Comparer<'a, 
         if self.found.failure.is_some() {
             return Ok(());
         }
+        self.reached = tick;
         let digest = self.checksums.get(tick);
         if digest.is_some() {
             running.request_checksum()?;
@@ -201,10 +213,28 @@ impl<'a, States: Iterator<Item = Result<StoredState, StateError>>> Comparer<'a, 
     }
 
     /// Waits for a process to run its last ticks, so that one which stops in them is not passed.
-    fn finish(mut self, mut ended: Match) -> Result<Reproduction, GameError> {
-        if self.found.failure.is_none() {
-            self.compare_checksums(&mut ended)?;
+    fn compare_last(&mut self, running: &mut Match) -> Result<(), GameError> {
+        if self.found.failure.is_none() { self.compare_checksums(running) } else { Ok(()) }
+    }
+
+    /// The failure that came before the game `stopped`, or else that error. The checksums that the game
+    /// owed are lost, so it runs again and is waited for on each of those ticks.
+    fn after_stop(self, stopped: GameError) -> Result<Reproduction, SearchError> {
+        if self.found.failure.is_some() {
+            return Ok(self.found);
         }
-        Ok(self.found)
+        let ticks = self.runner.trace.ticks();
+        let unchecked = self.last_good_checksum.map_or(ticks.start, |good| good + 1);
+        let runner = self.runner.isolated();
+        let mut again = comparer(runner, self.run, self.checksums);
+        let ended = runner.play(self.run, ticks.end.min(self.reached + 1), |running, tick| {
+            again.compare_tick(running, tick)?;
+            if tick >= unchecked { again.compare_last(running) } else { Ok(()) }
+        });
+        match ended {
+            Err(cancelled @ SearchError::Cancelled(_)) => Err(cancelled),
+            _ if again.found.failure.is_some() => Ok(again.found),
+            _ => Err(stopped.into()),
+        }
     }
 }

@@ -1,12 +1,14 @@
 //! Playing a trace's inputs over many simulated links, to find one on which a peer desyncs.
 
 use netinput_formats::trace::{Checksums, History, Trace};
-use netinput_formats::{PlayerId, PlayerSet};
+use netinput_formats::{PlayerId, PlayerSet, Tick};
+use netinput_runner::Match;
 use netinput_runner::game::GameSource;
 use netinput_runner::progress::{Progress, Watcher};
 
-use super::experiment_runner::ExperimentRunner;
-use super::hunt::inputs_alone;
+use super::experiment_runner::{ExperimentRunner, Measure};
+use super::inputs_alone::inputs_alone;
+use super::sampled_states::SampledStates;
 use super::{Check, Hunt, RunKind, SearchError};
 use crate::netcode::{Mode, NetcodeError, Outcome, Settings, simulate_watched};
 
@@ -30,12 +32,7 @@ pub fn sweep(
     }
     let mut confirmed = inputs_alone(trace, trace.ticks().end);
     let inputs = confirmed.clone();
-    let no_lag = |trace: &Trace| {
-        ExperimentRunner::for_hunt(trace, game, watcher)
-            .isolated()
-            .checksums(RunKind::Plain, trace.ticks().end)
-    };
-    let mut plain: Checksums = no_lag(&inputs)?;
+    let mut plain = PlainRun::of(&inputs, game, watcher)?;
     let hunted = |hunt: Hunt, note: String| {
         let mut verdict = super::Verdict { complete: trace.complete, ..hunt.verdict };
         verdict.notes.push(note);
@@ -54,18 +51,18 @@ pub fn sweep(
             != (&now.ticks, &now.inputs, &now.presence, &now.commands)
         {
             confirmed = inputs_alone(&outcome.confirmed, now.ticks.end);
-            plain = no_lag(&confirmed)?;
+            plain = PlainRun::of(&confirmed, game, watcher)?;
         }
         for peer in outcome.peers.iter().filter(|peer| peer.disconnected.is_none()) {
             let Some(history) = &peer.history else { continue };
             let runner =
                 ExperimentRunner { history, ..ExperimentRunner::for_hunt(&confirmed, game, &overall) };
-            if let Some(tick) =
-                plain.compare(&runner.checksums(RunKind::Rollbacks, confirmed.ticks().end)?).first_bad
+            if let Some((tick, measure)) =
+                plain.parts_from(runner, RunKind::Rollbacks, confirmed.ticks().end)?
             {
                 let hunt = Hunt::failed(
                     Check::Sweep { links: seed + 1 },
-                    ExperimentRunner { watcher, ..runner },
+                    ExperimentRunner { watcher, measure, ..runner },
                     RunKind::Rollbacks,
                     tick,
                 )?;
@@ -87,15 +84,46 @@ pub fn sweep(
     };
     let drawn = RunKind::Drawn { from: first };
     if !runner.is_sandboxed()
-        && let Some(tick) =
-            plain.compare(&runner.checksums(drawn, confirmed.ticks().end.min(first + DRAWN))?).first_bad
+        && let Some((tick, measure)) =
+            plain.parts_from(runner, drawn, confirmed.ticks().end.min(first + DRAWN))?
     {
         return Ok(hunted(
-            Hunt::failed(check, runner, drawn, tick)?,
+            Hunt::failed(check, runner.measuring(measure), drawn, tick)?,
             "no link showed it; drawing the match did.".into(),
         ));
     }
-    Hunt::passed(check, ExperimentRunner::for_hunt(trace, game, watcher), false)
+    Hunt::passed(check, ExperimentRunner::for_hunt(trace, game, watcher), false, &plain.sampled)
+}
+
+/// A run with no lag, which every peer's is compared with.
+struct PlainRun {
+    checksums: Checksums,
+    sampled: SampledStates,
+}
+
+impl PlainRun {
+    fn of(trace: &Trace, game: &dyn GameSource, watcher: Watcher<'_>) -> Result<Self, SearchError> {
+        let runner = ExperimentRunner::for_hunt(trace, game, watcher).isolated();
+        let mut sampled = SampledStates::new(runner);
+        let take = |running: &mut Match, tick| sampled.take(runner, running, tick);
+        let checksums = runner.checksums_visiting(RunKind::Plain, trace.ticks().end, take)?;
+        Ok(Self { checksums, sampled })
+    }
+
+    /// Where another run's checksums first differ, or else its states, and which of them it was.
+    fn parts_from(
+        &self,
+        runner: ExperimentRunner<'_>,
+        run: RunKind,
+        end: Tick,
+    ) -> Result<Option<(Tick, Measure)>, SearchError> {
+        let mut wrong_state = None;
+        let compare =
+            |running: &mut Match, tick| self.sampled.compare(runner, running, tick, &mut wrong_state);
+        let wrong_checksum = self.checksums.compare(&runner.checksums_visiting(run, end, compare)?).first_bad;
+        let by_states = Measure::States { from: runner.trace.ticks().start };
+        Ok(wrong_checksum.map(|tick| (tick, runner.measure)).or(wrong_state.map(|tick| (tick, by_states))))
+    }
 }
 
 /// What two of the peers save, load and guess on a seed's links. That depends on the inputs alone,

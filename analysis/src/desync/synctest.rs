@@ -2,25 +2,26 @@
 
 use std::ops::Range;
 
-use netinput_formats::trace::{History, Request, Trace};
-use netinput_formats::{Checksum, PlayerSet, Tick, limits};
+use netinput_formats::trace::Trace;
+use netinput_formats::{Checksum, Tick, limits};
 use netinput_runner::RecentTicks;
 use netinput_runner::game::{GameError, GameSource, SaveId};
 use netinput_runner::progress::{Progress, Watcher};
 
 use super::experiment_runner::{ExperimentRunner, Measure};
-use super::hunt::inputs_alone;
+use super::inputs_alone::inputs_alone;
+use super::sampled_states::SampledStates;
+use super::schedule::Schedule;
 use super::{Check, Hunt, RunKind, SearchError};
 
-/// How far a sync test rolls back unless told otherwise: all of a prediction window of 8.
-pub const DEFAULT_DISTANCE: u32 = 7;
 /// About how many checksums are asked for between two looks at them.
 const BATCH: u64 = 1024;
 
 /// Plays a trace's inputs, and before each tick goes back `distance` ticks and runs them again.
 ///
 /// Every tick that is run again is compared with a run that never rolls back, which also catches a
-/// load that loses the same thing each time. The trace's own checksums play no part.
+/// load that loses the same thing each time. A few states are compared too, for what the checksum
+/// leaves out. The trace's own checksums play no part.
 pub fn synctest(
     trace: &Trace,
     game: &dyn GameSource,
@@ -38,52 +39,29 @@ pub fn synctest(
     }
     let schedule = Schedule { ticks: ticks.clone(), distance: distance.into() };
     // One run after the other, since a game that keeps its state in globals has room for only one.
-    let EveryChecksum(plain) = runner.checksums_of(RunKind::Plain, ticks.end, |_| true)?;
-    let Some((round, tick)) = first_failure(runner, &schedule, &plain)? else {
-        return Hunt::passed(check, runner, plain.iter().any(|checksum| *checksum != plain[0]));
+    let mut sampled = SampledStates::new(runner);
+    let EveryChecksum(plain) = runner
+        .checksums_visiting(RunKind::Plain, ticks.end, |running, tick| sampled.take(runner, running, tick))?;
+    let mut test =
+        SyncTest { runner, schedule: &schedule, plain: &plain, sampled: &sampled, checked: ticks.start };
+    let failure = match test.first_failure(ticks.end + 1) {
+        // A game that stops gives none of the checksums that it owes, and one of them may have differed.
+        Err(SearchError::Game(stopped)) if !runner.is_sandboxed() => {
+            test.runner = runner.isolated();
+            Some(test.first_failure(test.checked).ok().flatten().ok_or(stopped)?)
+        }
+        failure => failure?,
+    };
+    let Some(Failure { round, tick, measure }) = failure else {
+        return Hunt::passed(check, runner, plain.iter().any(|checksum| *checksum != plain[0]), &sampled);
     };
     let trace = Trace { complete: trace.complete, ..inputs_alone(trace, ticks.end.min(round + 1)) };
     Hunt::failed(
         check,
-        ExperimentRunner { trace: &trace, history: &schedule.history(round), ..runner },
+        ExperimentRunner { trace: &trace, history: &schedule.history(round), measure, ..runner },
         RunKind::Rollbacks,
         tick,
     )
-}
-
-/// Round `n` goes back from tick `n`, runs up to it again, and then runs it for the first time.
-/// The round after the last tick only runs again.
-struct Schedule {
-    ticks: Range<Tick>,
-    distance: u64,
-}
-
-impl Schedule {
-    fn again(&self, round: Tick) -> Range<Tick> {
-        (round - self.distance).max(self.ticks.start)..round
-    }
-
-    /// Whether the next round goes back to one tick later than this one, which must then save it.
-    fn moves_on(&self, round: Tick) -> bool {
-        round - self.ticks.start >= self.distance
-    }
-
-    fn history(&self, last: Tick) -> History {
-        let mut history: History = [Request::Save].into_iter().collect();
-        for round in Tick::each(self.ticks.start..last + 1) {
-            let again = self.again(round);
-            if !again.is_empty() {
-                history.push(Request::Load((round - again.start) as u32));
-            }
-            for tick in Tick::each(again.start..self.ticks.end.min(round + 1)) {
-                if tick == again.start + 1 && self.moves_on(round) {
-                    history.push(Request::Save);
-                }
-                history.push(Request::Step(PlayerSet::EMPTY));
-            }
-        }
-        history
-    }
 }
 
 #[derive(Default)]
@@ -95,41 +73,75 @@ impl Extend<(Tick, Checksum)> for EveryChecksum {
     }
 }
 
-/// The first round in which a tick comes out wrong, and that tick.
-fn first_failure(
-    runner: ExperimentRunner<'_>,
-    schedule: &Schedule,
-    plain: &[Checksum],
-) -> Result<Option<(Tick, Tick)>, SearchError> {
-    let Range { start, end } = schedule.ticks;
-    let mut playback = runner.start()?;
-    let mut recent = RecentTicks::new(playback.running(), SaveId(0), schedule.distance as usize)?;
-    let mut checksums = Vec::new();
-    let mut rounds = start..start;
-    while rounds.end <= end {
-        rounds = rounds.end..(end + 1).min(rounds.end + BATCH.div_ceil(schedule.distance));
-        runner.watcher.report(Progress::through("rolling back", &schedule.ticks, rounds.start))?;
-        for round in Tick::each(rounds.clone()) {
-            playback.running().run_again(&recent, |game| match runner.measure {
-                Measure::Checksums => game.checksum(&mut checksums),
-                Measure::States { .. } => game.state().map(|state| checksums.push(runner.state_hash(&state))),
-            })?;
-            if round < end {
-                playback.step_keeping(&mut recent)?;
+/// A tick that came out wrong, the round in which it did, and what showed it.
+struct Failure {
+    round: Tick,
+    tick: Tick,
+    measure: Measure,
+}
+
+/// A run that rolls back, and the plain run that it is compared with.
+struct SyncTest<'a> {
+    runner: ExperimentRunner<'a>,
+    schedule: &'a Schedule,
+    plain: &'a [Checksum],
+    sampled: &'a SampledStates,
+    /// The first round whose checksums have not been compared.
+    checked: Tick,
+}
+
+impl SyncTest<'_> {
+    /// The first wrong checksum, or else the first wrong state. From the round `singly_from` on, each
+    /// round's checksums are waited for.
+    fn first_failure(&mut self, singly_from: Tick) -> Result<Option<Failure>, SearchError> {
+        let Self { runner, schedule, plain, sampled, .. } = *self;
+        let Range { start, end } = schedule.ticks;
+        let mut playback = runner.start()?;
+        let mut recent = RecentTicks::new(playback.running(), SaveId(0), schedule.distance as usize)?;
+        let mut checksums = Vec::new();
+        let mut wrong_state = None;
+        let mut rounds = start..start;
+        while rounds.end <= end {
+            let count = if rounds.end < singly_from { BATCH.div_ceil(schedule.distance) } else { 1 };
+            rounds = rounds.end..(end + 1).min(rounds.end + count);
+            runner.watcher.report(Progress::through("rolling back", &schedule.ticks, rounds.start))?;
+            for round in Tick::each(rounds.clone()) {
+                playback.running().run_again(&recent, |game| match runner.measure {
+                    Measure::Checksums => game.checksum(&mut checksums),
+                    Measure::States { .. } => {
+                        game.state().map(|state| checksums.push(runner.state_hash(&state)))
+                    }
+                })?;
+                if round > start {
+                    sampled.compare(runner, playback.running(), round - 1, &mut wrong_state)?;
+                }
+                if round < end {
+                    playback.step_keeping(&mut recent)?;
+                }
             }
-        }
-        playback.running().game().flush(&mut checksums)?;
-        let mut given = checksums.as_slice();
-        for round in Tick::each(rounds.clone()) {
-            let again = schedule.again(round);
-            let expected = &plain[(again.start - start) as usize..(again.end - start) as usize];
-            let actual = given.split_off(..expected.len());
-            let actual = actual.ok_or_else(|| GameError::Failed("the game gave too few checksums".into()))?;
-            if let Some(wrong) = expected.iter().zip(actual).position(|(a, b)| a != b) {
-                return Ok(Some((round, again.start + wrong as u64)));
+            playback.running().game().flush(&mut checksums)?;
+            let mut given = checksums.as_slice();
+            for round in Tick::each(rounds.clone()) {
+                let again = schedule.again(round);
+                let expected = &plain[(again.start - start) as usize..(again.end - start) as usize];
+                let actual = given.split_off(..expected.len());
+                let actual =
+                    actual.ok_or_else(|| GameError::Failed("the game gave too few checksums".into()))?;
+                if let Some(wrong) = expected.iter().zip(actual).position(|(a, b)| a != b) {
+                    return Ok(Some(Failure {
+                        round,
+                        tick: again.start + wrong as u64,
+                        measure: runner.measure,
+                    }));
+                }
             }
+            checksums.clear();
+            self.checked = rounds.end;
         }
-        checksums.clear();
+        Ok(wrong_state.map(|tick| Failure {
+            round: tick + 1,
+            tick,
+            measure: Measure::States { from: start },
+        }))
     }
-    Ok(None)
 }

@@ -1,9 +1,9 @@
 //! The result of a search, and its JSON.
 
-use netinput_formats::Tick;
 use netinput_formats::game::Place;
 use netinput_formats::text::printable;
 use netinput_formats::trace::Trace;
+use netinput_formats::{PlayerName, Tick};
 use netinput_runner::IgnoredPaths;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
@@ -103,6 +103,21 @@ pub struct Desync {
     pub probes: Option<ProbeDifference>,
     /// Whether checksums show it, or only states.
     pub(super) measure: Measure,
+    /// Of two peers, the one whose trace shows the fault.
+    pub at_fault: Option<Peer>,
+    /// Whether its sides part only on some runs.
+    pub(super) by_chance: bool,
+    /// Whether it takes another peer's trace to see it, since its own verifies.
+    pub(super) needs_peer: bool,
+}
+
+/// One of the two peers whose traces were compared.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Peer {
+    /// Which of the search's traces is theirs, counted from 0.
+    pub trace: usize,
+    /// Whose machine recorded it, if it says.
+    pub player: Option<PlayerName>,
 }
 
 /// The parts of a command line that a suggested command must repeat.
@@ -137,6 +152,9 @@ impl Desync {
             place: None,
             probes: None,
             measure: Measure::Checksums,
+            at_fault: None,
+            by_chance: false,
+            needs_peer: false,
         }
     }
 
@@ -150,12 +168,24 @@ impl Desync {
         self.explanation.cause()
     }
 
+    /// Whether replaying two peers' traces may tell more than comparing them did.
+    pub fn replay_may_tell_more(&self) -> bool {
+        matches!(
+            self.explanation,
+            Explanation::PeersPart
+                | Explanation::BuildChanged { .. }
+                | Explanation::ChecksumAlone
+                | Explanation::StartsDiffer
+                | Explanation::Reported { .. }
+        )
+    }
+
     /// Whether two live runs of one trace show it, so that [`shrink`](super::shrink()) can drop
     /// inputs and do more than cut the tail.
     pub(super) fn can_shrink(&self) -> bool {
         let live = |run: &RunKind| !matches!(run, RunKind::Recorded | RunKind::Paused { .. });
         let by_copy = self.sides[0] == RunKind::Copy && self.explanation != Explanation::SourceChanged;
-        self.traces[0] == self.traces[1] && self.sides.iter().all(live) && !by_copy
+        self.traces[0] == self.traces[1] && self.sides.iter().all(live) && !by_copy && !self.needs_peer
     }
 
     /// The last tick that it takes to see both that it differs and how.
@@ -195,7 +225,9 @@ impl Verdict {
     pub(crate) fn ignoring(mut self, ignored: &IgnoredPaths) -> Self {
         if !ignored.is_empty() {
             let paths: Vec<_> = ignored.paths().iter().map(|path| format!("`{}`", printable(path))).collect();
-            self.notes.push(format!("states were compared ignoring {}.", paths.join(", ")));
+            let note = format!("states were compared ignoring {}.", paths.join(", "));
+            self.notes.retain(|known| *known != note);
+            self.notes.push(note);
         }
         Self { ignored: ignored.clone(), ..self }
     }
@@ -210,6 +242,14 @@ impl Verdict {
         match &self.outcome {
             Outcome::Desync(desync) => Some(desync),
             _ => None,
+        }
+    }
+
+    /// The name of one of the search's traces, counted from 0.
+    pub(crate) fn trace_name(&self, trace: usize) -> &str {
+        match &self.check {
+            Check::Diff { other } if trace == 1 => other,
+            _ => self.reproducer.as_ref().unwrap_or(&self.trace),
         }
     }
 
@@ -246,6 +286,11 @@ impl Serialize for Verdict {
                 map.serialize_entry("tick", &desync.tick)?;
                 optional(&mut map, "last_good", desync.gap_after())?;
                 map.serialize_entry("cause", desync.cause().name())?;
+                optional(
+                    &mut map,
+                    "at_fault",
+                    desync.at_fault.as_ref().map(|peer| self.trace_name(peer.trace)),
+                )?;
                 optional(&mut map, "system", desync.system.as_ref())?;
                 optional(&mut map, "place", desync.place.as_ref())?;
                 optional(&mut map, "probes", desync.probes.as_ref())?;

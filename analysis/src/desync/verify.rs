@@ -20,7 +20,9 @@ use super::stored::{
     HASH_COVERS_IGNORED, ONLY_STATES_DIFFER, binding_checksums, checksums_cover_ignored, state_ticks,
 };
 use super::wording::listed;
-use super::{Check, Desync, Explanation, RunKind, SearchError, Verdict, changed, experiments, probe_search};
+use super::{
+    Check, Desync, Explanation, RunKind, SearchError, Verdict, changed, experiments, probe_search, reported,
+};
 
 /// Replays a trace on a game, and where they part, finds out why.
 ///
@@ -44,11 +46,23 @@ pub fn verify_watched(
         SearchError::unless_todays(game)?;
         replay.vouch_for_pass()?;
     }
+    replay.pursue_reported_desync()?;
     Ok(replay.verdict())
 }
 
 /// [`verify_watched`] for a search that only wants a desync, and makes no claim of a pass.
 pub(super) fn find_desync(
+    trace: &Trace,
+    game: &dyn GameSource,
+    watcher: Watcher<'_>,
+) -> Result<Verdict, SearchError> {
+    let mut replay = Replay::run(ExperimentRunner::new(trace, game, watcher))?;
+    replay.pursue_reported_desync()?;
+    Ok(replay.verdict())
+}
+
+/// [`find_desync`] for a trace that is taken at its word if one replay reproduces it.
+pub(super) fn replay_once(
     trace: &Trace,
     game: &dyn GameSource,
     watcher: Watcher<'_>,
@@ -82,6 +96,8 @@ impl<'a> Replay<'a> {
             resampled: 0,
         };
         let copy = changed::copy_if_changed(trace, runner.game)?;
+        // What the game printed in an earlier search is no part of this one.
+        runner.game.take_printed_errors();
         let mut playback = runner.start()?;
         note_input_changes(playback.input_map(), &mut replay.notes);
         note_lost_commands(trace, playback.running().interface(), &mut replay.notes);
@@ -98,6 +114,26 @@ impl<'a> Replay<'a> {
             replay.notes.push("the game's source has changed, and it plays the same.".into());
         }
         Ok(replay)
+    }
+
+    /// Looks further into a trace that passes, if a desync was reported while it was recorded.
+    fn pursue_reported_desync(&mut self) -> Result<(), SearchError> {
+        let ExperimentRunner { trace, game, watcher, .. } = self.runner;
+        let Some(tick) = reported::desync_tick(trace).filter(|_| self.desync.is_none()) else {
+            return Ok(());
+        };
+        let runner = ExperimentRunner::for_hunt(trace, game, watcher);
+        let mut notes = Vec::new();
+        self.desync = experiments::provoke(runner, tick, None, None, &mut notes)?;
+        self.notes.push(match self.desync {
+            Some(_) => format!("one replay passed, but a desync was reported at tick {tick}, so it was run again."),
+            None => format!(
+                "a desync was reported at tick {tick} when this was recorded, and no run shows it. Unless it has \
+                 been mended, it arose on another machine: `diff` this trace with that peer's."
+            ),
+        });
+        self.notes.extend(notes);
+        Ok(())
     }
 
     fn verdict(mut self) -> Verdict {
@@ -188,6 +224,7 @@ impl<'a> Replay<'a> {
         let Reproduction { failure, saw_change, states_unshown } = reproduce(runner, playback)?;
         self.saw_change = saw_change;
         self.states_unshown = states_unshown;
+        let printed = runner.game.take_printed_errors();
         let Some(failure) = failure else { return Ok(None) };
         let measure = failure.measure;
         let mut desync =
@@ -198,6 +235,7 @@ impl<'a> Replay<'a> {
         } else if checksums_cover_ignored(runner.trace, runner.ignored) {
             self.notes.push(HASH_COVERS_IGNORED.into());
         }
+        self.notes.extend(printed.iter().map(|line| format!("the game printed: {line}")));
         Ok(Some(Desync { measure, ..desync }))
     }
 

@@ -52,7 +52,7 @@ impl Verdict {
         if let Check::Diff { other } = &self.check {
             traces.push(other);
         }
-        let at_fault = traces[desync.traces[1]];
+        let at_fault = self.trace_name(desync.traces[1]);
         Some(match desync.explanation {
             _ if self.check == Check::Shrink => {
                 ("read the inputs that are left", with_game(&["inputs", trace]))
@@ -60,11 +60,9 @@ impl Verdict {
             _ if desync.cause() == Cause::GameChanged && self.check == Check::Verify => {
                 ("if the change is meant, accept it", with_game(&[trace, "--headless", "--update"]))
             }
-            Explanation::PeersPart => {
-                ("replay both on the game", with_game(&[&traces[..], &["--headless"]].concat()))
-            }
-            Explanation::Unexplained | Explanation::PeersReplayed => {
-                ("see whether a rollback loses state", synctest())
+            Explanation::PeersPart | Explanation::Reported { .. } => {
+                let diff = [&["diff"], &traces[..], &["--exec", "COMMAND"]].concat();
+                ("replay both with the program that has the game", with_game(&diff))
             }
             _ if desync.can_shrink() => {
                 let name = at_fault.rsplit(['/', '\\']).next().unwrap_or_default();
@@ -74,7 +72,7 @@ impl Verdict {
             }
             _ => {
                 let report = [&["report"], &traces[..], &["-o", "bug.zip"]].concat();
-                ("make a file for a bug report", self.command(&report, &[]))
+                ("make a file for a bug report", with_game(&report))
             }
         })
     }
@@ -107,7 +105,10 @@ impl Verdict {
         }
         let [expected, actual] = self.labels(desync, desync.traces == [0, 1]);
         let when = match (&desync.explanation, desync.fields_tick) {
-            (Explanation::InputsDiffer | Explanation::SampleChanged(_), Some(tick)) => {
+            (
+                Explanation::InputsDiffer | Explanation::PeersShifted { .. } | Explanation::SampleChanged(_),
+                Some(tick),
+            ) => {
                 format!("On tick {tick}")
             }
             (_, Some(tick)) => format!("After tick {tick}"),
@@ -151,22 +152,6 @@ impl Desync {
     }
 }
 
-impl RunKind {
-    /// What to call this side.
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Recorded => "the recording",
-            Self::Copy => "the recorded game",
-            Self::Plain => "a plain run",
-            Self::Fresh => "another plain run",
-            Self::Second { .. } => "a second match",
-            Self::Drawn { .. } => "a run that is drawn",
-            Self::Paused { .. } => "a run that waits",
-            Self::Rollbacks => "with rollbacks",
-        }
-    }
-}
-
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", printable(&self.trace))?;
@@ -176,6 +161,15 @@ impl fmt::Display for Verdict {
         write!(f, ": {}", self.headline())?;
         if let Some(desync) = self.desync() {
             self.describe(desync, f)?;
+        }
+        if let Some(desync) = self.desync()
+            && let Some(peer) = &desync.at_fault
+        {
+            // With no cause, all that is known is which of the two this machine sides with.
+            let is_shown = !matches!(desync.cause(), Cause::Unknown | Cause::GameChanged);
+            let heading = if is_shown { "At fault" } else { "Not reproduced" };
+            write!(f, "\n  {heading}: {}", printable(self.trace_name(peer.trace)))?;
+            peer.player.iter().try_for_each(|player| write!(f, " (player {player}'s machine)"))?;
         }
         if let Some(game) = &self.game_source {
             write!(f, "\n  Game: {}", printable(game))?;

@@ -15,6 +15,12 @@ pub struct Pad {
 pub trait Exhibit: Clone + Default + Serialize + Send + 'static {
     const NAME: &str;
     const BUILD: &str;
+    /// The environment variables in which the guest's machine differs from the host's.
+    const GUEST_VARIABLES: &[(&str, &str)] = &[];
+    /// How many ticks after it is read a pad is played.
+    const INPUT_DELAY: usize = 0;
+    /// Whether a peer keeps the checksum of a tick's first run when a rollback runs it again.
+    const KEEPS_FIRST_CHECKSUM: bool = false;
 
     /// The seed that a peer starts the match with.
     fn seed(_local_player: usize) -> u32 {
@@ -24,6 +30,9 @@ pub trait Exhibit: Clone + Default + Serialize + Send + 'static {
     fn start(_seed: u32) -> Self {
         Self::default()
     }
+
+    /// Tells the game whose machine it is on.
+    fn seat(&mut self, _local_player: usize) {}
 
     fn step(&mut self, pads: [Pad; 2]);
 
@@ -39,6 +48,11 @@ pub trait Exhibit: Clone + Default + Serialize + Send + 'static {
     /// What a peer does with its own player's pad: the input that it plays, and the one that it sends.
     fn share(pad: Pad) -> (Pad, Pad) {
         (pad, pad)
+    }
+
+    /// Which of its own player's pads a peer records for a tick.
+    fn pad_to_record(played: Pad, _just_read: Pad) -> Pad {
+        played
     }
 
     fn draw(&self, _shapes: &mut Vec<Shape>) {}
@@ -63,6 +77,7 @@ impl<E: Exhibit> RustGame for Replayed<E> {
     }
 
     fn step(&mut self, turn: &Turn<'_, Pad>) {
+        self.0.seat(turn.local_player().unwrap_or_default());
         self.0.step([*turn.input(0), *turn.input(1)]);
     }
 

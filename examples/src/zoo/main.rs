@@ -15,9 +15,15 @@ use anyhow::Context;
 use exhibit::{Exhibit, Replayed};
 use games::different_inputs::Skaters;
 use games::drawn_random::Sparks;
+use games::early_inputs::Gallery;
 use games::extra_draw::Mine;
 use games::float_sum::Barge;
+use games::guessed_checksums::Tug;
 use games::hash_order::Crates;
+use games::load_order::Archers;
+use games::local_player::Cloak;
+use games::machine_language::Armoury;
+use games::rare_tie::Turret;
 use games::start_state::Treasure;
 use games::static_counter::Bullets;
 use games::unsaved_field::Dash;
@@ -33,7 +39,7 @@ fn entry<Host: Exhibit, Guest: Exhibit>() -> Entry {
     (Host::NAME, run::<Host, Guest>)
 }
 
-fn entries<const MENDED: bool>() -> [Entry; 10] {
+fn entries<const MENDED: bool>() -> [Entry; 16] {
     [
         entry::<Mine<MENDED>, Mine<MENDED>>(),
         entry::<Dash<MENDED>, Dash<MENDED>>(),
@@ -45,6 +51,12 @@ fn entries<const MENDED: bool>() -> [Entry; 10] {
         entry::<Treasure<MENDED>, Treasure<MENDED>>(),
         entry::<Skaters<MENDED>, Skaters<MENDED>>(),
         entry::<Drums<MENDED>, Drums<MENDED>>(),
+        entry::<Cloak<MENDED>, Cloak<MENDED>>(),
+        entry::<Armoury<MENDED>, Armoury<MENDED>>(),
+        entry::<Gallery<MENDED>, Gallery<MENDED>>(),
+        entry::<Tug<MENDED>, Tug<MENDED>>(),
+        entry::<Archers<MENDED>, Archers<MENDED>>(),
+        entry::<Turret<MENDED>, Turret<MENDED>>(),
     ]
 }
 

@@ -30,6 +30,7 @@ fn pad(player: usize, tick: usize) -> Pad {
 /// Plays as player 0, against a second process of this program that `guest_arguments` start.
 pub fn host<E: Exhibit>(folder: &Path, ticks: usize, guest_arguments: &[String]) -> anyhow::Result<()> {
     let mut command = Command::new(std::env::current_exe()?);
+    command.envs(E::GUEST_VARIABLES.iter().copied());
     let mut guest = command.args(guest_arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
     let (to, from) = guest.stdin.take().zip(guest.stdout.take()).context("the guest has no pipes")?;
     let desync = play::<E>(0, folder, ticks, BufReader::new(from), to);
@@ -69,7 +70,8 @@ fn play<E: Exhibit>(
     let mut in_flight = Vec::new();
     let mut desync = None;
     for now in 0..ticks + LAG {
-        let (played, sent) = E::share(pad(player, now));
+        let (played, sent) =
+            E::share(now.checked_sub(E::INPUT_DELAY).map_or_else(Pad::default, |read| pad(player, read)));
         let reply = exchange(format!("{} {}", sent.stick, sent.fire))?;
         let (stick, fire) = reply.split_once(' ').context("the other peer sent no input")?;
         in_flight.push(Pad { stick: stick.parse()?, fire: fire.parse()? });
@@ -82,7 +84,7 @@ fn play<E: Exhibit>(
             }
         }
         if now < ticks {
-            peer.run(played)?;
+            peer.run(played, E::pad_to_record(played, pad(player, now)), None)?;
             peer.game.present(played);
         }
         // The guest's screen is slower, and shows every other tick.
@@ -107,20 +109,24 @@ struct Peer<E> {
 struct Run<E> {
     before: E,
     pads: [Pad; 2],
+    /// What the trace has for the local player.
+    recorded: Pad,
     checksum: u64,
 }
 
 impl<E: Exhibit> Peer<E> {
     fn start(player: usize, folder: &Path) -> anyhow::Result<Self> {
         let seed = E::seed(player);
-        let game = E::start(seed);
+        let mut game = E::start(seed);
+        game.seat(player);
         let recording = Recording::new(E::NAME, 60).build(E::BUILD).local_player(player);
         let recorder = recording.setup(&seed).start_state(&game).create(trace_path(folder, player))?;
         Ok(Self { player, game, recorder, remote: Vec::new(), runs: Vec::new() })
     }
 
     /// Runs the next tick. Where the other player's input has not arrived, their last stands in.
-    fn run(&mut self, local: Pad) -> anyhow::Result<()> {
+    /// `earlier` is its checksum from before a rollback.
+    fn run(&mut self, local: Pad, recorded: Pad, earlier: Option<u64>) -> anyhow::Result<()> {
         let tick = self.runs.len();
         let other = 1 - self.player;
         let mut pads = [local; 2];
@@ -132,11 +138,16 @@ impl<E: Exhibit> Peer<E> {
         let before = self.game.clone();
         self.recorder.saved();
         self.game.step(pads);
-        self.recorder.advanced(pads.iter().zip(statuses));
+        let mut in_trace = pads;
+        in_trace[self.player] = recorded;
+        self.recorder.advanced(in_trace.iter().zip(statuses));
         self.recorder.state(&self.game);
-        let own = self.game.checksum().inspect(|&own| self.recorder.checksum(own));
+        let own = earlier
+            .filter(|_| E::KEEPS_FIRST_CHECKSUM)
+            .or(self.game.checksum())
+            .inspect(|&own| self.recorder.checksum(own));
         let checksum = own.map_or_else(|| bridge::checksum(&self.game).map(|checksum| checksum.0), Ok)?;
-        self.runs.push(Run { before, pads, checksum });
+        self.runs.push(Run { before, pads, recorded, checksum });
         Ok(())
     }
 
@@ -148,7 +159,9 @@ impl<E: Exhibit> Peer<E> {
             let undone = self.runs.split_off(tick);
             self.game.load(&undone[0].before);
             self.recorder.loaded(Tick(tick as u64));
-            undone.iter().try_for_each(|run| self.run(run.pads[self.player]))?;
+            undone
+                .iter()
+                .try_for_each(|run| self.run(run.pads[self.player], run.recorded, Some(run.checksum)))?;
         }
         self.recorder.confirmed(Tick(tick as u64));
         Ok(())

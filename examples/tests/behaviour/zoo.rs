@@ -2,12 +2,11 @@
 //!
 //! Nobody fires before tick 100, and each input arrives three ticks late.
 
-use std::process::Command;
-
 use serde_json::{Value, json};
-use tempfile::TempDir;
 
-const GAMES: [&str; 10] = [
+use crate::played::{DIFF, Played};
+
+const GAMES: [&str; 16] = [
     "extra-draw",
     "unsaved-field",
     "static-counter",
@@ -18,47 +17,13 @@ const GAMES: [&str; 10] = [
     "start-state",
     "different-inputs",
     "wrong-bytes",
+    "local-player",
+    "machine-language",
+    "early-inputs",
+    "guessed-checksums",
+    "load-order",
+    "rare-tie",
 ];
-const DIFF: &str = "diff peer0.ron.zst peer1.ron.zst";
-
-/// A folder in which two peers have played a game.
-struct Played {
-    game: String,
-    folder: TempDir,
-    /// What the host said of it, which has the tick on which the peers' own checksums parted.
-    said: String,
-}
-
-impl Played {
-    fn new(game: &str, ticks: u32) -> Self {
-        let played = Self { game: game.into(), folder: tempfile::tempdir().unwrap(), said: String::new() };
-        let (code, said) = played.run(&format!("play . {ticks}"));
-        let agreed = said.starts_with("the peers agree");
-        assert_eq!((code, agreed), (0, game.ends_with("-mended")), "{game}: {said}");
-        Self { said, ..played }
-    }
-
-    /// A command's exit code, and all that it printed.
-    fn run(&self, arguments: &str) -> (i32, String) {
-        let mut zoo = Command::new(env!("CARGO_BIN_EXE_zoo"));
-        let output =
-            zoo.env("ZOO", &self.game).current_dir(&self.folder).args(arguments.split(' ')).output().unwrap();
-        (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
-    }
-
-    fn verdict(&self, arguments: &str) -> Value {
-        let (code, said) = self.run(&format!("{arguments} --json"));
-        let verdict: Value = serde_json::from_str(said.lines().next().unwrap()).expect(&said);
-        assert_eq!(verdict["verdict"], ["ok", "desync"][code as usize], "{}: {said}", self.game);
-        verdict
-    }
-
-    /// A desync's tick and cause, and the path and kind of its first field.
-    fn finds(&self, arguments: &str) -> Value {
-        let verdict = self.verdict(arguments);
-        json!([verdict["tick"], verdict["cause"], verdict["fields"][0]["path"], verdict["fields"][0]["kind"]])
-    }
-}
 
 /// Plays a game, and expects one finding from both traces together and from one of them alone.
 fn expect(game: &str, at_fault: u8, finding: Value) -> Played {
@@ -127,6 +92,44 @@ fn different_inputs() {
 fn a_checksum_over_the_wrong_bytes() {
     // Peer 0's camera shakes after its shot on tick 100. No field of the state differs.
     expect("wrong-bytes", 0, json!([101, "checksum", null, null]));
+}
+
+#[test]
+fn a_match_that_asks_what_the_local_player_sees() {
+    // Ship 1 cloaks on tick 137, and player 0 next fires on tick 150.
+    let played = expect("local-player", 1, json!([150, "local-player", "hits[1]", "value"]));
+    assert_eq!(played.run("shrink peer0.ron.zst -o small.ron.zst").0, 0);
+    assert_eq!(played.finds("small.ron.zst --headless"), json!([1, "local-player", "hits[1]", "value"]));
+}
+
+#[cfg(unix)]
+#[test]
+fn capitals_in_the_machines_language() {
+    let played = expect("machine-language", 1, json!([100, "environment", "damage", "value"]));
+    assert_eq!(played.verdict(DIFF)["at_fault"], "peer1.ron.zst");
+}
+
+#[test]
+fn inputs_that_are_recorded_before_their_delay() {
+    // The trace has player 0's first shot on tick 100, and the match had it on tick 102.
+    let played = Played::new("early-inputs", 300);
+    assert_eq!(
+        played.finds("peer0.ron.zst --headless").as_array().unwrap()[..2],
+        [json!(100), json!("inputs")]
+    );
+}
+
+#[test]
+fn checksums_of_guessed_ticks() {
+    // Peer 1 first runs tick 100 without player 0's shot. Its states are right.
+    let played = expect("guessed-checksums", 1, json!([100, "checksum", null, null]));
+    assert_eq!(played.verdict(DIFF)["at_fault"], "peer1.ron.zst");
+}
+
+#[test]
+fn a_load_that_changes_an_order() {
+    // Three archers have shot when peer 1 rolls back to tick 103.
+    expect("load-order", 1, json!([103, "rollback", "queue", "order"]));
 }
 
 #[test]

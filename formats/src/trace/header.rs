@@ -43,6 +43,21 @@ pub struct Header {
     /// How the match began.
     #[serde(default, skip_serializing_if = "is_default")]
     pub start: Start,
+    /// In a report: the desync that was found when it was made.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub verdict: Option<KeptVerdict>,
+}
+
+/// A desync's cause, kept for someone who cannot run the game to find it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct KeptVerdict {
+    /// The first bad tick.
+    pub tick: Tick,
+    /// The cause's name, such as `rollback`.
+    pub cause: String,
+    /// What showed it, in sentences.
+    pub evidence: String,
 }
 
 /// Which game, and which version of it.
@@ -142,6 +157,7 @@ impl Header {
             controls: ControlSet::default(),
             capture: Capture::default(),
             start: Start::default(),
+            verdict: None,
         }
     }
 
@@ -154,6 +170,13 @@ impl Header {
     /// What the recorded game took from its players.
     pub fn interface(&self) -> Interface {
         Interface { input: self.input.clone(), commands: self.commands.clone(), controls: self.controls }
+    }
+}
+
+/// One line, which is not yet safe to print.
+impl std::fmt::Display for KeptVerdict {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "desync at tick {} ({}). {}", self.tick, self.cause, self.evidence)
     }
 }
 

@@ -42,7 +42,7 @@ pub use file::{Chunker, Ending, FORMAT, TraceFile, TraceWriter, WholeChunks};
 #[cfg(feature = "read")]
 pub use file::{TraceError, TraceReader, is_trace_name, pictures, report, starts_like_a_trace};
 pub use focus::{Focus, FocusChange};
-pub use header::{Capture, GameIdentity, Header, Resume, Start};
+pub use header::{Capture, GameIdentity, Header, KeptVerdict, Resume, Start};
 pub use history::{History, Request};
 pub use incident::{Incident, Trouble};
 pub use inputs::{Change, InputCursor, InputTracks};

@@ -10,7 +10,7 @@ use netinput_runner::import::Holding;
 
 use super::context::{Context, Output, open_trace, shown};
 use super::game_args::GameArgs;
-use super::{Exit, console, progress};
+use super::{Exit, console, diff, progress};
 
 /// Packs traces into a .zip to attach to a bug report, and prints a summary to paste
 #[derive(clap::Args)]
@@ -101,16 +101,9 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
         }
     }
     if let [(a, a_path), (b, b_path)] = &traces[..]
-        && let Ok(verdict) = desync::diff_watched(
-            a,
-            b,
-            None,
-            &context.chooser(&args.game).ignored(&a.header)?,
-            progress::NOTED,
-        )
+        && let Ok(verdict) = diff::compare_traces([(a, a_path), (b, b_path)], &args.game, context)
     {
-        let check = desync::Check::Diff { other: b_path.to_string_lossy().into() };
-        verdicts.insert(0, desync::Verdict { check, ..context.named(verdict, a_path, &args.game) });
+        verdicts.insert(0, verdict);
     }
     let mut report = BugReport::new(args.leave_out.into());
     for (trace, path) in traces {

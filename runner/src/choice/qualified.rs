@@ -6,7 +6,7 @@ use netinput_formats::TickRate;
 use netinput_formats::trace::GameIdentity;
 
 use crate::IgnoredPaths;
-use crate::game::{Game, GameError, GameSource, Sandbox, SharedGame};
+use crate::game::{Environment, Game, GameError, GameSource, Sandbox, SharedGame};
 
 /// A game that carries its ignored paths, and its being a fallback, to every search that runs it.
 pub(super) struct Qualified {
@@ -31,6 +31,14 @@ impl GameSource for Qualified {
 
     fn open_isolated(&self) -> Result<Box<dyn Game>, GameError> {
         self.game.open_isolated()
+    }
+
+    fn open_in(&self, environment: Environment) -> Result<Box<dyn Game>, GameError> {
+        self.game.open_in(environment)
+    }
+
+    fn take_printed_errors(&self) -> Vec<String> {
+        self.game.take_printed_errors()
     }
 
     fn sandbox(&self) -> Option<Sandbox> {

@@ -7,6 +7,7 @@ mod capabilities;
 mod debuggable;
 #[cfg(feature = "lang")]
 mod declared;
+mod environment;
 mod error;
 mod inputs_only;
 mod load;
@@ -17,6 +18,7 @@ mod source;
 pub use boundary::{Game, SaveId};
 pub use capabilities::{BatchSanitizer, Declared, Playable, Sampled};
 pub use debuggable::{Breakpoint, Debuggable};
+pub use environment::Environment;
 pub use error::{GameError, LoadError};
 pub use inputs_only::InputsOnly;
 pub(crate) use load::{bundled_version_of, read_declared};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use netinput_formats::TickRate;
 use netinput_formats::trace::GameIdentity;
 
-use super::{Game, GameError};
+use super::{Environment, Game, GameError};
 use crate::IgnoredPaths;
 
 /// A game that is ready to run, any number of times and on any thread.
@@ -19,6 +19,16 @@ pub trait GameSource: Send + Sync {
     /// A new copy that shares nothing with any other, for an experiment that decides a cause.
     fn open_isolated(&self) -> Result<Box<dyn Game>, GameError> {
         self.open()
+    }
+
+    /// A new copy in a process of its own, which is started as on another machine.
+    fn open_in(&self, _environment: Environment) -> Result<Box<dyn Game>, GameError> {
+        Err(GameError::Unsupported("be started in another environment"))
+    }
+
+    /// The errors that its copies have printed since the last call, a line each and safe to print.
+    fn take_printed_errors(&self) -> Vec<String> {
+        Vec::new()
     }
 
     /// The sandbox that it runs in, if it has one.

@@ -1,15 +1,17 @@
 //! How a game's process is started, and how long it is waited for.
 
-use std::fmt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::str::FromStr;
 use std::time::Duration;
+use std::{fmt, io};
 
 use netinput_formats::text::printable;
 use serde::Deserialize;
+use tempfile::TempDir;
 
-use super::{ENVIRONMENT, VERSION, group};
+use super::{ENVIRONMENT, VERSION, elsewhere, group};
+use crate::game::Environment;
 
 /// How long to wait for a process.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
@@ -47,6 +49,7 @@ impl FromStr for Timeout {
 pub struct Launch {
     target: Target,
     folder: PathBuf,
+    environment: Environment,
     /// How long it may go without answering.
     pub timeout: Timeout,
     /// How long it may take to say hello.
@@ -75,22 +78,36 @@ impl Launch {
         Self::new(Target::Direct(program.into(), arguments), ".".as_ref())
     }
 
-    pub(super) fn command(&self) -> Command {
+    /// The same, in another environment.
+    pub(super) fn in_environment(&self, environment: Environment) -> Self {
+        Self { environment, ..self.clone() }
+    }
+
+    /// The command to run, and its working directory if that is to be removed after it.
+    pub(super) fn command(&self) -> io::Result<(Command, Option<TempDir>)> {
+        let empty_folder =
+            (self.environment == Environment::EmptyFolder).then(tempfile::tempdir).transpose()?;
         let mut command = match &self.target {
+            Target::Shell(line) if empty_folder.is_some() => {
+                group::shell(&elsewhere::with_absolute_paths(line, &self.folder))
+            }
             Target::Shell(line) => group::shell(line),
             Target::Direct(program, _) => Command::new(program),
         };
         if let Target::Direct(_, arguments) = &self.target {
             command.args(arguments);
         }
-        command.current_dir(&self.folder).env(ENVIRONMENT, VERSION.to_string());
-        command
+        let mut command = elsewhere::apply(self.environment, command);
+        command.current_dir(empty_folder.as_ref().map_or(&*self.folder, TempDir::path));
+        command.env(ENVIRONMENT, VERSION.to_string());
+        Ok((command, empty_folder))
     }
 
     fn new(target: Target, folder: &Path) -> Self {
         Self {
             target,
             folder: folder.into(),
+            environment: Environment::Unchanged,
             timeout: Timeout(Duration::from_secs(30)),
             start_timeout: Timeout(Duration::from_secs(120)),
             reuse: false,

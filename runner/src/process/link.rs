@@ -13,6 +13,7 @@ use super::hello::Hello;
 use super::messages::{Op, Request};
 use super::output::excerpt;
 use super::pipes::{Pipes, Silence};
+use super::printed_errors::PrintedErrors;
 use super::reply::Reply;
 use super::{Launch, Timeout, VERSION};
 use crate::game::GameError;
@@ -94,6 +95,15 @@ impl Link {
         link.hello = Hello::read(*hello).map_err(|fault| link.bad_hello(fault))?;
         link.timeout = launch.timeout;
         Ok(link)
+    }
+
+    /// The errors that the process prints from its start on, or if it has run a match, from now on.
+    pub fn printed_errors(&self) -> PrintedErrors {
+        let has_run_a_match = self.due > 1;
+        if has_run_a_match {
+            self.pipes.errors.take();
+        }
+        self.pipes.errors.clone()
     }
 
     /// How many requests have not been answered.

@@ -7,6 +7,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use netinput_formats::limits;
 use netinput_formats::text::printable;
 
+use super::printed_errors::PrintedErrors;
+
 const TAIL_LINES: usize = 20;
 const TAIL_LINE_CHARS: usize = 300;
 
@@ -14,12 +16,13 @@ const TAIL_LINE_CHARS: usize = 300;
 #[derive(Clone, Default)]
 pub(super) struct Tail {
     lines: Arc<Mutex<VecDeque<String>>>,
+    errors: PrintedErrors,
     echo: bool,
 }
 
 impl Tail {
-    pub fn new(echo: bool) -> Self {
-        Self { echo, ..Self::default() }
+    pub fn new(echo: bool, errors: PrintedErrors) -> Self {
+        Self { echo, errors, ..Self::default() }
     }
 
     pub fn push(&self, line: &str) {
@@ -35,7 +38,9 @@ impl Tail {
             if lines.len() == TAIL_LINES {
                 lines.pop_front();
             }
-            lines.push_back(excerpt(line));
+            let line = excerpt(line);
+            self.errors.hear(&line);
+            lines.push_back(line);
         }
     }
 

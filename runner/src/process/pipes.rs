@@ -7,9 +7,11 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use netinput_formats::limits;
+use tempfile::TempDir;
 
 use super::group::Group;
 use super::output::{self, Heard, Tail};
+use super::printed_errors::PrintedErrors;
 use super::{Launch, Timeout};
 
 /// How often a silent child is checked on. Its own children can keep its pipes open after it ends.
@@ -27,6 +29,9 @@ pub(super) struct Pipes {
     stderr_open: Receiver<()>,
     stray: Tail,
     log: Tail,
+    pub errors: PrintedErrors,
+    /// A working directory that goes when the child has.
+    _empty_folder: Option<TempDir>,
 }
 
 /// Why no reply came.
@@ -49,7 +54,7 @@ impl std::fmt::Display for Silence {
 
 impl Pipes {
     pub fn open(launch: &Launch) -> io::Result<Self> {
-        let mut command = launch.command();
+        let (mut command, empty_folder) = launch.command()?;
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let (group, mut child) = Group::spawn(&mut command)?;
         let (Some(mut stdin), Some(stdout), Some(stderr)) =
@@ -57,8 +62,9 @@ impl Pipes {
         else {
             return Err(io::Error::other("it has no pipes"));
         };
-        let stray = Tail::new(launch.show_output);
-        let log = Tail::new(launch.show_output);
+        let errors = PrintedErrors::default();
+        let stray = Tail::new(launch.show_output, errors.clone());
+        let log = Tail::new(launch.show_output, errors.clone());
         let (requests, to_write) = mpsc::channel::<Vec<u8>>();
         let (heard, replies) = mpsc::sync_channel(1024);
         let (reading, stderr_open) = mpsc::channel();
@@ -80,6 +86,8 @@ impl Pipes {
             stderr_open,
             stray,
             log,
+            errors,
+            _empty_folder: empty_folder,
         })
     }
 
@@ -151,5 +159,7 @@ impl Drop for Pipes {
         self.stdin = None;
         self.await_exit();
         self.kill();
+        // A verdict may be about to quote what it printed last.
+        let _ = self.stderr_open.recv_timeout(GRACE);
     }
 }

@@ -1,6 +1,8 @@
 //! A program that speaks the protocol, as a source of games.
 
-use std::sync::{Arc, OnceLock};
+use std::io::Write;
+use std::sync::{Arc, Mutex, Once, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
 
 use netinput_formats::game::Interface;
 use netinput_formats::input::{NonFinite, Schema, SchemaError};
@@ -9,14 +11,20 @@ use netinput_formats::state::StateRules;
 use netinput_formats::text::printable;
 use netinput_formats::trace::{GameIdentity, Header};
 
-use super::Launch;
 use super::dialect::Dialect;
 use super::driver::Driver;
 use super::hello::{Ability, Hello};
 use super::idle::IdleProcesses;
 use super::link::Link;
+use super::printed_errors::{MOST_LINES, PrintedErrors};
+use super::{Launch, elsewhere};
 use crate::IgnoredPaths;
-use crate::game::{Game, GameError, GameSource, Sandbox, SharedGame};
+use crate::game::{Environment, Game, GameError, GameSource, Sandbox, SharedGame};
+
+/// A start that takes longer than this is worth sparing, since a search makes dozens.
+const SLOW_START: Duration = Duration::from_secs(1);
+/// How many of a source's latest processes have their errors kept.
+const LATEST_PROCESSES: usize = 4;
 
 /// A program that has been started once and has said hello.
 ///
@@ -30,6 +38,7 @@ struct StartedProgram {
     declared: Option<Interface>,
     takes_nan: OnceLock<bool>,
     idle: IdleProcesses,
+    suggested_reuse: Once,
 }
 
 impl Program {
@@ -40,7 +49,14 @@ impl Program {
         let hello = link.hello.clone();
         let idle = IdleProcesses::default();
         idle.lock().push(link);
-        Ok(Self(Arc::new(StartedProgram { launch, hello, declared, takes_nan: OnceLock::new(), idle })))
+        Ok(Self(Arc::new(StartedProgram {
+            launch,
+            hello,
+            declared,
+            takes_nan: OnceLock::new(),
+            idle,
+            suggested_reuse: Once::new(),
+        })))
     }
 
     /// Its game, to replay a trace with or to play a new match.
@@ -91,7 +107,14 @@ impl Program {
             }
             _ => None,
         };
-        Ok(Arc::new(ProcessSource { program: self.clone(), identity, interface, dialect, warning }))
+        Ok(Arc::new(ProcessSource {
+            program: self.clone(),
+            identity,
+            interface,
+            dialect,
+            warning,
+            errors: Mutex::default(),
+        }))
     }
 
     /// A log may have NaN in quotes only because its adapter put it there, and that adapter would
@@ -110,7 +133,29 @@ impl Program {
         if let Some(link) = self.0.idle.lock().pop() {
             return Ok(link);
         }
-        let mut link = Link::open(&self.0.launch)?;
+        let began = Instant::now();
+        let link = self.start_again(&self.0.launch)?;
+        // The first start is no guide, as it may have built the game.
+        if began.elapsed() > SLOW_START && !self.reuses_processes() {
+            self.0.suggested_reuse.call_once(|| {
+                // `eprintln!` would panic if stderr were a closed pipe.
+                let _ = writeln!(
+                    std::io::stderr(),
+                    "`{}` takes {:.1} s to start, and each run starts it again: --reuse-process saves that",
+                    self.0.launch,
+                    began.elapsed().as_secs_f64()
+                );
+            });
+        }
+        Ok(link)
+    }
+
+    fn reuses_processes(&self) -> bool {
+        self.0.launch.reuse || self.0.hello.reusable
+    }
+
+    fn start_again(&self, launch: &Launch) -> Result<Link, GameError> {
+        let mut link = Link::open(launch)?;
         match link.hello == self.0.hello {
             true => Ok(link),
             false => Err(link.bad_hello("it differs from its first: was the game rebuilt meanwhile?")),
@@ -124,6 +169,19 @@ struct ProcessSource {
     interface: Interface,
     dialect: Arc<Dialect>,
     warning: Option<String>,
+    errors: Mutex<Vec<PrintedErrors>>,
+}
+
+impl ProcessSource {
+    fn drive(&self, link: Link, home: Option<IdleProcesses>) -> Box<dyn Game> {
+        Box::new(Driver::new(
+            link,
+            home,
+            self.interface.clone(),
+            self.dialect.clone(),
+            self.identity.hashed_states,
+        ))
+    }
 }
 
 impl GameSource for ProcessSource {
@@ -133,19 +191,38 @@ impl GameSource for ProcessSource {
 
     fn open(&self) -> Result<Box<dyn Game>, GameError> {
         let link = self.program.take()?;
-        let StartedProgram { launch, hello, idle, .. } = &*self.program.0;
-        let home = (launch.reuse || hello.reusable).then(|| idle.clone());
-        Ok(Box::new(Driver::new(
-            link,
-            home,
-            self.interface.clone(),
-            self.dialect.clone(),
-            self.identity.hashed_states,
-        )))
+        let mut errors = self.errors.lock().unwrap_or_else(PoisonError::into_inner);
+        if errors.len() == LATEST_PROCESSES {
+            errors.remove(0);
+        }
+        errors.push(link.printed_errors());
+        Ok(self.drive(link, self.program.reuses_processes().then(|| self.program.0.idle.clone())))
+    }
+
+    fn open_in(&self, environment: Environment) -> Result<Box<dyn Game>, GameError> {
+        Ok(self.drive(self.program.start_again(&launch_in(&self.program.0.launch, environment)?)?, None))
+    }
+
+    fn take_printed_errors(&self) -> Vec<String> {
+        let processes = std::mem::take(&mut *self.errors.lock().unwrap_or_else(PoisonError::into_inner));
+        let mut lines = Vec::new();
+        for line in processes.iter().flat_map(PrintedErrors::take) {
+            if lines.len() < MOST_LINES && !lines.contains(&line) {
+                lines.push(line);
+            }
+        }
+        lines
     }
 
     fn warnings(&self) -> Vec<String> {
         self.warning.iter().cloned().collect()
+    }
+}
+
+fn launch_in(launch: &Launch, environment: Environment) -> Result<Launch, GameError> {
+    match elsewhere::is_possible(environment) {
+        true => Ok(launch.in_environment(environment)),
+        false => Err(GameError::Unsupported("be given that environment on this machine")),
     }
 }
 
@@ -167,10 +244,14 @@ impl GameSource for Isolated {
     }
 
     fn open_isolated(&self) -> Result<Box<dyn Game>, GameError> {
+        self.open_in(Environment::Unchanged)
+    }
+
+    fn open_in(&self, environment: Environment) -> Result<Box<dyn Game>, GameError> {
         let program = std::env::current_exe().map_err(|cause| {
             GameError::Failed(format!("cannot find this program, to start it again: {cause}"))
         })?;
-        Program::start(Launch::direct(&program, &["serve"]))?.source(None)?.open()
+        Program::start(launch_in(&Launch::direct(&program, &["serve"]), environment)?)?.source(None)?.open()
     }
 
     fn warnings(&self) -> Vec<String> {

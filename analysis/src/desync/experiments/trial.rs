@@ -1,174 +1,214 @@
-//! The experiments that compare a plain run with another run, or with the recording.
-
-use std::time::{Duration, Instant};
+//! Running an experiment beside its control until chance is ruled out.
 
 use netinput_formats::Tick;
-use netinput_formats::trace::{Checksums, Digest};
+use netinput_formats::trace::Checksums;
 
+use crate::desync::chance::{MOST_PAIRS, is_beyond_chance};
 use crate::desync::differing_fields::{FieldsSeen, read_fields};
 use crate::desync::experiment_runner::ExperimentRunner;
 use crate::desync::reproduce::Failure;
-use crate::desync::stored::one_state_a_tick;
-use crate::desync::{Desync, Explanation, RunKind, SearchError};
+use crate::desync::{Cause, Desync, Explanation, RunKind, SearchError};
 
-/// How many ticks before a failure are drawn.
-pub const DRAWN: u64 = 256;
-/// Two runs can agree by luck, as with the order of a map of two, so quick ones are repeated.
-const REPEATS: usize = 10;
-const TIME_FOR_REPEATS: Duration = Duration::from_secs(1);
+/// The desync that an experiment showed, if it showed one.
+pub(super) type Found = Result<Option<Desync>, SearchError>;
 
-/// What to record when no state of the recording can be compared.
-pub const RECORD_STATES: &str = "no state was stored at or after the first bad tick, so no field can be \
-    named. Give the recorder the game's state, and tell it when a desync is seen.";
+/// What one run of an experiment gives: the tick on which it shows what the experiment looks for.
+pub(super) type Hit = Result<Option<Tick>, SearchError>;
 
-/// A failure, and the plain run that every experiment on it is compared with.
+/// What came of repeating an experiment that had shown something once.
+pub(super) enum Repeated {
+    /// It showed it too often for chance, and no control differed.
+    Confirmed {
+        /// The first tick on which any of its runs showed it.
+        tick: Tick,
+        /// Whether some of its runs did not.
+        by_chance: bool,
+    },
+    /// A control differed from the plain run on this tick, so the experiment shows nothing.
+    ControlDiffers(Tick),
+    /// It showed it too seldom to tell.
+    Rare,
+}
+
+/// A failure, the plain run that every experiment on it is compared with, and what has been tried.
 pub(super) struct Trial<'a> {
     pub runner: ExperimentRunner<'a>,
     pub failure: &'a Failure,
     pub plain: Checksums,
+    /// Where the plain run stops.
     pub end: Tick,
+    /// How many runs, of any kind, have agreed with the plain one through the failure.
+    pub agreeing_runs: u32,
+    /// A tick after the failure on which a control differed.
+    pub differs_later: Option<Tick>,
+    /// The experiments that were run.
+    pub tried: Vec<&'static str>,
+    /// The experiments that the game refused, or stopped in.
+    pub refused: Vec<&'static str>,
+    pub notes: Vec<String>,
 }
 
-impl Trial<'_> {
+impl<'a> Trial<'a> {
+    pub fn new(runner: ExperimentRunner<'a>, failure: &'a Failure, end: Tick) -> Result<Self, SearchError> {
+        Ok(Self {
+            runner,
+            failure,
+            plain: runner.checksums(RunKind::Plain, end)?,
+            end,
+            agreeing_runs: 1,
+            differs_later: None,
+            tried: Vec::new(),
+            refused: Vec::new(),
+            notes: Vec::new(),
+        })
+    }
+
+    /// Where a run can stop once it has run the tick that failed.
+    pub fn through_failure(&self) -> Tick {
+        self.end.min(self.failure.tick + 1)
+    }
+
+    /// Whether a run that first differs on this tick parts where the failure did.
+    pub fn fits(&self, tick: Tick) -> bool {
+        tick <= self.failure.tick && Some(tick) > self.failure.last_good
+    }
+
     /// The first tick before `end` on which a run differs from the plain one.
-    pub fn parts(&self, run: RunKind, end: Tick) -> Result<Option<Tick>, SearchError> {
-        Ok(self.plain.compare(&self.runner.checksums(run, end)?).first_bad)
+    pub fn parts(&mut self, run: RunKind, end: Tick) -> Hit {
+        let tick = self.plain.compare(&self.runner.checksums(run, end)?).first_bad;
+        self.agreeing_runs += u32::from(tick.is_none_or(|tick| tick > self.failure.tick));
+        Ok(tick)
     }
 
-    /// The same, for a run that asks of the game what a replay does not, and that it may refuse.
-    fn parts_if_able(&self, run: RunKind) -> Result<Option<(RunKind, Tick)>, SearchError> {
-        match self.parts(run, self.end) {
-            Err(SearchError::Game(_)) => Ok(None),
-            tick => Ok(tick?.map(|tick| (run, tick))),
-        }
-    }
-
-    /// A fresh process that parts from the plain run, or else a drawn run that does, and where.
-    pub fn unrepeatable(&self) -> Result<Option<(RunKind, Tick)>, SearchError> {
-        if self.runner.is_sandboxed() {
-            return Ok(None);
-        }
-        let began = Instant::now();
-        let mut soonest = None;
-        for _ in (0..REPEATS).take_while(|&done| done == 0 || began.elapsed() < TIME_FOR_REPEATS) {
-            soonest = self.parts(RunKind::Fresh, soonest.unwrap_or(self.end))?.or(soonest);
-            if soonest.is_some_and(|tick| tick <= self.failure.tick) {
-                break;
+    /// Makes the first run of an experiment that the game may refuse, and keeps its name for the verdict.
+    pub fn attempt<T>(
+        &mut self,
+        name: &'static str,
+        run: impl FnOnce(&mut Self) -> Result<Option<T>, SearchError>,
+    ) -> Result<Option<T>, SearchError> {
+        match run(self) {
+            Err(SearchError::Game(_)) => {
+                add_once(&mut self.refused, name);
+                Ok(None)
+            }
+            result => {
+                self.note_tried(name);
+                result
             }
         }
-        match soonest {
-            Some(tick) => Ok(Some((RunKind::Fresh, tick))),
-            None => self.parts_if_able(RunKind::Drawn { from: self.failure.tick - DRAWN }),
-        }
     }
 
-    /// A run that parts from the plain one because it waits, or because it starts a second later.
-    pub fn clock(&self) -> Result<Option<(RunKind, Tick)>, SearchError> {
+    /// Keeps an experiment's name for the verdict.
+    pub fn note_tried(&mut self, name: &'static str) {
+        add_once(&mut self.tried, name);
+    }
+
+    /// Repeats an experiment that has shown something on `tick`. Each run follows a control of its own
+    /// up to `end`, so that what changes with time shows in the controls too.
+    pub fn repeat(
+        &mut self,
+        mut tick: Tick,
+        end: Tick,
+        experiment: impl Fn(&mut Self) -> Hit,
+    ) -> Result<Repeated, SearchError> {
         if self.runner.is_sandboxed() {
-            return Ok(None);
+            return Ok(Repeated::Confirmed { tick, by_chance: false });
         }
-        let paused = RunKind::Paused { before: self.failure.tick };
-        let waited = self.parts(paused, self.end)?.map(|tick| (paused, tick));
-        let started_later = self.parts(RunKind::Fresh, self.end)?.map(|tick| (RunKind::Fresh, tick));
-        Ok(waited.or(started_later))
+        let mut hits = 0;
+        for pairs in 1..=MOST_PAIRS {
+            if let Some(tick) = self.parts(RunKind::Fresh, end)? {
+                return Ok(Repeated::ControlDiffers(tick));
+            }
+            if let Some(again) = experiment(self)? {
+                hits += 1;
+                tick = tick.min(again);
+            }
+            if is_beyond_chance(pairs, hits) {
+                return Ok(Repeated::Confirmed { tick, by_chance: hits < pairs });
+            }
+        }
+        Ok(Repeated::Rare)
     }
 
-    /// The desync between a process's first match and its second, if it comes by the failure.
-    ///
-    /// Many games play one match in a process, so this is only a cause where it fits the failure.
-    pub fn leak(&self) -> Result<Option<Desync>, SearchError> {
-        let second = if self.runner.is_sandboxed() {
-            None
-        } else {
-            self.parts_if_able(RunKind::Second { after: self.end })?
-        };
-        let in_time = second.filter(|&(_, tick)| tick <= self.failure.tick);
-        in_time.map(|(run, tick)| self.between_runs(run, tick, &mut Vec::new())).transpose()
+    /// The whole experiment for a kind of run that should agree with the plain one up to `end`.
+    pub fn vary(&mut self, run: RunKind, end: Tick, explanation: Explanation) -> Found {
+        let first = self.attempt(run.label(), |trial| trial.parts(run, end))?;
+        first.map(|tick| self.confirm(run, tick, end, explanation)).transpose()
     }
 
-    /// A field that a load loses is not part of the match at all if a new match loses it too.
-    /// That says nothing of a game that resets nothing, whose second match is all wrong at once.
-    pub fn leak_behind(&self, rollback: Desync) -> Result<Desync, SearchError> {
-        let Some(lost) = rollback.fields.first().map(|field| field.field()) else { return Ok(rollback) };
-        let same = |leak: &Desync| {
-            let from_start = leak.fields_tick == Some(self.runner.trace.ticks().start);
-            let only_that = leak.fields.iter().all(|field| field.field() == lost);
-            leak.fields.iter().any(|field| field.field() == lost) && (!from_start || only_that)
-        };
-        let Desync { tick, last_good, .. } = rollback;
-        Ok(self.leak()?.filter(same).map_or(rollback, |leak| Desync { tick, last_good, ..leak }))
-    }
-
-    pub fn between_runs(
-        &self,
+    /// Repeats a run that parted from the plain one on `tick`. The desync has the `explanation` unless
+    /// the repeats put it down to chance.
+    pub fn confirm(
+        &mut self,
         run: RunKind,
         tick: Tick,
-        notes: &mut Vec<String>,
+        end: Tick,
+        explanation: Explanation,
     ) -> Result<Desync, SearchError> {
-        let explanation = match run {
-            RunKind::Second { .. } => Explanation::OutlivesMatch,
-            RunKind::Drawn { .. } => Explanation::DrawingMatters,
-            RunKind::Paused { .. } => Explanation::TimeMatters,
-            _ => Explanation::RunsDiffer,
-        };
-        // The tick is the recording's, unless the runs part among ticks that it has no checksum for.
-        let mut desync = match tick <= self.failure.tick && Some(tick) > self.failure.last_good {
-            true => Desync::new(tick, explanation, [RunKind::Plain, run]),
-            false => self.failure.desync(explanation, [RunKind::Plain, run]),
-        };
-        if self.read_fields(tick, &mut desync, notes)? == FieldsSeen::ChecksumsAlone {
-            desync.explanation = Explanation::ChecksumAlone;
+        match self.repeat(tick, end, |trial| trial.parts(run, end))? {
+            Repeated::Confirmed { tick, by_chance } => self.between_runs(run, tick, explanation, by_chance),
+            Repeated::ControlDiffers(tick) => self.runs_differ(tick),
+            Repeated::Rare => self.between_runs(run, tick, Explanation::Rare, true),
         }
-        Ok(desync)
     }
 
-    pub fn read_fields(
-        &self,
+    /// The whole experiment for runs that are judged against the recording, or another peer's.
+    pub fn account_for_recording(
+        &mut self,
+        end: Tick,
+        explanation: Explanation,
+        holds: impl Fn(&Self) -> Result<bool, SearchError>,
+    ) -> Found {
+        if !holds(self)? {
+            return Ok(None);
+        }
+        let tick = self.failure.tick;
+        let explanation = match self.repeat(tick, end, |trial| Ok(holds(trial)?.then_some(tick)))? {
+            Repeated::Confirmed { .. } => explanation,
+            Repeated::ControlDiffers(tick) => return self.runs_differ(tick).map(Some),
+            Repeated::Rare => Explanation::Rare,
+        };
+        Ok(Some(self.failure.desync(explanation, [RunKind::Recorded, RunKind::Plain])))
+    }
+
+    /// The desync between two plain runs, which one run is enough to show.
+    pub fn runs_differ(&mut self, tick: Tick) -> Result<Desync, SearchError> {
+        self.between_runs(RunKind::Fresh, tick, Explanation::RunsDiffer, true)
+    }
+
+    fn between_runs(
+        &mut self,
+        run: RunKind,
         tick: Tick,
-        desync: &mut Desync,
-        notes: &mut Vec<String>,
-    ) -> Result<FieldsSeen, SearchError> {
-        let seen = read_fields(self.runner, tick..self.end, desync)?;
-        if seen == FieldsSeen::NoState {
-            notes.push("the game does not show its state, so no field can be named.".into());
-        }
-        Ok(seen)
-    }
-
-    /// Compares the plain run with the first stored state that can show the failure.
-    pub fn against_recording(&self, notes: &mut Vec<String>) -> Result<Desync, SearchError> {
-        let mut desync = self.failure.desync(Explanation::Unexplained, [RunKind::Recorded, RunKind::Plain]);
-        // A trial that stops at the failure is of a game that crashes soon after it.
-        let end = if self.end == self.failure.tick + 1 { self.end } else { self.runner.trace.ticks().end };
-        let stored: Vec<_> =
-            one_state_a_tick(self.runner.trace, self.failure.tick..end).take(4).collect::<Result<_, _>>()?;
-        let ticks: Vec<Tick> = stored.iter().map(|state| state.tick).collect();
-        let replayed =
-            if ticks.is_empty() { Vec::new() } else { self.runner.snapshots(RunKind::Plain, &ticks)? };
-        for (stored, replayed) in stored.iter().zip(replayed) {
-            let Some(state) = replayed.state else { break };
-            desync.fields = self.runner.comparison().differences(&stored.value, &state);
-            if !desync.fields.is_empty() {
-                return Ok(Desync {
-                    explanation: Explanation::Unexplained,
-                    fields_tick: Some(stored.tick),
-                    ..desync
-                });
+        explanation: Explanation,
+        by_chance: bool,
+    ) -> Result<Desync, SearchError> {
+        let sides = [RunKind::Plain, run];
+        // The tick is the recording's, unless the runs part among ticks that it has no checksum for, or
+        // the run is the recording's own.
+        let desync = match self.fits(tick) || run == RunKind::Rollbacks {
+            true => Desync::new(tick, explanation, sides),
+            false => self.failure.desync(explanation, sides),
+        };
+        let mut desync = Desync { by_chance, ..desync };
+        match read_fields(self.runner, tick..self.end, &mut desync)? {
+            FieldsSeen::NoState => {
+                self.notes.push("the game does not show its state, so no field can be named.".into());
             }
-            let digest = Digest::of(stored.tick, replayed.checksum);
-            let differs = self
-                .runner
-                .recorded(stored.tick + 1)?
-                .get(stored.tick)
-                .is_some_and(|recorded| recorded != digest);
-            if differs && desync.explanation != Explanation::ChecksumAlone {
+            FieldsSeen::ChecksumsAlone if desync.cause() == Cause::Unrepeatable => {
                 desync.explanation = Explanation::ChecksumAlone;
-                desync.fields_tick = Some(stored.tick);
             }
-        }
-        if desync.explanation != Explanation::ChecksumAlone {
-            notes.push(RECORD_STATES.into());
+            FieldsSeen::ChecksumsAlone => self.notes.push(
+                "the states look equal, so what differs is in the checksum and not in the state.".into(),
+            ),
+            FieldsSeen::Fields | FieldsSeen::Nothing => {}
         }
         Ok(desync)
+    }
+}
+
+fn add_once(names: &mut Vec<&'static str>, name: &'static str) {
+    if !names.contains(&name) {
+        names.push(name);
     }
 }

@@ -3,7 +3,9 @@
 mod across_rules;
 mod agreement;
 mod inputs;
+mod replay;
 mod roster;
+mod shift;
 
 use std::ops::Range;
 
@@ -16,17 +18,22 @@ use netinput_runner::IgnoredPaths;
 use netinput_runner::game::{GameSource, has_runnable_copy};
 use netinput_runner::playback::InputMap;
 use netinput_runner::progress::{UNWATCHED, Watcher};
+use replay::Replayed;
 
 use super::experiment_runner::{ExperimentRunner, source_differs};
 use super::experiments::RECORD_STATES;
 use super::inert::inputs_change;
+use super::platforms::{close_floats_note, recorded_on};
+use super::reported::kept_cause;
 use super::stored::{HASH_COVERS_IGNORED, ONLY_STATES_DIFFER, start_checksum};
-use super::verify::find_desync;
 use super::wording::listed;
 use super::{
-    Cause, Check, Desync, Differences, Explanation, RunKind, SearchError, Verdict, blame, changed,
-    probe_search,
+    Check, Desync, Differences, Explanation, RunKind, SearchError, Verdict, blame, changed, probe_search,
 };
+
+/// Set-ups that differ are taken for the cause, with no experiment, only if the matches part within
+/// this many ticks.
+const SET_UP_SHOWS_WITHIN: u64 = 100;
 
 /// Compares two traces of one match on the ticks that both hold. `a` is the expected side.
 ///
@@ -54,17 +61,14 @@ pub fn diff_watched(
         return across_rules::diff(a, b, |a, b| diff_watched(a, b, None, ignored, watcher));
     }
     let evidence = Evidence::new([a, b], ticks.clone(), ignored, watcher)?;
-    let mut peers =
-        Peers { traces: [a, b], ticks, evidence, ignored, watcher, notes: Vec::new(), states_advice: None };
+    let game = game.filter(|_| a.header.game.hashed_states == b.header.game.hashed_states);
+    let mut peers = Peers { traces: [a, b], ticks, evidence, game, ignored, watcher, notes: Vec::new() };
     peers.note_headers();
     let parting = match peers.start_parting() {
         None => peers.evidence.parting()?,
         at_start => at_start,
     };
     let mut desync = peers.explain(parting)?;
-    if let Some((desync, game)) = desync.as_mut().zip(game.filter(|_| peers.checksum_alike())) {
-        peers.replay_both(desync, game)?;
-    }
     let agreed = match &mut desync {
         None => peers.vouch_for_pass()?,
         Some(desync) => {
@@ -82,11 +86,11 @@ struct Peers<'a> {
     /// The ticks that both hold.
     ticks: Range<Tick>,
     evidence: Evidence<'a>,
+    /// The game, if it is at hand and can replay both.
+    game: Option<&'a dyn GameSource>,
     ignored: &'a IgnoredPaths,
     watcher: Watcher<'a>,
     notes: Vec<String>,
-    /// Where `notes` advises storing states, which is withdrawn if a replay finds the cause without them.
-    states_advice: Option<usize>,
 }
 
 impl Peers<'_> {
@@ -171,10 +175,12 @@ impl Peers<'_> {
                 None if self.evidence.ticks_before(self.ticks.end) == 0 => {}
                 None => self.notes.push("the checksums that both traces have agree all the same.".into()),
             }
-            return Ok(Some(self.desync(tick, Explanation::InputsDiffer, fields)));
+            let explanation =
+                shift::find(self.traces, tick..self.ticks.end).unwrap_or(Explanation::InputsDiffer);
+            return Ok(Some(self.desync(tick, explanation, fields)));
         }
         let set_up = self.set_up_differences();
-        let Some(Parting { tick: bad, last_good, in_states }) = parting else {
+        let Some(parting @ Parting { tick: bad, last_good, in_states }) = parting else {
             if !set_up.is_empty() {
                 let paths = listed(set_up.iter().map(|field| &field.path));
                 self.notes.push(format!("the traces differ in {paths}, and no checksum shows it."));
@@ -182,12 +188,14 @@ impl Peers<'_> {
             return Ok(None);
         };
         let same_source = !source_differs(&self.traces[0].header.game, &self.traces[1].header.game);
-        let desync = if !set_up.is_empty() || same_source && self.start_parting().is_some() {
+        let desync = if self.start_parting().is_some() && (same_source || !set_up.is_empty()) {
             self.by_start(bad, set_up)
-        } else if self.carry_their_games() && !in_states {
-            self.by_copies(bad, same_source)?
         } else {
-            self.by_stored_states(bad)?
+            let seen = match self.carry_their_games() && !in_states {
+                true => self.by_copies(bad, same_source)?,
+                false => self.by_stored_states(bad)?,
+            };
+            self.find_cause(Desync { last_good, ..seen }, parting, set_up)?
         };
         if in_states {
             self.notes.push(ONLY_STATES_DIFFER.into());
@@ -195,6 +203,78 @@ impl Peers<'_> {
             self.notes.push(HASH_COVERS_IGNORED.into());
         }
         Ok(Some(Desync { last_good, ..desync }))
+    }
+
+    /// Goes on from what the traces alone show: by replaying them, or else by what their headers say.
+    fn find_cause(
+        &mut self,
+        mut seen: Desync,
+        parting: Parting,
+        set_up: Differences,
+    ) -> Result<Desync, SearchError> {
+        let by_copies = seen.sides[0] == RunKind::Copy;
+        // A declared game reads nothing else, so two copies that part on equal inputs show the set-up.
+        let mut blames_set_up = by_copies && seen.explanation == Explanation::PeersPart
+            || parting.last_good.is_none_or(|good| good - self.ticks.start < SET_UP_SHOWS_WITHIN);
+        if let Some(game) =
+            self.game.filter(|_| seen.replay_may_tell_more() && (set_up.is_empty() || !by_copies))
+        {
+            match replay::both(self.traces, game, parting, self.watcher, &mut self.notes)? {
+                Replayed::Cause(found) if found.explanation == Explanation::SetUpMatters => {
+                    return Ok(Desync { explanation: found.explanation, ..self.by_start(seen.tick, set_up) });
+                }
+                Replayed::Cause(found)
+                    if found.explanation == Explanation::ChecksumAlone
+                        && seen.explanation == found.explanation =>
+                {
+                    return Ok(Desync { at_fault: found.at_fault, ..seen });
+                }
+                Replayed::Cause(found) => return Ok(Desync { tick: seen.tick, ..*found }),
+                Replayed::NoCause { at_fault, reproduced_any } => {
+                    seen.at_fault = at_fault;
+                    blames_set_up &= !reproduced_any;
+                    if seen.explanation == Explanation::PeersPart {
+                        seen.explanation = Explanation::PeersReplayed;
+                    }
+                }
+            }
+        } else if let Some(kept) = self.traces.iter().find_map(|trace| kept_cause(trace, seen.tick)) {
+            return Ok(Desync { explanation: kept, ..seen });
+        }
+        if blames_set_up && !set_up.is_empty() {
+            return Ok(self.by_start(seen.tick, set_up));
+        }
+        self.note_leads(&seen, &set_up);
+        Ok(seen)
+    }
+
+    /// Says what else differs between two peers whose desync no experiment has explained.
+    fn note_leads(&mut self, desync: &Desync, set_up: &Differences) {
+        let mut leads = Vec::new();
+        if desync.sides[0] == RunKind::Recorded {
+            if desync.fields.is_empty() && desync.explanation != Explanation::ChecksumAlone {
+                leads.push(RECORD_STATES.into());
+            }
+            if let [Some(a), Some(b)] = self.traces.map(|trace| recorded_on(&trace.header))
+                && a != b
+            {
+                leads.push(format!("the peers ran on different platforms: {a} and {b}."));
+                leads.extend(close_floats_note(&desync.fields));
+            }
+        }
+        if !set_up.is_empty() {
+            let paths = listed(set_up.iter().map(|field| &field.path));
+            leads.push(format!("the traces also differ in {paths}, which nothing shows to matter."));
+        }
+        if desync.explanation == Explanation::PeersPart && self.game.is_none() {
+            leads.push(format!(
+                "{} was not at hand. For a Rust game, run this `diff` with its own binary. For another, give \
+                 the command that starts it, or list that in netinput.ron.",
+                listed([&self.traces[0].header.game.name])
+            ));
+        }
+        self.notes.retain(|note| !leads.contains(note));
+        self.notes.splice(..0, leads);
     }
 
     fn by_start(&mut self, bad: Tick, set_up: Differences) -> Desync {
@@ -246,9 +326,6 @@ impl Peers<'_> {
         }
         if checksum_alone {
             desync.explanation = Explanation::ChecksumAlone;
-        } else {
-            self.states_advice = Some(self.notes.len());
-            self.notes.push(RECORD_STATES.into());
         }
         Ok(desync)
     }
@@ -281,34 +358,5 @@ impl Peers<'_> {
             blame::name_system(runners[0], runners[1], &mut desync)?;
         }
         Ok(desync)
-    }
-
-    /// Takes the cause from whichever trace the game fails to reproduce by the bad tick.
-    fn replay_both(&mut self, desync: &mut Desync, game: &dyn GameSource) -> Result<(), SearchError> {
-        if !matches!(desync.explanation, Explanation::PeersPart | Explanation::BuildChanged { .. }) {
-            return Ok(());
-        }
-        let mut departed = Vec::new();
-        for (side, which) in ["first", "second"].into_iter().enumerate() {
-            let verdict = find_desync(self.traces[side], game, self.watcher)?;
-            let Some(own) = verdict.desync().filter(|own| own.tick <= desync.tick) else { continue };
-            if !matches!(own.cause(), Cause::Unknown | Cause::GameChanged) {
-                if let Some(place) = self.states_advice.take() {
-                    self.notes.remove(place);
-                }
-                self.notes.push(format!("the cause was found by replaying the {which} trace."));
-                let tick = desync.tick;
-                let last_good = desync.last_good;
-                *desync = Desync { tick, last_good, traces: [side; 2], ..own.clone() };
-                return Ok(());
-            }
-            departed
-                .push(format!("this game does not reproduce the {which} trace from tick {} on.", own.tick));
-        }
-        if desync.explanation == Explanation::PeersPart {
-            desync.explanation = Explanation::PeersReplayed;
-        }
-        self.notes.extend(departed);
-        Ok(())
     }
 }

@@ -7,7 +7,7 @@ use netinput_formats::trace::{Body, Change, Header, Trace};
 use netinput_formats::{Slot, SlotSet, Tick};
 
 use super::rounds::{Rounds, closed_up};
-use crate::desync::hunt::inputs_alone;
+use crate::desync::inputs_alone::inputs_alone;
 
 /// A kind of thing that a case has some number of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

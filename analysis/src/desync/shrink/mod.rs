@@ -14,6 +14,7 @@ use netinput_runner::progress::{UNWATCHED, Watcher};
 pub use search::Extent;
 use search::Search;
 
+use super::reported::mark_desync;
 use super::verify::find_desync;
 use super::{Check, SearchError, Verdict};
 use crate::edit::cut;
@@ -83,7 +84,11 @@ pub fn shrink(trace: &Trace, game: &dyn GameSource, watcher: Watcher<'_>) -> Res
     let verdict = find_desync(trace, game, watcher)?;
     let fault = verdict.desync().ok_or(SearchError::NothingFails)?;
     let before = Size::of(trace);
-    let finished = |small: Trace, extent| {
+    let finished = |mut small: Trace, extent| {
+        if fault.by_chance {
+            let last = small.ticks().end - 1;
+            mark_desync(&mut small, last);
+        }
         let verdict = Verdict { check: Check::Shrink, ..find_desync(&small, game, UNWATCHED)? };
         let same = verdict.desync().is_some_and(|desync| desync.cause() == fault.cause());
         Ok::<_, SearchError>(same.then(|| Shrunk {

@@ -29,8 +29,10 @@ pub enum Extent {
     TailOnly,
 }
 
-/// Fresh processes can agree by luck, so this many of them must each differ from the first.
-const WITNESSES: usize = 6;
+/// A fault that strikes by chance must show this often in so many runs of a candidate. One that strikes
+/// one time in three nearly always does, and a candidate that makes it much rarer is seldom kept.
+const WITNESSES: usize = 2;
+const TRIES_FOR_WITNESSES: usize = 12;
 /// A pass of more pieces than this, which would also run more ticks than this, only tries a sample.
 /// Otherwise a fault that needs most of an hour would take an hour's run for each of its presses.
 const ALWAYS_TRIED: usize = 32;
@@ -179,26 +181,35 @@ impl<'a> Search<'a> {
         }
     }
 
+    /// Where and how two runs of a candidate part.
+    fn parting(
+        &self,
+        runner: ExperimentRunner<'_>,
+        sides: [RunKind; 2],
+    ) -> Result<Option<Desync>, SearchError> {
+        if matches!(sides[1], RunKind::AsPlayer(player) if !runner.trace.players().contains(player)) {
+            return Ok(None);
+        }
+        let end = runner.trace.ticks().end;
+        let by_chance = self.fault.by_chance;
+        let witnesses = if by_chance { WITNESSES } else { 1 };
+        let expected = runner.checksums(sides[0], end)?;
+        let partings = (0..if by_chance { TRIES_FOR_WITNESSES } else { 1 }).filter_map(|_| {
+            runner.checksums(sides[1], end).map(|run| expected.compare(&run).first_bad).transpose()
+        });
+        let ticks: Vec<Tick> = partings.take(witnesses).collect::<Result<_, _>>()?;
+        let Some(&tick) = ticks.iter().min().filter(|_| ticks.len() == witnesses) else { return Ok(None) };
+        let mut desync = Desync { by_chance, ..Desync::new(tick, self.fault.explanation.clone(), sides) };
+        read_fields(runner, tick..end, &mut desync)?;
+        Ok(Some(desync))
+    }
+
     /// The tick by which a trace shows the fault, if it does.
     fn fails(&self, trace: &Trace) -> Result<Option<Tick>, SearchError> {
         let (runner, sides) = self.runner(trace);
-        let end = trace.ticks().end;
         let found = match &self.copy {
             Some(copy) => changed::compare(runner, &**copy, &mut Default::default(), &mut Vec::new())?,
-            None => {
-                let expected = runner.checksums(sides[0], end)?;
-                let mut parted = None;
-                for _ in 0..if sides[1] == RunKind::Fresh { WITNESSES } else { 1 } {
-                    let Some(tick) = expected.compare(&runner.checksums(sides[1], end)?).first_bad else {
-                        return Ok(None);
-                    };
-                    parted = Some(Desync::new(tick, self.fault.explanation.clone(), sides));
-                }
-                if let Some(desync) = &mut parted {
-                    read_fields(runner, desync.tick..end, desync)?;
-                }
-                parted
-            }
+            None => self.parting(runner, sides)?,
         };
         let field = self.fault.fields.first().map(|field| field.field());
         Ok(found.and_then(|found| {

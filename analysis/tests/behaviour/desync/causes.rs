@@ -1,7 +1,7 @@
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::{Duration, Instant};
 
-use netinput_analysis::desync::{Explanation, SearchError, verify, verify_watched};
+use netinput_analysis::desync::{Explanation, SearchError, Whose, verify, verify_watched};
 use netinput_formats::Checksum;
 use netinput_formats::trace::Checksums;
 use netinput_runner::progress::{Cancelled, Progress, UNWATCHED};
@@ -90,7 +90,35 @@ fn with_no_evidence_the_cause_is_unknown_and_the_verdict_says_what_to_record() {
     let verdict = verify(&recorded(&*coins::<SOUND>(), 50, &TAP), &*coins::<CHANGED_UNNAMED>()).unwrap();
     assert_eq!(told(&verdict), "18 unknown []");
     assert!(verdict.notes[0].contains("Give the recorder the game's state"), "{verdict}");
-    assert_eq!(verdict.next_step().unwrap().1, "netinput-replay synctest TRACE");
+    let tried = "30 runs agreed with each other. Tried: a run that is drawn, checksums of guessed ticks, a second \
+        match, inputs moved by a few ticks, a run as another local player, a sync test, a run that waits.";
+    assert_eq!(verdict.notes[1], tried);
+    assert_eq!(verdict.next_step().unwrap().1, "netinput-replay report TRACE -o bug.zip");
+}
+
+#[test]
+fn a_trace_that_lacks_its_rollbacks_gets_a_sync_test() {
+    let game = coins::<UNSAVED>();
+    let mut trace = with_history(&*game, inputs(&*game, 50, &TAP), rolling_back(50, 10, 4));
+    trace.body.history = History::default();
+    let verdict = verify(&trace, &*game).unwrap();
+    assert!(told(&verdict).starts_with("16 rollback [coins"), "{verdict}");
+    assert!(verdict.notes[0].contains("a sync test stood in"), "{verdict}");
+}
+
+#[test]
+fn inputs_that_were_recorded_early_or_late_are_found_by_moving_them() {
+    let game = coins::<SOUND>();
+    let presses = |by: i64| {
+        let held = |from: u64| from.saturating_add_signed(by)..(from + 3).saturating_add_signed(by);
+        [(0, "a", held(20)), (1, "a", held(30)), (0, "walk", held(40))]
+    };
+    for by in [-10, -1, 3, 10] {
+        let mut trace = inputs(&*game, 80, &presses(0));
+        trace.body.checksums = recorded(&*game, 80, &presses(by)).body.checksums;
+        let verdict = verify(&trace, &*game).unwrap();
+        assert_eq!(desync(&verdict).explanation, Explanation::InputsShifted { whose: Whose::Everyone, by });
+    }
 }
 
 #[test]

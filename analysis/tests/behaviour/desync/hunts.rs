@@ -81,3 +81,44 @@ fn a_sweep_finds_what_no_sync_test_can_because_it_guesses() {
         Explanation::ActsOnGuess
     );
 }
+
+/// A game whose load loses `coins`, which its checksum leaves out.
+#[derive(Clone, Serialize)]
+struct Unhashed(Coins<UNSAVED>);
+
+impl RustGame for Unhashed {
+    const NAME: &str = "coins";
+    type Input = Pad;
+    type Setup = ();
+
+    fn start((): ()) -> Self {
+        Self(Coins::default())
+    }
+
+    fn step(&mut self, turn: &Turn<'_, Pad>) {
+        self.0.step(turn);
+    }
+
+    fn checksum(&self) -> Option<u128> {
+        Some(self.0.steps.into())
+    }
+
+    fn saves() -> Saves<Self> {
+        Saves::with(Self::clone, |game, saved| game.0 = Coins { coins: game.0.coins, ..saved.0.clone() })
+    }
+}
+
+#[test]
+fn hunts_compare_states_for_what_the_checksum_leaves_out_unless_it_is_ignored() {
+    let game = source::<Unhashed>();
+    let trace = inputs(&*game, 1000, &[(0, "walk", 5..900), (1, "a", 18..19)]);
+    let hunts =
+        |game: &dyn GameSource| [synctest(&trace, game, 7, UNWATCHED), sweep(&trace, game, 10, UNWATCHED)];
+    for hunt in hunts(&*game).map(Result::unwrap) {
+        let found = desync(&hunt.verdict);
+        assert_eq!((found.cause(), &*found.fields[0].path), (Cause::Rollback, "coins"));
+        assert_eq!(told(&replayed(&hunt, &*game)), told(&hunt.verdict));
+    }
+    let ignoring = netinput_runner::choice::ignoring(game, ["coins".to_owned()].iter().collect());
+    assert!(hunts(&*ignoring).into_iter().all(|hunt| hunt.unwrap().verdict.is_ok()));
+}

@@ -1,5 +1,6 @@
 //! The desync search, on Rust games that run in this process and on declared ones.
 
+mod by_chance;
 mod causes;
 mod declared;
 mod differences;

@@ -86,13 +86,74 @@ fn another_set_up_is_the_cause_only_if_the_checksums_part() {
     assert_eq!(told(&diff(&sound(50), &seeded).unwrap()), "18 start [setup: expected null, actual 9]");
 }
 
+/// A coin is worth one more than the set-up's `worth`. Nothing reads its `skin`.
+#[derive(Serialize)]
+struct Priced {
+    #[serde(skip)]
+    worth: u32,
+    coins: u32,
+}
+
+impl RustGame for Priced {
+    const NAME: &str = "priced";
+    type Input = Pad;
+    type Setup = (u32, u32);
+
+    fn start((worth, _skin): (u32, u32)) -> Self {
+        Self { worth, coins: 0 }
+    }
+
+    fn step(&mut self, turn: &Turn<'_, Pad>) {
+        self.coins += u32::from(turn.input(1).a) * (1 + self.worth);
+    }
+}
+
+fn priced(worth: i32, skin: i32) -> Trace {
+    let game = source::<Priced>();
+    let mut trace = inputs(&*game, 400, &[(1, "a", 300..301)]);
+    trace.header.start.setup = Value::List(vec![worth.into(), skin.into()]);
+    rerecord(&trace, &*game, InputsFrom::Stored, UNWATCHED).unwrap()
+}
+
+#[test]
+fn a_set_up_that_hundreds_of_checksums_agree_after_is_the_cause_only_if_a_run_with_it_shows_that() {
+    let game = source::<Priced>();
+    let replayed =
+        |b: &Trace| diff_watched(&priced(0, 0), b, Some(&*game), IgnoredPaths::NONE, UNWATCHED).unwrap();
+    let dearer = priced(1, 0);
+    assert_eq!(told(&diff(&priced(0, 0), &dearer).unwrap()), "300 unknown []");
+    assert_eq!(told(&replayed(&dearer)), "300 start [setup[0]: expected 0, actual 1]");
+
+    let mut other_skin = priced(0, 1);
+    other_skin.body.checksums = dearer.body.checksums;
+    let verdict = replayed(&other_skin);
+    assert_eq!(told(&verdict), "300 unknown []");
+    assert!(verdict.to_string().contains("Not reproduced: OTHER"), "{verdict}");
+}
+
+#[test]
+fn floats_a_few_steps_apart_point_to_the_platform_only_where_that_differs() {
+    let peer = |arch: &str, angle: f32| {
+        let mut trace = sound(50);
+        trace.header.arch = arch.into();
+        trace.body.states.push(Tick(20), Value::Map(vec![("angle".into(), Value::F32(angle))])).unwrap();
+        trace
+    };
+    let points_to_it = |other| {
+        let notes = diff(&peer("x86_64", 1.0), &other).unwrap().notes;
+        notes.iter().any(|note| note.contains("by at most 1 step, which points to the platform"))
+    };
+    assert!(points_to_it(peer("aarch64", 1.0_f32.next_up())));
+    assert!(!points_to_it(peer("x86_64", 1.0_f32.next_up())) && !points_to_it(peer("aarch64", 2.0)));
+}
+
 #[test]
 fn without_the_game_a_rollback_fault_is_unknown_and_with_it_the_peer_is_named() {
     let game = coins::<UNSAVED>();
     let faulty = with_history(&*game, inputs(&*game, 50, &TAP), rolling_back(50, 10, 4));
     let alone = diff(&sound(50), &faulty).unwrap();
     assert_eq!(told(&alone), "16 unknown []");
-    assert_eq!(alone.next_step().unwrap().1, "netinput-replay TRACE OTHER --headless");
+    assert_eq!(alone.next_step().unwrap().1, "netinput-replay diff TRACE OTHER --exec COMMAND");
 
     let replayed = diff_watched(&sound(50), &faulty, Some(&*game), IgnoredPaths::NONE, UNWATCHED).unwrap();
     assert_eq!(told(&replayed), "16 rollback [coins: expected 0, actual 1]");

@@ -88,7 +88,12 @@ impl Checker<'_> {
         let holding = if self.update.wanted { Holding::Whole } else { Holding::Paged };
         let Opened { trace, notes } = import::open_watched(path, holding, progress::NOTED)?;
         desync::SearchError::unless_verifiable(&trace)?;
-        let chosen = self.chooser.for_trace(&trace.header)?;
+        let chosen = match (self.chooser.for_trace(&trace.header), &trace.header.verdict) {
+            (Err(error), Some(kept)) if error.is_not_at_hand() => {
+                anyhow::bail!("{error}\nWhen the report was made, it had a {}", printable(&kept.to_string()))
+            }
+            (chosen, _) => chosen?,
+        };
         let verdict = desync::verify_watched(&trace, &*chosen.game, progress::NOTED)?;
         let (mut verdict, updated) = match self.update.wanted {
             true => update::accept(path, &trace, &chosen, verdict, self.update)?,

@@ -19,7 +19,9 @@ fn a_report_has_the_verdict_and_opens_like_a_trace() {
     ] {
         assert!(summary.contains(part), "{summary}");
     }
-    assert_eq!(Trace::open(&project.path("bug.zip")).unwrap(), project.trace());
+    let mut packed = Trace::open(&project.path("bug.zip")).unwrap();
+    assert_eq!(packed.header.verdict.take().unwrap().cause, "game-changed");
+    assert_eq!(packed, project.trace());
     project.run("bug.zip --headless").exits(1);
     project.run("bug.zip --headless --embedded").exits(0);
     project.run("bug.zip --headless --update").refuses("inside a report");

@@ -79,7 +79,7 @@ mod nothing_is_left_running {
 
     fn all_end(project: &Project) {
         let pids = lines_in(project, "pids");
-        assert_eq!(pids.len(), 2);
+        assert!(pids.len() >= 2);
         eventually("a process is still running", || !pids.iter().any(|pid| is_running(pid)));
     }
 

@@ -1,6 +1,7 @@
 //! Games in other languages: imported from a log, and driven as a process.
 
 mod adapters;
+mod causes;
 mod changed_builds;
 mod choosing;
 mod conform;
