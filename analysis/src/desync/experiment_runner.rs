@@ -7,7 +7,7 @@ use std::time::Duration;
 use netinput_formats::game::Viewer;
 use netinput_formats::state::Comparison;
 use netinput_formats::trace::{Checksums, GameIdentity, Header, History, Request, Trace};
-use netinput_formats::{Checksum, Tick, Value};
+use netinput_formats::{Checksum, PlayerSet, Tick, Value};
 use netinput_runner::game::{GameError, GameSource};
 use netinput_runner::progress::{Progress, Watcher};
 use netinput_runner::{IgnoredPaths, Match, Playback};
@@ -244,11 +244,15 @@ impl<'a> ExperimentRunner<'a> {
 
     /// The saves, loads and guesses that a run makes on its way to `end`, if it makes any.
     pub fn history_of(&self, run: RunKind, end: Tick) -> Option<Cow<'a, History>> {
-        let schedule = Schedule { ticks: self.trace.ticks(), distance: DEFAULT_DISTANCE.into() };
         match run {
             RunKind::Rollbacks => Some(Cow::Borrowed(self.history)),
-            RunKind::SyncTest => {
-                Some(Cow::Owned(schedule.history(schedule.ticks.end.min(end + schedule.distance))))
+            RunKind::SyncTest { from } => {
+                let ticks = self.trace.ticks();
+                let from = from.clamp(ticks.start, ticks.end);
+                let schedule = Schedule { ticks: from..ticks.end, distance: DEFAULT_DISTANCE.into() };
+                let rounds = schedule.history(ticks.end.min(end + schedule.distance));
+                let plain = Tick::each(ticks.start..from).map(|_| Request::Step(PlayerSet::EMPTY));
+                Some(Cow::Owned(plain.chain(rounds.requests(from).map(|(_, request)| request)).collect()))
             }
             _ => None,
         }

@@ -33,7 +33,10 @@ pub enum RunKind {
     /// The trace's history of saves, loads and guesses.
     Rollbacks,
     /// The inputs, with a rollback before every tick.
-    SyncTest,
+    SyncTest {
+        /// The earliest tick that a rollback goes back to.
+        from: Tick,
+    },
     /// The inputs, with this player as the local one.
     AsPlayer(PlayerId),
     /// The inputs, in a process that is started as on another machine.
@@ -52,7 +55,7 @@ impl RunKind {
             Self::Drawn { .. } => "a run that is drawn",
             Self::Paused { .. } => "a run that waits",
             Self::Rollbacks => "with rollbacks",
-            Self::SyncTest => "a sync test",
+            Self::SyncTest { .. } => "a sync test",
             Self::AsPlayer(_) => "a run as another local player",
             Self::Elsewhere(Environment::Language(_)) => "a run in another language",
             Self::Elsewhere(Environment::TimeZone(_)) => "a run in another time zone",

@@ -13,7 +13,7 @@ pub(super) fn local_player(trial: &mut Trial<'_>) -> Found {
     let as_player = |player| {
         (RunKind::AsPlayer(player), Explanation::LocalPlayerMatters(trace.header.player_ids.show(player)))
     };
-    first_that_fits(trial, others.map(as_player))
+    trial.first_that_fits(others.map(as_player))
 }
 
 /// A run in each of some other environments.
@@ -27,32 +27,11 @@ pub(super) fn environment(trial: &mut Trial<'_>) -> Found {
     let folder_counts = is_pinned && other_build(trial.runner).is_none();
     let others =
         Environment::OTHERS.into_iter().filter(|&other| folder_counts || other != Environment::EmptyFolder);
-    let found = first_that_fits(trial, others.map(elsewhere))?;
+    let found = trial.first_that_fits(others.map(elsewhere))?;
     // Those runs get new processes even where the controls share one, which may be all that matters.
     let unchanged = RunKind::Elsewhere(Environment::Unchanged);
     match found {
         Some(_) => Ok(trial.vary(unchanged, trial.through_failure(), Explanation::OutlivesMatch)?.or(found)),
         None => Ok(None),
     }
-}
-
-/// The first of some runs that parts from the plain one where the failure did. One that parts sooner,
-/// where the recording still agrees, is of a machine unlike the one that failed.
-fn first_that_fits(trial: &mut Trial<'_>, runs: impl IntoIterator<Item = (RunKind, Explanation)>) -> Found {
-    if trial.runner.is_sandboxed() {
-        return Ok(None);
-    }
-    let end = trial.through_failure();
-    let mut too_soon = None;
-    for (run, explanation) in runs {
-        match trial.attempt(run.label(), |trial| trial.parts(run, end))? {
-            Some(tick) if trial.fits(tick) => return trial.confirm(run, tick, end, explanation).map(Some),
-            Some(tick) => too_soon = too_soon.or(Some((run.label(), tick))),
-            None => {}
-        }
-    }
-    trial.notes.extend(too_soon.map(|(run, tick)| {
-        format!("{run} differs from tick {tick} on. That is too soon to be this desync, and is a fault too.")
-    }));
-    Ok(None)
 }

@@ -8,7 +8,7 @@ use super::hidden_inputs::second_match;
 use super::load_order::reordered_part;
 use super::trial::{Found, Trial};
 use crate::desync::experiment_runner::{ExperimentRunner, lasting_steps};
-use crate::desync::{Desync, Explanation, RunKind, SearchError};
+use crate::desync::{DEFAULT_DISTANCE, Desync, Explanation, RunKind, SearchError};
 
 const LOAD_INCOMPLETE: Explanation = Explanation::LoadIncomplete { reproduced: false };
 
@@ -40,17 +40,24 @@ pub(super) fn history(trial: &mut Trial<'_>) -> Found {
     leak_behind(trial, desync).map(Some)
 }
 
-/// A run that rolls back before every tick, for a trace that does not say when its peer did.
+/// A run that rolls back before every tick near the failure, for a trace that does not say when its peer did.
 pub(super) fn sync_test(trial: &mut Trial<'_>) -> Found {
     if !trial.runner.history.is_empty() {
         return Ok(None);
     }
     let end = trial.through_failure();
-    let mut desync = match trial.vary(RunKind::SyncTest, end, LOAD_INCOMPLETE)? {
+    // The rollback that did it may be of a guess that repeated a press from just before the failure.
+    let lead_up = trial.failure.last_good.map_or(Tick(0), |good| good - u64::from(DEFAULT_DISTANCE));
+    let mut found = trial.vary(RunKind::SyncTest { from: lead_up }, end, LOAD_INCOMPLETE)?;
+    if found.is_none() && lead_up > trial.runner.trace.ticks().start {
+        // What an earlier load lost may have taken until now to show.
+        found = trial.first_that_fits([(RunKind::SyncTest { from: Tick(0) }, LOAD_INCOMPLETE)])?;
+    }
+    let mut desync = match found {
         Some(desync) if desync.explanation == LOAD_INCOMPLETE => desync,
         other => return Ok(other),
     };
-    let history = trial.runner.history_of(RunKind::SyncTest, end).unwrap_or_default();
+    let history = trial.runner.history_of(desync.sides[1], end).unwrap_or_default();
     let parted = desync.fields_tick.map_or(desync.tick, |tick| tick.min(desync.tick));
     if let Some(path) = reordered_part(trial.runner, &history, parted)? {
         desync.explanation = Explanation::LoadReorders { path };

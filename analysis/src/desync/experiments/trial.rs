@@ -136,6 +136,29 @@ impl<'a> Trial<'a> {
         first.map(|tick| self.confirm(run, tick, end, explanation)).transpose()
     }
 
+    /// The first of some experiments whose run parts from the plain one where the failure did. One that
+    /// parts sooner, where the recording still agrees, is not what happened.
+    pub fn first_that_fits(&mut self, runs: impl IntoIterator<Item = (RunKind, Explanation)>) -> Found {
+        if self.runner.is_sandboxed() {
+            return Ok(None);
+        }
+        let end = self.through_failure();
+        let mut too_soon = None;
+        for (run, explanation) in runs {
+            match self.attempt(run.label(), |trial| trial.parts(run, end))? {
+                Some(tick) if self.fits(tick) => return self.confirm(run, tick, end, explanation).map(Some),
+                Some(tick) => too_soon = too_soon.or(Some((run.label(), tick))),
+                None => {}
+            }
+        }
+        self.notes.extend(too_soon.map(|(run, tick)| {
+            format!(
+                "{run} differs from tick {tick} on. That is too soon to be this desync, and is a fault too."
+            )
+        }));
+        Ok(None)
+    }
+
     /// Repeats a run that parted from the plain one on `tick`. The desync has the `explanation` unless
     /// the repeats put it down to chance.
     pub fn confirm(

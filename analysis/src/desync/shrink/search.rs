@@ -177,6 +177,9 @@ impl<'a> Search<'a> {
             [plain, RunKind::Drawn { .. }] => {
                 (runner.isolated(), [plain, RunKind::Drawn { from: trace.ticks().end - DRAWN }])
             }
+            [plain, RunKind::SyncTest { .. }] => {
+                (runner.isolated(), [plain, RunKind::SyncTest { from: Tick(0) }])
+            }
             sides => (runner.isolated(), sides),
         }
     }

@@ -107,6 +107,16 @@ fn a_trace_that_lacks_its_rollbacks_gets_a_sync_test() {
 }
 
 #[test]
+fn a_sync_test_that_fails_only_long_before_the_recording_does_is_not_its_cause() {
+    let game = coins::<UNSAVED>();
+    let mut trace = inputs(&*game, 99, &TAP);
+    trace.body.checksums = recorded(&*game, 99, &[(1, "a", 18..19), (0, "walk", 80..81)]).body.checksums;
+    let verdict = verify(&trace, &*game).unwrap();
+    assert_eq!(told(&verdict), "80 unknown []");
+    assert!(verdict.notes[0].starts_with("a sync test differs from tick 12 on"), "{verdict}");
+}
+
+#[test]
 fn inputs_that_were_recorded_early_or_late_are_found_by_moving_them() {
     let game = coins::<SOUND>();
     let presses = |by: i64| {

@@ -13,9 +13,9 @@ mod column;
 mod encoder;
 mod growing;
 mod packer;
-mod probe_run;
 #[cfg(feature = "read")]
 pub mod pictures;
+mod probe_run;
 #[cfg(feature = "read")]
 mod read;
 mod recording;
