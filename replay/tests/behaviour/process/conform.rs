@@ -140,6 +140,13 @@ fn saves_do_not_pass_where_nothing_could_have_failed() {
 }
 
 #[test]
+fn a_request_that_the_hello_offered_and_the_game_refuses_is_a_failure() {
+    let project = sum(40, &format!("{SAVES}\nif op == 'save': reply['unsupported'] = True"));
+    let ran = project.run("conform --exec 'python3 sum.py' log.jsonl").exits(1);
+    assert!(ran.out.contains("cannot save and load, though its hello says that it can"), "{}", ran.out);
+}
+
+#[test]
 fn a_program_with_no_hello_cannot_be_checked() {
     Project::new().run("conform --exec 'echo hi'").refuses("before its hello");
 }

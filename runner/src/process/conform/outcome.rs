@@ -32,7 +32,7 @@ impl Shortfall {
     }
 }
 
-/// Checks ask only for what the hello offers, so a refusal is a failure too.
+/// Checks ask only for what a hello offers, so a refusal is a failure too.
 impl From<GameError> for Shortfall {
     fn from(error: GameError) -> Self {
         match error {

@@ -56,7 +56,6 @@ const SAVE_CHECKS: [(&str, &[Action], &str); 5] = [
 ];
 
 /// What a game shows after a tick.
-#[derive(PartialEq)]
 struct Shown {
     checksum: Option<Checksum>,
     state: Option<Value>,
@@ -123,7 +122,11 @@ impl<'a> Reference<'a> {
             reference.shown.push(shown);
         }
         let after = |quarter| reference.shown.get(reference.ticks_in(quarter).checked_sub(1)? as usize);
-        if after(1).is_none() || (1..4).any(|quarter| after(quarter) == after(quarter + 1)) {
+        let changes = |quarter| {
+            let ends = after(quarter).zip(after(quarter + 1));
+            ends.is_some_and(|(earlier, later)| reference.compare(Tick(0), earlier, later).is_err())
+        };
+        if !(1..4).all(changes) {
             return Err(Shortfall::skipped(
                 "too little changes at the start of this log for a fault to show",
             ));
@@ -142,7 +145,10 @@ impl<'a> Reference<'a> {
     fn show(&self, playback: &mut Playback<&Trace>) -> Result<Shown, GameError> {
         let running = playback.running();
         let checksum = self.gives_checksums().then(|| running.checksum()).transpose()?;
-        let state = self.subject.hello.can(Ability::State).then(|| running.game().state()).transpose()?;
+        let state = match self.subject.hello.can(Ability::State).then(|| running.game().state()) {
+            Some(Err(GameError::Unsupported(_))) if self.subject.hello.is_native() => None,
+            state => state.transpose()?,
+        };
         Ok(Shown { checksum, state })
     }
 
@@ -184,7 +190,7 @@ impl<'a> Reference<'a> {
         for &action in actions {
             match action {
                 RunTo(quarter) => self.run_to(quarter, &mut playback)?,
-                Save(number) => playback.running().save(SaveId(number))?,
+                Save(number) => self.subject.unless_lacking(playback.running().save(SaveId(number)))?,
                 Load(number) => playback.load(SaveId(number))?,
                 Forget(number) => playback.running().forget(SaveId(number)),
             }
@@ -225,7 +231,7 @@ impl<'a> Reference<'a> {
         let mut rest = self.trace.clone();
         rest.header.start = Start {
             first_tick: first.next_tick(),
-            resume: Some(first.running().export()?),
+            resume: Some(self.subject.unless_lacking(first.running().export())?),
             ..rest.header.start
         };
         self.run_to(4, &mut self.subject.play(&rest)?).map_err(|shortfall| {

@@ -40,6 +40,14 @@ impl<'a> Subject<'a> {
         Playback::new(game, trace)
     }
 
+    /// The native hello offers everything, and such a game says what it lacks only when it is asked.
+    pub fn unless_lacking<T>(&self, answer: Result<T, GameError>) -> Result<T, Shortfall> {
+        answer.map_err(|error| match error {
+            GameError::Unsupported(_) if self.hello.is_native() => Shortfall::skipped(error),
+            error => error.into(),
+        })
+    }
+
     /// Skips a check that needs what the game does not offer, and says what is `lost` without it.
     pub fn needs(&self, ability: Ability, lost: &str) -> Checked {
         let name = format!("{ability:?}").to_lowercase();
