@@ -12,10 +12,15 @@ use crate::pictures::{Encoder, Frame, INTERVAL};
 /// A picture with no time yet and when it was taken, or why no more will come.
 type Taken = Result<(Instant, Picture), DesktopError>;
 
+enum Order {
+    Aim(Option<u32>),
+    Confirm(Instant),
+}
+
 /// Takes pictures of one window at a time, until it is dropped.
 #[derive(Debug)]
 pub struct WindowCamera {
-    aims: Sender<Option<u32>>,
+    orders: Sender<Order>,
     taken: Receiver<Taken>,
 }
 
@@ -23,19 +28,24 @@ impl WindowCamera {
     /// Starts a camera that is aimed at nothing. It fails where another window could get into a picture.
     pub fn start(target: Target) -> Result<Self, DesktopError> {
         let pixels = WindowPixels::open(target)?;
-        let (aims, aimed) = mpsc::channel();
+        let (orders, ordered) = mpsc::channel();
         let (send, taken) = mpsc::channel();
         std::thread::spawn(move || {
-            if let Err(error) = take_pictures(pixels, &aimed, &send) {
+            if let Err(error) = take_pictures(pixels, &ordered, &send) {
                 send.send(Err(error)).ok();
             }
         });
-        Ok(Self { aims, taken })
+        Ok(Self { orders, taken })
     }
 
     /// Says which window has the focus and is being recorded, if any.
     pub fn aim(&self, window: Option<u32>) {
-        self.aims.send(window).ok();
+        self.orders.send(Order::Aim(window)).ok();
+    }
+
+    /// Says that the aim held until this instant. No picture is kept before that has been said of it.
+    pub fn confirm(&self, until: Instant) {
+        self.orders.send(Order::Confirm(until)).ok();
     }
 
     /// The pictures since the last call.
@@ -44,10 +54,10 @@ impl WindowCamera {
     }
 }
 
-/// News of a pause comes a little after the pause, so each frame waits an interval before it is kept.
+/// News of a pause comes a little after the pause, so each frame waits to be confirmed.
 fn take_pictures(
     mut pixels: WindowPixels,
-    aims: &Receiver<Option<u32>>,
+    orders: &Receiver<Order>,
     taken: &Sender<Taken>,
 ) -> Result<(), DesktopError> {
     let mut encoder = Encoder::default();
@@ -56,24 +66,26 @@ fn take_pictures(
     let mut window = None;
     let mut due = Instant::now();
     loop {
-        match aims.recv_timeout(due.saturating_duration_since(Instant::now())) {
-            Ok(aim) => {
+        match orders.recv_timeout(due.saturating_duration_since(Instant::now())) {
+            Ok(Order::Aim(aim)) => {
                 window = aim;
                 waiting_since = None;
                 encoder.start_over();
                 continue;
             }
+            Ok(Order::Confirm(until)) => {
+                if let Some(at) = waiting_since.take_if(|at| *at <= until)
+                    && let Some(picture) = encoder.encode(&mut frame)
+                {
+                    taken.send(Ok((at, picture))).ok();
+                }
+                continue;
+            }
             Err(RecvTimeoutError::Disconnected) => return Ok(()),
             Err(RecvTimeoutError::Timeout) => {}
         }
-        if let Some(at) = waiting_since.take()
-            && let Some(picture) = encoder.encode(&mut frame)
-        {
-            taken.send(Ok((at, picture))).ok();
-        }
-        let now = Instant::now();
-        if let Some(window) = window {
-            waiting_since = pixels.read(window, &mut frame)?.then_some(now);
+        if let Some(window) = window.filter(|_| waiting_since.is_none()) {
+            waiting_since = pixels.read(window, &mut frame)?.then(Instant::now);
         }
         due = (due + INTERVAL).max(Instant::now() + INTERVAL / 2);
     }

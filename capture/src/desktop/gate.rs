@@ -15,6 +15,8 @@ use crate::state::ControlState;
 
 /// How often the open windows are listed, while a picked one does not have the focus.
 const LIST_EVERY: Duration = Duration::from_millis(100);
+/// How often the parent is told that the window is still being recorded.
+const CONFIRM_EVERY: Duration = Duration::from_millis(20);
 
 /// The game's window, while it has the focus.
 #[derive(Clone, Debug, PartialEq)]
@@ -48,6 +50,11 @@ pub(super) trait Focus {
     /// Whether a press went to the game, however late it is heard. Each press is asked about once, in order.
     fn went_to_game(&mut self, key: Key, heard: Instant) -> Result<bool, DesktopError>;
 
+    /// Whether this key is known to have been pressed, and the listener has yet to say so.
+    fn is_unheard(&self, _key: Key) -> bool {
+        false
+    }
+
     /// Called for each click, in any window.
     fn clicked(&mut self, _pointer: [f32; 2]) {}
 
@@ -79,6 +86,8 @@ pub(super) struct Gate<F> {
     /// Only a picked window needs following. A title matches whatever opens.
     follower: Option<Follower>,
     listed: Instant,
+    /// The instant to confirm next. It lags, so that the system has told of all that came before it.
+    unconfirmed: Instant,
 }
 
 impl<F: Focus> Gate<F> {
@@ -95,6 +104,7 @@ impl<F: Focus> Gate<F> {
             unkept: HashSet::new(),
             follower: None,
             listed: Instant::now(),
+            unconfirmed: Instant::now(),
         }
     }
 
@@ -127,6 +137,11 @@ impl<F: Focus> Gate<F> {
             if is_still_away {
                 self.follow_game();
             }
+        } else if self.unconfirmed.elapsed() >= CONFIRM_EVERY
+            && !self.focus.is_unheard(self.options.hotkeys.pause)
+        {
+            self.reports
+                .push((std::mem::replace(&mut self.unconfirmed, Instant::now()), Report::StillRecording));
         }
         Ok(())
     }

@@ -26,6 +26,8 @@ pub enum DesktopNews {
     Focus(Instant, Option<FocusedWindow>),
     /// A control that is not wanted was used in the game's window. It comes once for each.
     Unkept(Unkept),
+    /// The window had the focus until this instant, and no pause from before it is still to be told.
+    StillRecording(Instant),
     /// The picked window has gone, as when its game restarts.
     WindowGone(Instant),
     /// The game has a window again, which is captured from now on.
@@ -172,6 +174,7 @@ impl<W: Fn()> Supervisor<W> {
                 }
                 Report::Focus(window) => DesktopNews::Focus(at, window),
                 Report::Unkept(unkept) => DesktopNews::Unkept(unkept),
+                Report::StillRecording => DesktopNews::StillRecording(at),
                 Report::WindowGone => DesktopNews::WindowGone(at),
                 Report::WindowBack(window) => {
                     // A child that is started again must look for this window, and not the first.

@@ -137,6 +137,7 @@ pub(super) enum Report {
     Event(Control, f32),
     Focus(Option<FocusedWindow>),
     Unkept(Unkept),
+    StillRecording,
     WindowGone,
     WindowBack(OpenWindow),
     Paused(bool),

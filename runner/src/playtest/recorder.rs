@@ -161,6 +161,9 @@ impl Playtest {
                 DesktopNews::Ready => self.note(Instant::now(), "Listening again".into()),
                 DesktopNews::Focus(at, window) => self.focus(window, at),
                 DesktopNews::Unkept(unkept) => drop(self.progress.unkept.insert(unkept)),
+                DesktopNews::StillRecording(until) => {
+                    self.pictures.iter().for_each(|pictures| pictures.camera.confirm(until))
+                }
                 DesktopNews::WindowGone(at) => {
                     self.progress.window_gone = true;
                     self.note(at, "The game's window has gone. No keys are stored from here".into());

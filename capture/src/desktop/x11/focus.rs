@@ -242,6 +242,10 @@ impl Focus for SystemFocus {
         Ok(self.claim(key).unwrap_or(false))
     }
 
+    fn is_unheard(&self, key: Key) -> bool {
+        self.presses.iter().any(|press| press.key == key)
+    }
+
     fn windows(&self) -> Vec<OpenWindow> {
         self.display.windows()
     }
