@@ -24,8 +24,6 @@ use polled as system;
 #[cfg(target_os = "linux")]
 use x11 as system;
 
-use netinput_formats::Micros;
-
 pub use camera::WindowCamera;
 pub use child::serve;
 pub use error::DesktopError;
@@ -33,23 +31,9 @@ pub use key::{Key, UnknownKey};
 pub use parent::{DesktopCapture, DesktopNews};
 pub use playback::{PLAYBACK_CAUTION, Played, Stop, only_window};
 pub use protocol::{DesktopOptions, FocusedWindow, Hotkeys, OpenWindow, Target, Unkept};
-
-use crate::play_script::PlayScript;
+pub use system::play;
 
 /// The windows that a user can pick from.
 pub fn open_windows() -> Result<Vec<OpenWindow>, DesktopError> {
     system::open_windows()
-}
-
-/// Gives a window the focus and plays a script into it, for as long as it is `target`'s.
-///
-/// `go_on` is told how far the script has come, every few milliseconds, and stops it by returning
-/// false. However it ends, all that it pressed has been released.
-pub fn play(
-    script: &PlayScript,
-    window: &OpenWindow,
-    target: Target,
-    go_on: impl FnMut(Micros) -> bool,
-) -> Result<Played, DesktopError> {
-    system::play(script, window, target, go_on)
 }

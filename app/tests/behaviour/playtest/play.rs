@@ -7,6 +7,7 @@ use std::process::{Command, Stdio};
 use netinput_formats::output::Existing;
 use x11rb::connection::Connection as _;
 use x11rb::protocol::Event;
+use x11rb::protocol::xinput::{self, ConnectionExt as _, GrabMode22, GrabOwner, GrabType, XIEventMask};
 use x11rb::protocol::xproto::{
     self, ChangeWindowAttributesAux, ConnectionExt as _, EventMask, GrabMode, ModMask,
 };
@@ -27,6 +28,9 @@ const POINTER: [(u64, &str, f32); 4] = [
 /// W, Shift and the left button, held for a minute.
 const LONG_HOLD: [(u64, &str, f32); 4] =
     [(10, "keyboard.leftShift", 1.0), (20, LEFT, 1.0), (30, W, 1.0), (60_000, "keyboard.a", 1.0)];
+
+/// Something to do during a playback, given the player's process id.
+type Interrupt<'a> = &'a dyn Fn(&Stage, u32);
 
 /// The stage's two windows, and the presses and releases that each has got, by key code or button.
 struct Audience {
@@ -67,7 +71,7 @@ impl Audience {
     }
 
     /// Plays to the end or until `interrupt`, which is called once W repeats. Gives the exit code and all that was said.
-    fn play(&mut self, words: &str, interrupt: Option<&dyn Fn(&Stage, u32)>) -> (i32, String) {
+    fn play(&mut self, words: &str, interrupt: Option<Interrupt<'_>>) -> (i32, String) {
         let mut command = player(&self.stage, &format!("--window Duel --yes {words}"));
         let child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         if let Some(interrupt) = interrupt {
@@ -308,4 +312,83 @@ fn opening_a_trace_plays_nothing() {
     drop(window);
     audience.listen();
     assert_eq!((audience.game.len(), audience.other.len()), (0, 0));
+}
+
+#[test]
+fn a_shortcut_that_was_claimed_through_xinput_is_not_sent_either() {
+    let mut audience = Audience::of(&taps(&["keyboard.f12", W]));
+    let server = &audience.stage.server;
+    let root = server.setup().roots[0].root;
+    let keyboards = xinput::Device::ALL_MASTER;
+    let presses = [XIEventMask::KEY_PRESS.into()];
+    server.xinput_xi_query_version(2, 2).unwrap().reply().unwrap();
+    let claim = server.xinput_xi_passive_grab_device(
+        0u32,
+        root,
+        0,
+        96,
+        keyboards,
+        GrabType::KEYCODE,
+        GrabMode22::ASYNC,
+        GrabMode::ASYNC,
+        GrabOwner::NO_OWNER,
+        &presses,
+        &[0],
+    );
+    assert!(claim.unwrap().reply().unwrap().modifiers.is_empty());
+    let (code, said) = audience.play("", None);
+    assert!(code == 0 && said.contains("this desktop: f12."), "{said}");
+    assert_eq!(audience.game, ["+25", "-25"]);
+}
+
+#[test]
+fn a_game_that_holds_the_pointer_gets_all_of_the_mouses_movement() {
+    let audience = Audience::of(&Vec::from_iter((1..=20).map(|step| (10 * step, "mouse.delta.x", 60.5))));
+    let Stage { server, game, desktop, .. } = &audience.stage;
+    desktop.xdotool("mousemove 200 200");
+    let free = GrabMode::ASYNC;
+    let grab = server.grab_pointer(false, *game, EventMask::NO_EVENT, free, free, *game, 0u32, 0u32);
+    assert_eq!(grab.unwrap().reply().unwrap().status, xproto::GrabStatus::SUCCESS);
+    server.xinput_xi_query_version(2, 2).unwrap().reply().unwrap();
+    let motion = xinput::EventMask {
+        deviceid: xinput::Device::ALL_MASTER.into(),
+        mask: vec![XIEventMask::RAW_MOTION],
+    };
+    server.xinput_xi_select_events(server.setup().roots[0].root, &[motion]).unwrap().check().unwrap();
+
+    assert!(player(&audience.stage, "--window Duel --yes").output().unwrap().status.success());
+    server.sync().unwrap();
+    let moved = std::iter::from_fn(|| server.poll_for_event().unwrap()).map(|event| match event {
+        Event::XinputRawMotion(motion) => motion.axisvalues_raw[0].integral,
+        _ => 0,
+    });
+    assert_eq!(moved.sum::<i32>(), 1210, "that is three times the window's width");
+}
+
+#[test]
+fn a_key_does_not_overtake_a_click_that_a_slow_window_manager_holds_up() {
+    let mut audience = Audience::of(&taps(&[LEFT, W]));
+    let stage = &audience.stage;
+    let (manager, _) = x11rb::connect(Some(stage.desktop.display())).unwrap();
+    let left = xproto::ButtonIndex::M1;
+    let claim = manager.grab_button(
+        false,
+        stage.game,
+        EventMask::BUTTON_PRESS,
+        GrabMode::SYNC,
+        GrabMode::ASYNC,
+        0u32,
+        0u32,
+        left,
+        ModMask::ANY,
+    );
+    claim.unwrap().check().unwrap();
+    let slow = std::thread::spawn(move || {
+        while !matches!(manager.wait_for_event().unwrap(), Event::ButtonPress(_)) {}
+        std::thread::sleep(std::time::Duration::from_millis(200));
+        manager.allow_events(xproto::Allow::REPLAY_POINTER, x11rb::CURRENT_TIME).unwrap().check().unwrap();
+    });
+    assert_eq!(audience.play("", None).0, 0);
+    slow.join().unwrap();
+    assert_eq!(audience.game, ["+b1@50,40", "-b1", "+25", "-25"]);
 }

@@ -133,8 +133,23 @@ impl VirtualDisplay {
                 self.server.flush()?;
                 std::thread::sleep(Duration::from_micros(random.u64(3000..25_000)));
             }
+            self.wait_for_pointer()?;
         }
         Ok(())
+    }
+
+    /// Waits until the window manager has passed on the last click, which a key would otherwise overtake.
+    fn wait_for_pointer(&self) -> anyhow::Result<()> {
+        let free = xproto::GrabMode::ASYNC;
+        let no_events = xproto::EventMask::NO_EVENT;
+        let now = x11rb::CURRENT_TIME;
+        let grab = || {
+            self.server.grab_pointer(false, self.root(), no_events, free, free, x11rb::NONE, x11rb::NONE, now)
+        };
+        while grab()?.reply()?.status != xproto::GrabStatus::SUCCESS {
+            std::thread::sleep(Duration::from_micros(500));
+        }
+        Ok(self.server.ungrab_pointer(now)?.check()?)
     }
 
     fn inject(

@@ -10,6 +10,8 @@ mod system;
 mod tests;
 
 #[cfg(not(target_os = "linux"))]
-pub(super) use refused::{WindowPixels, play};
+pub(super) use refused::WindowPixels;
+#[cfg(not(target_os = "linux"))]
+pub use refused::play;
 #[cfg(not(target_os = "linux"))]
 pub(super) use system::{open_windows, watch_focus};

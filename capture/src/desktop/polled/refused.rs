@@ -22,6 +22,7 @@ impl WindowPixels {
     }
 }
 
+/// Refuses to play a script into a window.
 pub fn play(
     _: &PlayScript,
     _: &OpenWindow,

@@ -8,7 +8,7 @@ mod pixels;
 mod play;
 
 pub(super) use pixels::WindowPixels;
-pub(super) use play::play;
+pub use play::play;
 
 use super::{DesktopError, OpenWindow, Target};
 

@@ -26,7 +26,7 @@ const PATIENCE: Duration = Duration::from_secs(10);
 /// A game needs a moment to notice that it has the focus.
 const SETTLE: Duration = Duration::from_millis(300);
 /// How long another program may hold the pointer, as a window manager does over a click.
-const POINTER_PATIENCE: Duration = Duration::from_millis(500);
+const POINTER_PATIENCE: Duration = Duration::from_secs(2);
 /// How long releases wait for another program's grab of the keyboard to end. A key must not stay down.
 const RELEASE_PATIENCE: Duration = Duration::from_secs(2);
 
@@ -38,6 +38,10 @@ struct Player<F> {
     time: Micros,
 }
 
+/// Gives a window the focus and plays a script into it, for as long as it is `target`'s.
+///
+/// `go_on` is told how far the script has come, every few milliseconds, and stops it by returning
+/// false. However it ends, all that it pressed has been released.
 pub fn play(
     script: &PlayScript,
     window: &OpenWindow,
@@ -117,6 +121,7 @@ impl<F: FnMut(Micros) -> bool> Player<F> {
         window.alone(|window| {
             window.check()?;
             match action {
+                _ if window.has_click_on_the_way() => return Ok(false),
                 Action::Key(key, true) => keyboard.press(window, key),
                 Action::Key(key, false) => keyboard.release(window, key),
                 Action::Button(button, false) => pointer.release(window, button),

@@ -61,6 +61,8 @@ pub(super) struct GameWindow {
     stop: Option<Stop>,
     /// The presses that were sent and that the server has yet to report. Any other is the user's.
     sent: VecDeque<(u8, u32)>,
+    /// How many releases of a button were sent that the server has yet to report.
+    releases_on_the_way: u32,
     /// The server's time of the last press, and when that was heard.
     clock: (u32, Instant),
 }
@@ -71,7 +73,9 @@ impl GameWindow {
         if display.server.xtest_get_version(2, 1).ok().and_then(|version| version.reply().ok()).is_none() {
             return Err(DesktopError::Playback("the display has no XTEST extension".into()));
         }
-        display.select_raw(XIEventMask::RAW_KEY_PRESS | XIEventMask::RAW_BUTTON_PRESS)?;
+        display.select_raw(
+            XIEventMask::RAW_KEY_PRESS | XIEventMask::RAW_BUTTON_PRESS | XIEventMask::RAW_BUTTON_RELEASE,
+        )?;
         let closed = || DesktopError::Playback("the window has closed".into());
         let hidden = watch(&display, window.id).map_err(|_| closed())?;
         // A closed window's number is given to the next program.
@@ -94,6 +98,7 @@ impl GameWindow {
             is_the_game,
             stop: None,
             sent: VecDeque::new(),
+            releases_on_the_way: 0,
             clock: (CURRENT_TIME, Instant::now()),
         })
     }
@@ -144,8 +149,15 @@ impl GameWindow {
         if kind == xproto::KEY_PRESS_EVENT || kind == xproto::BUTTON_PRESS_EVENT {
             self.sent.push_back((kind, code.into()));
         }
+        self.releases_on_the_way += u32::from(kind == xproto::BUTTON_RELEASE_EVENT);
         self.server().xtest_fake_input(kind, code, CURRENT_TIME, NONE, 0, 0, 0)?;
         Ok(())
+    }
+
+    /// Whether a click is still held up. A window manager freezes the pointer while it looks at one,
+    /// and a key or a movement that was sent meanwhile would overtake it.
+    pub fn has_click_on_the_way(&self) -> bool {
+        self.releases_on_the_way > 0
     }
 
     /// Tries to grab the pointer for a window, with no events to come of it.
@@ -172,6 +184,9 @@ impl GameWindow {
             Event::XinputRawKeyPress(press) => self.heard(xproto::KEY_PRESS_EVENT, press.detail, press.time),
             Event::XinputRawButtonPress(press) => {
                 self.heard(xproto::BUTTON_PRESS_EVENT, press.detail, press.time)
+            }
+            Event::XinputRawButtonRelease(_) => {
+                self.releases_on_the_way = self.releases_on_the_way.saturating_sub(1)
             }
             Event::FocusIn(focus) => self.focus.focus(focus, true),
             Event::FocusOut(focus) => {
