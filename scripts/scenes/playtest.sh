@@ -28,5 +28,5 @@ wait "$recorder"
 last_click=$(netinput-replay inputs playtest.ron.zst --stage devices | grep ',mouse.left,1,' | sed -n 5p | cut -d, -f1)
 launch playtest.ron.zst --tick $((last_click + 15))
 await playtest
-xdotool mousemove $((WIDTH * 2 / 3)) 18 sleep 2.5
+xdotool mousemove $((WIDTH * 2 / 3)) 18 sleep 6
 shoot playtest

@@ -143,3 +143,12 @@ fn a_command_is_mended_and_handled_exactly_once() {
         );
     }
 }
+
+#[test]
+fn the_devices_stage_lists_each_raw_event_with_its_own_time() {
+    let game = "input Pad { bool jump; Sample() { jump = Devices.keyboard.space.pressed; } }";
+    let tap = r#"Device(ms: 20, player: 0, control: "keyboard.space", value: 1),
+                 Device(ms: 23, player: 0, control: "keyboard.space", value: 0)"#;
+    let row = |micros, value| json!({"tick": 1, "micros": micros, "player": 0, "control": "keyboard.space", "value": value, "forced": null});
+    assert_eq!(inputs(game, tap, "devices"), [row(20_000, 1.0), row(23_000, 0.0)]);
+}

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 
-use egui::{ColorImage, Context, TextureHandle, TextureOptions, Vec2, vec2};
+use egui::{ColorImage, Context, TextureFilter, TextureHandle, TextureOptions, Vec2, vec2};
 use netinput_capture::pictures::{Decoder, Image};
 use netinput_formats::Micros;
 use netinput_formats::trace::pictures::{Pictures, PicturesError};
@@ -147,7 +147,8 @@ impl Reel {
     }
 
     fn update(&mut self) {
-        let load = |image| self.ctx.load_texture("playtest", image, TextureOptions::LINEAR);
+        let smooth = TextureOptions::LINEAR.with_mipmap_mode(Some(TextureFilter::Linear));
+        let load = |image| self.ctx.load_texture("playtest", image, smooth);
         let mut still = None;
         for decoded in self.answers.try_iter() {
             match decoded {
