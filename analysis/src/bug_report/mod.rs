@@ -169,6 +169,10 @@ impl BugReport {
         if self.withholds(Part::Source) {
             desync.system = None;
             desync.place = None;
+            if let Explanation::Suspected(suspect) = &mut desync.explanation {
+                suspect.finding.clear();
+                suspect.type_name = None;
+            }
         }
         if let Some(place) = &mut desync.place {
             place.file = place.file.rsplit(['/', '\\']).next().unwrap_or_default().into();

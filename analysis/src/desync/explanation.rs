@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use netinput_formats::game::{Suspect, SuspectKind};
 use netinput_formats::text::{self, counted};
 use netinput_formats::{PlayerName, Tick};
 use netinput_runner::game::Environment;
@@ -18,6 +19,14 @@ pub enum Cause {
     Unrepeatable,
     /// A load did not restore everything.
     Rollback,
+    /// A load did not restore a type, because it is not registered for rollback.
+    Unregistered,
+    /// The match depends on the order of a query, which a load changes.
+    QueryOrder,
+    /// A system keeps state of its own, which a load does not restore.
+    SystemState,
+    /// Two systems that have no order ran the other way round.
+    SystemOrder,
     /// The states agree and the checksums do not.
     Checksum,
     /// The match depends on whose machine it runs on.
@@ -31,11 +40,15 @@ pub enum Cause {
 }
 
 impl Cause {
-    const ALL: [Self; 9] = [
+    const ALL: [Self; 13] = [
         Self::Inputs,
         Self::Start,
         Self::Unrepeatable,
         Self::Rollback,
+        Self::Unregistered,
+        Self::QueryOrder,
+        Self::SystemState,
+        Self::SystemOrder,
         Self::Checksum,
         Self::LocalPlayer,
         Self::Environment,
@@ -55,6 +68,10 @@ impl Cause {
             Self::Start => "start",
             Self::Unrepeatable => "unrepeatable",
             Self::Rollback => "rollback",
+            Self::Unregistered => "unregistered",
+            Self::QueryOrder => "query-order",
+            Self::SystemState => "system-state",
+            Self::SystemOrder => "system-order",
             Self::Checksum => "checksum",
             Self::LocalPlayer => "local-player",
             Self::Environment => "environment",
@@ -132,6 +149,8 @@ pub enum Explanation {
         /// The first part of the state that was reordered. It may be empty.
         path: String,
     },
+    /// A run with this suspect's variation ends the desync, or gives the recording.
+    Suspected(Suspect),
     /// A run whose right guesses are marked as guesses differs from one whose are not.
     ActsOnGuess,
     /// Equal states have different checksums.
@@ -189,6 +208,13 @@ impl Explanation {
             | Self::DrawingMatters
             | Self::TimeMatters => Cause::Unrepeatable,
             Self::LoadIncomplete { .. } | Self::LoadReorders { .. } | Self::ActsOnGuess => Cause::Rollback,
+            Self::Suspected(suspect) => match suspect.kind {
+                SuspectKind::Unregistered => Cause::Unregistered,
+                SuspectKind::QueryOrder => Cause::QueryOrder,
+                SuspectKind::SystemState => Cause::SystemState,
+                SuspectKind::SystemOrder => Cause::SystemOrder,
+                SuspectKind::Untried => Cause::Rollback,
+            },
             Self::ChecksumAlone | Self::GuessedChecksums => Cause::Checksum,
             Self::LocalPlayerMatters(_) => Cause::LocalPlayer,
             Self::EnvironmentMatters(_) => Cause::Environment,
@@ -305,6 +331,21 @@ impl fmt::Display for Explanation {
                 "The same inputs give another state with rollbacks than without{}. A load does not restore \
                  everything that a tick changes.",
                 if *reproduced { ", and the run with rollbacks gives the recorded checksums" } else { "" }
+            ),
+            Self::Suspected(suspect) => &format!(
+                "{} {}",
+                match suspect.kind {
+                    SuspectKind::Unregistered =>
+                        "Rollbacks change the match, and do not once more of it is saved and loaded.",
+                    SuspectKind::QueryOrder =>
+                        "Rollbacks change the match, and do not once the entities are sorted before each tick.",
+                    SuspectKind::SystemState =>
+                        "Rollbacks change the match, and do not once one system sits out the ticks that are undone.",
+                    SuspectKind::SystemOrder =>
+                        "A replay gives the recorded checksums once two systems run the other way round.",
+                    SuspectKind::Untried => "Rollbacks change the match.",
+                },
+                text::printable(&suspect.finding)
             ),
             Self::ActsOnGuess => {
                 "A tick comes out differently when an input is marked as a guess, though the guess is right. \

@@ -30,6 +30,7 @@ mod schedule;
 mod shrink;
 mod side;
 mod stored;
+mod suspects;
 mod sweep;
 mod synctest;
 mod verdict;

@@ -291,6 +291,9 @@ impl Serialize for Verdict {
                     "at_fault",
                     desync.at_fault.as_ref().map(|peer| self.trace_name(peer.trace)),
                 )?;
+                if let Explanation::Suspected(suspect) = &desync.explanation {
+                    optional(&mut map, "type", suspect.type_name.as_ref())?;
+                }
                 optional(&mut map, "system", desync.system.as_ref())?;
                 optional(&mut map, "place", desync.place.as_ref())?;
                 optional(&mut map, "probes", desync.probes.as_ref())?;

@@ -22,6 +22,7 @@ use super::stored::{
 use super::wording::listed;
 use super::{
     Check, Desync, Explanation, RunKind, SearchError, Verdict, changed, experiments, probe_search, reported,
+    suspects,
 };
 
 /// Replays a trace on a game, and where they part, finds out why.
@@ -230,6 +231,7 @@ impl<'a> Replay<'a> {
         let mut desync =
             experiments::explain(runner.isolated().measuring(measure), &failure, &mut self.notes)?;
         probe_search::by_replay(runner.isolated().measuring(measure), &mut desync, &mut self.notes)?;
+        suspects::explain_load(runner.isolated().measuring(measure), &mut desync, &mut self.notes)?;
         if measure != Measure::Checksums {
             self.notes.push(ONLY_STATES_DIFFER.into());
         } else if checksums_cover_ignored(runner.trace, runner.ignored) {

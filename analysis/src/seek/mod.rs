@@ -21,7 +21,7 @@ pub const DEFAULT_BUDGET: usize = 384 << 20;
 ///
 /// It saves states at even spaces as it first passes them. When they outgrow the budget, every
 /// other one is dropped. A game that cannot save is run again from its start, and so is one whose
-/// load is found to give another match than that would.
+/// load is found to give another match than that would, or is refused, as by a game that only goes back.
 ///
 /// A *position* is the next tick to run, so the state after tick `n` is at position `n + 1`.
 pub struct Seeker {
@@ -177,9 +177,10 @@ impl Seeker {
         }
         // Keeping the current state may have evicted the nearest saved one.
         let Some(saved) = self.saves.nearest(position) else { return self.restart() };
-        self.playback.load(saved.id)?;
-        if !saved.is_restored_in(self.playback.running())? {
-            return self.stop_loading();
+        match self.playback.load(saved.id).and_then(|()| saved.is_restored_in(self.playback.running())) {
+            Ok(true) => {}
+            Err(error) if self.source.sandbox().is_some() => return Err(error),
+            Ok(false) | Err(_) => return self.stop_loading(),
         }
         self.loaded = true;
         self.sound = true;

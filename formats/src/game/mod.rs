@@ -3,12 +3,14 @@
 mod draw;
 mod probe;
 mod steps;
+mod suspect;
 
 use serde::{Deserialize, Serialize};
 
 pub use draw::{Color, Shape, Viewer};
 pub use probe::{Probe, ProbeSite, ProbeSites};
 pub use steps::{FieldChange, InputRead, Place, SystemRun};
+pub use suspect::{Suspect, SuspectKind};
 
 use crate::devices::ControlSet;
 use crate::input::{CommandSchema, Schema};

@@ -1,6 +1,6 @@
 //! What every running game can do.
 
-use netinput_formats::game::Interface;
+use netinput_formats::game::{Interface, Suspect};
 use netinput_formats::input::{Frame, Word};
 use netinput_formats::trace::Header;
 use netinput_formats::{Checksum, Value};
@@ -68,6 +68,16 @@ pub trait Game: Playable + Send {
     /// The game's own last step of the pipeline. It depends on the input alone.
     fn sanitize(&mut self, _input: &mut [Word]) -> Result<(), GameError> {
         Ok(())
+    }
+
+    /// The faults of its engine's own that the match may have, going by the ticks that have run.
+    fn suspects(&mut self) -> Result<Vec<Suspect>, GameError> {
+        Err(GameError::Unsupported("say what may be wrong with it"))
+    }
+
+    /// Runs with a suspect's [variation](Suspect::variation) from now on, or with none if it is empty.
+    fn vary(&mut self, _variation: &str) -> Result<(), GameError> {
+        Err(GameError::Unsupported("say what may be wrong with it"))
     }
 
     /// The game as a declared one, if it is written in the game language.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use netinput_formats::game::{Interface, Probe, Shape, Viewer};
+use netinput_formats::game::{Interface, Probe, Shape, Suspect, Viewer};
 use netinput_formats::input::{Command, Frame, Inputs, Word};
 use netinput_formats::trace::Header;
 use netinput_formats::{Checksum, PlayerSet, SlotSet, Value};
@@ -224,6 +224,17 @@ impl Game for Driver {
     fn export(&mut self) -> Result<Value, GameError> {
         self.need(Ability::Resume, Op::Export)?;
         self.ask_state(Op::Export)
+    }
+
+    fn suspects(&mut self) -> Result<Vec<Suspect>, GameError> {
+        match *self.dialect {
+            Dialect::Native => self.queue.ask(Request::new(Op::Suspects), |reply| Ok(reply.suspects)),
+            _ => Err(GameError::Unsupported(Op::Suspects.ability())),
+        }
+    }
+
+    fn vary(&mut self, variation: &str) -> Result<(), GameError> {
+        self.queue.tell(Request { variation: variation.into(), ..Request::new(Op::Vary) })
     }
 
     fn debuggable(&mut self) -> Option<&mut dyn Debuggable> {

@@ -24,6 +24,9 @@ pub(super) enum Op {
     Sample,
     Setting,
     Draw,
+    /// This and the next are of the native dialect alone.
+    Suspects,
+    Vary,
     /// A request that only a later release knows.
     #[default]
     #[serde(other)]
@@ -42,6 +45,7 @@ impl Op {
             Self::Sample => "sample devices",
             Self::Setting => "change that setting",
             Self::Draw => "draw",
+            Self::Suspects | Self::Vary => "say what may be wrong with it",
             Self::Hello | Self::Start | Self::Step | Self::Unknown => "run this match",
         }
     }
@@ -94,6 +98,8 @@ pub(super) struct Request<I> {
     /// A local singleton's field, and its new value.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub setting: Option<(String, Exact)>,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub variation: String,
     /// What a step answers with: a checksum or a state.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub then: Option<Op>,
@@ -134,6 +140,7 @@ impl<I> Request<I> {
             player: None,
             devices: None,
             setting: None,
+            variation: String::new(),
             then: None,
             probes: false,
             breaks: false,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use netinput_formats::game::{ProbeSite, ProbeSites, Shape};
+use netinput_formats::game::{ProbeSite, ProbeSites, Shape, Suspect};
 use netinput_formats::log::{JsonError, JsonReader, Token, ValueReader, parse_checksum, read_probes};
 use netinput_formats::{Checksum, PlayerId, is_default};
 use serde::Serialize;
@@ -35,6 +35,8 @@ pub(super) struct Reply {
     pub shapes: Vec<Shape>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub probes: Vec<ProbeText>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub suspects: Vec<Suspect>,
 }
 
 /// A probe whose value is as the dialect spells it.
@@ -67,6 +69,7 @@ impl Reply {
                 "error" => reply.error = standard(json, &key)?,
                 "unsupported" => reply.unsupported = standard(json, &key)?,
                 "hello" => reply.hello = standard(json, &key)?,
+                "suspects" => reply.suspects = standard(json, &key)?,
                 "shapes" => reply.shapes = standard(json, &key)?,
                 "probes" if json.take_null()? => {}
                 "probes" => {

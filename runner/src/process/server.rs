@@ -180,6 +180,8 @@ impl Server<'_> {
                 reply.unsupported =
                     self.game()?.set_setting(&path, &NATIVE.read(value).map_err(failed)?).is_err();
             }
+            Op::Suspects => reply.suspects = self.running()?.game().suspects()?,
+            Op::Vary => self.running()?.game().vary(&request.variation)?,
             Op::Draw => {
                 let viewer = Viewer {
                     player: request.player.as_ref().map(Who::player).transpose().map_err(failed)?,

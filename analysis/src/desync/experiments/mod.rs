@@ -11,6 +11,7 @@ mod recording;
 mod rollback;
 mod shifted_inputs;
 mod start;
+mod system_order;
 mod trial;
 
 pub(super) use hidden_inputs::DRAWN;
@@ -148,8 +149,9 @@ fn explain_failure(trial: &mut Trial<'_>) -> Result<Desync, SearchError> {
 /// The experiments for a recording whose state no plain run has, and that has no rollback to blame.
 fn explain_other_state(trial: &mut Trial<'_>) -> Found {
     let same_build = other_build(trial.runner).is_none();
-    let experiments: [(Experiment, bool); 8] = [
+    let experiments: [(Experiment, bool); 9] = [
         (hidden_inputs::later_difference, true),
+        (system_order::explain, true),
         (hidden_inputs::recorded_second_match, same_build),
         (shifted_inputs::explain, true),
         (machine::local_player, true),
@@ -177,7 +179,7 @@ fn explain_first_run(trial: &mut Trial<'_>) -> Result<Desync, SearchError> {
 /// An experiment that explains the recording has no fields of its own, and takes the recording's.
 fn with_fields_of(recording: Desync, found: Desync) -> Desync {
     match found.sides[0] {
-        RunKind::Recorded => Desync { explanation: found.explanation, ..recording },
+        RunKind::Recorded => Desync { explanation: found.explanation, system: found.system, ..recording },
         _ => found,
     }
 }

@@ -77,8 +77,9 @@ fn started<G>(game: &mut Option<G>) -> Result<&mut G, GameError> {
 }
 
 /// Runs the game's own code. A panic in it fails this match, and leaves a batch's others running.
+#[doc(hidden)]
 #[inline]
-fn guarded<T>(when: impl Display, run: impl FnOnce() -> T) -> Result<T, GameError> {
+pub fn guarded<T>(when: impl Display, run: impl FnOnce() -> T) -> Result<T, GameError> {
     #[cold]
     fn panicked(when: &dyn Display, panic: &(dyn Any + Send)) -> GameError {
         let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());

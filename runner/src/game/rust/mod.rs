@@ -6,6 +6,8 @@ mod saves;
 mod source;
 mod turn;
 
+#[doc(hidden)]
+pub use adapter::guarded;
 pub use game::RustGame;
 pub use netinput_formats::Value;
 pub use netinput_formats::devices::{Control, ControlSet, DeviceFrame};

@@ -1,0 +1,5 @@
+//! The `netinput-replay` command line, with Comets built in.
+
+fn main() -> std::process::ExitCode {
+    netinput_bevy::main(comets::game::plugin)
+}
