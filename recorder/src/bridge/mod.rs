@@ -25,6 +25,8 @@ mod hash_tables;
 mod hasher;
 mod input;
 mod marks;
+#[doc(hidden)]
+pub mod packed;
 mod read_back;
 mod snapshot;
 mod sorting;

@@ -6,12 +6,13 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use netinput_formats::Checksum;
 use netinput_formats::state::StateRules;
+use netinput_formats::{Checksum, Value};
 use serde::Serialize;
 
 use super::error::ValueError;
 use super::hasher::{Notes, StateHasher};
+use super::packed::{self, PackedLayout};
 use super::tokens::{Sink, Token};
 use super::walk::walk;
 
@@ -20,9 +21,27 @@ use super::walk::walk;
 pub(crate) struct Snapshot {
     bytes: Vec<u8>,
     outline: Arc<Vec<Token>>,
+    /// What stands in for the outline of a state that came as bytes.
+    layout: Option<Arc<dyn PackedLayout>>,
 }
 
 impl Snapshot {
+    /// Overwrites it with a state that `pack` gives as bytes, and gives the state's checksum.
+    #[inline]
+    pub fn pack(&mut self, layout: &Arc<dyn PackedLayout>, pack: impl FnOnce(&mut Vec<u8>)) -> Checksum {
+        if !self.layout.as_ref().is_some_and(|held| Arc::ptr_eq(held, layout)) {
+            self.layout = Some(Arc::clone(layout));
+        }
+        self.bytes.clear();
+        pack(&mut self.bytes);
+        packed::checksum(&self.bytes)
+    }
+
+    /// The state as a tree, if it came as bytes.
+    pub(super) fn unpacked(&self) -> Option<Value> {
+        self.layout.as_ref().map(|layout| layout.value(&self.bytes))
+    }
+
     /// A snapshot of one value, with no checksum.
     pub(super) fn of(value: &(impl Serialize + ?Sized), rules: StateRules) -> Result<Self, ValueError> {
         Collector { rules, ..Collector::default() }.collect(value)
@@ -36,7 +55,7 @@ impl Snapshot {
 
     /// About how many numbers, names and letters it takes to show.
     pub fn size(&self) -> usize {
-        self.outline.len() + self.bytes.len() / 4
+        self.layout.as_ref().map_or(self.outline.len(), |layout| layout.parts()) + self.bytes.len() / 4
     }
 
     /// Each token with its data, and with the bytes that follow it. A signed integer is sign-extended.
@@ -68,7 +87,7 @@ struct Collector {
 impl Collector {
     fn collect(mut self, value: &(impl Serialize + ?Sized)) -> Result<Snapshot, ValueError> {
         walk(value, &mut self)?;
-        Ok(Snapshot { bytes: self.bytes, outline: Arc::new(self.tokens) })
+        Ok(Snapshot { bytes: self.bytes, outline: Arc::new(self.tokens), layout: None })
     }
 }
 
@@ -114,7 +133,7 @@ impl SnapshotList {
 
     pub fn get(&self, place: &SnapshotPlace) -> Snapshot {
         let outline = self.0.tokens[place.tokens.clone()].to_vec().into();
-        Snapshot { bytes: self.0.bytes[place.bytes.clone()].to_vec(), outline }
+        Snapshot { bytes: self.0.bytes[place.bytes.clone()].to_vec(), outline, layout: None }
     }
 
     #[inline]

@@ -21,7 +21,7 @@ pub fn state_value(state: &(impl Serialize + ?Sized), rules: StateRules) -> Resu
 impl Snapshot {
     /// The state as a new trace stores it.
     pub fn to_value(&self) -> Result<Value, ValueError> {
-        Ok(shown(Tree::read(self.tokens())?, StateRules::CURRENT))
+        self.unpacked().map_or_else(|| Ok(shown(Tree::read(self.tokens())?, StateRules::CURRENT)), Ok)
     }
 }
 

@@ -4,7 +4,6 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use netinput_formats::{Checksum, Tick, TickRate};
-use serde::Serialize;
 
 use crate::bridge::{Snapshot, Snapshotter, ValueError};
 
@@ -41,9 +40,14 @@ impl BlackBox {
         }
     }
 
-    /// Keeps the state after a tick that is later than any kept, and gives its checksum.
+    /// Keeps the state after a tick that is later than any kept, and gives its checksum. `take`
+    /// overwrites a snapshot with it.
     #[inline]
-    pub fn keep(&mut self, tick: Tick, state: &(impl Serialize + ?Sized)) -> Result<Checksum, ValueError> {
+    pub fn keep(
+        &mut self,
+        tick: Tick,
+        take: impl FnOnce(&mut Snapshotter, &mut Snapshot) -> Result<Checksum, ValueError>,
+    ) -> Result<Checksum, ValueError> {
         let mut oldest = None;
         while let Some((_, old)) =
             self.kept.pop_front_if(|old| tick - old.0 >= self.ticks || self.size > BUDGET)
@@ -52,7 +56,7 @@ impl BlackBox {
             oldest = Some(old);
         }
         let mut snapshot = oldest.or_else(|| self.spare.pop()).unwrap_or_default();
-        let checksum = self.snapshotter.take(state, &mut snapshot)?;
+        let checksum = take(&mut self.snapshotter, &mut snapshot)?;
         self.size += snapshot.size();
         self.kept.push_back((tick, snapshot));
         Ok(checksum)

@@ -11,6 +11,7 @@ mod probe_box;
 
 use std::collections::VecDeque;
 use std::marker::PhantomData;
+use std::sync::Arc;
 
 use black_box::BlackBox;
 use chunker::CallChunker;
@@ -18,12 +19,13 @@ pub use error::RecordError;
 use event::{Calls, Event};
 use netinput_formats::input::Word;
 use netinput_formats::trace::{Ending, Header, Marker, TraceWriter};
-use netinput_formats::{PlayerId, PlayerSet, Tick, limits};
+use netinput_formats::{Checksum, PlayerId, PlayerSet, Tick, limits};
 pub use options::Recording;
 use probe_box::ProbeBox;
 use serde::{Deserialize, Serialize};
 
-use crate::bridge::{self, InputLayout, InputType};
+use crate::bridge::packed::PackedLayout;
+use crate::bridge::{self, InputLayout, InputType, Snapshot, Snapshotter, ValueError};
 use crate::ledger::DESYNC_NOTE;
 
 /// Events that wake the writer early, when a game runs much faster than real time.
@@ -110,6 +112,35 @@ impl<I: InputType> Recorder<I> {
     where
         I: 'a,
     {
+        self.advanced_with(inputs);
+    }
+}
+
+/// The calls for a game in another language, whose input and state are described at run time.
+#[doc(hidden)]
+impl Recorder<Word> {
+    /// As [`advanced`](Self::advanced). Each input serializes as a tuple of its schema's words.
+    #[inline]
+    pub fn advanced_words(&mut self, inputs: impl IntoIterator<Item = (impl Serialize, Status)>) {
+        self.advanced_with(inputs);
+    }
+
+    /// As [`state`](Self::state), for a state whose bytes `pack` appends.
+    #[inline]
+    pub fn packed_state(&mut self, layout: &Arc<dyn PackedLayout>, pack: impl FnOnce(&mut Vec<u8>)) {
+        self.keep_state(|_, snapshot| Ok(snapshot.pack(layout, pack)));
+    }
+
+    /// Ends the recording early, after a call that was wrong.
+    pub fn abandon(&mut self, fault: &'static str) {
+        self.stop(RecordError::Calls { tick: self.next_tick, fault });
+    }
+}
+
+impl<I> Recorder<I> {
+    /// As [`advanced`](Self::advanced), for inputs of any type that has the layout's words.
+    #[inline]
+    fn advanced_with(&mut self, inputs: impl IntoIterator<Item = (impl Serialize, Status)>) {
         let mut seats = 0;
         let mut present = PlayerSet::EMPTY;
         let mut guessed = PlayerSet::EMPTY;
@@ -124,7 +155,7 @@ impl<I: InputType> Recorder<I> {
             let mut kept = 0;
             // Whether a stick has moved cannot be predicted, so each word is written and then kept or not.
             let read = self.layout.for_each_word(
-                input,
+                &input,
                 &mut self.words[first..][..self.width],
                 |field, held, word| {
                     if let Some(change) = room.get_mut(kept) {
@@ -148,9 +179,7 @@ impl<I: InputType> Recorder<I> {
         self.stepped = true;
         self.has_state = false;
     }
-}
 
-impl<I> Recorder<I> {
     fn new(
         header: &Header,
         layout: InputLayout,
@@ -191,12 +220,20 @@ impl<I> Recorder<I> {
     /// After a load, or a second time for one advance, it does nothing.
     #[inline]
     pub fn state(&mut self, state: &(impl Serialize + ?Sized)) {
+        self.keep_state(|snapshotter, snapshot| snapshotter.take(state, snapshot));
+    }
+
+    #[inline]
+    fn keep_state(
+        &mut self,
+        take: impl FnOnce(&mut Snapshotter, &mut Snapshot) -> Result<Checksum, ValueError>,
+    ) {
         if !self.stepped || std::mem::replace(&mut self.has_state, true) {
             return;
         }
         let tick = self.next_tick - 1;
         self.probes.keep(tick);
-        match self.black_box.keep(tick, state) {
+        match self.black_box.keep(tick, take) {
             Ok(checksum) => self.calls.push(Event::Checksum(checksum)),
             Err(cause) => return self.writer.report(RecordError::value("a state")(cause)),
         }

@@ -3,10 +3,10 @@
 use std::path::Path;
 use std::time::Duration;
 
-use netinput_formats::input::Schema;
+use netinput_formats::input::{Schema, Word};
 use netinput_formats::output::{Existing, WriteError};
 use netinput_formats::trace::{Header, Resume, TraceFile, TraceWriter};
-use netinput_formats::{PlayerId, Tick, TickRate, limits};
+use netinput_formats::{PlayerId, Tick, TickRate, Value, limits};
 use serde::{Deserialize, Serialize};
 
 use super::black_box::BlackBox;
@@ -136,11 +136,30 @@ impl Recording {
 
     /// Checks the input type, and creates the file and any folders that it needs.
     pub fn create<I: InputType>(mut self, path: impl AsRef<Path>) -> Result<Recorder<I>, RecordError> {
-        self.error.map_or(Ok(()), Err)?;
         self.header.input = self.rules.schema::<I>()?;
-        let layout = InputLayout::of::<I>()?;
+        self.start(InputLayout::of::<I>()?, path.as_ref())
+    }
+
+    /// As [`create`](Self::create), for a game in another language, which gives its input's fields,
+    /// its set-up and its first state as plain data.
+    #[doc(hidden)]
+    pub fn create_untyped(
+        mut self,
+        input: Schema,
+        setup: Value,
+        state: Value,
+        path: &Path,
+    ) -> Result<Recorder<Word>, RecordError> {
+        let layout = InputLayout::of_words(input.fields());
+        self.header.input = input;
+        self.header.start.setup = setup;
+        self.header.start.state = Some(state);
+        self.start(layout, path)
+    }
+
+    fn start<I>(self, layout: InputLayout, path: &Path) -> Result<Recorder<I>, RecordError> {
+        self.error.map_or(Ok(()), Err)?;
         let header = self.header;
-        let path = path.as_ref();
         let refused = |cause| WriteError::Io { path: path.into(), cause };
         path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(refused)?;
         let file = TraceFile::create(path, header.clone(), self.existing)?;

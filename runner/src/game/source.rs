@@ -46,6 +46,11 @@ pub trait GameSource: Send + Sync {
         None
     }
 
+    /// False if it is known that it cannot carry on from an [export](Game::export).
+    fn may_resume(&self) -> bool {
+        true
+    }
+
     /// What its compiler warned of, ready to print.
     fn warnings(&self) -> Vec<String> {
         Vec::new()

@@ -103,6 +103,11 @@ impl Hello {
         })
     }
 
+    /// Takes back the offer of something that the game is known to lack.
+    pub fn withdraw(&mut self, lacked: Ability) {
+        self.can.retain(|&ability| ability != lacked);
+    }
+
     pub fn read(hello: serde_json::Value) -> Result<Self, String> {
         match hello["version"].as_u64() {
             Some(version) if version != u64::from(VERSION) => Err(format!(

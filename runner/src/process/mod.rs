@@ -38,7 +38,7 @@ mod who;
 
 pub use launch::{BadTimeout, Launch, Timeout};
 pub use program::{Program, isolated};
-pub use server::{serve, serve_over};
+pub use server::{serve, serve_over, serve_to};
 
 /// The version of the protocol.
 pub const VERSION: u32 = 1;

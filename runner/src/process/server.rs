@@ -11,7 +11,7 @@ use netinput_formats::trace::{Header, Resume};
 
 use super::dialect::{Dialect, apply, whole_input};
 use super::exact::{Verbatim, write_line};
-use super::hello::Hello;
+use super::hello::{Ability, Hello};
 use super::messages::{Op, Request};
 use super::reply::{ProbeText, Reply};
 use super::who::Who;
@@ -24,10 +24,20 @@ const LAST_SAVE: u32 = 1 << 24;
 
 /// Answers requests on stdin until it ends. The game may print what it likes meanwhile.
 pub fn serve(game: &dyn GameSource) -> io::Result<()> {
+    serve_to::<io::Stdout>(game, io::stdout())
+}
+
+/// As [`serve`], for a program that has set its first stdout aside for the replies.
+#[doc(hidden)]
+pub fn serve_to<W: Send + Sync + 'static>(game: &dyn GameSource, out: W) -> io::Result<()>
+where
+    for<'a> &'a W: Write,
+{
     let replies = Arc::new(Mutex::new(Vec::new()));
     let send = {
         let replies = replies.clone();
-        move || send(&mut replies.lock().unwrap_or_else(PoisonError::into_inner))
+        let out = Arc::new(out);
+        move || send(&mut replies.lock().unwrap_or_else(PoisonError::into_inner), &*out)
     };
     // Replies wait for their batch, but not for a game that hangs or panics: the driver tells the
     // tick from the first that is missing.
@@ -56,11 +66,10 @@ pub fn serve_over(game: &dyn GameSource, requests: impl Read, replies: impl Writ
     answer_all(game, requests, add, || replies.borrow_mut().write_all(&batch.take()))
 }
 
-fn send(replies: &mut Vec<u8>) -> io::Result<()> {
+fn send(replies: &mut Vec<u8>, mut out: impl Write) -> io::Result<()> {
     if replies.is_empty() {
         return Ok(());
     }
-    let mut out = io::stdout().lock();
     let sent = out.write_all(replies).and_then(|()| out.flush());
     replies.clear();
     sent
@@ -138,7 +147,10 @@ impl Server<'_> {
         match op {
             Op::Hello => {
                 let identity = self.source.identity();
-                let hello = Hello::native(identity, self.game()?.interface()).map_err(failed)?;
+                let mut hello = Hello::native(identity, self.game()?.interface()).map_err(failed)?;
+                if !self.source.may_resume() {
+                    hello.withdraw(Ability::Resume);
+                }
                 reply.hello = Some(serde_json::to_value(hello).map_err(failed)?.into());
             }
             Op::Start => self.start(request)?,

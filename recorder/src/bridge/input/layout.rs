@@ -41,6 +41,11 @@ impl InputLayout {
         Ok(Self { scratch: vec![Word(0); fields.len()], fields, steps, has_cases })
     }
 
+    /// The layout of an input that serializes as a tuple of one word for each of these fields.
+    pub(crate) fn of_words(fields: &[Field]) -> Self {
+        Self { fields: fields.into(), steps: Vec::new(), has_cases: false, scratch: Vec::new() }
+    }
+
     /// Writes an input into one word for each field.
     #[inline]
     pub fn write(&self, input: &impl Serialize, words: &mut [Word]) -> Result<(), ValueError> {
