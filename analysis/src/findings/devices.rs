@@ -6,6 +6,7 @@ use netinput_formats::{PlayerId, Tick};
 use netinput_runner::pipeline::repair;
 
 use super::finding::{Finding, FindingKind, Found, subject};
+use super::runs::Attendance;
 
 /// Taps that the match sees as one press.
 #[derive(Clone, Copy)]
@@ -45,7 +46,7 @@ pub(super) fn merged_taps(trace: &Trace, found: &mut Found) {
     }
 }
 
-pub(super) fn repaired(trace: &Trace, found: &mut Found) {
+pub(super) fn repaired(trace: &Trace, attendance: &Attendance, found: &mut Found) {
     for (slot, field, changes) in trace.body.inputs.columns() {
         let Some(field) = trace.header.input.fields().get(field) else { continue };
         let name = subject(&field.name);
@@ -55,7 +56,9 @@ pub(super) fn repaired(trace: &Trace, found: &mut Found) {
             if bad {
                 bad_since.get_or_insert(tick);
             } else if let Some(first) = bad_since.take() {
-                found.push(Finding::new(FindingKind::Repaired, slot.player(), first..tick).about(&name));
+                for ticks in attendance.during(slot, first..tick) {
+                    found.push(Finding::new(FindingKind::Repaired, slot.player(), ticks).about(&name));
+                }
             }
         }
     }

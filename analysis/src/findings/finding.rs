@@ -34,6 +34,10 @@ pub enum FindingKind {
     Disconnect,
     /// A press fell wholly in late ticks, and the match never saw it.
     LostPress,
+    /// The game's `Sanitize` took a press on every tick of it, and the match never saw it.
+    SanitizedPress,
+    /// A field's bound did the same.
+    BoundedPress,
     /// The release before a press was late, so the match saw one long press.
     MergedPress,
     /// Taps, `amount` of them, fell in the same or neighbouring ticks, so the match saw one press.
@@ -48,7 +52,7 @@ pub enum FindingKind {
     LateCommand,
     /// A value was sent that the pipeline had to repair.
     Repaired,
-    /// The recording machine rolled back far enough to be seen, `amount` ticks at most.
+    /// The recording machine rolled back far enough to be seen, `amount` ticks.
     DeepRollback,
     /// An input changed while it was being guessed.
     WrongGuess,

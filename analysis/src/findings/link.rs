@@ -7,6 +7,7 @@ use netinput_formats::trace::{Incident, Trace, Trouble, in_ticks};
 use netinput_formats::{PlayerId, Slot, Tick};
 
 use super::finding::{Finding, FindingKind, Found, subject};
+use super::runs::holds;
 
 /// Reports each run of a player's late inputs. Returns the runs, with all that follows a disconnect.
 pub(super) fn late_inputs(trace: &Trace, player: PlayerId, found: &mut Found) -> Vec<Range<Tick>> {
@@ -36,18 +37,24 @@ pub(super) fn late_inputs(trace: &Trace, player: PlayerId, found: &mut Found) ->
     late
 }
 
-/// A guess repeats the last input, so it is wrong wherever what was sent changes on a late tick.
+/// A guess repeats the last input, so it is wrong wherever what was sent changes on a late tick that
+/// some machine did not wait for.
 pub(super) fn wrong_guesses(trace: &Trace, player: PlayerId, late: &[Range<Tick>], found: &mut Found) {
     if late.is_empty() {
         return;
     }
+    let waited_for = |incident: &Incident| match incident.trouble {
+        Trouble::WaitedFor { ticks } if incident.player == player => {
+            Some(incident.tick..incident.tick + ticks)
+        }
+        _ => None,
+    };
+    let waited_for: Vec<Range<Tick>> = trace.body.incidents.iter().filter_map(waited_for).collect();
     let mut wrong: Vec<(Range<Tick>, &Arc<str>)> = Vec::new();
     let names: Vec<Arc<str>> = trace.header.input.fields().iter().map(|it| subject(&it.name)).collect();
     for (field, name) in names.iter().enumerate() {
-        let mut runs = late.iter().peekable();
         for change in trace.body.inputs.column(player.into(), field).stream() {
-            while runs.next_if(|run| run.end <= change.tick).is_some() {}
-            if runs.peek().is_some_and(|run| run.contains(&change.tick)) {
+            if holds(late, change.tick) && !holds(&waited_for, change.tick) {
                 wrong.push((change.tick..change.tick + 1, name));
             }
         }
@@ -74,7 +81,7 @@ pub(super) fn incidents(trace: &Trace, found: &mut Found) {
     let mut commands_seen = [(Tick(0), 0); PlayerId::COUNT];
     for &Incident { tick, player, ref trouble } in &trace.body.incidents {
         found.push(match *trouble {
-            Trouble::Unused { .. } => continue,
+            Trouble::Unused { .. } | Trouble::WaitedFor { .. } => continue,
             Trouble::Disconnect => Finding::new(FindingKind::Disconnect, player, tick..tick),
             Trouble::Stall { ticks, waiting_for } => {
                 let other = trace.header.player_ids.describe(waiting_for.map_or(Slot::Server, Slot::Player));
@@ -94,21 +101,11 @@ pub(super) fn incidents(trace: &Trace, found: &mut Found) {
     }
 }
 
-/// Rollbacks of a tenth of a second or more, which a player can see. Those that overlap are one finding.
+/// Rollbacks of a tenth of a second or more, which a player can see. Each is one finding.
 pub(super) fn deep_rollbacks(trace: &Trace, found: &mut Found) {
     let deep = trace.header.tick_rate.rounded().div_ceil(10).max(2);
-    let first = found.all.len();
     for (position, back) in trace.body.history.rollbacks(trace.body.ticks.start).filter(|it| it.1 >= deep) {
         let ticks = position - u64::from(back)..position;
-        let back = u64::from(back);
-        match found.last_since(first) {
-            Some(run) if run.ticks().contains(&ticks.start) => {
-                run.length = run.length.max(ticks.end - run.tick);
-                run.amount = run.amount.max(Some(back));
-            }
-            _ => {
-                found.push(Finding::new(FindingKind::DeepRollback, trace.header.local_player, ticks).by(back))
-            }
-        }
+        found.push(Finding::new(FindingKind::DeepRollback, trace.header.local_player, ticks).by(back.into()));
     }
 }

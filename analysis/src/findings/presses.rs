@@ -8,6 +8,7 @@ use netinput_formats::trace::{Change, Trace, Trouble};
 use netinput_formats::{PlayerId, Tick};
 
 use super::finding::{Finding, FindingKind, Found, subject};
+use super::runs::reaching;
 
 pub(super) fn changed(trace: &Trace, player: PlayerId, late: &[Range<Tick>], found: &mut Found) {
     let schema = &trace.header.input;
@@ -68,11 +69,6 @@ fn held(changes: impl Iterator<Item = (Tick, bool)>, end: Tick) -> Vec<Range<Tic
         }
     }
     runs
-}
-
-/// The first of some runs in order that has not ended by a tick.
-fn reaching(runs: &[Range<Tick>], tick: Tick) -> Option<&Range<Tick>> {
-    runs.get(runs.partition_point(|run| run.end <= tick))
 }
 
 fn compare(

@@ -16,6 +16,8 @@ impl FindingKind {
         match self {
             Self::Disconnect => "Disconnects",
             Self::LostPress => "Lost presses",
+            Self::SanitizedPress => "Presses that Sanitize took",
+            Self::BoundedPress => "Presses that a bound took",
             Self::MergedPress => "Merged presses",
             Self::MergedTaps => "Merged taps",
             Self::Stall => "Stalls",
@@ -43,6 +45,18 @@ impl fmt::Display for Finding {
             }
             FindingKind::LostPress => {
                 write!(f, "{who}'s press of `{it}` was lost: it lasted {length}, and none came in time")
+            }
+            FindingKind::SanitizedPress => {
+                write!(
+                    f,
+                    "Sanitize took {who}'s press of `{it}`: it was sent for {length}, and the match never saw it"
+                )
+            }
+            FindingKind::BoundedPress => {
+                write!(
+                    f,
+                    "a bound took {who}'s press of `{it}`: it was sent for {length}, and the match never saw it"
+                )
             }
             FindingKind::MergedPress => {
                 write!(f, "{who}'s press of `{it}` merged with the one before: the release between was late")

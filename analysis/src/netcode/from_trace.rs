@@ -37,6 +37,13 @@ pub fn simulate_watched(
     feeder.finish()
 }
 
+/// Everyone who ever joins a trace's match or sends anything in it.
+pub(super) fn senders(trace: &Trace) -> PlayerSet {
+    let with_commands = trace.body.commands.iter().map(|command| command.player);
+    let with_presence = trace.body.presence.iter().map(|change| change.player);
+    trace.slots().players | with_commands.chain(with_presence).collect()
+}
+
 /// A simulation that takes its ticks from a trace.
 struct Feeder<'a> {
     trace: Cow<'a, Trace>,
@@ -65,13 +72,9 @@ impl<'a> Feeder<'a> {
                 Err(other) => return Err(GameError::Failed(other.to_string()).into()),
             };
         }
-        let with_input = trace.body.inputs.columns().filter_map(|(slot, ..)| slot.player());
-        let with_commands = trace.body.commands.iter().map(|command| command.player);
-        let with_presence = trace.body.presence.iter().map(|change| change.player);
-        let senders: PlayerSet =
-            trace.players().iter().chain(with_input).chain(with_commands).chain(with_presence).collect();
+
         Ok(Self {
-            simulation: Simulation::new(game, &trace.header, senders, settings)?,
+            simulation: Simulation::new(game, &trace.header, senders(&trace), settings)?,
             cursor: InputCursor::new(&trace.body.inputs, &trace.header.input.defaults()),
             trace,
         })
@@ -123,7 +126,7 @@ impl<'a> Feeder<'a> {
                         let first = to.arrivals.iter().find(unheard).map_or(tick, |it| it.tick.min(tick));
                         excuse(incident.player, first..from.ticks.end);
                     }
-                    Trouble::Stall { .. } => {}
+                    Trouble::Stall { .. } | Trouble::WaitedFor { .. } => {}
                 }
             }
         }

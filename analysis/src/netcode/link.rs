@@ -50,6 +50,10 @@ impl Preset {
         Self::BadMobile,
     ];
 
+    /// Every preset but the perfect one.
+    pub const REAL: [Self; 6] =
+        [Self::Lan, Self::Broadband, Self::Wifi, Self::Overseas, Self::Mobile, Self::BadMobile];
+
     /// Its name in a command.
     pub fn name(self) -> &'static str {
         ["perfect", "lan", "broadband", "wifi", "overseas", "mobile", "bad-mobile"][self as usize]
@@ -116,5 +120,21 @@ impl Link {
         BadSetting::unless_within("burst", self.burst, 0.0, 1000.0, "packets")?;
         BadSetting::unless_within("reorder", self.reorder, 0.0, 100.0, "percent")?;
         BadSetting::unless_within("duplicate", self.duplicate, 0.0, 100.0, "percent")
+    }
+}
+
+/// Its delay, jitter and loss, such as `35 ms one way, give or take 15, with 2% loss`.
+impl std::fmt::Display for Link {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let [delay, jitter, loss] =
+            [self.delay, self.jitter, self.loss].map(|it| (it * 100.0).round() / 100.0);
+        write!(f, "{delay} ms one way")?;
+        if jitter > 0.0 {
+            write!(f, ", give or take {jitter}")?;
+        }
+        if loss > 0.0 {
+            write!(f, ", with {loss}% loss")?;
+        }
+        Ok(())
     }
 }

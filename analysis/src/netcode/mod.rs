@@ -3,6 +3,7 @@
 //! Every player is a peer with its own copy of the game, and learns of the others only through
 //! real [`wire`](netinput_formats::wire) packets. [`simulate`] plays a whole trace, and a
 //! [`Simulation`] takes a match tick by tick. The same settings always give the same [`Outcome`].
+//! [`tune`] tries each input delay, and recommends one.
 //!
 //! ```
 //! use netinput_formats::input::{Field, Kind, Presence, Schema};
@@ -44,6 +45,7 @@ mod settings;
 mod settle;
 mod simulation;
 mod topology;
+mod tuning;
 
 pub use bad_setting::BadSetting;
 pub use from_trace::{simulate, simulate_watched};
@@ -57,6 +59,7 @@ pub use outcome::{Beat, Disagreement, Outcome, PeerReport, Rates};
 pub use peer_view::{PeerView, Picture};
 pub use settings::{Mode, Settings, Stretch};
 pub use simulation::Simulation;
+pub use tuning::{DelayFigures, LONGEST_DELAY, Tuning, tune};
 
 /// Why a simulation has no outcome. Peers that disagree are an outcome, not an error.
 #[derive(Clone, Debug, thiserror::Error)]

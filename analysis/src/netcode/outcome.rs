@@ -127,8 +127,13 @@ impl Outcome {
             ticks => format!(", the deepest of {}", counted(ticks.into(), "tick")),
         };
         let late = counted(self.late_inputs() as u64, "late input");
+        // A server's clients stall only after half a minute of silence.
+        let stalls = match self.stalled_ticks() {
+            0 if self.server.is_some() => String::new(),
+            ticks => format!("{}, ", counted(ticks, "stalled tick")),
+        };
         format!(
-            "{late}, {}, {}{deepest}.",
+            "{stalls}{late}, {}, {}{deepest}.",
             counted(lost as u64, "lost press"),
             counted(self.rollbacks(), "rollback")
         )
@@ -166,6 +171,11 @@ impl Outcome {
     /// How many inputs missed their tick somewhere, those that never came included.
     pub fn late_inputs(&self) -> usize {
         self.confirmed.body.arrivals.len()
+    }
+
+    /// The ticks that machines spent behind the clock, all added up.
+    pub fn stalled_ticks(&self) -> u64 {
+        self.peers.iter().map(|peer| peer.stalled_ticks() as u64).sum()
     }
 
     /// How many times any peer rolled back.

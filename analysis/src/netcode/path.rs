@@ -7,6 +7,9 @@ use netinput_formats::{Tick, TickRate};
 
 use super::Link;
 
+/// The most ticks for which a reordered packet is held back.
+const LONGEST_HOLD: u8 = 3;
+
 /// Milliseconds as ticks, which need not be whole.
 pub(super) fn in_ticks(ms: f64, rate: TickRate) -> f64 {
     ms * rate.per_second() / 1000.0
@@ -38,7 +41,7 @@ struct PacketBatch {
     lengths: Vec<usize>,
 }
 
-struct LinkDice {
+pub(super) struct LinkDice {
     rng: fastrand::Rng,
     /// The delay in ticks, which is also the unit of the jitter.
     delay: f64,
@@ -51,7 +54,7 @@ struct LinkDice {
 }
 
 impl LinkDice {
-    fn new(link: &Link, rate: TickRate, seed: u64) -> Self {
+    pub fn new(link: &Link, rate: TickRate, seed: u64) -> Self {
         // A two-state chain whose runs of loss have the burst's length, and whose share is the loss.
         let share = link.loss / 100.0;
         let stay = share.max(1.0 - 1.0 / link.burst.max(1.0));
@@ -67,21 +70,29 @@ impl LinkDice {
         }
     }
 
+    #[inline]
     fn happens(&mut self, chance: f64) -> bool {
         chance > 0.0 && self.rng.f64() < chance
     }
 
     /// How many times the next packet arrives.
-    fn copies(&mut self) -> usize {
+    #[inline]
+    pub fn copies(&mut self) -> usize {
         self.last_was_lost = self.happens(self.loss[usize::from(self.last_was_lost)]);
         if self.last_was_lost { 0 } else { 1 + usize::from(self.happens(self.duplicate)) }
     }
 
+    /// No packet takes more ticks than this.
+    pub fn longest_flight(&self) -> f64 {
+        (self.delay + self.jitter).ceil() + f64::from(LONGEST_HOLD)
+    }
+
     /// Machines read their packets once a tick, so a flight is rounded up.
-    fn flight(&mut self) -> usize {
+    #[inline]
+    pub fn flight(&mut self) -> usize {
         let ticks = (self.delay + self.jitter * (2.0 * self.rng.f64() - 1.0)).max(0.0);
         let whole = ticks as usize;
-        let overtaken = if self.happens(self.reorder) { self.rng.u8(1..=3) } else { 0 };
+        let overtaken = if self.happens(self.reorder) { self.rng.u8(1..=LONGEST_HOLD) } else { 0 };
         whole + usize::from((whole as f64) < ticks) + usize::from(overtaken)
     }
 }

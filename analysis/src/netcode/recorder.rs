@@ -1,6 +1,7 @@
 //! Writing the confirmed match's trace as its ticks run.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
 use netinput_formats::trace::{Arrival, Body, Header, Incident, TraceBuilder, Trouble};
 use netinput_formats::{PerPlayer, PlayerId, PlayerSet, Slot, Tick, Value};
@@ -17,8 +18,19 @@ pub(super) struct MatchRecorder {
     sent: TraceBuilder,
     /// The place in the trace's incidents of each player's latest unused input, while it lasts.
     unused: PerPlayer<Option<usize>>,
-    /// The places in the trace's arrivals of each player's inputs that are still on their way.
-    awaited: PerPlayer<VecDeque<usize>>,
+    /// Each player's latest run of late ticks that no machine guessed.
+    waited: PerPlayer<Option<Range<Tick>>>,
+    /// Each player's inputs that are still on their way.
+    awaited: PerPlayer<VecDeque<Awaited>>,
+}
+
+/// An input that has missed its tick.
+struct Awaited {
+    tick: Tick,
+    /// Its place in the trace's arrivals.
+    place: usize,
+    /// Whether some machine has run its tick without it.
+    is_guessed: bool,
 }
 
 impl MatchRecorder {
@@ -29,6 +41,7 @@ impl MatchRecorder {
             sent: confirmed.clone(),
             confirmed,
             unused: Default::default(),
+            waited: Default::default(),
             awaited: Default::default(),
         }
     }
@@ -88,17 +101,41 @@ impl MatchRecorder {
     }
 
     /// Notes that a player's input was not everywhere that it was needed when its tick came.
-    pub fn missed(&mut self, body: &mut Body, player: PlayerId, tick: Tick) {
-        self.awaited[player.index()].push_back(body.arrivals.len());
+    pub fn missed(&mut self, body: &mut Body, player: PlayerId, tick: Tick, is_guessed: bool) {
+        self.awaited[player.index()].push_back(Awaited { tick, place: body.arrivals.len(), is_guessed });
         body.arrivals.push(Arrival { tick, player, late_by: None });
+    }
+
+    /// Notes that a machine has run some ticks without a player's input.
+    pub fn guessed(&mut self, player: PlayerId, ticks: Range<Tick>) {
+        let awaited = self.awaited[player.index()].iter_mut().rev().skip_while(|it| it.tick >= ticks.end);
+        awaited.take_while(|it| it.tick >= ticks.start).for_each(|it| it.is_guessed = true);
     }
 
     /// Notes that a player's inputs before `end` are everywhere by the clock's tick `now`.
     pub fn arrived(&mut self, body: &mut Body, player: PlayerId, end: Tick, now: Tick) {
-        let awaited = &mut self.awaited[player.index()];
-        while let Some(place) = awaited.pop_front_if(|&mut place| body.arrivals[place].tick < end) {
-            let arrival = &mut body.arrivals[place];
-            arrival.late_by = Some(u32::try_from(now - arrival.tick).unwrap_or(u32::MAX));
+        while let Some(awaited) = self.awaited[player.index()].pop_front_if(|it| it.tick < end) {
+            let late_by = u32::try_from(now - awaited.tick).unwrap_or(u32::MAX);
+            body.arrivals[awaited.place].late_by = Some(late_by);
+            if !awaited.is_guessed {
+                self.waited_for(body, player, awaited.tick);
+            }
+        }
+    }
+
+    /// Notes that no machine guessed a late input, as part of the run of such ticks that it follows.
+    fn waited_for(&mut self, body: &mut Body, player: PlayerId, tick: Tick) {
+        let run = self.waited[player.index()].take().filter(|run| run.end == tick);
+        let first = run.map_or(tick, |run| run.start);
+        self.waited[player.index()] = Some(first..tick + 1);
+        let place = body.incidents.partition_point(|earlier| earlier.tick < first);
+        let there = body.incidents[place..].iter_mut().take_while(|it| it.tick == first);
+        let mut own = there.filter(|it| it.player == player).map(|it| &mut it.trouble);
+        match own.find(|trouble| matches!(trouble, Trouble::WaitedFor { .. })) {
+            Some(Trouble::WaitedFor { ticks }) => *ticks += 1,
+            _ => {
+                self.incident(body, Incident { tick, player, trouble: Trouble::WaitedFor { ticks: 1 } });
+            }
         }
     }
 }

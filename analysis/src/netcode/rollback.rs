@@ -46,6 +46,10 @@ impl Simulation {
         // Peers start together: nobody guesses before hearing from everyone.
         let end = if known == self.outcome.confirmed.body.ticks.start { known } else { allowed.min(due) };
 
+        let position = self.peers[index].machine.running.next_tick();
+        for path in incoming.clone().filter(|path| path.available < end) {
+            self.recorder.guessed(self.peers[path.from.node].player, position.max(path.available)..end);
+        }
         let machine = &mut self.peers[index].machine;
         let endpoint = &mut self.endpoints[index];
         for path in incoming {

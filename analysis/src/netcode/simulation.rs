@@ -258,7 +258,8 @@ impl Simulation {
             if report.disconnected.is_none() {
                 self.recorder.arrived(body, report.player, end, now);
                 if is_due && end <= now && self.present.contains(report.player) {
-                    self.recorder.missed(body, report.player, now);
+                    // A server never waits.
+                    self.recorder.missed(body, report.player, now, self.settings.mode == Mode::Server);
                 }
             }
         }

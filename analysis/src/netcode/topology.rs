@@ -15,6 +15,12 @@ fn seed_byte(node: Slot) -> u8 {
     number.map_or(SERVER, |number| number + u8::from(number >= SERVER))
 }
 
+/// The seed of the path from one machine to another. Each path has its own dice, so changing one
+/// player's link leaves the others' luck alone.
+pub(super) fn path_seed(ends: [Slot; 2], settings: &Settings) -> u64 {
+    xxhash_rust::xxh3::xxh3_64_with_seed(&ends.map(seed_byte), settings.seed)
+}
+
 /// An endpoint for each peer and any server, and the paths between them, grouped by receiver.
 pub(super) fn connect(
     header: &Header,
@@ -39,9 +45,7 @@ pub(super) fn connect(
             let [a, b] = [(a, b), (b, a)]
                 .map(|(node, to)| PathEnd { node, other: endpoints[node].connect(speaks_for(to)) });
             for ends in [[a, b], [b, a]] {
-                // Each path has its own dice, so changing one player's link leaves the others' luck alone.
-                let name = ends.map(|end| seed_byte(nodes[end.node]));
-                let seed = xxhash_rust::xxh3::xxh3_64_with_seed(&name, settings.seed);
+                let seed = path_seed(ends.map(|end| nodes[end.node]), settings);
                 paths.push(Path::new(
                     ends,
                     &link(a.node).worse(&link(b.node)),

@@ -13,6 +13,7 @@ mod seek;
 mod synctest;
 mod timeline;
 mod traces;
+mod tune;
 mod wire;
 
 use crate::measure::Row;
@@ -28,6 +29,7 @@ pub const GROUPS: &[(&str, Group)] = &[
     ("probes", probes::rows),
     ("compare", compare::rows),
     ("synctest", synctest::rows),
+    ("tune", tune::rows),
     ("process", process::rows),
     ("declared", declared::rows),
     ("seek", seek::rows),

@@ -39,6 +39,11 @@ pub enum Trouble {
         /// Whose input it lacked. None for the server's.
         waiting_for: Option<PlayerId>,
     },
+    /// The player's input was late, but every machine that lacked it waited, so none guessed it.
+    WaitedFor {
+        /// For how many ticks.
+        ticks: u64,
+    },
     /// The link was silent for too long. Nothing that the player sent from here on was used.
     Disconnect,
 }

@@ -3,32 +3,70 @@
 use std::fmt::Write;
 use std::path::PathBuf;
 
-use netinput_analysis::findings::{Finding, findings, is_cut_off, summary};
+use netinput_analysis::findings::{Finding, findings, findings_in_game, is_cut_off, summary};
 use netinput_analysis::overview;
 use netinput_formats::text::printable;
 use netinput_formats::trace::{Marker, Trace};
+use netinput_runner::choice::ChoiceError;
 use netinput_runner::import::Holding;
 use serde::Serialize;
 use serde_json::json;
 
-use super::context::open_trace;
-use super::{Exit, console};
+use super::context::{Context, open_trace};
+use super::game_args::GameArgs;
+use super::{Exit, console, progress};
+
+const EXAMPLE: &str = "\
+Example:
+  netinput-replay info trace.ron.zst
+
+To find the presses that Sanitize took, it needs the game. It starts a command only if --exec gives one.";
 
 /// Describes a trace: its game, players, length, markers and findings
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  netinput-replay info trace.ron.zst")]
+#[command(after_help = EXAMPLE)]
 pub struct Args {
     /// The trace
     trace: PathBuf,
     /// Print one line of JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    game: GameArgs,
 }
 
-pub fn run(args: &Args) -> anyhow::Result<Exit> {
+pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
     let trace = open_trace(&args.trace, Holding::Paged)?;
-    if args.json { console::say_json(&as_json(&trace)) } else { console::say(as_text(&trace)?.trim_end()) }?;
+    let in_game = match found_in_game(&trace, &args.game, context) {
+        Err(error) if args.game.ask_for_a_game() => return Err(error),
+        Err(error) => {
+            let cause = format!("{error:#}");
+            let cause = printable(cause.lines().next().unwrap_or_default());
+            console::warn(format_args!("presses that Sanitize took are not listed: {cause}"));
+            None
+        }
+        Ok(found) => found,
+    };
+    let sanitize_checked = in_game.is_some();
+    let findings = in_game.unwrap_or_else(|| findings(&trace));
+    match args.json {
+        true => console::say_json(&as_json(&trace, findings, sanitize_checked))?,
+        false => console::say(as_text(&trace, &findings, sanitize_checked)?.trim_end())?,
+    }
     Ok(Exit::Ok)
+}
+
+/// The findings with the game's `Sanitize`. None if that would take a command which no flag gave.
+fn found_in_game(trace: &Trace, flags: &GameArgs, context: &Context) -> anyhow::Result<Option<Vec<Finding>>> {
+    let chosen = match context.chooser(flags).asking_first().for_trace(&trace.header) {
+        Err(
+            ChoiceError::NeedsApproval(_) | ChoiceError::NotAtHand { .. } | ChoiceError::NotListed { .. },
+        ) => {
+            return Ok(None);
+        }
+        chosen => chosen?,
+    };
+    Ok(Some(findings_in_game(trace, &mut *chosen.game.open()?, progress::NOTED)?))
 }
 
 /// The long lists are written as they are, with no tree of JSON made for them.
@@ -43,7 +81,7 @@ struct InfoJson<'a> {
     more_findings: bool,
 }
 
-fn as_json(trace: &Trace) -> InfoJson<'_> {
+fn as_json(trace: &Trace, findings: Vec<Finding>, sanitize_checked: bool) -> InfoJson<'_> {
     let Trace { header, body, complete } = trace;
     let facts = json!({
         "game": header.game.name,
@@ -64,12 +102,12 @@ fn as_json(trace: &Trace) -> InfoJson<'_> {
         "controls": header.controls,
         "all_controls": header.capture.all_controls,
         "any_window": header.capture.any_window,
+        "sanitize_checked": sanitize_checked,
     });
-    let findings = findings(trace);
     InfoJson { facts, markers: &body.markers, more_findings: is_cut_off(&findings), findings }
 }
 
-fn as_text(trace: &Trace) -> Result<String, std::fmt::Error> {
+fn as_text(trace: &Trace, findings: &[Finding], sanitize_checked: bool) -> Result<String, std::fmt::Error> {
     let mut text = String::new();
     for (label, fact) in overview::facts(trace) {
         writeln!(text, "{:<15}{fact}", format!("{label}:"))?;
@@ -79,7 +117,14 @@ fn as_text(trace: &Trace) -> Result<String, std::fmt::Error> {
         let label = if index == 0 { "Markers:" } else { "" };
         writeln!(text, "{label:<15}tick {} ({time})  {}", marker.tick, printable(&marker.note))?;
     }
-    for (index, line) in summary(&findings(trace), 10).iter().enumerate() {
+    if !sanitize_checked {
+        writeln!(
+            text,
+            "{:<15}not checked: give --game or --exec to find the presses that it took",
+            "Sanitize:"
+        )?;
+    }
+    for (index, line) in summary(findings, 10).iter().enumerate() {
         writeln!(text, "{:<15}{line}", if index == 0 { "Findings:" } else { "" })?;
     }
     Ok(text)

@@ -24,6 +24,7 @@ mod simulate;
 mod state;
 mod sweep;
 mod synctest;
+mod tune;
 mod window;
 
 use std::process::ExitCode;
@@ -67,6 +68,7 @@ enum Command {
     Inputs(inputs::Args),
     State(state::Args),
     Simulate(Box<simulate::Args>),
+    Tune(Box<tune::Args>),
     Diff(diff::Args),
     Synctest(synctest::Args),
     Sweep(sweep::Args),
@@ -114,10 +116,11 @@ fn run(context: &Context) -> ExitCode {
         None => window::open(&replay, context),
         Some(Command::Check(args)) => check::run(&args),
         Some(Command::Run(args)) => run::run(&args, context),
-        Some(Command::Info(args)) => info::run(&args),
+        Some(Command::Info(args)) => info::run(&args, context),
         Some(Command::Inputs(args)) => inputs::run(&args, context),
         Some(Command::State(args)) => state::run(&args, context),
         Some(Command::Simulate(args)) => simulate::run(&args, context),
+        Some(Command::Tune(args)) => tune::run(&args),
         Some(Command::Diff(args)) => diff::run(&args, context),
         Some(Command::Synctest(args)) => synctest::run(&args, context),
         Some(Command::Sweep(args)) => sweep::run(&args, context),

@@ -5,6 +5,8 @@ mod crowds;
 mod links;
 mod properties;
 mod tally;
+mod true_findings;
+mod tuning;
 mod watching;
 
 use netinput_analysis::findings::{FindingKind, findings};

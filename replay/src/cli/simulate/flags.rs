@@ -1,6 +1,6 @@
 //! The flags that describe the links.
 
-use netinput_analysis::netcode::{BadSetting, Link, Mode, Preset, Settings, Stretch};
+use netinput_analysis::netcode::{BadSetting, Link, Mode, NetcodeError, Preset, Settings, Stretch};
 use netinput_formats::text::printable;
 use netinput_formats::trace::Trace;
 use netinput_formats::{PlayerId, Tick};
@@ -8,7 +8,7 @@ use netinput_formats::{PlayerId, Tick};
 use crate::cli::named_values::one_of;
 
 const LINK: &str = "The link";
-const NETCODE: &str = "The netcode";
+pub const NETCODE: &str = "The netcode";
 const BY_HAND: &str = "By hand (each can be repeated)";
 const STRETCH: &str = "PLAYER:FIRST-LAST";
 const MODES: &[(&str, Mode, &str)] = &[
@@ -46,9 +46,7 @@ pub struct LinkFlags {
     /// Decides each packet's fate
     #[arg(help_heading = LINK, long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// Ticks between sampling an input and the tick that it is for [default: 0]
-    #[arg(help_heading = NETCODE, long, value_name = "TICKS")]
-    input_delay: Option<u32>,
+
     /// In rollback, how far a peer guesses before it stalls [default: 8]
     #[arg(help_heading = NETCODE, long, value_name = "TICKS")]
     window: Option<u32>,
@@ -101,7 +99,22 @@ fn preset(written: &str) -> Result<(Option<String>, Preset), String> {
     Ok((id, found.ok_or_else(|| format!("the presets are {}", Preset::ALL.map(Preset::name).join(", ")))?))
 }
 
+/// An error in a simulation's settings, with the setting named as its flag.
+pub fn by_flag(error: impl Into<NetcodeError>) -> anyhow::Error {
+    match error.into() {
+        NetcodeError::Setting(bad) => anyhow::anyhow!("--{bad}"),
+        other => other.into(),
+    }
+}
+
 impl LinkFlags {
+    /// Whether any flag says what a link is like, or makes trouble on one.
+    pub fn describe_a_link(&self) -> bool {
+        let figures = [self.delay, self.jitter, self.loss, self.burst, self.reorder, self.duplicate];
+        let by_hand = [&self.late, &self.outage, &self.away].iter().any(|all| !all.is_empty());
+        !self.link.is_empty() || figures.iter().any(Option::is_some) || by_hand
+    }
+
     /// The other link flags change the preset for everyone, and not one that a player was given.
     pub fn settings(&self, trace: &Trace) -> Result<Settings, BadSetting> {
         let shared =
@@ -126,7 +139,7 @@ impl LinkFlags {
         };
         Ok(Settings {
             seed: self.seed,
-            input_delay: self.input_delay.unwrap_or(settings.input_delay),
+
             window: self.window.unwrap_or(settings.window),
             margin: self.margin,
             timeout: self.disconnect_after.unwrap_or(settings.timeout),

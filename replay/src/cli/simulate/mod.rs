@@ -1,14 +1,13 @@
 //! `simulate`: plays a trace's inputs over a simulated link.
 
-mod flags;
+pub(super) mod flags;
 mod report;
 
 use std::path::PathBuf;
 
-use anyhow::anyhow;
-use flags::{LinkFlags, find_player};
+use flags::{LinkFlags, NETCODE, by_flag, find_player};
 use netinput_analysis::findings::findings;
-use netinput_analysis::netcode::{BadSetting, NetcodeError, Outcome, Settings, simulate_watched};
+use netinput_analysis::netcode::{Outcome, Settings, simulate_watched};
 use netinput_formats::PlayerSet;
 use netinput_formats::output::Existing;
 use netinput_formats::trace::Trace;
@@ -53,6 +52,9 @@ pub struct Args {
     json: bool,
     #[command(flatten)]
     links: LinkFlags,
+    /// Ticks between sampling an input and the tick that it is for
+    #[arg(help_heading = NETCODE, long, value_name = "TICKS", default_value_t = 0)]
+    input_delay: u32,
     #[command(flatten)]
     game: GameArgs,
 }
@@ -64,6 +66,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
     }
     let trace = open_trace(&args.trace, Holding::Whole)?;
     let mut settings = args.links.settings(&trace).map_err(by_flag)?;
+    settings.input_delay = args.input_delay;
     let mut witness = settings.witness(trace.players());
     if let Some(id) = &args.peer {
         witness = find_player("peer", id, &trace).map_err(by_flag)?;
@@ -109,15 +112,6 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
     Ok(if outcome.disagreement.is_some() { Exit::Desync } else { Exit::Ok })
 }
 
-fn by_flag(bad: BadSetting) -> anyhow::Error {
-    anyhow!("--{bad}")
-}
-
 fn watched(trace: &Trace, game: Option<&dyn GameSource>, settings: &Settings) -> anyhow::Result<Outcome> {
-    progress::watched(|| false, |watcher| simulate_watched(trace, game, settings, watcher)).map_err(|error| {
-        match error {
-            NetcodeError::Setting(bad) => by_flag(bad),
-            other => other.into(),
-        }
-    })
+    progress::watched(|| false, |watcher| simulate_watched(trace, game, settings, watcher)).map_err(by_flag)
 }

@@ -50,6 +50,7 @@ impl Report<'_> {
             "game_source": self.game,
             "ticks": outcome.confirmed.body.tick_count(),
             "late_inputs": outcome.late_inputs(),
+            "stalls": outcome.stalled_ticks(),
             "rollbacks": outcome.rollbacks(),
             "max_rollback": outcome.max_rollback(),
             "payload_bytes": outcome.traffic().map(|sent| sent.payload_bytes).sum::<u64>(),

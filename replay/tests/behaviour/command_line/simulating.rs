@@ -93,3 +93,43 @@ fn a_small_trace_cannot_fill_the_memory_with_inputs_on_their_way() {
     });
     project.run("simulate t.ron.zst --mode server --delay 5000 --disconnect-after 60000").refuses("--limits");
 }
+
+#[test]
+fn tune_needs_no_game_and_tries_every_preset_unless_it_is_given_a_link() {
+    let project = tapped();
+    // Packets take six ticks, and a peer guesses for two.
+    let tuned = answer(&project, "tune t.ron.zst --delay 100 --window 2 --json");
+    assert_eq!(tuned["recommended"], 4);
+    assert!(tuned["rows"][3]["stalls"].as_u64() > Some(0));
+    let keys = ["input_delay", "stalls", "rollbacks", "max_rollback"];
+    assert_eq!(keys.map(|key| tuned["rows"][4][key].as_u64().unwrap()), [4, 0, 2, 2]);
+
+    let text = project.run("tune t.ron.zst --delay 100 --window 2").exits(0);
+    assert!(text.out.contains("100 ms one way") && text.out.contains("Recommended: 4 ticks (67 ms)"));
+    assert_eq!(text.err, "");
+    let links = project.run("tune t.ron.zst --json").exits(0).json();
+    assert_eq!((links.len(), &links[0]["link"], &links[0]["recommended"]), (6, &json!("lan"), &json!(0)));
+    project.run("tune t.ron.zst --max-input-delay 61").refuses("--max-input-delay is 61");
+    project.run("tune t.ron.zst --loss 101").refuses("--loss is 101");
+
+    let stalled = project.run("simulate t.ron.zst --mode rollback --late 1:10-29").exits(0);
+    assert!(stalled.out.contains("12 stalled ticks, 20 late inputs"), "{}", stalled.out);
+}
+
+#[test]
+fn info_lists_a_press_that_sanitize_took_and_starts_no_command_to_find_it() {
+    let game = "input I { bool jump; Sanitize() { jump = false; } }";
+    let press = r#"Input(tick: 11, player: 0, set: {"jump": true})"#;
+    let project = Project::recorded(game, &format!("(ticks: 20, players: [0], steps: [{press}])"));
+    let told = project.run("info t.ron.zst").exits(0).out;
+    assert!(told.contains("tick 11: Sanitize took player 0's press of `jump`"), "{told}");
+
+    project.write("netinput.ron", r#"(games: {"game": Exec(command: "echo > started")})"#);
+    let facts = answer(&project, "info t.ron.zst --json");
+    assert_eq!((&facts["sanitize_checked"], &facts["findings"]), (&json!(false), &json!([])));
+    assert!(!project.path("started").exists());
+    assert_eq!(
+        answer(&project, "info t.ron.zst --embedded --json")["findings"][0]["kind"],
+        "sanitized-press"
+    );
+}
