@@ -4,6 +4,7 @@
 //! links. [`seek`] gets to any tick, [`edit`] changes the inputs, and [`story`] follows one press to
 //! what it did. [`seek_worker`] seeks and follows on a thread, for a window. [`findings`], [`listing`],
 //! [`device_events`] and [`overview`] read a trace without its game, and [`bug_report`] packs traces for someone else.
+//! [`rollback`] tells what a peer had guessed wrong, and what that did to its state.
 
 pub mod bug_report;
 pub mod desync;
@@ -13,6 +14,7 @@ pub mod findings;
 pub mod listing;
 pub mod netcode;
 pub mod overview;
+pub mod rollback;
 pub mod seek;
 pub mod seek_worker;
 pub mod story;

@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use netinput_formats::input::Command;
 use netinput_formats::trace::{Change, Checksums, History, Marker, Span, States, TickProbes, Trace};
-use netinput_formats::{Slot, Tick};
+use netinput_formats::{Slot, Tick, limits};
 use netinput_runner::game::GameSource;
 use netinput_runner::progress::Watcher;
 
+use super::shift::Shift;
 use super::spans::mark;
-use super::track::Splice;
+use super::track::{Splice, Stroke};
 use super::{Edit, EditError, InputsFrom, Take, Track, overlap, rerecord};
 
 /// A trace and the changes made to it. Whoever else holds the trace keeps it as it was.
@@ -43,6 +44,11 @@ pub enum Changed {
         /// Each slot and field that was written.
         columns: Vec<(Slot, usize)>,
     },
+    /// Ticks were inserted or deleted. The match is as it was before the tick `from`.
+    Ticks {
+        /// The first tick that may differ.
+        from: Tick,
+    },
     /// It is another trace, perhaps with another header.
     Everything,
 }
@@ -63,6 +69,11 @@ enum Patch {
         edited: Vec<Span>,
         rest: Option<TakeOverPatch>,
         void: Option<Box<Observations>>,
+    },
+    /// The whole trace on the other side of inserting or deleting ticks at `from`.
+    Shifted {
+        from: Tick,
+        other: Arc<Trace>,
     },
     Everything(Arc<Trace>),
 }
@@ -207,6 +218,15 @@ impl Editor {
             Edit::Erase { ref tracks, ref ticks } => {
                 ("erase", tracks.iter().map(|&track| erased(trace, track, ticks)).collect())
             }
+            Edit::Paste { ref clip, first } => ("paste", clip.strokes(trace, first)),
+            Edit::InsertTicks { before, count } => {
+                let at = before.clamp(trace.body.ticks.start, trace.body.ticks.end);
+                let blanks = count.min(limits::TICKS.saturating_sub(trace.body.tick_count()));
+                return self.shift("insertion", &Shift { removed: at..at, blanks });
+            }
+            Edit::DeleteTicks { ref ticks } => {
+                return self.shift("deletion", &Shift { removed: overlap(ticks, &trace.ticks()), blanks: 0 });
+            }
             Edit::Move { by: 0, .. } => return None,
             Edit::Move { ref tracks, ref ticks, by } => {
                 let ticks = overlap(ticks, &trace.ticks());
@@ -264,6 +284,19 @@ impl Editor {
         Some(changed)
     }
 
+    fn shift(&mut self, label: &'static str, shift: &Shift) -> Option<Changed> {
+        if shift.blanks == 0 && (shift.removed.is_empty() || shift.removed == self.trace().ticks()) {
+            return None;
+        }
+        let from = shift.removed.start;
+        let other = Arc::clone(self.trace());
+        let trace = Arc::make_mut(&mut self.draft.trace);
+        Observations::void(trace, from);
+        shift.apply(trace);
+        let edited_from = self.draft.edited_from.map_or(from, |earlier| earlier.min(from));
+        Some(self.record(label, Patch::Shifted { from, other }, Some(edited_from)))
+    }
+
     fn set_note(&mut self, tick: Tick, note: Option<&str>) -> Option<Changed> {
         let mut markers = self.trace().body.markers.clone();
         let place = markers.partition_point(|marker| marker.tick < tick);
@@ -305,6 +338,8 @@ impl Editor {
     }
 
     fn record(&mut self, label: &'static str, patch: Patch, edited_from: Option<Tick>) -> Changed {
+        // The next edit then copies only the columns that it changes.
+        Arc::get_mut(&mut self.draft.trace).into_iter().for_each(|trace| trace.body.share());
         self.versions += 1;
         let version = std::mem::replace(&mut self.version, self.versions);
         let edited_from = std::mem::replace(&mut self.draft.edited_from, edited_from);
@@ -320,7 +355,7 @@ impl Editor {
         let trace = &mut self.draft.trace;
         match &mut step.patch {
             Patch::Notes(markers) => std::mem::swap(&mut Arc::make_mut(trace).body.markers, markers),
-            Patch::Everything(other) => std::mem::swap(trace, other),
+            Patch::Shifted { other, .. } | Patch::Everything(other) => std::mem::swap(trace, other),
             Patch::Inputs { splices, edited, rest, void, .. } => {
                 let trace = Arc::make_mut(trace);
                 // Splices can overlap, so the last one made is the first one taken back.
@@ -340,6 +375,7 @@ impl Patch {
         match self {
             Self::Notes(_) => Changed::Notes,
             Self::Everything(_) => Changed::Everything,
+            Self::Shifted { from, .. } => Changed::Ticks { from: *from },
             Self::Inputs { from, splices, .. } => Changed::Inputs {
                 from: *from,
                 columns: splices.iter().map(|splice| (splice.slot, splice.field)).collect(),
@@ -347,9 +383,6 @@ impl Patch {
         }
     }
 }
-
-/// Values for a track over some ticks.
-type Stroke = (Track, Range<Tick>, Vec<Change>);
 
 fn erased(trace: &Trace, track: Track, ticks: &Range<Tick>) -> Stroke {
     (track, ticks.clone(), vec![Change { tick: ticks.start, word: track.default_word(trace) }])

@@ -22,10 +22,13 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod branches;
+mod clip;
 mod editor;
 mod names;
 mod rerecord;
 mod retime;
+mod shift;
 mod spans;
 mod take_over;
 mod track;
@@ -33,6 +36,8 @@ mod trim;
 
 use std::ops::Range;
 
+pub use branches::{BadBranchName, Branches};
+pub use clip::Clip;
 pub use editor::{Changed, Draft, Editor};
 pub use names::{Rename, gained_names, is_within, lost_names, renamed};
 use netinput_formats::Tick;
@@ -57,6 +62,12 @@ pub enum Edit {
     Erase { tracks: Vec<Track>, ticks: Range<Tick> },
     /// Moves what some ticks hold, over whatever is there, and leaves the defaults behind.
     Move { tracks: Vec<Track>, ticks: Range<Tick>, by: i64 },
+    /// Writes copied inputs over the ticks from `first` on.
+    Paste { clip: Clip, first: Tick },
+    /// Puts ticks on which every input is at its default before the tick `before`. The trace grows.
+    InsertTicks { before: Tick, count: u64 },
+    /// Takes ticks out, with their inputs and commands, unless they are all that the trace has.
+    DeleteTicks { ticks: Range<Tick> },
     /// Adds a marker, or rewrites the first one on its tick.
     Note { tick: Tick, note: String },
     /// Removes the first marker on a tick.

@@ -84,7 +84,7 @@ impl Track {
     }
 
     /// Its value on the first of some ticks, and each change to its field in the rest.
-    pub(super) fn read(self, trace: &Trace, ticks: &Range<Tick>) -> Vec<Change> {
+    pub(crate) fn read(self, trace: &Trace, ticks: &Range<Tick>) -> Vec<Change> {
         let lane = self.lane(trace);
         let later = in_ticks(self.column(trace), &(ticks.start + 1..ticks.end), |change| change.tick);
         let first = Change { tick: ticks.start, word: self.word(trace, ticks.start) };
@@ -125,6 +125,9 @@ impl Track {
         trace.body.inputs.word(self.slot, field, tick).unwrap_or(trace.header.input.fields()[field].default)
     }
 }
+
+/// Values for a track over some ticks.
+pub(super) type Stroke = (Track, Range<Tick>, Vec<Change>);
 
 /// Changes that take the place of a column's own over some ticks.
 #[derive(Clone, Debug)]

@@ -3,12 +3,13 @@
 use std::ops::ControlFlow;
 
 use netinput_formats::game::{Shape, Viewer};
-use netinput_formats::input::Inputs;
-use netinput_formats::trace::{History, Request, Trace};
-use netinput_formats::{Tick, limits};
+
+use netinput_formats::Tick;
+use netinput_formats::trace::{History, Trace};
 use netinput_runner::Match;
 use netinput_runner::game::GameError;
 
+use crate::rollback::{settled_before, standing_steps};
 use crate::seek::Seeker;
 
 /// Two pictures of one match.
@@ -53,24 +54,8 @@ impl PeerView {
 
 /// The steps that led to a peer's first run of a tick, starting where all earlier guesses were right.
 fn first_run(trace: &Trace, tick: Tick) -> Option<(Tick, History)> {
-    let history = &trace.body.history;
-    let first = trace.body.ticks.start;
-    let from = first.max(tick - u64::from(history.deepest().min(limits::ROLLBACK)));
-    let mut assumed = Inputs::filled(&trace.header.input.defaults());
-    let mut standing: Vec<(Tick, Request)> = Vec::new();
-    for (position, request) in history.requests(first) {
-        match request {
-            Request::Assume(player, input) => assumed[player].copy_from_slice(&input),
-            Request::Step(guessed) if position >= from => {
-                while standing.pop_if(|step| step.0 >= position).is_some() {}
-                let guesses = guessed.iter().map(|player| Request::Assume(player, assumed[player].into()));
-                standing.extend(guesses.chain([request]).map(|request| (position, request)));
-                if position == tick {
-                    return Some((from, standing.into_iter().map(|step| step.1).collect()));
-                }
-            }
-            _ => {}
-        }
-    }
-    None
+    let from = settled_before(trace, tick);
+    let steps = standing_steps(trace, from, |_, next| next > tick);
+    let last = steps.requests(from).last()?;
+    (last.0 == tick).then_some((from, steps))
 }

@@ -11,6 +11,7 @@ use netinput_runner::pipeline::{self, Stage};
 use netinput_runner::playback::{InputMap, SanitizeAhead};
 
 use super::{Cell, Signal, Summary};
+use crate::edit::{Track, overlap};
 
 /// The slices of a trace in which [`Series::activity`] counts.
 const ACTIVITY_SLICES: u64 = 512;
@@ -66,6 +67,11 @@ impl Series {
             let arrivals = trace.body.arrivals.iter().filter(|arrival| arrival.player == player);
             return Self::of_ticks(trace, arrivals.map(|arrival| arrival.tick));
         }
+        Self::guessed(trace, player)
+    }
+
+    /// 1 where the trace's own peer ran a tick on a guess of a player's input.
+    pub fn guessed(trace: &Trace, player: PlayerId) -> Self {
         let guesses = trace.body.history.requests(trace.body.ticks.start).filter_map(|(tick, request)| {
             matches!(request, Request::Step(guessed) if guessed.contains(player)).then_some(tick)
         });
@@ -76,6 +82,22 @@ impl Series {
     pub fn edited(trace: &Trace, slot: Slot) -> Self {
         let spans = trace.body.edited.iter().filter(|span| span.slot == slot);
         Self::of_spans(trace, spans.map(|span| (span.first..span.end, 1.0)))
+    }
+
+    /// 1 where two traces' tracks hold different values, over the ticks that both have.
+    pub fn differing(traces: [&Trace; 2], tracks: [Track; 2]) -> Self {
+        let ticks = overlap(&traces[0].ticks(), &traces[1].ticks());
+        let mut sides = [0, 1].map(|side| tracks[side].read(traces[side], &ticks).into_iter().peekable());
+        let mut held = [Word(0); 2];
+        let mut changes = Vec::new();
+        while let Some(tick) = sides.iter_mut().filter_map(|side| Some(side.peek()?.tick)).min() {
+            for (side, held) in sides.iter_mut().zip(&mut held) {
+                *held = side.next_if(|change| change.tick == tick).map_or(*held, |change| change.word);
+            }
+            set(&mut changes, tick, (held[0] != held[1]).into());
+        }
+        set(&mut changes, ticks.end, 0.0);
+        Self::new(changes, ticks.start.0..ticks.end.0)
     }
 
     /// Each rollback's depth, on the last tick that ran before it.

@@ -4,12 +4,14 @@
 //! buckets. Its unit is the column's own: ticks for inputs, and microseconds for device events.
 
 mod marks;
+mod sketch;
 
 use std::ops::Range;
 
 pub use marks::{Series, mended};
 use netinput_formats::input::{Kind, Word};
 use netinput_formats::trace::{Change, Trace};
+pub use sketch::{Sketch, SketchedLane};
 
 use crate::edit::Track;
 

@@ -1,13 +1,14 @@
 //! The event loop. It stands between winit and eframe, because egui's events merge keys and carry no time.
 
 mod pace;
+mod screen;
 mod terminal;
 
 use std::cell::RefCell;
 use std::path::PathBuf;
 use std::rc::Rc;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Weak};
 use std::time::Instant;
 
 use anyhow::{Context as _, anyhow};
@@ -16,7 +17,7 @@ use pace::Pace;
 use winit::application::ApplicationHandler;
 use winit::event::{DeviceEvent, DeviceId, StartCause, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
-use winit::window::WindowId;
+use winit::window::{Window, WindowId};
 
 use crate::{App, Launch};
 
@@ -26,6 +27,8 @@ const NO_WINDOW: &str = "To check a trace without a window, run: netinput-replay
 struct Running {
     app: Rc<RefCell<App>>,
     pace: Pace,
+    /// The window, until it has been shown and made to fit its screen.
+    to_fit: Weak<Window>,
     /// The result of finishing the files, once that has been done.
     finished: Option<anyhow::Result<()>>,
 }
@@ -62,6 +65,7 @@ pub(crate) fn run(launch: Launch, preferences: PathBuf) -> anyhow::Result<()> {
         started.replace(Some(app.map(|app| Running {
             app,
             pace: Pace::new(creation.winit_window()),
+            to_fit: creation.winit_window().map_or_else(Weak::new, Arc::downgrade),
             finished: None,
         })));
         Ok(Box::new(Shared(shared?)))
@@ -94,8 +98,8 @@ fn without_place(error: &impl ToString) -> String {
 fn options(preferences: PathBuf) -> anyhow::Result<eframe::NativeOptions> {
     let viewport = egui::ViewportBuilder::default()
         .with_icon(eframe::icon_data::from_png_bytes(include_bytes!("../../assets/icon.png"))?)
-        .with_inner_size([1280.0, 720.0])
-        .with_min_inner_size([1024.0, 560.0])
+        .with_inner_size(screen::FIRST_SIZE)
+        .with_min_inner_size(screen::LEAST_SIZE)
         .with_drag_and_drop(true);
     let persistence_path = Some(preferences);
     let mut options =
@@ -168,7 +172,11 @@ impl ApplicationHandler<UserEvent> for Host<'_> {
         if passes != Some(false) {
             self.eframe.window_event(event_loop, window, event);
             if is_frame {
-                self.with(|running| running.pace.drew_frame(began));
+                self.with(|running| {
+                    running.pace.drew_frame(began);
+                    // eframe shows the window once it has drawn a frame.
+                    std::mem::take(&mut running.to_fit).upgrade().inspect(|window| screen::fit(window));
+                });
             }
         }
     }

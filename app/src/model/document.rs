@@ -68,18 +68,20 @@ impl Document {
 
     /// Reads a trace, a report or a log, with no game yet. It is slow: call it in a job.
     pub fn load(path: &Path, progress: &JobStatus) -> anyhow::Result<Self> {
-        Self::load_watched(path, progress, |_| {})
+        Self::load_watched(path, progress, |_, _| {})
     }
 
-    /// [`Document::load`], which shows its first part to `begun` if the trace has more.
+    /// [`Document::load`], which shows `so_far` each longer part of the trace, with its share of the file.
     pub(super) fn load_watched(
         path: &Path,
         progress: &JobStatus,
-        begun: impl FnOnce(&Trace),
+        so_far: impl FnMut(&Trace, f32),
     ) -> anyhow::Result<Self> {
-        let opened = import::open_previewed(path, Holding::Whole, progress, begun);
+        let opened = import::open_previewed(path, Holding::Whole, progress, so_far);
         progress.check()?;
-        let Opened { trace, notes } = opened.with_context(|| format!("cannot open {}", path.display()))?;
+        let Opened { mut trace, notes } =
+            opened.with_context(|| format!("cannot open {}", path.display()))?;
+        trace.body.share();
         Ok(Self { notes, ..Self::new(path.into(), Arc::new(trace), Err(NOT_IN_TRACE.into())) })
     }
 

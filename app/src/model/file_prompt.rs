@@ -26,10 +26,21 @@ impl FileKind {
         Self { name: "Traces and logs", endings: &["zst", "ron", "zip", "jsonl", "gz"] };
     /// A declared game.
     pub const GAME: Self = Self { name: "Games", endings: &["purr", "tide"] };
+    /// A declared game, or a program or a script that runs a game.
+    pub const RUNNABLE: Self = Self {
+        name: "A declared game, a game's program, or a command such as: python3 game.py",
+        endings: &[],
+    };
     /// A bug report.
     pub const REPORT: Self = Self { name: "Reports", endings: &["zip"] };
     /// A table for a spreadsheet.
     pub const CSV: Self = Self { name: "CSV", endings: &["csv"] };
+
+    /// Whether a file has one of its endings, in any letter case. A kind with none has every file.
+    pub fn includes(&self, path: &Path) -> bool {
+        let ends_in = |ending: &&str| path.extension().is_some_and(|end| end.eq_ignore_ascii_case(ending));
+        self.endings.is_empty() || self.endings.iter().any(ends_in)
+    }
 }
 
 /// A request for a file.
@@ -48,6 +59,11 @@ impl FilePrompt {
     /// Asks for a file to read.
     pub fn open(title: impl Into<String>, kind: FileKind) -> Self {
         Self { title: title.into(), kind, suggested: None, protected: None, saves_document: false }
+    }
+
+    /// Asks for a game to run. A command is given back as the path, just as it was typed.
+    pub fn game(title: impl Into<String>) -> Self {
+        Self::open(title, FileKind::RUNNABLE)
     }
 
     /// Asks for a file to write. Replacing one takes a second yes.

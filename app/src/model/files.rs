@@ -4,11 +4,12 @@ use std::cell::Cell;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use anyhow::Context as _;
 use netinput_analysis::edit::Draft;
 use netinput_analysis::listing::{self, Format};
+use netinput_analysis::summary::Sketch;
 use netinput_formats::trace::{Header, is_trace_name};
 use netinput_formats::{Tick, output, report};
 use netinput_runner::game;
@@ -62,6 +63,8 @@ impl Model {
             let mut games = model.games.clone();
             let replaces = model.document.as_ref().map(Document::revision);
             let preview = Arc::new(OnceLock::new());
+            let sketch = Arc::<Mutex<Sketch>>::default();
+            let to_sketch = Arc::clone(&sketch);
             let asked_in = model.tab;
             let to_preview = Arc::clone(&preview);
             let ctx = model.ctx.clone();
@@ -74,8 +77,10 @@ impl Model {
                     games.choose(header)
                 };
                 let mut game = None;
-                let mut document = Document::load_watched(&path, progress, |so_far| {
-                    if let Ok(chosen) = game.insert(choose(&so_far.header))
+                let mut document = Document::load_watched(&path, progress, |so_far, share| {
+                    to_sketch.lock().unwrap_or_else(PoisonError::into_inner).extend(so_far, share);
+                    if game.is_none()
+                        && let Ok(chosen) = &game.insert(choose(&so_far.header)).chosen
                         && let Some(drawn) = Preview::of(so_far, &chosen.game, tick)
                     {
                         to_preview.get_or_init(|| drawn);
@@ -89,7 +94,7 @@ impl Model {
                 let game = game.unwrap_or_else(|| choose(&document.trace().header));
                 Ok(Opened { game, flagged: games.flagged, document, backup, compared, replaces, asked_in })
             });
-            model.opening = Some(Opening { job, preview });
+            model.opening = Some(Opening { job, preview, sketch });
         });
     }
 
@@ -101,6 +106,11 @@ impl Model {
     /// The match of the trace that is being read, once its first part has been.
     pub fn preview(&self) -> Option<&Preview> {
         self.opening.as_ref()?.preview.get()
+    }
+
+    /// The lanes of the trace that is being read, as far as it has been.
+    pub fn sketch(&self) -> Option<MutexGuard<'_, Sketch>> {
+        self.opening.as_ref()?.sketch.lock().ok()
     }
 
     pub(super) fn watch_opening(&mut self) {
@@ -132,7 +142,8 @@ impl Model {
         self.tab = moved_to.unwrap_or(self.tab);
         compared.into_iter().for_each(|compared| self.compare_with(compared));
         self.games.flagged = flagged;
-        self.take_game(game);
+        self.follow_game_files(&game.files);
+        self.take_game(game.chosen);
     }
 
     /// Makes this the open document, at once. See [`Model::unless_unsaved`].
@@ -162,6 +173,18 @@ impl Model {
     fn compare_with(&mut self, other: Document) {
         self.compared = Some(other);
         self.tab = Tab::Desync;
+    }
+
+    /// Makes the trace that the open one is compared with the open one, and the other way round.
+    pub fn swap_peers(&mut self) {
+        let (Some(open), Some(other)) = (&mut self.document, &mut self.compared) else { return };
+        if let Ok(game) = open.game() {
+            other.attach(Arc::clone(game));
+        }
+        other.seek(open.cursor());
+        std::mem::swap(open, other);
+        let local = open.trace().header.local_player;
+        self.player = local.filter(|&local| open.trace().players().contains(local)).unwrap_or(self.player);
     }
 
     /// Closes the document.
@@ -228,23 +251,32 @@ impl Model {
             false => document.path.clone(),
         };
         let prompt = FilePrompt::save("Save as a new trace", FileKind::TRACE, suggested);
-        self.ask_path(FilePrompt { saves_document: true, ..prompt }, |model, Chosen { path, existing }| {
-            let Some(document) = model.document.clone() else { return };
-            let saved = Arc::clone(document.trace());
-            let id = document.id();
-            let save = move |progress: &_| {
-                let (trace, warning) = document.finished(progress)?;
-                Ok(trace.save(&path, existing).map(|()| (path, warning))?)
-            };
-            model.write("Saving", save, move |model, (path, warning): (_, Option<String>)| {
-                model.saved(&path);
-                warning.into_iter().for_each(|warning| model.messages.warn(warning));
-                if let Some(document) = model.document.as_mut().filter(|document| document.id() == id) {
-                    document.path = path;
-                    document.unsaved = !Arc::ptr_eq(document.trace(), &saved);
-                }
-                then(model);
-            });
+        self.ask_path(FilePrompt { saves_document: true, ..prompt }, |model, chosen| {
+            model.write_document(chosen, then)
+        });
+    }
+
+    /// Writes the document to a file, which it then goes by.
+    pub(super) fn write_document(
+        &mut self,
+        Chosen { path, existing }: Chosen,
+        then: impl FnOnce(&mut Self) + 'static,
+    ) {
+        let Some(document) = self.document.clone() else { return };
+        let saved = Arc::clone(document.trace());
+        let id = document.id();
+        let save = move |progress: &_| {
+            let (trace, warning) = document.finished(progress)?;
+            Ok(trace.save(&path, existing).map(|()| (path, warning))?)
+        };
+        self.write("Saving", save, move |model, (path, warning): (_, Option<String>)| {
+            model.saved(&path);
+            warning.into_iter().for_each(|warning| model.messages.warn(warning));
+            if let Some(document) = model.document.as_mut().filter(|document| document.id() == id) {
+                document.path = path;
+                document.unsaved = !Arc::ptr_eq(document.trace(), &saved);
+            }
+            then(model);
         });
     }
 
@@ -267,16 +299,6 @@ impl Model {
             };
             model.write("Exporting", export, |model, path| {
                 model.messages.info(format!("Exported {}", path.display()))
-            });
-        });
-    }
-
-    /// Asks for a declared game, and replays the document in it.
-    pub fn ask_to_attach_game(&mut self) {
-        self.ask_path(FilePrompt::open("Replay the trace in this game", FileKind::GAME), |model, chosen| {
-            let compile = move |_: &_| Ok(game::load_declared(&chosen.path)?);
-            model.run("Compiling the game", compile, |model, game| {
-                model.document.iter_mut().for_each(|document| document.attach(Arc::clone(&game)));
             });
         });
     }

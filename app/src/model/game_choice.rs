@@ -5,6 +5,7 @@ use std::sync::Arc;
 use netinput_formats::text::printable;
 use netinput_runner::choice::{ChoiceError, Chosen, GameFlags, ProjectCommand};
 
+use super::games::FoundGame;
 use super::{Choice, Games, Model, Question};
 
 impl Model {
@@ -65,8 +66,12 @@ impl Model {
         self.run(
             label,
             move |_| Ok(games.choose(&trace.header)),
-            move |model, chosen| {
+            move |model, FoundGame { chosen, files }| {
                 if model.document.as_ref().is_some_and(|document| document.id() == id) {
+                    // The copy in the trace has no files, and stands in only until today's game is mended.
+                    if !files.is_empty() {
+                        model.follow_game_files(&files);
+                    }
                     match chosen {
                         // The copy does not compile either, so it is not offered again.
                         Err(error @ ChoiceError::Load(_)) => model.messages.error(error),

@@ -18,10 +18,18 @@ pub struct Games {
     pub(super) approved: Vec<ProjectCommand>,
 }
 
+/// What came of looking for a trace's game.
+pub(super) struct FoundGame {
+    pub chosen: Result<Chosen, ChoiceError>,
+    /// The files that it is made from, even if it did not load.
+    pub files: Vec<PathBuf>,
+}
+
 impl Games {
     /// The game for a trace. It is slow: call it in a job.
-    pub fn choose(&self, header: &Header) -> Result<Chosen, ChoiceError> {
-        self.chooser(header).for_trace(header)
+    pub(super) fn choose(&self, header: &Header) -> FoundGame {
+        let chooser = self.chooser(header);
+        FoundGame { chosen: chooser.for_trace(header), files: chooser.game_files() }
     }
 
     /// What is left out of comparisons of a trace's states. It reads a file: call it in a job.

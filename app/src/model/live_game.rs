@@ -1,22 +1,25 @@
 //! Loading the live game, and loading it again whenever it is saved.
 
+use std::io::Write as _;
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::atomic::Ordering;
+
 use std::time::Duration;
 
 use anyhow::Context as _;
 use netinput_formats::TickRate;
+use netinput_formats::output::{self, Existing};
 use netinput_runner::choice::Chooser;
 use netinput_runner::game::{self, SharedGame};
 use netinput_runner::progress::Cancelled;
-use notify::{RecursiveMode, Watcher as _};
 
+use super::file_watch::FileWatch;
 use super::live::GameOrigin;
-use super::{Job, Live, Model, Tab, file_name};
+use super::{Chosen, FileKind, FilePrompt, Job, Live, Model, Tab, file_name};
 
 /// An editor saves in several steps, and the file is whole only after the last.
 const SETTLE: Duration = Duration::from_millis(80);
+
+const NEW_CONTROLS: &str = include_str!("../../assets/new-controls.purr");
 
 impl Model {
     /// Starts the live match again, at a new tick rate if one is given. A recording in progress is
@@ -37,6 +40,7 @@ impl Model {
     pub fn play_game(&mut self, path: PathBuf) {
         self.tab = Tab::Live;
         self.load_game(path);
+        self.live.origin.takes_keys = true;
     }
 
     pub(crate) fn load_game(&mut self, path: PathBuf) {
@@ -57,33 +61,36 @@ impl Model {
         if !std::mem::replace(&mut self.live.origin.loaded, true) {
             self.live.changed_settings.clear();
         }
-        game.warnings().into_iter().for_each(|warning| self.messages.warn(warning));
+        game.warnings().into_iter().for_each(|warning| self.messages.warn_of(warning));
         self.live.game = Some(game);
         self.live.origin.error = None;
         self.live.restart();
     }
 
+    /// Asks for a name, writes a controls file to start from, and plays it.
+    pub fn ask_for_new_controls(&mut self) {
+        let prompt = FilePrompt::save("New controls file", FileKind::GAME, "my-controls.purr");
+        self.ask_path(prompt, |model, Chosen { mut path, .. }| {
+            if !game::is_source_file(&path) {
+                path.add_extension("purr");
+            }
+            let written =
+                output::write(&path, Existing::Refuse, |out| out.write_all(NEW_CONTROLS.as_bytes()));
+            if model.messages.or_report(written).is_some() {
+                model.messages.info(format!("Wrote {}. Edit it, and each save shows here.", path.display()));
+                model.play_game(path);
+            }
+        });
+    }
+
     /// Makes this the path whose changes are loaded.
     pub(crate) fn follow_game(&mut self, path: PathBuf) {
         self.live.origin = GameOrigin { path: path.clone(), ..GameOrigin::default() };
-        let Ok(whole) = path.canonicalize() else { return };
+        if !path.exists() {
+            return;
+        }
         self.remember(&path);
-        // Editors save by renaming a new file over the old, so it is the folder that is watched.
-        let (watched, depth) = match whole.parent().filter(|_| whole.is_file()) {
-            Some(folder) => (folder.to_owned(), RecursiveMode::NonRecursive),
-            None => (whole.clone(), RecursiveMode::Recursive),
-        };
-        let saved = Arc::clone(&self.live.origin.saved);
-        let ctx = self.ctx.clone();
-        let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-            let in_game =
-                |file: &PathBuf| *file == whole || file.starts_with(&whole) && game::is_source_file(file);
-            if event.is_ok_and(|event| !event.kind.is_access() && event.paths.iter().any(in_game)) {
-                saved.store(true, Ordering::Relaxed);
-                ctx.request_repaint();
-            }
-        });
-        let watcher = watcher.and_then(|mut watcher| watcher.watch(&watched, depth).map(|()| watcher));
+        let watcher = FileWatch::new(std::slice::from_ref(&path), &self.ctx);
         let failed = || format!("saving {} will not reload it", path.display());
         self.live.origin.watcher = self.messages.or_report(watcher.with_context(failed));
     }
@@ -101,7 +108,7 @@ impl Model {
     }
 
     pub(super) fn watch_game(&mut self) {
-        if self.live.origin.saved.swap(false, Ordering::Relaxed) {
+        if self.live.origin.watcher.as_ref().is_some_and(FileWatch::take_change) {
             self.compile_game(SETTLE);
         }
         let Live { origin, game: running, .. } = &mut self.live;
@@ -127,6 +134,14 @@ impl Model {
                     self.messages.info(format!("Reloaded {name}"));
                 }
                 self.start_game(game);
+                let was_opened = std::mem::take(&mut self.live.origin.takes_keys);
+                if was_opened && self.live.is_controls_only() {
+                    self.live.remove_bots();
+                }
+                if was_opened && self.tab == Tab::Live {
+                    self.live.set_paused(false);
+                    self.devices.give_keys_to_game();
+                }
             }
         }
     }

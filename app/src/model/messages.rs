@@ -43,12 +43,17 @@ impl Messages {
         self.push(Severity::Warning, text.into(), Some(Duration::from_secs(12)));
     }
 
+    /// The same, in the words of an error or a library's warning.
+    pub fn warn_of(&mut self, cause: impl ToString) {
+        self.warn(as_sentence(cause.to_string()));
+    }
+
     /// Says that something failed and why, here and on the terminal.
     pub fn error(&mut self, error: impl Into<anyhow::Error>) {
         let error = error.into();
         if !error.is::<Cancelled>() {
             log::error!(target: "netinput", "{error:#}");
-            self.push(Severity::Error, format!("{error:#}"), None);
+            self.push(Severity::Error, as_sentence(format!("{error:#}")), None);
         }
     }
 
@@ -67,14 +72,20 @@ impl Messages {
         self.0 = self.shown().filter(|message| message.text != text).cloned().collect();
     }
 
-    fn push(&mut self, severity: Severity, mut text: String, lasts: Option<Duration>) {
-        if let Some(first) = text.get_mut(..1) {
-            first.make_ascii_uppercase();
-        }
+    fn push(&mut self, severity: Severity, text: String, lasts: Option<Duration>) {
         self.dismiss(&text);
         if self.0.len() == MOST_SHOWN {
             self.0.remove(self.0.iter().position(|message| message.severity != Severity::Error).unwrap_or(0));
         }
         self.0.push(Message { severity, text, until: lasts.map(|lasts| Instant::now() + lasts) });
     }
+}
+
+/// Errors begin in lower case. Only a plain word is given a capital, and never a file's name.
+fn as_sentence(mut text: String) -> String {
+    let first_word = text.split(' ').next().unwrap_or_default();
+    if !first_word.is_empty() && first_word.bytes().all(|letter| letter.is_ascii_lowercase()) {
+        text[..1].make_ascii_uppercase();
+    }
+    text
 }

@@ -1,12 +1,16 @@
 //! What the workspaces share, and everything that can be done to it. Nothing here draws.
 
 mod backup;
+mod branch_list;
+mod branches;
 mod cx;
 mod devices;
 mod document;
 mod ended_playtest;
 mod file_prompt;
+mod file_watch;
 mod files;
+mod followed_game;
 mod game_choice;
 mod games;
 mod job;
@@ -17,6 +21,7 @@ mod opening;
 mod playtest;
 mod preview;
 mod recordings;
+mod reloading;
 mod running_playtest;
 mod state;
 mod tab;
@@ -49,6 +54,8 @@ impl Model {
         self.watch_playtest();
         self.watch_game();
         self.watch_opening();
+        self.watch_followed_game();
+        self.watch_branches();
         self.watch_writes();
         for mut pending in std::mem::take(&mut self.pending) {
             match pending() {

@@ -1,10 +1,11 @@
 //! A trace on its way from a file to the window.
 
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
-use netinput_runner::choice;
+use netinput_analysis::summary::Sketch;
 
+use super::games::FoundGame;
 use super::recordings::Claim;
 use super::{Document, Job, Preview, Revision, Tab};
 
@@ -12,6 +13,7 @@ use super::{Document, Job, Preview, Revision, Tab};
 pub(super) struct Opening {
     pub job: Job<Opened>,
     pub preview: Arc<OnceLock<Preview>>,
+    pub sketch: Arc<Mutex<Sketch>>,
 }
 
 /// A trace that has been read, and what came of looking for its game.
@@ -20,7 +22,7 @@ pub(super) struct Opened {
     /// The backup that the document was restored from, and goes on being kept in.
     pub backup: Option<(PathBuf, Claim)>,
     pub compared: Option<Document>,
-    pub game: Result<choice::Chosen, choice::ChoiceError>,
+    pub game: FoundGame,
     pub flagged: Option<String>,
     /// The document as it was when the user agreed to part with it.
     pub replaces: Option<Revision>,

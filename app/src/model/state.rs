@@ -6,6 +6,8 @@ use std::path::PathBuf;
 use netinput_formats::{PlayerId, Tick};
 
 use super::backup::Backups;
+use super::branch_list::BranchList;
+use super::followed_game::FollowedGame;
 use super::opening::Opening;
 use super::{
     Chosen, Devices, Document, EndedPlaytest, FilePrompt, Games, JobStatus, Jobs, Live, Messages, Recordings,
@@ -51,6 +53,8 @@ pub struct Model {
     pub(crate) panel_to_show: Option<&'static str>,
     pub(crate) dialogs: VecDeque<Dialog>,
     pub(super) opening: Option<Opening>,
+    pub(super) followed_game: Option<FollowedGame>,
+    pub(super) branches: BranchList,
     pub(super) pending: Vec<Pending>,
     pub(super) writes: Writes,
     pub(super) backups: Backups,
@@ -76,6 +80,8 @@ impl Model {
             panel_to_show: None,
             dialogs: VecDeque::new(),
             opening: None,
+            followed_game: None,
+            branches: BranchList::default(),
             pending: Vec::new(),
             writes: Writes::default(),
             backups: Backups::default(),
@@ -157,6 +163,7 @@ pub(crate) type WithPath = Box<dyn FnOnce(&mut Model, Chosen)>;
 pub(crate) enum Dialog {
     File(FilePrompt, WithPath),
     Question(Question),
+    OwnGame,
     Recordings,
     Shortcuts,
 }

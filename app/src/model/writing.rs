@@ -74,7 +74,8 @@ impl Model {
         let name = file_name(path);
         // A trace in a report is named as if the report were its folder.
         let is_in_target = |input: &Path| input.ancestors().any(|part| resolved(part) == target);
-        let objection = if game::is_source_file(path) || game::is_source_file(&target) {
+        let is_new_game = prompt.kind == FileKind::GAME && !target.exists();
+        let objection = if !is_new_game && (game::is_source_file(path) || game::is_source_file(&target)) {
             format!("{name} is a name for part of a game.")
         } else if self.open_files(prompt).any(is_in_target) {
             format!("{name} is open in this window, and is never changed.")

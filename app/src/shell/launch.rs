@@ -74,7 +74,7 @@ impl Launch {
         if self.gamepads
             && let Err(error) = model.devices.start_pads(ctx)
         {
-            model.messages.warn(error.to_string());
+            model.messages.warn_of(error);
         }
         let game_path = self.game_path();
         model.games.flags = self.flags.clone();

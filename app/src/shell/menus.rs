@@ -6,6 +6,7 @@ use netinput_runner::pipeline::Stage;
 
 use crate::model::{Dialog, Model, Tab, file_name};
 use crate::theme::{Icon, Palette, caption, strong_font};
+use crate::widgets::Button;
 use crate::workspaces::{Cx, Shortcut};
 
 /// A menu item with a shortcut.
@@ -30,6 +31,21 @@ const EXPORT: Command = Command {
     is_enabled: |model| model.document.is_some(),
     run: |model| model.export_csv(Stage::Sanitized),
 };
+const ATTACH: Command = Command {
+    shortcut: Shortcut::new(Modifiers::COMMAND, Key::G, "Attach the game…"),
+    is_enabled: |model| model.document.is_some(),
+    run: Model::ask_to_attach_game,
+};
+const RELOAD: Command = Command {
+    shortcut: Shortcut::new(Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::R, "Reload the trace's game"),
+    is_enabled: |model| model.document.is_some(),
+    run: Model::reload_game,
+};
+const NEW_CONTROLS: Command = Command {
+    shortcut: Shortcut::new(Modifiers::COMMAND, Key::N, "New controls file…"),
+    is_enabled: |_| true,
+    run: Model::ask_for_new_controls,
+};
 const CLOSE: Command = Command {
     shortcut: Shortcut::new(Modifiers::COMMAND, Key::W, "Close trace"),
     is_enabled: |model| model.document.is_some(),
@@ -46,7 +62,17 @@ const SHORTCUTS: Command = Command {
     run: |model| model.show_dialog(Dialog::Shortcuts),
 };
 
-pub(super) const COMMANDS: [Command; 6] = [OPEN, SAVE, EXPORT, CLOSE, QUIT, SHORTCUTS];
+pub(super) const COMMANDS: [Command; 9] =
+    [NEW_CONTROLS, OPEN, SAVE, EXPORT, ATTACH, RELOAD, CLOSE, QUIT, SHORTCUTS];
+
+const OWN_GAME: &str = "Start with your own game…";
+
+/// The menus, each with the keys that open it.
+pub(super) const MENUS: [Shortcut; 3] = [
+    Shortcut::new(Modifiers::ALT, Key::F, "File"),
+    Shortcut::new(Modifiers::ALT, Key::V, "View"),
+    Shortcut::new(Modifiers::ALT, Key::H, "Help"),
+];
 
 /// What the bar asks of the shell itself.
 #[derive(Default)]
@@ -71,9 +97,13 @@ pub(super) fn top_bar(ui: &mut Ui, cx: &mut Cx<'_>, tabs: &[Tab]) -> MenuRequest
         ui.spacing_mut().item_spacing.x = 2.0;
         ui.spacing_mut().button_padding.x = 8.0;
         logo(ui);
-        ui.menu_button("File", |ui| file_menu(ui, cx));
-        ui.menu_button("View", |ui| view_menu(ui, &mut asked));
-        ui.menu_button("Help", |ui| {
+        let [file, view, help] = &MENUS;
+        menu(ui, file, |ui| file_menu(ui, cx));
+        menu(ui, view, |ui| view_menu(ui, &mut asked));
+        menu(ui, help, |ui| {
+            if ui.button(OWN_GAME).clicked() {
+                cx.act(|model| model.show_dialog(Dialog::OwnGame));
+            }
             item(ui, cx, &SHORTCUTS);
             ui.separator();
             ui.label(caption(concat!("netinput ", env!("CARGO_PKG_VERSION"), "  ·  MIT or Apache-2.0")));
@@ -86,9 +116,22 @@ pub(super) fn top_bar(ui: &mut Ui, cx: &mut Cx<'_>, tabs: &[Tab]) -> MenuRequest
                 cx.act(move |model| model.tab = tab);
             }
         }
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| open_trace(ui, cx.model));
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            if cx.model.document.is_none() && ui.add(Button::new(OWN_GAME).icon(Icon::Plus)).clicked() {
+                cx.act(|model| model.show_dialog(Dialog::OwnGame));
+            }
+            open_trace(ui, cx.model);
+        });
     });
     asked
+}
+
+fn menu(ui: &mut Ui, shortcut: &Shortcut, items: impl FnOnce(&mut Ui)) {
+    let button = ui.menu_button(shortcut.does, items).response;
+    if shortcut.pressed(ui) {
+        egui::Popup::open_id(ui, egui::Popup::default_response_id(&button));
+        button.request_focus();
+    }
 }
 
 fn logo(ui: &mut Ui) {
@@ -147,6 +190,7 @@ fn item(ui: &mut Ui, cx: &mut Cx<'_>, command: &Command) {
 fn file_menu(ui: &mut Ui, cx: &mut Cx<'_>) {
     let model = cx.model;
     ui.set_min_width(250.0);
+    item(ui, cx, &NEW_CONTROLS);
     item(ui, cx, &OPEN);
     ui.add_enabled_ui(!model.recent.is_empty(), |ui| {
         ui.menu_button("Open recent", |ui| {
@@ -178,10 +222,9 @@ fn file_menu(ui: &mut Ui, cx: &mut Cx<'_>) {
         if ui.button("Export inputs as sent…").clicked() {
             cx.act(|model| model.export_csv(Stage::Sent));
         }
-        if ui.button("Replay in another game…").clicked() {
-            cx.act(Model::ask_to_attach_game);
-        }
     });
+    item(ui, cx, &ATTACH);
+    item(ui, cx, &RELOAD);
     item(ui, cx, &CLOSE);
     ui.separator();
     item(ui, cx, &QUIT);

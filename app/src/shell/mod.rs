@@ -1,6 +1,7 @@
 //! Everything around the panels.
 
 mod dialogs;
+mod focus;
 mod launch;
 mod menus;
 mod panels;
@@ -136,6 +137,7 @@ impl App {
         let before = FrameState::of(&self.model);
         actions.into_iter().for_each(|action| action(&mut self.model));
         self.dialogs.draw(ui, &mut self.model, &self.workspaces);
+        focus::ring(ui, palette);
         let needs_keys = !self.model.dialogs.is_empty() || ui.text_edit_focused() || ui.any_popup_open();
         self.model.devices.end_frame(needs_keys);
         // egui draws a second frame after any input, which shows what the actions did.

@@ -7,6 +7,7 @@ use egui_tiles::{
     Behavior, ResizeState, SimplificationOptions, TabState, Tile, TileId, Tiles, Tree, UiResponse,
 };
 
+use crate::model::Model;
 use crate::theme::{Palette, strong_font};
 use crate::workspaces::{Cx, Workspace};
 
@@ -34,9 +35,23 @@ impl Arranged {
         self.tree.make_active(|_, tile| matches!(tile, Tile::Pane(pane) if pane == title));
     }
 
+    /// Hides the panels that the workspace has no use for just now, and a card that has only those.
+    fn hide_idle_panels(&mut self, model: &Model) {
+        let tiles = &self.tree.tiles;
+        let is_used = |id| tiles.get_pane(&id).is_none_or(|title| self.workspace.shows_panel(title, model));
+        let is_visible = |(&id, tile): (&TileId, &Tile<String>)| match tile {
+            Tile::Pane(_) => (id, is_used(id)),
+            Tile::Container(container) => (id, container.children().any(|&child| is_used(child))),
+        };
+        for (id, is_visible) in tiles.iter().map(is_visible).collect::<Vec<_>>() {
+            self.tree.set_visible(id, is_visible);
+        }
+    }
+
     pub fn draw(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
         let palette = Palette::of(ui);
         let painter = ui.painter().clone();
+        self.hide_idle_panels(cx.model);
         self.tree.ui(&mut Panels { workspace: &mut *self.workspace, cx }, ui);
         // Tiles are square. A rim in the colour behind them rounds each into a card.
         for tile in self.tree.active_tiles() {

@@ -1,6 +1,6 @@
 //! A key that does something, defined once for the code that obeys it and the list that shows it.
 
-use egui::{Context, Key, KeyboardShortcut, Modifiers};
+use egui::{Context, Event, Key, KeyboardShortcut, Modifiers};
 
 /// A key with its modifiers, and what it does.
 #[derive(Clone, Copy, Debug)]
@@ -18,13 +18,14 @@ impl Shortcut {
 
     /// Takes a press of it, unless a dialog is open or the key is being typed into a field.
     ///
-    /// Shift and Alt may be held too, so ask for Shift+X before X.
+    /// Shift may be held too, so ask for Shift+X before X.
     pub fn pressed(&self, ctx: &Context) -> bool {
         let edits_text =
             !self.keys.modifiers.command || matches!(self.keys.logical_key, Key::Z | Key::Y | Key::A);
         let taken =
             ctx.memory(|memory| memory.top_modal_layer().is_some()) || edits_text && ctx.text_edit_focused();
-        !taken && ctx.input_mut(|input| input.consume_shortcut(&self.keys))
+        let is_press = |event: &mut Event| matches!(*event, Event::Key { key, modifiers, pressed: true, .. } if self.is(key, modifiers));
+        !taken && ctx.input_mut(|input| input.events.extract_if(.., is_press).count() > 0)
     }
 
     /// Adds a button that does the same, and tells whether either was pressed.
@@ -33,9 +34,11 @@ impl Shortcut {
         (self.pressed(ui) || clicked) && enabled && ui.is_enabled()
     }
 
-    /// Whether a press is of this shortcut, with or without Shift and Alt besides.
+    /// Whether a press is of this shortcut, with or without Shift besides.
     pub fn is(&self, key: Key, modifiers: Modifiers) -> bool {
-        key == self.keys.logical_key && modifiers.matches_logically(self.keys.modifiers)
+        key == self.keys.logical_key
+            && modifiers.alt == self.keys.modifiers.alt
+            && modifiers.matches_logically(self.keys.modifiers)
     }
 
     /// The keys as this platform writes them.

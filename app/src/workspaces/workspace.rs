@@ -34,6 +34,11 @@ pub trait Workspace: Any {
         false
     }
 
+    /// Whether a panel has anything to do just now. One that has not gives its room to the others.
+    fn shows_panel(&self, _title: &str, _model: &Model) -> bool {
+        true
+    }
+
     /// Its shortcuts, for the list in the Help menu.
     fn shortcuts(&self) -> &'static [Shortcut] {
         &[]

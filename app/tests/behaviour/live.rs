@@ -12,6 +12,7 @@ use crate::rig::Simulated;
 
 const GAME: &str = "\
 local singleton Settings { bool boost; }
+singleton Score { int points; }
 input Pad
 {
     [Clamp(-1, 1)] float push;

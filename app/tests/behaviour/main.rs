@@ -10,6 +10,8 @@ mod players;
 mod playtest;
 mod preferences;
 #[cfg(target_os = "linux")]
+mod questions;
+#[cfg(target_os = "linux")]
 mod real_window;
 pub mod rig;
 mod saving;

@@ -73,7 +73,7 @@ fn the_result_follows_a_slider() {
     let mut window = with_trace();
     window.press(Modifiers::NONE, Key::M);
     // The middle of the slider is 150 ms, which is nine ticks.
-    window.harness.get_by_role_and_label(Role::Slider, "Delay").click();
+    window.harness.get_by_role_and_label(Role::Slider, "One way").click();
     wait_for_outcome(&mut window, "late inputs", |outcome| {
         outcome.late_inputs() == 600 && outcome.confirmed.body.arrivals.iter().all(|it| it.late_by == Some(9))
     });

@@ -136,6 +136,8 @@ fn edits_made_while_another_trace_loads_are_asked_about() {
 #[test]
 fn a_slow_job_shows_in_the_status_bar_and_cancelling_it_is_no_error() {
     let mut window = with_trace_open();
+    // Any other job would have a Cancel button too.
+    window.run_until("the other jobs", |model| model.jobs.running().is_empty());
     let mut job = window.model().jobs.spawn("Counting sheep", |progress| -> anyhow::Result<()> {
         loop {
             progress.report(Progress { stage: "counting", done: 1, total: 2 })?;

@@ -193,6 +193,14 @@ impl Body {
         }
     }
 
+    /// Has its clones share its inputs, device events and history. Changing a column of one of them
+    /// then copies that column alone.
+    pub fn share(&mut self) {
+        self.inputs.share();
+        self.events.iter_mut().for_each(Series::share);
+        self.history.entries.share();
+    }
+
     fn pageable_memory(&self) -> usize {
         let inputs: usize = self.inputs.columns().map(|(_, _, column)| column.memory()).sum();
         let events: usize = self.events.iter().map(Series::memory).sum();

@@ -120,6 +120,10 @@ impl InputTracks {
         }
     }
 
+    pub(super) fn share(&mut self) {
+        self.slots.iter_mut().flatten().for_each(Series::share);
+    }
+
     pub(super) fn page_out(&mut self, pager: &mut Pager) {
         self.slots.iter_mut().flatten().for_each(|column| column.page_out(pager));
     }

@@ -29,7 +29,36 @@ pub trait Packed: Clone {
 #[derive(Clone)]
 pub struct Series<T> {
     older: Option<Box<Older<T>>>,
-    recent: Vec<T>,
+    recent: Recent<T>,
+}
+
+/// The items that are in memory. Shared ones are copied only when one of their holders changes them.
+#[derive(Clone)]
+enum Recent<T> {
+    Own(Vec<T>),
+    Shared(Arc<Vec<T>>),
+}
+
+impl<T> Deref for Recent<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        match self {
+            Self::Own(items) => items,
+            Self::Shared(items) => items,
+        }
+    }
+}
+
+impl<T: Clone> Recent<T> {
+    #[inline]
+    fn to_mut(&mut self) -> &mut Vec<T> {
+        match self {
+            Self::Own(items) => items,
+            Self::Shared(items) => Arc::make_mut(items),
+        }
+    }
 }
 
 struct Older<T> {
@@ -38,7 +67,7 @@ struct Older<T> {
     /// The pages that were last looked at, each with its number.
     unpacked: Mutex<Vec<(usize, Arc<[T]>)>>,
     /// Every item of the series, once it has been read as a slice.
-    whole: OnceLock<Vec<T>>,
+    whole: OnceLock<Arc<[T]>>,
 }
 
 impl<T> Older<T> {
@@ -49,7 +78,7 @@ impl<T> Older<T> {
 
 impl<T: Clone> Clone for Older<T> {
     fn clone(&self) -> Self {
-        Self::new(self.pages.clone())
+        Self { whole: self.whole.clone(), ..Self::new(self.pages.clone()) }
     }
 }
 
@@ -97,7 +126,7 @@ impl<T: Packed> SeriesReader<T> {
 impl<T> Series<T> {
     /// A series with nothing in it.
     pub const fn new() -> Self {
-        Self { older: None, recent: Vec::new() }
+        Self { older: None, recent: Recent::Own(Vec::new()) }
     }
 
     /// How many items it has.
@@ -119,17 +148,32 @@ impl<T> Series<T> {
 
     /// Adds an item.
     #[inline]
-    pub fn push(&mut self, item: T) {
+    pub fn push(&mut self, item: T)
+    where
+        T: Clone,
+    {
         self.recent_mut().push(item);
     }
 
     /// The newest items, of which there are at least two if the series has that many.
     #[inline]
-    pub(super) fn recent_mut(&mut self) -> &mut Vec<T> {
+    pub(super) fn recent_mut(&mut self) -> &mut Vec<T>
+    where
+        T: Clone,
+    {
         if let Some(older) = &mut self.older {
             older.whole.take();
         }
-        &mut self.recent
+        self.recent.to_mut()
+    }
+
+    /// Makes it cheap to clone.
+    pub(super) fn share(&mut self) {
+        if let Recent::Own(items) = &mut self.recent
+            && !items.is_empty()
+        {
+            self.recent = Recent::Shared(std::mem::take(items).into());
+        }
     }
 
     /// About how much memory the items take that are not paged out.
@@ -181,7 +225,7 @@ impl<T: Packed> Series<T> {
         if self.older.is_some() {
             *self = self.stream().collect();
         }
-        &mut self.recent
+        self.recent.to_mut()
     }
 
     /// Moves each full page of items to the pager's file.
@@ -200,7 +244,7 @@ impl<T: Packed> Series<T> {
             pager.store(&mut page);
             older.pages.push((page, items[PAGE_ITEMS - 1].clone()));
         }
-        self.recent = self.recent.split_off(full);
+        self.recent = Recent::Own(self.recent[full..].to_vec());
     }
 }
 
@@ -224,7 +268,7 @@ impl<T> Default for Series<T> {
 
 impl<T> From<Vec<T>> for Series<T> {
     fn from(recent: Vec<T>) -> Self {
-        Self { older: None, recent }
+        Self { older: None, recent: Recent::Own(recent) }
     }
 }
 
@@ -234,7 +278,7 @@ impl<T> FromIterator<T> for Series<T> {
     }
 }
 
-impl<T> Extend<T> for Series<T> {
+impl<T: Clone> Extend<T> for Series<T> {
     fn extend<I: IntoIterator<Item = T>>(&mut self, items: I) {
         self.recent_mut().extend(items);
     }

@@ -35,7 +35,7 @@ fn sources(game: PathBuf) -> Vec<PathBuf> {
 }
 
 /// Each word of a shell command, since any of them can be the game's program or script.
-fn words_as_paths(command: &str, folder: &Path) -> Vec<PathBuf> {
+pub(super) fn words_as_paths(command: &str, folder: &Path) -> Vec<PathBuf> {
     // To cmd.exe a backslash is part of a path, and escapes nothing.
     let command = command.replace(std::path::MAIN_SEPARATOR, "/");
     shlex::Shlex::new(&command).map(|word| folder.join(word)).collect()

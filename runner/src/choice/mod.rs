@@ -21,6 +21,7 @@ mod files;
 mod flags;
 mod project;
 mod qualified;
+mod rebuilds;
 
 use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
@@ -37,6 +38,7 @@ pub(crate) use project::PROJECT_FILE;
 use project::{Entry, Project};
 use qualified::Qualified;
 pub use qualified::ignoring;
+pub use rebuilds::NotAGame;
 
 use crate::IgnoredPaths;
 use crate::game::{self, LoadError, SharedGame};
@@ -377,6 +379,10 @@ impl<K, V> Default for OnceMap<K, V> {
 }
 
 impl<K: Clone + Eq + Hash, V: Clone> OnceMap<K, V> {
+    fn keys(&self) -> Vec<K> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).keys().cloned().collect()
+    }
+
     /// Starts afresh if it has more than `most` values.
     fn forget_beyond(&self, most: usize) {
         let mut made = self.0.lock().unwrap_or_else(PoisonError::into_inner);

@@ -31,15 +31,16 @@ pub fn open(path: &Path, holding: Holding) -> Result<Opened, OpenError> {
 
 /// [`open`], with progress and a way to cancel.
 pub fn open_watched(path: &Path, holding: Holding, watcher: Watcher<'_>) -> Result<Opened, OpenError> {
-    open_previewed(path, holding, watcher, |_| {})
+    open_previewed(path, holding, watcher, |_, _| {})
 }
 
-/// [`open_watched`], which gives `preview` the first ticks of a trace while the rest is still to read.
+/// [`open_watched`], which gives `preview` a trace's ticks so far, and their share of the file,
+/// again and again while the rest is still to read.
 pub fn open_previewed(
     path: &Path,
     holding: Holding,
     watcher: Watcher<'_>,
-    preview: impl FnOnce(&Trace),
+    preview: impl FnMut(&Trace, f32),
 ) -> Result<Opened, OpenError> {
     if path.exists() && !path.is_file() && !path.is_dir() {
         let copy = seekable(path)?;
@@ -106,14 +107,14 @@ fn read_trace(
     reader: TraceReader<impl io::BufRead + Seek>,
     holding: Holding,
     watcher: Watcher<'_>,
-    preview: impl FnOnce(&Trace),
+    mut preview: impl FnMut(&Trace, f32),
 ) -> Result<Opened, OpenError> {
     let mut reader = if holding == Holding::Paged { reader.paged() } else { reader };
-    let mut preview = Some(preview);
+
     while reader.read_some()? {
         let done = reader.fraction_read();
-        if let Some(preview) = preview.take_if(|_| done < 1.0 && reader.so_far().body.tick_count() > 0) {
-            preview(reader.so_far());
+        if done < 1.0 && reader.so_far().body.tick_count() > 0 {
+            preview(reader.so_far(), done);
         }
         watcher.report(reading_progress(done))?;
     }

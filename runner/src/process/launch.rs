@@ -78,6 +78,11 @@ impl Launch {
         Self::new(Target::Direct(program.into(), arguments), ".".as_ref())
     }
 
+    /// The shell command and the folder that it runs in, unless it has no shell.
+    pub(crate) fn shell_line(&self) -> Option<(&str, &Path)> {
+        if let Target::Shell(line) = &self.target { Some((line, &self.folder)) } else { None }
+    }
+
     /// The same, in another environment.
     pub(super) fn in_environment(&self, environment: Environment) -> Self {
         Self { environment, ..self.clone() }

@@ -56,3 +56,29 @@ fn every_hostile_value_fits_its_field_and_is_one_that_the_pipeline_changes() {
         }
     }
 }
+
+#[test]
+fn each_rollback_tells_what_was_guessed_wrong_and_whether_the_state_changed() {
+    let steps =
+        presses(1, &[(11, 12), (31, 50)]) + r#"Command(tick: 14, player: 1, name: "Buy", set: {"item": 2})"#;
+    let mut settings = late(Mode::Rollback, "1:10-14");
+    settings.late.push(super::stretch("1:30-32"));
+    let seen = run(&played(60, "0, 1", &steps), &settings).trace_of(player(0)).unwrap();
+    let rollbacks: Vec<_> = netinput_analysis::rollback::Rollback::all(&seen).collect();
+    let told = |index: usize| -> Vec<String> {
+        let guesses = rollbacks[index].wrong_guesses(&seen).into_iter();
+        guesses
+            .map(|it| format!("{}..{} {} {}", it.ticks.start, it.ticks.end, it.player, it.subject))
+            .collect()
+    };
+    assert_eq!(
+        rollbacks.iter().map(|it| it.ticks()).collect::<Vec<_>>(),
+        [Tick(11)..Tick(15), Tick(31)..Tick(33)]
+    );
+    assert_eq!([told(0), told(1)], [vec!["11..13 1 jump", "14..15 1 Buy"], vec!["31..33 1 jump"]]);
+
+    let mut seeker = Seeker::new(Arc::new(Source::sound()), seen.clone().into(), 1 << 20).unwrap();
+    let changes = rollbacks[1].changes(&mut seeker).unwrap();
+    assert_eq!(changes.iter().map(|it| &it.path).collect::<Vec<_>>(), ["hash"]);
+    assert_eq!(changes[0].actual.as_ref(), seeker.state(Tick(32)).unwrap().get("hash"));
+}

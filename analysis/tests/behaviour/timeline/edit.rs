@@ -147,6 +147,9 @@ impl Table {
                 tracks.iter().for_each(|track| each(ticks).for_each(|tick| put(*track, tick, Word(0))));
             }
             Edit::Note { .. } | Edit::RemoveNote { .. } => {}
+            Edit::Paste { .. } | Edit::InsertTicks { .. } | Edit::DeleteTicks { .. } => {
+                unreachable!("these are tried in `splicing`")
+            }
         }
         if let Edit::Move { tracks, ticks, by } = edit {
             for (track, tick) in tracks.iter().flat_map(|track| each(ticks).map(move |tick| (track, tick))) {

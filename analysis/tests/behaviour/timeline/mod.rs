@@ -3,6 +3,7 @@
 mod edit;
 mod remake;
 mod seek;
+mod splicing;
 mod story;
 mod summary;
 mod walker;

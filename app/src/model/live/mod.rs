@@ -5,19 +5,18 @@ mod recording;
 
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+
 use std::time::{Duration, Instant};
 
 pub use history::Played;
 use netinput_capture::PlayClock;
-use netinput_formats::game::Shape;
+use netinput_formats::game::{Shape, StatePart};
 use netinput_formats::{PlayerId, PlayerSet, TickRate, Value, limits};
 use netinput_runner::game::{GameError, SharedGame};
 use netinput_runner::live::{Driver, Options, Session};
 use netinput_runner::pipeline::Stages;
-use notify::RecommendedWatcher;
 
+use super::file_watch::FileWatch;
 use super::recordings::Claim;
 use super::{Devices, Job, Revision, viewer};
 
@@ -35,6 +34,7 @@ pub struct Live {
     /// The rate that the user chose, which comes before the game's own.
     pub(super) chosen_rate: Option<TickRate>,
     bots: PlayerSet,
+    is_controls_only: bool,
     paused: bool,
     failure: Option<String>,
     pub(super) changed_settings: Vec<(String, Value)>,
@@ -48,11 +48,12 @@ pub struct Live {
 #[derive(Default)]
 pub(super) struct GameOrigin {
     pub path: PathBuf,
-    pub watcher: Option<RecommendedWatcher>,
-    pub saved: Arc<AtomicBool>,
+    pub watcher: Option<FileWatch>,
     pub compiling: Option<Job<SharedGame>>,
     /// Whether the game that is running came from this path.
     pub loaded: bool,
+    /// Whether the game is given the keys once it runs, because the user has just opened it.
+    pub takes_keys: bool,
     pub error: Option<String>,
 }
 
@@ -82,6 +83,7 @@ impl Default for Live {
             id: Revision::next(),
             chosen_rate: None,
             bots: PlayerSet::EMPTY,
+            is_controls_only: false,
             paused: false,
             failure: None,
             changed_settings: Vec::new(),
@@ -178,6 +180,11 @@ impl Live {
         self.failure.as_deref()
     }
 
+    /// Whether the game only declares controls, and has no match to show or for a bot to play.
+    pub fn is_controls_only(&self) -> bool {
+        self.is_controls_only
+    }
+
     /// Whether the user has paused it.
     pub fn is_paused(&self) -> bool {
         self.paused
@@ -202,6 +209,11 @@ impl Live {
             .skip(1)
             .find(|&player| !taken.contains(player) && !self.bots.contains(player));
         free.into_iter().for_each(|player| self.bots.set(player, true));
+    }
+
+    /// Has every bot leave.
+    pub(super) fn remove_bots(&mut self) {
+        self.bots = PlayerSet::EMPTY;
     }
 
     /// Has the last bot leave.
@@ -232,6 +244,7 @@ impl Live {
         let started = self.game.as_ref().map(|game| Session::new(&**game, Options::hosted(self.rate())));
         self.failure = started.as_ref().and_then(|started| started.as_ref().err()).map(ToString::to_string);
         self.session = started.and_then(Result::ok);
+        self.is_controls_only = self.session.as_mut().is_some_and(has_no_match);
         if let Some(session) = &mut self.session {
             // A reloaded game may have lost a setting, or changed its type.
             self.changed_settings.retain(|(path, value)| session.set_setting(path, value.clone()).is_ok());
@@ -287,6 +300,18 @@ impl Live {
         }
         Ok(())
     }
+}
+
+/// Whether a session's game is a declared one that has no state and draws nothing.
+fn has_no_match(session: &mut Session) -> bool {
+    let viewer = viewer(Some(PlayerId::FIRST), Default::default(), egui::Vec2::splat(100.0));
+    let game = session.game();
+    let mut picture = Vec::new();
+    // Every game has the component `Owner` and the scene `Main`, whether or not it uses them.
+    let is_built_in = |part: &StatePart| matches!(part.path.as_str(), "Owner" | "Owner.player" | "Main");
+    game.declared().is_some_and(|declared| declared.outline().iter().all(is_built_in))
+        && game.draw(&viewer, &mut picture).is_ok()
+        && picture.is_empty()
 }
 
 /// Player 0 and everyone with a device is in the match, and so is each bot. A device displaces a bot.

@@ -1,6 +1,8 @@
 //! Dialogs. They are drawn in the window, so capture and recording go on behind them.
 
 mod file;
+mod folder_listing;
+mod own_game;
 mod parts;
 mod recordings;
 mod shortcuts;
@@ -17,6 +19,7 @@ use crate::widgets::Button;
 #[derive(Default)]
 pub(super) struct Dialogs {
     form: Option<file::Form>,
+    guide: own_game::Guide,
 }
 
 impl Dialogs {
@@ -40,6 +43,7 @@ impl Dialogs {
                 }
             }
             Dialog::Question(asked) => question(ui, asked),
+            Dialog::OwnGame => self.guide.draw(ui),
             Dialog::Recordings => recordings::draw(ui, model),
             Dialog::Shortcuts => shortcuts::draw(ui, workspaces),
         });
@@ -47,6 +51,7 @@ impl Dialogs {
             return model.dialogs.push_front(dialog);
         }
         self.form = None;
+        ctx.memory_mut(|memory| memory.stop_text_input());
         ctx.request_repaint();
         if let DialogResult::Answered(action) = shown.inner {
             action(model);

@@ -5,7 +5,7 @@ use egui::{ScrollArea, Ui};
 
 use super::parts::{DialogResult, buttons, heading};
 use crate::model::Action;
-use crate::shell::menus::{COMMANDS, tab_shortcut};
+use crate::shell::menus::{COMMANDS, MENUS, tab_shortcut};
 use crate::shell::panels::Arranged;
 use crate::theme::{Palette, strong};
 use crate::widgets::keycap;
@@ -18,6 +18,7 @@ pub(super) fn draw(ui: &mut Ui, workspaces: &[Arranged]) -> DialogResult<Action>
     let row = |shortcut: &Shortcut| (shortcut.keys(&ctx), shortcut.does.trim_end_matches('…'));
     let mut everywhere = vec![("Esc".into(), "Take the keys from the game")];
     everywhere.extend(COMMANDS.iter().map(|command| row(&command.shortcut)));
+    everywhere.extend(MENUS.iter().map(row));
     let workspaces = workspaces.iter().map(|arranged| &arranged.workspace);
     everywhere
         .extend(workspaces.clone().enumerate().map(|(place, each)| row(&tab_shortcut(place, each.tab()))));

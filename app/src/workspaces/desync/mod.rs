@@ -53,7 +53,17 @@ impl Workspace for DesyncView {
     fn update(&mut self, model: &mut Model) {
         self.follow_documents(model);
         if let Some(found) = Job::take_result(&mut self.searching) {
-            self.land(found.map_err(|error| format!("{error:#}")), model);
+            // The peer at fault is the one to look at and to shrink, unless the user has swapped the two since.
+            let is_new_pair =
+                model.document.as_ref().zip(model.compared.as_ref()).is_some_and(|(open, other)| {
+                    self.pair
+                        .replace([open.id(), other.id()])
+                        .is_none_or(|pair| !pair.contains(&open.id()) || !pair.contains(&other.id()))
+                });
+            match found.as_ref().ok().and_then(Case::desync) {
+                Some(desync) if is_new_pair && desync.traces == [1, 1] => model.swap_peers(),
+                _ => self.land(found.map_err(|error| format!("{error:#}")), model),
+            }
         }
         if let (Some(Ok(case)), Some(document), Tab::Desync) = (&self.found, &model.document, model.tab) {
             self.excerpts.follow(case, document.cursor(), &model.jobs, &mut model.messages);
@@ -101,7 +111,15 @@ impl DesyncView {
         if subject == self.subject {
             return;
         }
-        *self = Self { subject, leave_out: self.leave_out, ..Self::default() };
+        let open = model.document.as_ref().map(Document::id);
+        *self = Self {
+            subject,
+            leave_out: self.leave_out,
+
+            pair: self.pair,
+            failed: self.failed.filter(|&failed| Some(failed) == open),
+            ..Self::default()
+        };
         let Some(document) = document.filter(|document| document.game().is_ok() || model.compared.is_some())
         else {
             return;
@@ -132,6 +150,20 @@ impl DesyncView {
                     "{} desyncs at tick {}: see the Desync tab.",
                     document.name(),
                     desync.tick
+                ));
+            }
+        }
+        if let (Ok(case), Some(document)) = (&found, &model.document) {
+            let failed = std::mem::replace(&mut self.failed, case.desync().map(|_| document.id()));
+            if failed.is_some()
+                && case.verdict.is_ok()
+                && model.compared.is_none()
+                && document.draft().edited_from().is_none()
+            {
+                model.messages.info(format!(
+                    "{} no longer desyncs: {}.",
+                    document.name(),
+                    case.verdict.headline()
                 ));
             }
         }

@@ -1,7 +1,10 @@
 //! Slow work that ends in a file: shrinking, hunting and reporting.
 
+use anyhow::Context as _;
 use netinput_analysis::bug_report::{ATTACHMENT_BYTES, BugReport, LeaveOut};
-use netinput_analysis::desync::{self, DEFAULT_DISTANCE, DEFAULT_SEEDS, Extent, Shrunk, Verdict};
+use netinput_analysis::desync::{
+    self, DEFAULT_DISTANCE, DEFAULT_SEEDS, Extent, SearchError, Shrunk, Verdict,
+};
 use netinput_formats::trace::Trace;
 
 use super::case::Case;
@@ -17,8 +20,15 @@ pub(super) enum Hunt {
 pub(super) fn shrink(model: &mut Model, case: Case) {
     let Some(game) = case.game().cloned() else { return };
     let document = case.documents[0].clone();
-    let trace = document.trace().clone();
-    let work = move |progress: &JobStatus| Ok(desync::shrink(&trace, &*game, progress)?);
+    let mut traces: Vec<_> = case.documents.iter().map(|document| document.trace().clone()).collect();
+    traces.rotate_left(case.desync().map_or(0, |desync| desync.traces[0]));
+    // Of two peers' traces, the one to shrink is the one that the game does not reproduce.
+    let work = move |progress: &JobStatus| {
+        let mut shrunk = traces.iter().map(|trace| desync::shrink(trace, &*game, progress));
+        let failing = shrunk.find(|shrunk| !matches!(shrunk, Err(SearchError::NothingFails)));
+        Ok(failing
+            .context("the game reproduces each trace by itself, so there is no failing run to shrink")??)
+    };
     model.run("Shrinking", work, |model, Shrunk { trace, extent, before, after, .. }| {
         let how = match extent {
             Extent::Minimal | Extent::Stalled => "Shrunk",

@@ -72,12 +72,15 @@ fn navigation(view: &mut DesyncView, cursor: Tick, ui: &mut Ui) -> Option<Tick> 
 }
 
 fn searches(case: Option<&Case>, ui: &mut Ui, cx: &mut Cx<'_>) {
-    let Some(case) = case.filter(|case| case.game().is_some() && case.documents.len() == 1) else { return };
+    let Some(case) = case.filter(|case| case.game().is_some()) else { return };
     if case.desync().is_some() {
         if SHRINK.button(ui, true, Button::new("Shrink…").primary()) {
             let case = case.clone();
             cx.act(move |model| tasks::shrink(model, case));
         }
+        return;
+    }
+    if case.documents.len() > 1 {
         return;
     }
     let hunts = [

@@ -15,6 +15,10 @@ type Subject = (Revision, Option<Revision>);
 #[derive(Default)]
 pub struct DesyncView {
     pub(super) subject: Option<Subject>,
+    /// The last two documents that were compared.
+    pub(super) pair: Option<[Revision; 2]>,
+    /// The open document, if the last verdict on it was a desync.
+    pub(super) failed: Option<Revision>,
     pub(super) searching: Option<Job<Case>>,
     /// The search's result, or why it has none.
     pub(super) found: Option<Result<Case, String>>,

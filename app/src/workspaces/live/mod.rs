@@ -5,6 +5,7 @@ pub(super) mod play;
 mod plots;
 mod settings;
 mod strip;
+mod taken;
 pub(super) mod toolbar;
 
 use egui::Ui;
@@ -23,6 +24,7 @@ const PLOTS: &str = "Plots";
 #[derive(Default)]
 pub(super) struct LiveView {
     strip: strip::Strip,
+    taken: taken::TakenBand,
 }
 
 impl Workspace for LiveView {
@@ -43,8 +45,17 @@ impl Workspace for LiveView {
 
     fn panel(&mut self, title: &str, ui: &mut Ui, cx: &mut Cx<'_>) {
         match title {
-            MATCH => play::panel(ui, cx),
+            MATCH => {
+                let whole = ui.max_rect();
+                play::panel(ui, cx);
+                self.taken.show(ui, whole, cx.model);
+            }
             _ if cx.model.live.session().is_none() => drop(ui.weak("This fills in once a game is running.")),
+            DEVICES if !self.shows_panel(MATCH, cx.model) => {
+                let whole = ui.max_rect();
+                play::in_devices(ui, cx);
+                self.taken.show(ui, whole, cx.model);
+            }
             DEVICES => inputs::devices(ui, cx.model),
             PIPELINE => inputs::pipeline(ui, cx.model),
             SETTINGS => settings::panel(ui, cx),
@@ -59,9 +70,14 @@ impl Workspace for LiveView {
     }
 
     fn update(&mut self, model: &mut Model) {
+        self.taken.update(model);
         if model.tab == Tab::Live && !model.live.players().contains(model.player) {
             model.player = PlayerId::FIRST;
         }
+    }
+
+    fn shows_panel(&self, title: &str, model: &Model) -> bool {
+        title != MATCH || !model.live.is_controls_only()
     }
 
     fn shows_live(&self, _: &Model) -> bool {

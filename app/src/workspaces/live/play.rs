@@ -7,7 +7,8 @@ use crate::theme::{Icon, Palette, strong, strong_font};
 use crate::widgets::{self, Button};
 use crate::workspaces::Cx;
 
-pub fn panel(ui: &mut Ui, cx: &mut Cx<'_>) {
+/// Says what has gone wrong with the game, or what has become of a recording.
+fn notices(ui: &mut Ui, cx: &mut Cx<'_>) {
     let live = &cx.model.live;
     if let Some(error) = live.load_error() {
         let name = file_name(live.game_path());
@@ -29,6 +30,21 @@ pub fn panel(ui: &mut Ui, cx: &mut Cx<'_>) {
     } else if live.recording().is_none() {
         finished_recording(ui, cx);
     }
+}
+
+/// Stands in for the panel where a game has only controls, which are then played in their drawing.
+pub(super) fn in_devices(ui: &mut Ui, cx: &mut Cx<'_>) {
+    notices(ui, cx);
+    let rect = ui.available_rect_before_wrap();
+    super::inputs::devices(&mut ui.new_child(egui::UiBuilder::new().max_rect(rect.shrink(12.0))), cx.model);
+    if widgets::play_area(ui, cx, rect) {
+        cx.act(|model| model.live.set_paused(false));
+    }
+}
+
+pub fn panel(ui: &mut Ui, cx: &mut Cx<'_>) {
+    let live = &cx.model.live;
+    notices(ui, cx);
     if live.game().is_none() && live.load_error().is_some() {
         return;
     }

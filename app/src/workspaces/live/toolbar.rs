@@ -57,7 +57,10 @@ pub fn draw(ui: &mut Ui, cx: &mut Cx<'_>) {
         cx.act(mark);
     }
     ui.add_space(14.0);
-    players(ui, cx);
+    if !live.is_controls_only() || !live.bots().is_empty() {
+        bot_buttons(ui, cx);
+    }
+    widgets::player_picker(ui, cx, &PlayerIds::default(), live.players());
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| clock(ui, cx));
 }
 
@@ -68,7 +71,7 @@ fn mark(model: &mut Model) {
     }
 }
 
-fn players(ui: &mut Ui, cx: &mut Cx<'_>) {
+fn bot_buttons(ui: &mut Ui, cx: &mut Cx<'_>) {
     let live = &cx.model.live;
     // The buttons come first, so that they stay under the pointer as the row of players grows.
     let remove = REMOVE_BOT.pressed(ui);
@@ -82,7 +85,6 @@ fn players(ui: &mut Ui, cx: &mut Cx<'_>) {
         cx.act(|model| model.live.remove_bot());
     }
     ui.add_space(4.0);
-    widgets::player_picker(ui, cx, &PlayerIds::default(), live.players());
 }
 
 fn clock(ui: &mut Ui, cx: &mut Cx<'_>) {

@@ -5,11 +5,10 @@ use std::ops::RangeInclusive;
 use egui::emath::Numeric;
 use egui::{Align2, ComboBox, DragValue, ScrollArea, Sense, Slider, Ui, vec2};
 use netinput_analysis::netcode::{Link, Mode, Preset, Settings, Stretch};
-use netinput_formats::{PlayerIds, PlayerSet, Tick};
+use netinput_formats::{PlayerId, PlayerIds, PlayerSet, Tick};
 
 use crate::theme::{Icon, Palette, caption, number, strong};
 use crate::widgets::{Button, short_id};
-use crate::workspaces::Cx;
 
 const LABEL_WIDTH: f32 = 68.0;
 const VALUE_WIDTH: f32 = 78.0;
@@ -27,37 +26,37 @@ impl Default for Form {
     }
 }
 
+/// The match that the links carry.
+#[derive(Clone, Copy)]
+pub struct Subject<'a> {
+    pub ids: &'a PlayerIds,
+    pub players: PlayerSet,
+    /// The player who is followed.
+    pub player: PlayerId,
+    /// The tick on which trouble that is made by hand begins.
+    pub here: Tick,
+}
+
 impl Form {
-    pub fn show(
-        &mut self,
-        ui: &mut Ui,
-        cx: &Cx<'_>,
-        settings: &mut Settings,
-        ids: &PlayerIds,
-        players: PlayerSet,
-        here: Tick,
-    ) {
+    pub fn show(&mut self, ui: &mut Ui, settings: &mut Settings, subject: Subject<'_>) {
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing = vec2(6.0, 4.0);
             ui.spacing_mut().slider_width =
                 (ui.available_width() - LABEL_WIDTH - VALUE_WIDTH - 14.0).max(30.0);
             model(ui, settings);
             ui.separator();
-            self.link(ui, cx, settings, ids, players);
+            self.link(ui, settings, subject);
             ui.separator();
-            self.by_hand(ui, cx, settings, ids, here);
+            self.by_hand(ui, settings, subject);
         });
     }
 
     fn link(
         &mut self,
         ui: &mut Ui,
-        cx: &Cx<'_>,
         settings: &mut Settings,
-        ids: &PlayerIds,
-        players: PlayerSet,
+        Subject { ids, players, player, .. }: Subject<'_>,
     ) {
-        let player = cx.model.player;
         let id = short_id(ids, player);
         let before = settings.links[player.index()];
         let mut link = before;
@@ -80,7 +79,7 @@ impl Form {
             menu.response.labelled_by(label);
         });
         let Link { delay, jitter, loss, burst, reorder, duplicate } = &mut link;
-        slider(ui, "Delay", "How long a packet takes, one way", delay, 0.0..=300.0, " ms");
+        slider(ui, "One way", "How long a packet takes: half of the ping", delay, 0.0..=300.0, " ms");
         slider(ui, "Jitter", "How much earlier or later than that it may be", jitter, 0.0..=150.0, " ms");
         slider(ui, "Loss", "How many packets are lost", loss, 0.0..=100.0, " %");
         slider(ui, "Burst", "How many packets are lost in a row, on average", burst, 0.0..=30.0, "");
@@ -102,8 +101,12 @@ impl Form {
         }
     }
 
-    fn by_hand(&mut self, ui: &mut Ui, cx: &Cx<'_>, settings: &mut Settings, ids: &PlayerIds, here: Tick) {
-        let player = cx.model.player;
+    fn by_hand(
+        &mut self,
+        ui: &mut Ui,
+        settings: &mut Settings,
+        Subject { ids, player, here, .. }: Subject<'_>,
+    ) {
         let id = short_id(ids, player);
         ui.horizontal(|ui| {
             ui.label(strong(format!("Player {id}'s next")));
@@ -152,16 +155,18 @@ fn model(ui: &mut Ui, settings: &mut Settings) {
         }
     });
     let hint = "Ticks between sampling an input and the tick that it is for";
+    // A slider pulls its value into its range, and a slow link can be recommended a longer delay.
+    let longest = settings.input_delay.max(20);
     if settings.mode == Mode::Server {
         ui.label(caption("A late input is never used: the last one stands for its tick, for good."));
-        slider(ui, "Input delay", hint, &mut settings.input_delay, 0..=20, " ticks");
+        slider(ui, "Input delay", hint, &mut settings.input_delay, 0..=longest, " ticks");
         let before = settings.margin_of(&settings.links[0]);
         let mut margin = before;
         slider(ui, "Margin", "How far a client runs ahead beyond its delay", &mut margin, 0..=20, " ticks");
         settings.margin = Some(margin).filter(|_| margin != before).or(settings.margin);
     } else {
         ui.label(caption("Peers guess a late input, then roll back and run again when it comes."));
-        slider(ui, "Input delay", hint, &mut settings.input_delay, 0..=20, " ticks");
+        slider(ui, "Input delay", hint, &mut settings.input_delay, 0..=longest, " ticks");
         slider(
             ui,
             "Window",

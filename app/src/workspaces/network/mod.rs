@@ -3,6 +3,7 @@
 mod bandwidth;
 mod findings;
 mod hostile;
+mod input_delay;
 mod links;
 mod live;
 mod picture;
@@ -13,10 +14,13 @@ mod shown;
 mod strip;
 mod toolbar;
 mod transport;
+mod tuner;
 mod view;
 
 use egui::Ui;
+use netinput_analysis::netcode::Mode;
 use shown::Shown;
+use toolbar::INPUT_DELAY;
 use view::MatchSource;
 pub use view::NetworkView;
 
@@ -40,9 +44,9 @@ impl Workspace for NetworkView {
         let top =
             vec![(0.46, Layout::Panels(&[MATCH])), (0.54, Layout::Panels(&[FINDINGS, BANDWIDTH, HOSTILE]))];
         let results = vec![
-            (0.39, Layout::Row(top)),
-            (0.395, Layout::Panels(&[STRIP])),
-            (0.215, Layout::Panels(&[PLOTS])),
+            (0.37, Layout::Row(top)),
+            (0.435, Layout::Panels(&[STRIP, INPUT_DELAY])),
+            (0.195, Layout::Panels(&[PLOTS])),
         ];
         Layout::Row(vec![(0.22, Layout::Panels(&[LINK])), (0.78, Layout::Column(results))])
     }
@@ -58,7 +62,10 @@ impl Workspace for NetworkView {
         let peer = self.peer(players);
         if title == LINK {
             let ids = self.ids(cx.model);
-            return self.links.show(ui, cx, &mut self.setup.settings, &ids, players, here);
+            let subject = links::Subject { ids: &ids, players, player: cx.model.player, here };
+            return self.links.show(ui, &mut self.setup.settings, subject);
+        } else if title == INPUT_DELAY {
+            return input_delay::show(ui, &mut self.tuner, &mut self.setup.settings, is_live);
         }
         let results = if is_live { self.live.results() } else { self.recorded.results() };
         let Some((outcome, findings, peer_view)) = results else { return self.nothing_yet(ui) };
@@ -91,17 +98,26 @@ impl Workspace for NetworkView {
             self.live = Default::default();
             self.recorded = Default::default();
             self.hostile = Default::default();
+            self.tuner = Default::default();
         }
         if model.tab != Tab::Network {
             self.transport.pause();
+            self.tuner.rest();
             return self.recorded.rest();
         }
         let players = self.players(model);
         if !players.contains(model.player) {
             model.player = players.iter().next().unwrap_or_default();
         }
+        // In the rollback model, a trace's tuning has figures long before its simulation does.
+        let is_live = self.is_live();
+        let is_first = !is_live && self.setup.settings.mode == Mode::Rollback && self.outcome().is_none();
+        match std::mem::take(&mut self.tuner.is_shown) || self.tuner.delay_wanted || is_first {
+            true => self.tuner.update(model, &mut self.setup, is_live),
+            false => self.tuner.rest(),
+        }
         let peer = self.peer(players);
-        if self.is_live() {
+        if is_live {
             self.live.update(model, &self.setup, peer, self.picture_size);
         } else {
             self.transport.update(model);

@@ -6,7 +6,7 @@ use egui::{Align, Key, Modifiers, Slider, Ui};
 
 use super::NetworkView;
 use super::transport::{SPANS, Transport};
-use crate::model::{Chosen, Document, FileKind, FilePrompt, Model};
+use crate::model::{Chosen, Document, FileKind, FilePrompt, Model, Tab};
 use crate::theme::{Icon, caption, number};
 use crate::widgets::{Button, player_picker};
 use crate::workspaces::{Cx, Shortcut};
@@ -16,7 +16,12 @@ const BACK: Shortcut = Shortcut::new(Modifiers::NONE, Key::Comma, "A tick back")
 const FORWARD: Shortcut = Shortcut::new(Modifiers::NONE, Key::Period, "A tick forward");
 const MODEL: Shortcut = Shortcut::new(Modifiers::NONE, Key::M, "Switch between server and rollback");
 const SAVE: Shortcut = Shortcut::new(Modifiers::NONE, Key::S, "Save the simulated match as a trace");
-pub const SHORTCUTS: &[Shortcut] = &[PLAY, BACK, FORWARD, MODEL, SAVE];
+const TUNE: Shortcut = Shortcut::new(Modifiers::NONE, Key::D, "Try each input delay");
+const USE_DELAY: Shortcut = Shortcut::new(Modifiers::SHIFT, Key::D, "Use the recommended delay");
+pub const SHORTCUTS: &[Shortcut] = &[PLAY, BACK, FORWARD, MODEL, TUNE, USE_DELAY, SAVE];
+
+/// The title of the panel that the toolbar brings forward.
+pub const INPUT_DELAY: &str = "Input delay";
 
 pub fn show(view: &mut NetworkView, ui: &mut Ui, cx: &mut Cx<'_>) {
     let model = cx.model;
@@ -49,9 +54,16 @@ pub fn show(view: &mut NetworkView, ui: &mut Ui, cx: &mut Cx<'_>) {
     ui.separator();
     ui.label(caption("Player"));
     player_picker(ui, cx, &view.ids(model), view.players(model));
-    if let Some(document) = model.document.as_ref().filter(|_| !view.is_live()) {
-        ui.with_layout(egui::Layout::right_to_left(Align::Center), |ui| save(view, ui, cx, document));
-    }
+    ui.with_layout(egui::Layout::right_to_left(Align::Center), |ui| {
+        let uses_delay = USE_DELAY.pressed(ui.ctx());
+        view.tuner.delay_wanted |= uses_delay;
+        if let Some(document) = model.document.as_ref().filter(|_| !view.is_live()) {
+            save(view, ui, cx, document);
+        }
+        if TUNE.button(ui, true, Button::new("Tune")) || uses_delay {
+            cx.act(|model| model.show_panel(Tab::Network, INPUT_DELAY));
+        }
+    });
 }
 
 fn play_button(ui: &mut Ui, playing: bool) -> bool {
@@ -98,6 +110,9 @@ fn save(view: &mut NetworkView, ui: &mut Ui, cx: &mut Cx<'_>, document: &Documen
     let label = if view.recorded.save_wanted { "Simulating…" } else { "Save result…" };
     let button = ui.add(Button::new(label).icon(Icon::Save)).on_hover_text(SAVE.hint(ui.ctx()));
     view.recorded.save_wanted |= button.clicked() || SAVE.pressed(ui.ctx());
+    if view.tuner.delay_wanted {
+        return;
+    }
     let Some(trace) = view.recorded.take_trace_to_save(&view.setup) else { return };
     let suggested = cx.model.beside(&document.path, "-simulated.ron.zst");
     let prompt = FilePrompt::save("Save the simulated match", FileKind::TRACE, suggested);

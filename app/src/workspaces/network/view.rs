@@ -2,12 +2,14 @@
 
 use egui::{Ui, Vec2};
 use netinput_analysis::netcode::Outcome;
+use netinput_formats::text::counted;
 use netinput_formats::{PlayerId, PlayerIds, PlayerSet, Tick};
 
 use super::live::LiveRun;
 use super::recorded::TraceRun;
 use super::setup::Setup;
 use super::transport::Transport;
+use super::tuner::Tuner;
 use super::{findings, hostile, links};
 use crate::model::{Model, Revision};
 use crate::widgets::empty;
@@ -36,6 +38,7 @@ pub struct NetworkView {
     pub(super) links: links::Form,
     pub(super) findings: findings::Filter,
     pub(super) hostile: hostile::Form,
+    pub(super) tuner: Tuner,
 }
 
 impl NetworkView {
@@ -80,7 +83,17 @@ impl NetworkView {
             None if self.is_live() => {
                 empty(ui, "No ticks yet", "Play the live match, or open a trace.", |_| {})
             }
-            None => empty(ui, "Simulating", "The trace's inputs are crossing the link.", |_| {}),
+            None => {
+                let so_far = self.tuner.figures(self.setup.settings.input_delay).map(|figures| {
+                    let stalls = counted(figures.stalls, "stalled tick");
+                    format!(
+                        "{stalls} and {}. The rest is on its way.",
+                        counted(figures.rollbacks, "rollback")
+                    )
+                });
+                let advice = so_far.as_deref().unwrap_or("The trace's inputs are crossing the link.");
+                empty(ui, "Simulating", advice, |_| {});
+            }
         }
     }
 }

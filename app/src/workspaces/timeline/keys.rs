@@ -14,7 +14,7 @@ const fn key(modifiers: Modifiers, key: Key, does: &'static str, order: Order) -
 const NONE: Modifiers = Modifiers::NONE;
 const SHIFT: Modifiers = Modifiers::SHIFT;
 
-/// A key with Shift or Alt comes after the plain one, and is asked for first.
+/// A key with Shift comes after the plain one, and is asked for first.
 #[rustfmt::skip]
 static KEYS: &[(Shortcut, Order)] = &[
     key(NONE, Key::Space, "Play or pause", Order::PlayOrPause),
@@ -31,6 +31,8 @@ static KEYS: &[(Shortcut, Order)] = &[
     key(SHIFT, Key::F, "Previous finding", Order::Go(Heading::Back, Landmark::Finding)),
     key(NONE, Key::M, "Next marker", Order::Go(Heading::Forward, Landmark::Marker)),
     key(SHIFT, Key::M, "Previous marker", Order::Go(Heading::Back, Landmark::Marker)),
+    key(NONE, Key::R, "Next rollback", Order::Go(Heading::Forward, Landmark::Rollback)),
+    key(SHIFT, Key::R, "Previous rollback", Order::Go(Heading::Back, Landmark::Rollback)),
     key(NONE, Key::ArrowUp, "Play faster", Order::Pace(Heading::Forward)),
     key(NONE, Key::ArrowDown, "Play slower", Order::Pace(Heading::Back)),
     key(NONE, Key::L, "Loop the selection, or the trace", Order::Loop),
@@ -47,6 +49,12 @@ static KEYS: &[(Shortcut, Order)] = &[
     key(NONE, Key::Delete, "Erase the selection", Order::EraseSelection),
     key(Modifiers::ALT, Key::ArrowLeft, "Move the selection earlier", Order::MoveSelection(-1)),
     key(Modifiers::ALT, Key::ArrowRight, "Move the selection later", Order::MoveSelection(1)),
+    key(Modifiers::COMMAND, Key::C, "Copy the selection", Order::Copy),
+    key(Modifiers::COMMAND, Key::X, "Cut the selection", Order::Cut),
+    key(Modifiers::COMMAND, Key::V, "Paste at the cursor", Order::Paste),
+    key(Modifiers::COMMAND, Key::I, "Insert blank ticks", Order::InsertTicks),
+    key(Modifiers::COMMAND, Key::Delete, "Delete the selected ticks", Order::DeleteTicks),
+    key(Modifiers::COMMAND, Key::B, "Keep as a branch", Order::Prompt(Prompt::Branch)),
     key(NONE, Key::N, "Write a note at the cursor", Order::Prompt(Prompt::Note)),
     key(Modifiers::COMMAND, Key::Z, "Undo", Order::Undo),
     key(Modifiers::COMMAND.plus(SHIFT), Key::Z, "Redo", Order::Redo),
@@ -59,6 +67,9 @@ pub fn list() -> &'static [Shortcut] {
 
 /// Gives an order for each key that was pressed, in turn: a slow frame can bring several.
 pub fn obey(ctx: &Context, session: &mut Session) {
+    if !ctx.text_edit_focused() && ctx.memory(|memory| memory.top_modal_layer().is_none()) {
+        ctx.input_mut(|input| input.events.iter_mut().for_each(clipboard_event_as_key));
+    }
     let press = |event: &Event| match *event {
         Event::Key { key, modifiers, pressed: true, .. } => Some((key, modifiers)),
         _ => None,
@@ -73,6 +84,18 @@ pub fn obey(ctx: &Context, session: &mut Session) {
             session.order(order.clone());
         }
     }
+}
+
+/// egui reports Ctrl+C, Ctrl+X and Ctrl+V as events of their own, in place of the keys.
+fn clipboard_event_as_key(event: &mut Event) {
+    let key = match event {
+        Event::Copy => Key::C,
+        Event::Cut => Key::X,
+        Event::Paste(_) => Key::V,
+        _ => return,
+    };
+    *event =
+        Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers: Modifiers::COMMAND };
 }
 
 /// The shortcut that gives an order.

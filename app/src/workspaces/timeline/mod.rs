@@ -10,7 +10,7 @@ mod session;
 mod transport;
 
 use egui::Ui;
-use panels::{Inspector, PlaytestPanels, Systems, WhatIf};
+use panels::{BranchPanel, Inspector, PlaytestPanels, Systems, WhatIf};
 use roll::Roll;
 use session::Session;
 use transport::Transport;
@@ -31,6 +31,7 @@ struct Open {
     systems: Systems,
     what_if: WhatIf,
     playtest: PlaytestPanels,
+    branches: BranchPanel,
 }
 
 impl Timeline {
@@ -53,14 +54,18 @@ impl Workspace for Timeline {
     fn layout(&self) -> Layout {
         let above = vec![
             (0.37, Layout::Panels(&["Match"])),
-            (0.31, Layout::Panels(&["State", "Systems", "Devices"])),
-            (0.32, Layout::Panels(&["Press", "Events", "Marks", "What if"])),
+            (0.31, Layout::Panels(&["State", "Systems", "Devices", "Rollback"])),
+            (0.32, Layout::Panels(&["Press", "Events", "Marks", "What if", "Branches"])),
         ];
-        Layout::Column(vec![(0.45, Layout::Row(above)), (0.55, Layout::Panels(&["Piano roll"]))])
+        Layout::Column(vec![
+            (0.45, Layout::Row(above)),
+            (0.55, Layout::Panels(&["Piano roll", "Both peers"])),
+        ])
     }
 
     fn panel(&mut self, title: &str, ui: &mut Ui, cx: &mut Cx<'_>) {
-        let Some(Open { session, roll, inspector, systems, what_if, playtest, .. }) = &mut self.0 else {
+        let Some(Open { session, roll, inspector, systems, what_if, playtest, branches, .. }) = &mut self.0
+        else {
             return;
         };
         match title {
@@ -72,6 +77,9 @@ impl Workspace for Timeline {
             "State" => inspector.show(ui, session),
             "Systems" => systems.show(ui, session),
             "Press" => panels::story(ui, session),
+            "Both peers" => roll.show_both_peers(ui, session, cx),
+            "Rollback" => panels::rollback(ui, session),
+            "Branches" => branches.show(ui, session, cx),
             "Marks" => panels::marks(ui, session),
             _ => what_if.show(ui, session, cx),
         }
@@ -95,9 +103,20 @@ impl Workspace for Timeline {
             systems: Systems::default(),
             what_if: WhatIf::default(),
             playtest: PlaytestPanels::new(document),
+            branches: BranchPanel::default(),
         });
         open.playtest.update(model);
         open.session.update(model);
+    }
+
+    fn shows_panel(&self, title: &str, model: &Model) -> bool {
+        match title {
+            "Both peers" => model.compared.is_some(),
+            "Rollback" => {
+                model.document.iter().chain(&model.compared).any(|it| !it.trace().body.history.is_empty())
+            }
+            _ => true,
+        }
     }
 
     fn needs_trace(&self) -> bool {

@@ -49,9 +49,14 @@ pub struct Desktop {
 impl Desktop {
     /// Starts a server with a screen of 1280 by 720, which the window fills.
     pub fn start() -> Self {
+        Self::with_screen("1280x720")
+    }
+
+    /// Starts a server with a screen of a size such as `1920x1080`.
+    pub fn with_screen(size: &str) -> Self {
         let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
         let mut xvfb = Command::new("Xvfb");
-        xvfb.args(["-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset"]);
+        xvfb.args(["-displayfd", "1", "-screen", "0", &format!("{size}x24"), "-nolisten", "tcp", "-noreset"]);
         let mut server = Owned::spawn(xvfb.stdout(Stdio::piped()).stderr(Stdio::null()));
         let mut number = String::new();
         BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
@@ -128,7 +133,10 @@ impl Desktop {
             window.assert_running();
             self.try_tool("xdotool", &["search", "--onlyvisible", "--name", "^netinput"])
         });
-        self.xdotool(&format!("windowmove {id} 0 0 windowfocus --sync {id}"));
+        match self.path("managed").exists() {
+            true => self.xdotool(&format!("windowactivate --sync {id}")),
+            false => self.xdotool(&format!("windowmove {id} 0 0 windowfocus --sync {id}")),
+        };
         window.id = id;
         window
     }
@@ -183,13 +191,44 @@ impl Window<'_> {
         self.desktop.xdotool(&format!("windowfocus --sync {root} windowfocus --sync {}", self.id));
     }
 
-    /// The colour of a pixel.
+    /// The colour of a pixel of the window.
     pub fn pixel(&self, x: u32, y: u32) -> [u8; 3] {
-        let crop = format!("1x1+{x}+{y}");
-        let arguments = ["-silent", "-window", "root", "-crop", &crop, "-depth", "8", "rgb:-"];
+        self.pixels(&format!("1x1+{x}+{y}"))[0]
+    }
+
+    /// The pixels of a part of the window, such as `200x100+10+20`, row by row.
+    pub fn pixels(&self, part: &str) -> Vec<[u8; 3]> {
+        // A process with no window of its own is asked about the screen.
+        let window = if self.id.is_empty() { "root" } else { &self.id };
+        let arguments = ["-silent", "-window", window, "-crop", part, "-depth", "8", "rgb:-"];
         let output =
             self.desktop.command("import").args(arguments).output().expect("this test needs ImageMagick");
-        output.stdout.try_into().expect("one pixel")
+        output.stdout.as_chunks().0.to_vec()
+    }
+
+    /// Waits until a colour is in a part of the window, or until it is gone from there.
+    #[track_caller]
+    pub fn wait_for_color(&self, part: &str, color: egui::Color32, is_there: bool) {
+        let color = [color.r(), color.g(), color.b()];
+        wait_for(&format!("{color:?} to be in {part}: {is_there}"), || {
+            (self.pixels(part).contains(&color) == is_there).then_some(())
+        });
+    }
+
+    /// Where the window is on the screen, without its frame: left, top, width and height.
+    pub fn geometry(&self) -> [i32; 4] {
+        // xdotool's own position of a window counts its frame twice, so the pointer finds the corner.
+        let id = &self.id;
+        let told = self.desktop.xdotool(&format!(
+            "mousemove --window {id} 0 0 getmouselocation --shell getwindowgeometry --shell {id}"
+        ));
+        ["X=", "Y=", "WIDTH=", "HEIGHT="]
+            .map(|label| told.lines().find_map(|line| line.strip_prefix(label)?.parse().ok()).unwrap())
+    }
+
+    /// Clicks a place in the window.
+    pub fn click(&self, x: u32, y: u32) {
+        self.desktop.xdotool(&format!("mousemove --window {} {x} {y} sleep 0.2 click 1", self.id));
     }
 
     /// Saves a picture of the screen in the folder.

@@ -19,7 +19,7 @@ pub fn marks(ui: &mut Ui, session: &mut Session) {
         empty(
             ui,
             "No notes and no findings",
-            "A press that was lost, merged or late would be listed here.",
+            "A press that was lost, merged, late or taken by Sanitize would be listed here.",
             |ui| {
                 orders.extend(
                     ui.add(Button::new("Write a note").icon(Icon::Flag))

@@ -1,19 +1,23 @@
 //! The panels above the piano roll. Each shows the cursor's tick, or acts on it.
 
+mod branches;
 mod inspector;
 mod marks;
 mod picture;
 mod playtest;
+mod rollback;
 mod story;
 mod systems;
 mod tree;
 mod what_if;
 
+pub use branches::BranchPanel;
 use egui::{Response, ScrollArea, Sense, TextEdit, Ui, vec2};
 pub use inspector::Inspector;
 pub use marks::marks;
 pub use picture::picture;
 pub use playtest::PlaytestPanels;
+pub use rollback::rollback;
 pub use story::story;
 pub use systems::Systems;
 pub use what_if::WhatIf;

@@ -13,9 +13,8 @@ pub fn picture(ui: &mut Ui, session: &mut Session, cx: &mut Cx<'_>) {
     let palette = Palette::of(ui);
     let rect = ui.available_rect_before_wrap();
     if let Err(why) = session.replay.game() {
-        let advice = format!(
-            "{why} Attach a declared game here, or start netinput with --exec and the command that runs yours."
-        );
+        let advice =
+            format!("{why} Attach a declared game, a game's program, or the command that runs yours.");
         return no_game(ui, session, "The game is not at hand", &advice);
     }
     if std::mem::replace(&mut session.replay.picture_size, rect.size()) != rect.size() {

@@ -148,6 +148,9 @@ impl Grid<'_> {
     pub fn pick(&self, session: &mut Session, pointer: Pos2) {
         let row = self.row_at(pointer.y);
         let tick = self.axis.tick_at(pointer.x);
+        if row == Some(Row::Rollbacks) {
+            return session.order(Order::ShowRollback { peer: 0, near: tick });
+        }
         let press = self.press_at(session.trace(), pointer);
         session.selection =
             row.and_then(Row::track).map(|track| Selection { tracks: vec![track], ticks: tick..tick + 1 });

@@ -5,6 +5,7 @@ mod film;
 mod gesture;
 mod lanes;
 mod names;
+mod peers;
 mod rows;
 mod ruler;
 mod tools;
@@ -28,6 +29,7 @@ use super::session::{Session, Zoom};
 use crate::model::Document;
 use crate::theme::{Palette, SmallText as _};
 use crate::widgets::{TimeAxis, TimeWindow};
+use crate::workspaces::Cx;
 
 const NAMES_WIDTH: f32 = 190.0;
 const SCROLL_BAR: f32 = 8.0;
@@ -87,12 +89,31 @@ impl Roll {
     }
 
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session) {
-        let palette = Palette::of(ui);
         ui.spacing_mut().item_spacing.y = 3.0;
         ui.horizontal(|ui| tools::show(ui, session, &mut self.typed));
         if std::mem::take(&mut session.unfold) {
             self.folds.toggle_all();
         }
+        self.under_ruler(ui, session, Self::rows);
+    }
+
+    /// Shows the open trace's lanes together with those of the trace that it is compared with.
+    pub fn show_both_peers(&mut self, ui: &mut Ui, session: &mut Session, cx: &mut Cx<'_>) {
+        ui.spacing_mut().item_spacing.y = 3.0;
+        ui.horizontal(|ui| peers::legend(ui, cx));
+        self.under_ruler(ui, session, |_, ui, session, axis, viewport| {
+            peers::rows(ui, session, axis, viewport)
+        });
+    }
+
+    /// Draws the overview, the ruler and the cursor around some rows, which are given their viewport.
+    fn under_ruler(
+        &mut self,
+        ui: &mut Ui,
+        session: &mut Session,
+        rows: impl FnOnce(&mut Self, &mut Ui, &mut Session, TimeAxis, Rect),
+    ) {
+        let palette = Palette::of(ui);
         let area = ui.available_rect_before_wrap();
         let across =
             Rangef::new(area.left() + NAMES_WIDTH.min(area.width() / 3.0), area.right() - SCROLL_BAR);
@@ -130,7 +151,7 @@ impl Roll {
         bar.dormant_handle_opacity = 0.35;
         ScrollArea::vertical()
             .auto_shrink(false)
-            .show_viewport(ui, |ui, viewport| self.rows(ui, session, axis, viewport));
+            .show_viewport(ui, |ui, viewport| rows(self, ui, session, axis, viewport));
 
         if let Some(taken) = session.take.as_ref().and_then(|take| take.ticks()) {
             painter.rect_filled(
@@ -161,7 +182,8 @@ impl Roll {
     fn steer(&mut self, ui: &Ui, session: &mut Session, rect: Rect, strips_end: f32) {
         let whole = TimeWindow::of(&session.trace().ticks());
         let cursor = session.cursor.0 as f64 + 0.5;
-        if std::mem::replace(&mut self.ticks, session.trace().ticks()) != self.ticks {
+        let before = std::mem::replace(&mut self.ticks, session.trace().ticks());
+        if before != self.ticks && self.view == TimeWindow::of(&before) {
             self.view = whole;
             self.goal = None;
         }
@@ -269,6 +291,9 @@ impl Roll {
                 palette.line.gamma_multiply(0.5),
             );
             lanes.row(session, row, up, self.folds.is_open(row) == Some(true));
+            if row == Row::Rollbacks {
+                peers::outline_picked(&painter, session, 0, axis, up.shrink(2.0), palette);
+            }
             let name = Rect::from_x_y_ranges(top_left.x..=axis.across.min, up);
             unpinned = unpinned.or(names::show(ui, session, &mut self.folds, row, name));
         }

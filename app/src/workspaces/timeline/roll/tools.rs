@@ -114,6 +114,11 @@ pub fn menu(ui: &mut Ui, session: &mut Session) {
     for (label, enabled, order) in [
         ("Type a value", tracks.len() == 1, Order::Prompt(Prompt::Value)),
         ("Erase the selection", !tracks.is_empty(), Order::EraseSelection),
+        ("Copy", !ticks.is_empty(), Order::Copy),
+        ("Cut", !ticks.is_empty(), Order::Cut),
+        ("Paste at the cursor", session.clip.is_some(), Order::Paste),
+        ("Insert blank ticks", true, Order::InsertTicks),
+        ("Delete these ticks", true, Order::DeleteTicks),
         ("Zoom to the selection", !ticks.is_empty(), Order::Zoom(Zoom::Selection)),
         ("Trim to the selection", ticks.end - ticks.start > 1, Order::Remake(Remake::Trim(ticks.clone()))),
         ("Write a note here", true, Order::Prompt(Prompt::Note)),

@@ -1,8 +1,11 @@
 //! What the Timeline knows of the open trace. Nothing here draws.
 
+mod clipboard;
 mod footage;
 mod obey;
 mod order;
+mod peers;
+mod picking;
 mod playhead;
 mod replay;
 mod summaries;
@@ -13,11 +16,12 @@ use std::ops::Range;
 use std::sync::Arc;
 
 pub use footage::{Footage, Reel, is_playtest};
-use netinput_analysis::edit::{Changed, Editor, Track};
+use netinput_analysis::edit::{Changed, Clip, Editor, Track};
 use netinput_analysis::story::Press;
 use netinput_formats::trace::Trace;
 use netinput_formats::{PlayerId, Tick};
 pub use order::{Heading, Landmark, Order, Prompt, Remake, Tool, Zoom};
+pub use peers::{OtherPeer, PickedRollback};
 pub use playhead::{Playhead, SPEEDS};
 pub use replay::Replay;
 pub use summaries::{Marks, Summaries};
@@ -52,6 +56,10 @@ pub struct Session {
     /// Whether to unfold every player, or fold them if they are. The piano roll takes this.
     pub unfold: bool,
     pub take: Option<Take>,
+    /// The inputs that were last copied.
+    pub clip: Option<Clip>,
+    pub other_peer: Option<OtherPeer>,
+    pub rollback: Option<PickedRollback>,
     revision: Revision,
     orders: Vec<Order>,
     /// A new trace in the making, what undo will call it, and the version that it is made from.
@@ -79,6 +87,9 @@ impl Session {
             zooms: Vec::new(),
             unfold: false,
             take: None,
+            clip: None,
+            other_peer: None,
+            rollback: None,
             revision: document.revision(),
             orders: Vec::new(),
             remaking: None,
@@ -105,6 +116,7 @@ impl Session {
             && !self.is_remaking()
             && self.replay.is_settled()
             && self.summaries.is_settled()
+            && self.rollback.as_ref().is_none_or(PickedRollback::is_settled)
     }
 
     pub fn update(&mut self, model: &mut Model) {
@@ -112,6 +124,7 @@ impl Session {
         for order in std::mem::take(&mut self.orders) {
             self.obey(order, model);
         }
+        self.follow_peers(model);
         self.watch_remaking(model);
         self.run_take(model);
         let Some(document) = &mut model.document else { return };
@@ -134,6 +147,7 @@ impl Session {
             if !Arc::ptr_eq(document.trace(), self.trace()) {
                 self.editor.replace("change", document.trace().clone());
             }
+            self.forget_comparisons();
             self.start_over(document);
         }
         if !document.unsaved {
@@ -154,13 +168,23 @@ impl Session {
         let old = document.trace().clone();
         document.show_draft(self.editor.draft().clone(), self.editor.is_unsaved());
         self.revision = document.revision();
+        if changed != Changed::Notes {
+            self.forget_comparisons();
+        }
         match changed {
             Changed::Notes => {}
             Changed::Inputs { from, columns } => {
                 self.replay.edited(self.editor.trace(), from);
                 self.summaries.edited(&old, self.editor.trace(), &columns);
             }
+            Changed::Ticks { from } => {
+                self.replay.edited(self.editor.trace(), from);
+                self.replay.follow(None);
+                self.summaries = Summaries::default();
+                self.selection = None;
+            }
             Changed::Everything => {
+                self.zooms.push(Zoom::Whole);
                 let time = old.header.tick_rate.start_of(self.cursor);
                 document.seek(self.trace().header.tick_rate.tick_at(time));
                 self.start_over(document);

@@ -1,11 +1,12 @@
 //! Carrying out what a button, a key or a gesture asked for.
 
 use netinput_analysis::edit::{self, Edit, Track};
+use netinput_analysis::rollback::Rollback;
 use netinput_analysis::story::Press;
 use netinput_formats::trace::Trace;
 use netinput_formats::{PlayerId, Tick};
 
-use super::{Heading, Landmark, Order, Remake, Selection, Session, Take};
+use super::{Heading, Landmark, Order, Prompt, Remake, Selection, Session, Take};
 use crate::model::{JobStatus, Model, Tab};
 
 impl Session {
@@ -15,6 +16,7 @@ impl Session {
         let Some(document) = &mut model.document else { return };
         match order {
             Order::Seek(tick) => document.seek(tick),
+            Order::Go(heading, Landmark::Rollback) => self.go_to_rollback(document.cursor(), heading, model),
             Order::Go(heading, landmark) => match self.find(document.cursor(), heading, landmark) {
                 Some(tick) => {
                     document.seek(tick);
@@ -39,7 +41,20 @@ impl Session {
             Order::Zoom(zoom) => self.zooms.push(zoom),
             Order::Unfold => self.unfold = true,
             Order::Tool(tool) => self.tool = tool,
-            Order::Prompt(prompt) => self.prompt = Some(prompt),
+            Order::Prompt(prompt) => {
+                self.prompt = Some(prompt);
+                if prompt == Prompt::Branch {
+                    model.show_panel(Tab::Timeline, "Branches");
+                }
+            }
+            Order::Copy | Order::Cut => self.copy(order == Order::Cut, model),
+            Order::Paste => self.paste(document.cursor(), model),
+            Order::InsertTicks => self.insert_ticks(document.cursor(), model),
+            Order::DeleteTicks => self.delete_ticks(document.cursor(), model),
+            Order::ShowRollback { peer, near } => {
+                let nearest = self.peer_trace(peer).and_then(|trace| Rollback::nearest(trace, near));
+                nearest.into_iter().for_each(|rollback| self.show_rollback(peer, rollback, model));
+            }
             Order::FollowPlayer(player) => model.player = player,
             Order::FollowPress(press) => {
                 match press {
@@ -72,7 +87,7 @@ impl Session {
         }
     }
 
-    fn edit(&mut self, edit: &Edit, model: &mut Model) {
+    pub(super) fn edit(&mut self, edit: &Edit, model: &mut Model) {
         let changed = self.editor.apply(edit);
         self.publish(changed, model);
     }
@@ -107,6 +122,7 @@ impl Session {
         };
         match landmark {
             Landmark::Tick => stride(1),
+            Landmark::Rollback => None,
             Landmark::Second => stride(trace.header.tick_rate.rounded().into()),
             Landmark::End => stride(u64::MAX),
             Landmark::Marker => nearest(&mut trace.body.markers.iter().map(|marker| marker.tick)),

@@ -23,6 +23,16 @@ pub enum Order {
     Deselect,
     EraseSelection,
     MoveSelection(i64),
+    Copy,
+    Cut,
+    Paste,
+    InsertTicks,
+    DeleteTicks,
+    /// Shows the rollback nearest to a tick: one of the open trace's for peer 0, and of the compared one's for 1.
+    ShowRollback {
+        peer: usize,
+        near: Tick,
+    },
     Undo,
     Redo,
     Remake(Remake),
@@ -45,6 +55,7 @@ pub enum Landmark {
     Press,
     Finding,
     Marker,
+    Rollback,
     End,
 }
 
@@ -69,6 +80,7 @@ pub enum Prompt {
     GoTo,
     Value,
     Note,
+    Branch,
 }
 
 /// A new trace to make from the whole of this one.

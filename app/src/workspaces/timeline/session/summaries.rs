@@ -5,7 +5,7 @@ use std::hash::Hash;
 use std::time::{Duration, Instant};
 
 use netinput_analysis::edit::Track;
-use netinput_analysis::findings::{Finding, findings};
+use netinput_analysis::findings::{Finding, findings, findings_in_game};
 use netinput_analysis::summary::{Series, Signal, Summary, mended};
 use netinput_formats::devices::{Control, ControlSet};
 use netinput_formats::trace::Trace;
@@ -26,6 +26,7 @@ pub enum Marks {
     Present(PlayerId),
     Commands(PlayerId),
     Late(PlayerId),
+    Guessed(PlayerId),
     Edited(Slot),
     Control(PlayerId, Control),
 }
@@ -49,8 +50,13 @@ struct Survey {
 }
 
 impl Summaries {
-    pub(super) fn update(&mut self, document: &Document, jobs: &Jobs) {
+    /// Gives a new frame its allowance.
+    pub(super) fn begin_frame(&mut self) {
         self.spent = Duration::ZERO;
+    }
+
+    pub(super) fn update(&mut self, document: &Document, jobs: &Jobs) {
+        self.begin_frame();
         if let Some(Ok(survey)) = Job::take_result(&mut self.survey) {
             self.mended.extend(survey.mended);
             self.findings = survey.findings;
@@ -62,9 +68,14 @@ impl Summaries {
             let document = document.clone();
             self.survey = Some(jobs.spawn("Marking the lanes", move |progress| {
                 let trace = document.trace();
-                let mut survey = Survey { mended: Vec::new(), findings: findings(trace) };
-                // A game's failure is reported in the Match panel, and the findings can do without a game.
-                let Ok(mut game) = document.open_game() else { return Ok(survey) };
+                // A game's failure is reported in the Match panel, and most findings can do without a game.
+                let mut game = document.open_game().ok();
+                let in_game =
+                    game.as_mut().and_then(|game| findings_in_game(trace, &mut **game, progress).ok());
+                progress.check()?;
+                let mut survey =
+                    Survey { mended: Vec::new(), findings: in_game.unwrap_or_else(|| findings(trace)) };
+                let Some(mut game) = game else { return Ok(survey) };
                 let started = game.start(&trace.header).is_ok();
                 for &slot in slots.iter().filter(|_| started) {
                     progress.report(Progress {
@@ -121,6 +132,7 @@ impl Summaries {
             Marks::Present(player) => Series::present(trace, player),
             Marks::Commands(player) => Series::commands(trace, player),
             Marks::Late(player) => Series::late(trace, player),
+            Marks::Guessed(player) => Series::guessed(trace, player),
             Marks::Edited(slot) => Series::edited(trace, slot),
             Marks::Control(player, control) => Series::control(trace, player, control),
         };
