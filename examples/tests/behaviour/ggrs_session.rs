@@ -257,6 +257,32 @@ fn a_games_own_128_bit_checksums_from_its_saves_verify() {
 }
 
 #[test]
+fn a_tick_keeps_the_probes_of_its_own_advance_and_no_others() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("probed.ron.zst");
+    let mut session = Settings::new().with_check_distance(2).start_synctest_session().unwrap();
+    let mut recorder = Recording::new("sumo", 60).create(&path).unwrap();
+    let mut game = Sumo::start(Rules::default());
+    for frame in 0..20 {
+        netinput_recorder::probe("drawing", &());
+        (0..2).for_each(|player| session.add_local_input(player, bot(player, frame)).unwrap());
+        let handle = |request, recorder: &mut netinput_recorder::Recorder<u8>| {
+            netinput_recorder::probe("request", &recorder.next_tick().0);
+            game.handle(request);
+        };
+        recorder.advance_frame(&mut session, handle).unwrap();
+    }
+    recorder.finish().unwrap();
+    let kept = Trace::open(&path).unwrap().body.probes;
+    let values =
+        kept.iter().map(|kept| kept.probes.iter().map(|probe| probe.value.clone()).collect::<Vec<_>>());
+    assert_eq!(
+        values.collect::<Vec<_>>(),
+        (1..=20).map(|next| [netinput_formats::Value::Int(next)]).collect::<Vec<_>>()
+    );
+}
+
+#[test]
 fn a_recorder_that_missed_frames_says_so() {
     let folder = tempfile::tempdir().unwrap();
     let mut session = Settings::new().start_synctest_session().unwrap();

@@ -17,8 +17,14 @@ pub(crate) use notes::Notes;
 use serde::Serialize;
 
 thread_local! {
-    /// False only if this thread has no [`Listener`]. It is apart from the rest so that reading it is one load.
+    // These three need no setting up and no destructor, so reading one is a single load.
+    /// False only if this thread has no [`Listener`].
     static MAY_BE_WANTED: Cell<bool> = const { Cell::new(false) };
+    /// False only if `PENDING` is empty.
+    static MAY_HAVE_PENDING: Cell<bool> = const { Cell::new(false) };
+    /// The address that this thread's listeners hold, once it has had one.
+    static HOME: Cell<*const ()> = const { Cell::new(std::ptr::null()) };
+
     /// Each of this thread's listeners holds a clone, which it may drop on any thread.
     static LISTENERS: Arc<()> = Arc::new(());
     /// The probes that no listener has taken yet.
@@ -75,19 +81,24 @@ pub fn collect<T>(run: impl FnOnce() -> T) -> (T, Vec<Probe>) {
     let _listener = Listener::new();
     let earlier = PENDING.take();
     let result = run();
+    MAY_HAVE_PENDING.set(true);
     (result, PENDING.replace(earlier).to_probes(&mut ProbeSites::default()))
 }
 
 #[cold]
 #[inline(never)]
 fn add(add: impl FnOnce(&mut Notes)) {
-    // The notes are taken out meanwhile, as the value's own code may have probes in it.
-    if has_listener()
-        && let Ok(mut notes) = PENDING.try_with(RefCell::take)
-    {
-        add(&mut notes);
-        PENDING.set(notes);
+    if has_listener() {
+        // A probe in the code that serializes another's value finds the notes borrowed, and is left out.
+        let _ = PENDING.try_with(|pending| pending.try_borrow_mut().map(|mut notes| add(&mut notes)));
+        MAY_HAVE_PENDING.set(true);
     }
+}
+
+#[inline(never)]
+fn empty_pending(empty: impl FnOnce(&mut Notes)) {
+    MAY_HAVE_PENDING.set(false);
+    let _ = PENDING.try_with(|pending| empty(&mut pending.borrow_mut()));
 }
 
 fn has_listener() -> bool {
@@ -103,19 +114,21 @@ impl Listener {
     /// A listener to this thread.
     pub fn new() -> Self {
         MAY_BE_WANTED.set(true);
-        Self(LISTENERS.try_with(Arc::clone).unwrap_or_default())
+        let shared = LISTENERS.try_with(Arc::clone).unwrap_or_default();
+        HOME.set(Arc::as_ptr(&shared));
+        Self(shared)
     }
 
     /// Moves the pending probes to the end of `notes`. A listener that has come from another thread
     /// has missed some: it gives false, and listens to this thread from now on.
     #[inline]
     pub fn take(&mut self, notes: &mut Notes) -> bool {
-        let is_home = LISTENERS.try_with(|listeners| Arc::ptr_eq(listeners, &self.0)).unwrap_or(false);
-        if is_home {
-            let _ = PENDING.try_with(|pending| notes.append(&mut pending.borrow_mut()));
-        } else {
+        let is_home = HOME.get() == Arc::as_ptr(&self.0);
+        if !is_home {
             *self = Self::new();
             self.discard();
+        } else if MAY_HAVE_PENDING.get() {
+            empty_pending(|pending| notes.append(pending));
         }
         is_home
     }
@@ -123,6 +136,8 @@ impl Listener {
     /// Forgets the pending probes.
     #[inline]
     pub fn discard(&self) {
-        let _ = PENDING.try_with(|pending| pending.borrow_mut().clear());
+        if MAY_HAVE_PENDING.get() {
+            empty_pending(Notes::clear);
+        }
     }
 }
