@@ -11,6 +11,7 @@ use crate::theme::{Palette, ValueStyle, caption, number_font, small_font};
 use crate::widgets;
 
 const ROW: f32 = 20.0;
+const SOURCE_HEIGHT: f32 = 113.0;
 /// The lines of source that are shown on either side of a probe's.
 const CONTEXT: usize = 2;
 
@@ -33,14 +34,18 @@ pub(super) fn draw(panel: &mut ProbePanel, case: &Case, ui: &mut Ui) {
     let (side, index) = panel.chosen.unwrap_or((found.named_side(), found.indexes[found.named_side()]));
     let place = found.lists[side][index].site.place();
     let source = place.as_ref().map(|place| (place, source::lines(case, place, CONTEXT)));
-    match source {
-        Some((place, lines)) if !lines.is_empty() => {
-            ui.label(caption(place.to_string()));
-            source::draw(&lines, place.line, ui);
+    // The rows stay under the pointer, whatever is shown above them.
+    ui.vertical(|ui| {
+        ui.set_min_height(SOURCE_HEIGHT);
+        match source {
+            Some((place, lines)) if !lines.is_empty() => {
+                ui.label(caption(place.to_string()));
+                source::draw(&lines, place.line, ui);
+            }
+            Some((place, _)) => drop(ui.label(caption(format!("{place} is not in this project.")))),
+            None => drop(ui.label(caption("This probe has no place."))),
         }
-        Some((place, _)) => drop(ui.label(caption(format!("{place} is not in this project.")))),
-        None => {}
-    }
+    });
     ui.label(caption(format!("The probes of tick {}, in order. Click one to see its source.", found.tick)));
     let peers =
         [0, 1].map(|side| case.documents.get(side).map(|document| document.name()).unwrap_or_default());
@@ -68,7 +73,8 @@ fn halves(ui: &mut Ui) -> [Rect; 2] {
 
 fn heading(names: [String; 2], ui: &mut Ui) {
     let palette = Palette::of(ui);
-    for (cell, name) in halves(ui).into_iter().zip(names) {
+    for ((cell, name), role) in halves(ui).into_iter().zip(names).zip(["Expected", "Actual"]) {
+        let name = format!("{role}: {name}");
         let start = cell.left_center() + vec2(5.0, 0.0);
         ui.painter_at(cell).text(start, Align2::LEFT_CENTER, name, small_font(), palette.text);
         ui.painter().hline(cell.x_range(), cell.bottom(), Stroke::new(1.0, palette.line));
