@@ -3,11 +3,12 @@
 use super::line::{integer, list, text};
 use super::{JsonError, JsonReader, Token, ValueReader};
 use crate::game::{Probe, ProbeSites};
-use crate::text::suggestion;
+use crate::text::nearest;
 
 const KEYS: [&str; 4] = ["name", "file", "line", "value"];
 
-/// Reads a list such as `[{"name":"roll","file":"loot.py","line":41,"value":7}]`.
+/// Reads a list such as `[{"name":"roll","file":"loot.py","line":41,"value":7}]`. An engine's own keys
+/// are passed over, unless they look like one of these.
 pub fn read_probes(
     json: &mut JsonReader<'_>,
     values: &mut ValueReader,
@@ -29,10 +30,13 @@ pub fn read_probes(
                 // Some languages give -1 for a line that they do not know.
                 "line" => line = integer(json, "line")?.try_into().unwrap_or(0),
                 "value" => value = values.read(json)?,
-                _ => {
-                    let meant = suggestion(&key, KEYS);
-                    return Err(JsonError::unfit(format_args!("a probe has no key `{key}`{meant}")));
-                }
+                _ => match nearest(&key, KEYS) {
+                    Some(meant) => {
+                        let fault = format!("a probe has no key `{key}` (did you mean `{meant}`?)");
+                        return Err(JsonError::unfit(fault));
+                    }
+                    None => drop(json.raw()?),
+                },
             }
         }
         let name = name.ok_or_else(|| JsonError::unfit("a probe has no `name`"))?;

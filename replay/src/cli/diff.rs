@@ -10,6 +10,7 @@ use netinput_runner::import::Holding;
 use super::Exit;
 use super::context::{Context, open_trace};
 use super::game_args::GameArgs;
+use super::logged_probes::add_missing;
 use super::progress::watched;
 use super::search::conclude;
 
@@ -48,8 +49,12 @@ fn compare(args: &Args, context: &Context) -> anyhow::Result<Verdict> {
         let b = scope.spawn(|| open_trace(second, Holding::Paged));
         [open_trace(first, Holding::Paged), b.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))]
     });
-    let a = a?;
-    let b = b?;
+    let mut a = a?;
+    let mut b = b?;
+    let verdict = compare_traces([(&a, first), (&b, second)], &args.game, context)?;
+    if !(add_missing(&verdict, &mut a, first)? | add_missing(&verdict, &mut b, second)?) {
+        return Ok(verdict);
+    }
     compare_traces([(&a, first), (&b, second)], &args.game, context)
 }
 

@@ -13,6 +13,7 @@ mod import;
 mod info;
 mod inputs;
 pub mod limits_flag;
+mod logged_probes;
 mod named_values;
 mod progress;
 mod report;

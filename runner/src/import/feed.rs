@@ -25,7 +25,7 @@ pub(super) struct SecondPass<'a> {
     ledger: Ledger<Box<str>>,
     values: ValueReader,
     sites: ProbeSites,
-    probes: ProbeKeeper,
+    pub probes: ProbeKeeper,
     defaults: Vec<Word>,
     /// The slots that the line has an input for, and those inputs one after another.
     senders: Vec<Slot>,

@@ -36,7 +36,7 @@ impl ProbeKeeper {
         self.recent.push(tick, |oldest| self.chosen.offer(oldest));
     }
 
-    /// The game reported a desync at this tick.
+    /// Keeps the probes that lead up to this tick, as for a desync that the game reported.
     pub fn mark(&mut self, tick: Tick) {
         let marks = &mut self.chosen.marks;
         marks.insert(marks.partition_point(|&earlier| earlier <= tick), tick);

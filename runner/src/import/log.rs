@@ -1,9 +1,12 @@
 //! A whole log as a trace.
 
+use std::fs::File;
 use std::io::{Cursor, Read, Seek};
+use std::path::Path;
 
+use netinput_formats::Tick;
 use netinput_formats::log::LogFile;
-use netinput_formats::trace::Trace;
+use netinput_formats::trace::{TickProbes, Trace};
 
 use super::error::OpenError;
 use super::feed::SecondPass;
@@ -28,8 +31,22 @@ pub fn from_bytes(log: &[u8]) -> Result<Opened, OpenError> {
     to_trace(LogFile::new(Cursor::new(log))?, UNWATCHED)
 }
 
-pub(super) fn to_trace(
+/// Reads a log again for the probes that lead up to a tick, which the trace of a long one may have left out.
+pub fn probes_leading_up_to(
+    log: &Path,
+    tick: Tick,
+    watcher: Watcher<'_>,
+) -> Result<Vec<TickProbes>, OpenError> {
+    Ok(convert(LogFile::new(File::open(log)?)?, Some(tick), watcher)?.trace.body.probes)
+}
+
+pub(super) fn to_trace(log: LogFile<impl Read + Seek>, watcher: Watcher<'_>) -> Result<Opened, OpenError> {
+    convert(log, None, watcher)
+}
+
+fn convert(
     mut log: LogFile<impl Read + Seek>,
+    probed_tick: Option<Tick>,
     watcher: Watcher<'_>,
 ) -> Result<Opened, OpenError> {
     let mut notes = Vec::new();
@@ -37,6 +54,7 @@ pub(super) fn to_trace(
     let found = read(log.lines()?, &mut first, 0.0..FIRST_SHARE, watcher)?;
     let outline = first.finish(&found, &mut notes)?;
     let mut second = SecondPass::new(&outline, log.stored_bytes());
+    probed_tick.into_iter().for_each(|tick| second.probes.mark(tick));
     read(log.lines()?, &mut second, FIRST_SHARE..1.0, watcher)?;
     let body = second.finish(&mut notes)?;
     Ok(Opened { trace: Trace { header: outline.header, body, complete: !found.is_cut_short }, notes })

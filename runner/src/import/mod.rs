@@ -26,6 +26,6 @@ mod rounding;
 mod timeline;
 
 pub use error::OpenError;
-pub use log::{Opened, from_bytes};
+pub use log::{Opened, from_bytes, probes_leading_up_to};
 pub use open::{Holding, check, import, is_log, is_log_name, open, open_previewed, open_watched};
 pub use rounding::rounding_note;

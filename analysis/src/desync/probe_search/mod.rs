@@ -13,14 +13,12 @@ use netinput_formats::trace::Trace;
 
 use super::experiment_runner::ExperimentRunner;
 use super::probe_difference::ProbeDifference;
-use super::{Cause, Desync, RunKind, SearchError};
+use super::{Cause, Desync, Explanation, RunKind, SearchError, chance};
 
 /// How many ticks before a desync are looked at, for a difference that took time to reach the checksum.
 const LOOK_BACK: u64 = 300;
 /// The most ticks whose probes a run is asked for.
 const MOST_TICKS: u64 = 4096;
-/// Two runs that parted once may agree the next time.
-const ATTEMPTS: usize = 30;
 
 /// Runs a desync's sides again, and names the first probe at which they part. A game with no
 /// probes, or one that stops meanwhile, leaves the desync as it is.
@@ -71,6 +69,7 @@ pub(super) fn by_files(
 /// Whether the game's own code made the sides part in some tick, and nothing has said where yet.
 fn lies_in_a_tick(desync: &Desync) -> bool {
     desync.system.is_none()
+        && desync.explanation != Explanation::GuessedChecksums
         && desync.fields_tick.is_some()
         && !matches!(desync.cause(), Cause::Inputs | Cause::Start)
 }
@@ -112,7 +111,9 @@ fn against_recording(
         notes.extend((!trace.body.probes.is_empty()).then(|| no_probes("the trace", desync)));
         return Ok(None);
     }
-    let ticks = looked_at(&suspects);
+    // A recording's first tick may also have the probes of setting the match up, which a replay lacks.
+    let after_set_up = suspects.start.min(trace.ticks().start + 1);
+    let ticks = looked_at(&suspects).start.max(after_set_up)..suspects.end;
     let replayed = probed_run(runner, run, ticks.start.max(ticks.end - MOST_TICKS)..ticks.end)?;
     // A build whose probes are compiled out has not lost each of them to a fault.
     if replayed.is_silent() {
@@ -132,7 +133,7 @@ fn between_runs(
 ) -> Result<Option<ProbeDifference>, SearchError> {
     let end = runner.trace.ticks().end.min(desync.shown_by() + 1);
     let ticks = looked_at(&suspects(desync, runner.trace.ticks().start)).start.max(end - MOST_TICKS)..end;
-    for _ in 0..if matches!(desync.sides[1], RunKind::Paused { .. }) { 1 } else { ATTEMPTS } {
+    for _ in 0..if matches!(desync.sides[1], RunKind::Paused { .. }) { 1 } else { chance::RUNS } {
         let expected = probed_run(runner, desync.sides[0], ticks.clone())?;
         let actual = probed_run(runner, desync.sides[1], ticks.clone())?;
         if expected.is_silent() && actual.is_silent() {

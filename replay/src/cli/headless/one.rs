@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use super::update;
 use crate::cli::context::Context;
 use crate::cli::game_args::GameArgs;
-use crate::cli::{Exit, progress};
+use crate::cli::{Exit, logged_probes, progress};
 
 /// Marks a worker's result among whatever its game prints.
 pub const WORKER_PREFIX: &str = "netinput-result ";
@@ -86,7 +86,7 @@ impl Checker<'_> {
 
     fn verify(&self, path: &Path) -> anyhow::Result<(Verdict, bool)> {
         let holding = if self.update.wanted { Holding::Whole } else { Holding::Paged };
-        let Opened { trace, notes } = import::open_watched(path, holding, progress::NOTED)?;
+        let Opened { mut trace, notes } = import::open_watched(path, holding, progress::NOTED)?;
         desync::SearchError::unless_verifiable(&trace)?;
         let chosen = match (self.chooser.for_trace(&trace.header), &trace.header.verdict) {
             (Err(error), Some(kept)) if error.is_not_at_hand() => {
@@ -94,7 +94,10 @@ impl Checker<'_> {
             }
             (chosen, _) => chosen?,
         };
-        let verdict = desync::verify_watched(&trace, &*chosen.game, progress::NOTED)?;
+        let mut verdict = desync::verify_watched(&trace, &*chosen.game, progress::NOTED)?;
+        if logged_probes::add_missing(&verdict, &mut trace, path)? {
+            verdict = desync::verify_watched(&trace, &*chosen.game, progress::NOTED)?;
+        }
         let (mut verdict, updated) = match self.update.wanted {
             true => update::accept(path, &trace, &chosen, verdict, self.update)?,
             false => (verdict, false),

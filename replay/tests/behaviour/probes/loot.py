@@ -1,4 +1,4 @@
-"""A game with two faulty draws. `loot.py LOG [sparks]` plays it."""
+"""A game in which `sparks` and `cheers` each turn on a faulty draw. `loot.py LOG [sparks]` plays it."""
 
 import sys
 
@@ -12,13 +12,14 @@ class Loot:
         self.seed = 1
         self.gold = 0
         self.has_cheered = False
+        self.roll()
 
     def roll(self) -> int:
         self.seed = (self.seed * 75 + 74) % 65537
         return netinput.probe("roll", self.seed, stacklevel=2)
 
     def update(self, tick: int, digs: bool) -> None:
-        if tick == 20 and not self.has_cheered:
+        if tick == 20 and "cheers" in sys.argv and not self.has_cheered:
             self.has_cheered = True
             self.roll()  # Only the first time.
         if tick == 40 and SPARKS:
@@ -42,8 +43,8 @@ class Loot:
 if netinput.is_driven():
     netinput.serve(Loot, "loot")
 else:
-    game = Loot(None)
     with netinput.Log(sys.argv[1], "loot", 60, probes=True) as log:
+        game = Loot(None)
         for tick in range(60):
-            game.update(tick, tick % 4 == 0)
-            log.tick(tick, {0: {"digs": tick % 4 == 0}}, checksum=game.checksum())
+            game.update(tick, tick % 8 == 0)
+            log.tick(tick, {0: {"digs": tick % 8 == 0}}, checksum=game.checksum())

@@ -139,8 +139,10 @@ fn a_trace_keeps_the_last_run_of_each_tick_and_no_absolute_path() {
     let inside = project.path("").canonicalize().unwrap().join("src/loot.py");
     let files =
         [json!(inside), json!("/home/someone/loot.py"), json!(r"C:\Users\someone\loot.py"), json!(null)];
-    let last_run: Vec<_> =
-        files.iter().map(|file| json!({"name": "last", "file": file, "line": -1})).collect();
+    let last_run: Vec<_> = files
+        .iter()
+        .map(|file| json!({"name": "last", "file": file, "line": -1, "function": "dig"}))
+        .collect();
     let lines = [
         json!({"game": "loot", "tick_rate": 60}),
         json!({"tick": 0, "inputs": {"0": {"n": 1}}, "checksum": 1}),
@@ -173,6 +175,19 @@ fn a_long_log_keeps_its_first_probes_those_before_a_desync_and_its_last() {
         [true, true, false, true, true, false, true, true]
     );
     assert!(kept.iter().map(|kept| kept.memory()).sum::<usize>() <= limits::PROBE_BYTES);
+}
+
+#[test]
+fn long_logs_that_report_no_desync_are_read_again_for_the_bad_tick() {
+    let project = Project::new();
+    for (peer, name) in [(0, "a.jsonl"), (1, "b.jsonl")] {
+        let probes = |tick| {
+            let extra = (peer == 1 && tick == 500).then(|| probe("roll", 15, 1));
+            extra.into_iter().chain([probe("world", 1, format!("{tick:>30000}"))]).collect()
+        };
+        project.write(name, log(peer, 900, 500, probes));
+    }
+    assert_eq!(named(&diff(&project, "a.jsonl b.jsonl")).2, 15);
 }
 
 #[test]

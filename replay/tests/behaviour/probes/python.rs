@@ -8,7 +8,7 @@ use super::named;
 use crate::project::{Project, Ran};
 
 const GAME: &str = include_str!("loot.py");
-pub const EXEC: &str = "--exec 'python3 loot.py'";
+pub const EXEC: &str = "--reuse-process --exec 'python3 loot.py'";
 
 pub fn project() -> Project {
     let project = Project::new();
@@ -32,8 +32,8 @@ fn verdict(project: &Project, command: &str) -> Value {
 #[test]
 fn a_replay_names_the_draw_that_a_rollback_does_not_repeat() {
     let project = project();
-    play(&project, &["a.jsonl"]);
-    let found = verdict(&project, &format!("synctest a.jsonl {EXEC}"));
+    play(&project, &["a.jsonl", "cheers"]);
+    let found = verdict(&project, "synctest a.jsonl --reuse-process --exec 'python3 loot.py cheers'");
     assert_eq!(found["cause"], "rollback");
     assert_eq!(named(&found), ("roll", "loot.py", line_of("# Only the first time.")));
 }
