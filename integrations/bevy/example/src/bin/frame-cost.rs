@@ -1,4 +1,4 @@
-//! Times a frame of 1,000 moving entities, with recording and without. It prints a line for each
+//! Times a frame of 1,000 moving entities, with recording and without. It prints the benchmark's
 //! row: what it is, the seconds with recording, and the seconds without.
 
 use std::time::{Duration, Instant};
@@ -34,8 +34,8 @@ fn main() -> anyhow::Result<()> {
         }
     }
     let [without, by_default, every_tick] = best.map(|frame| frame.as_secs_f64());
-    println!("A frame with recording, 1,000 entities\t{by_default}\t{without}");
-    println!("A frame that checks every tick, 1,000 entities\t{every_tick}\t{without}");
+    println!("Bevy: a frame with recording, 1,000 entities\t{by_default}\t{without}");
+    eprintln!("With `check_every_tick`, Bevy's frame takes {:.2} times as long.", every_tick / without);
     Ok(())
 }
 
