@@ -102,7 +102,8 @@ class Crate:
 
 
 def main() -> int:
-    folders = [Path(name) for name in sys.argv[1:]] or [path.parent for path in Path().glob("*/Cargo.toml")]
+    manifests = [*Path().glob("*/Cargo.toml"), *Path().glob("integrations/*/Cargo.toml")]
+    folders = [Path(name) for name in sys.argv[1:]] or [path.parent for path in manifests]
     lines = [f"{folder}: {cycle}" for folder in sorted(folders) for cycle in Crate(folder / "src").cycles()]
     print("\n".join(lines) or "No two modules import each other.")
     return 1 if lines else 0

@@ -1,6 +1,7 @@
 //! Replaying the game's own `App`, with no window.
 
 mod by_system;
+#[cfg_attr(not(feature = "ggrs"), expect(dead_code, reason = "only a game on GGRS saves"))]
 mod copies;
 mod game;
 mod picture;
