@@ -18,7 +18,8 @@ if ((${#missing[@]})); then
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
 fi
 if [[ -z ${NETINPUT_LIBRARY_DIR:-} ]]; then
-  cargo build --locked --package netinput-c
+  # Naming the package would build its dependencies again, with other features.
+  cargo build --locked --workspace --lib
   NETINPUT_LIBRARY_DIR=${CARGO_TARGET_DIR:-target}/debug
 fi
 
