@@ -66,6 +66,13 @@ impl Shift {
                 latest = latched.event.time;
             }
         }
+        for change in body.focus.iter_mut().filter(|change| change.tick >= at) {
+            change.tick = self.moved(change.tick);
+            change.time = Micros(change.time.0.saturating_sub(from) + to);
+        }
+        body.focus.retain(|change| change.tick < end);
+        // The pictures are timed by the old ticks.
+        header.capture.pictures = None;
         for spans in [&mut body.sampled, &mut body.edited] {
             for span in spans.iter_mut() {
                 span.first = self.moved(span.first);

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use netinput_analysis::edit::{Branches, Clip, Edit, Editor};
 use netinput_analysis::summary::Sketch;
-use netinput_formats::Tick;
-use netinput_formats::trace::Trace;
+use netinput_formats::trace::{Focus, FocusChange, Trace};
+use netinput_formats::{Micros, Tick};
 use netinput_runner::progress::UNWATCHED;
 use proptest::prelude::*;
 
@@ -36,6 +36,25 @@ fn inserted_ticks_are_blank_and_deleted_ones_take_their_inputs_but_leave_their_n
     assert_eq!((held(editor.trace(), "jump"), note(&editor)), (vec![10, 16], 17));
     assert_eq!(editor.trace().body.tick_count(), 32);
     assert_eq!(editor.apply(&Edit::DeleteTicks { ticks: Tick(0)..Tick(99) }), None);
+}
+
+#[test]
+fn changes_of_focus_move_with_the_ticks_and_outlast_deleted_ones() {
+    let mut trace = Trace::clone(editor().trace());
+    let rate = trace.header.tick_rate;
+    let change = |tick, after, focus| FocusChange {
+        tick: Tick(tick),
+        time: Micros(rate.start_of(Tick(tick)).0 + after),
+        focus,
+    };
+    trace.body.focus =
+        vec![change(0, 7, Focus::Held), change(12, 7, Focus::Lost), change(30, 7, Focus::Held)];
+    let mut editor = Editor::new(Arc::new(trace));
+    editor.apply(&Edit::DeleteTicks { ticks: Tick(10)..Tick(20) });
+    let moved = [change(0, 7, Focus::Held), change(10, 0, Focus::Lost), change(20, 7, Focus::Held)];
+    assert_eq!(editor.trace().body.focus, moved);
+    editor.apply(&Edit::DeleteTicks { ticks: Tick(15)..Tick(30) });
+    assert_eq!(editor.trace().body.focus, moved[..2]);
 }
 
 proptest! {

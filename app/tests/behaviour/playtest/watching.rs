@@ -84,6 +84,17 @@ fn the_events_can_be_searched_and_a_press_is_delivered() {
 }
 
 #[test]
+fn an_inserted_tick_hides_the_pictures_until_it_is_undone() {
+    let mut window = open_playtest(true);
+    window.model().seek(Tick(90));
+    window.wait_to_show("Picture 2 of");
+    window.press(egui::Modifiers::COMMAND, egui::Key::I);
+    window.wait_to_show("The pictures no longer fit");
+    window.press(egui::Modifiers::COMMAND, egui::Key::Z);
+    window.wait_to_show("Picture 2 of");
+}
+
+#[test]
 fn the_play_back_button_first_says_what_it_will_press() {
     let mut window = open_playtest(false);
     window.model().seek(Tick(170));

@@ -122,8 +122,10 @@ impl Reel {
         }
     }
 
-    /// The picture of a moment. There is none while the window is not being recorded.
+    /// The picture of a moment. There is none while the window is not being recorded, or once an edit
+    /// has moved the ticks.
     pub fn index_at(&self, trace: &Trace, time: Micros) -> Option<usize> {
+        trace.header.capture.pictures?;
         let is_recorded = Focus::at(&trace.body.focus, time).is_none_or(|focus| focus == Focus::Held);
         let first = || self.pictures.index_at(Micros(time.0.saturating_add(FIRST_PICTURE_WAIT.0))).map(|_| 0);
         self.pictures.index_at(time).or_else(first).filter(|_| is_recorded)

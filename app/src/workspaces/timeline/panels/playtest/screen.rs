@@ -115,6 +115,9 @@ fn picture(
     room: Rect,
 ) -> Result<(Placed, String), String> {
     let reel = match footage {
+        Footage::Open(_) if trace.header.capture.pictures.is_none() => {
+            return Err("The pictures no longer fit, since ticks were inserted or deleted.".into());
+        }
         Footage::Open(reel) => reel,
         Footage::Opening(_) => return Err("Finding the pictures…".into()),
         Footage::Unavailable(why) => return Err(format!("This playtest shows no pictures: {why}.")),
