@@ -135,7 +135,9 @@ impl Dialog {
         }
         ui.add_space(6.0);
         ui.label(strong("The game's window"));
-        self.pick_window(ui);
+        // The list comes late, and must not move the dialog's buttons from under the pointer.
+        let list = ScrollArea::vertical().id_salt("windows").max_height(96.0).min_scrolled_height(96.0);
+        list.auto_shrink(false).show(ui, |ui| self.pick_window(ui));
         ui.add_space(6.0);
         ui.label(strong("What it will press"));
         ScrollArea::vertical().id_salt("presses").max_height(130.0).show(ui, |ui| {
@@ -166,12 +168,10 @@ impl Dialog {
                 ui.label(caption("No other window is open. Start the game, then ask again."));
             }
             Ok(windows) => {
-                ScrollArea::vertical().id_salt("windows").max_height(130.0).show(ui, |ui| {
-                    ui.style_mut().wrap_mode = Some(TextWrapMode::Truncate);
-                    for window in windows {
-                        ui.radio_value(&mut self.picked, Some(window.clone()), printable(&window.title));
-                    }
-                });
+                ui.style_mut().wrap_mode = Some(TextWrapMode::Truncate);
+                for window in windows {
+                    ui.radio_value(&mut self.picked, Some(window.clone()), printable(&window.title));
+                }
             }
         }
     }
