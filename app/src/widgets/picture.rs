@@ -140,7 +140,7 @@ pub fn play_area(ui: &Ui, cx: &mut Cx<'_>, rect: Rect) -> bool {
             palette.on_accent,
         )
     } else {
-        ("The interface has the keys", "Click the match to play".into(), palette.raised, palette.text)
+        ("The interface has the keys", "Click below to play".into(), palette.raised, palette.text)
     };
     // The badge sits in the panel's title bar, where it hides nothing of the game.
     let painter = ui.ctx().layer_painter(ui.layer_id());

@@ -11,9 +11,10 @@ use crate::theme::{Icon, Palette, caption, number, strong};
 use crate::widgets::Button;
 
 /// Each way in, and its page in `docs/`.
-const PAGES: [(&str, &str); 9] = [
+const PAGES: [(&str, &str); 10] = [
     ("Rust", "rust-games.md"),
     ("Rust with GGRS", "ggrs.md"),
+    ("Bevy", "bevy.md"),
     ("Godot", "godot.md"),
     ("C and C++", "c.md"),
     ("C#", "csharp.md"),

@@ -39,6 +39,7 @@ fn each_engines_page_is_shown() {
     let pages = [
         ("Rust", "rust-games.md"),
         ("Rust with GGRS", "ggrs.md"),
+        ("Bevy", "bevy.md"),
         ("Godot", "godot.md"),
         ("C and C++", "c.md"),
         ("C#", "csharp.md"),
