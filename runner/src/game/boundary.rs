@@ -52,6 +52,16 @@ pub trait Game: Playable + Send {
         Ok(())
     }
 
+    /// Adds the current state to `out`: now, or in order by the next [`Game::flush_states`].
+    fn request_state(&mut self, out: &mut Vec<Value>) -> Result<(), GameError> {
+        self.state().map(|state| out.push(state))
+    }
+
+    /// Runs whatever is queued, adding the states that are still owed to `out`.
+    fn flush_states(&mut self, _out: &mut Vec<Value>) -> Result<(), GameError> {
+        Ok(())
+    }
+
     /// Frees the state kept under `id`.
     fn forget(&mut self, _id: SaveId) {}
 

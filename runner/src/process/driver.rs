@@ -131,6 +131,7 @@ impl Game for Driver {
         self.players = None;
         self.queue.ask(request, |_| Ok(()))?;
         self.queue.take_checksums(&mut Vec::new());
+        self.queue.take_states(&mut Vec::new());
         Ok(())
     }
 
@@ -219,6 +220,17 @@ impl Game for Driver {
     fn state(&mut self) -> Result<Value, GameError> {
         self.need(Ability::State, Op::State)?;
         self.ask_state(Op::State)
+    }
+
+    fn request_state(&mut self, _: &mut Vec<Value>) -> Result<(), GameError> {
+        self.need(Ability::State, Op::State)?;
+        self.queue.request_state()
+    }
+
+    fn flush_states(&mut self, out: &mut Vec<Value>) -> Result<(), GameError> {
+        self.queue.settle(0)?;
+        self.queue.take_states(out);
+        Ok(())
     }
 
     fn export(&mut self) -> Result<Value, GameError> {

@@ -1,9 +1,10 @@
-//! Requests that need no waiting for, the checksums that they owe, and requests that do.
+//! Requests that need no waiting for, the checksums and states that they owe, and requests that do.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
-use netinput_formats::Checksum;
 use netinput_formats::log::state_checksum;
+use netinput_formats::{Checksum, Value};
 
 use super::dialect::{Dialect, Spelt};
 use super::hello::Ability;
@@ -22,11 +23,21 @@ pub(super) struct Queue {
     home: Option<IdleProcesses>,
     dialect: Arc<Dialect>,
     checksums: Vec<Checksum>,
+    states: Vec<Value>,
+    /// For each state that is owed, whether it is wanted itself, and not for its hash.
+    keeps_state: VecDeque<bool>,
 }
 
 impl Queue {
     pub fn new(link: Link, home: Option<IdleProcesses>, dialect: Arc<Dialect>) -> Self {
-        Self { link: Some(link), home, dialect, checksums: Vec::new() }
+        Self {
+            link: Some(link),
+            home,
+            dialect,
+            checksums: Vec::new(),
+            states: Vec::new(),
+            keeps_state: VecDeque::new(),
+        }
     }
 
     pub fn can(&self, ability: Ability) -> bool {
@@ -51,7 +62,18 @@ impl Queue {
 
     /// Queues a request for a checksum, or for a state to work one out from.
     pub fn request_checksum(&mut self, from: Op) -> Result<(), GameError> {
+        self.keeps_state.extend((from == Op::State).then_some(false));
         self.link().queue_after_step(from)
+    }
+
+    /// Queues a request for a state.
+    pub fn request_state(&mut self) -> Result<(), GameError> {
+        self.keeps_state.push_back(true);
+        self.link().queue_after_step(Op::State)
+    }
+
+    pub fn take_states(&mut self, out: &mut Vec<Value>) {
+        out.append(&mut self.states);
     }
 
     pub fn take_checksums(&mut self, out: &mut Vec<Checksum>) {
@@ -67,16 +89,23 @@ impl Queue {
             if reply.unsupported {
                 return Err(self.link().fail(format_args!("cannot {}, {asked}", op.ability())));
             }
-            let checksum = match op {
-                Op::Checksum => reply.checksum.ok_or("it has no `checksum`".into()),
-                Op::State => match reply.state {
-                    Some(state) => self.dialect.read(state).map(|state| state_checksum(&state)),
-                    None => Err("it has no `state`".into()),
-                },
-                _ => continue,
-            };
-            let checksum = checksum.map_err(|fault| self.link().bad_reply(asked, fault))?;
-            self.checksums.push(checksum);
+            self.keep_answer(op, reply).map_err(|fault| self.link().bad_reply(asked, fault))?;
+        }
+        Ok(())
+    }
+
+    /// Keeps the checksum or the state that a queued request was for, if it was for either.
+    fn keep_answer(&mut self, op: Op, reply: Reply) -> Result<(), String> {
+        match op {
+            Op::Checksum => self.checksums.push(reply.checksum.ok_or("it has no `checksum`")?),
+            Op::State => {
+                let state = self.dialect.read(reply.state.ok_or("it has no `state`")?)?;
+                match self.keeps_state.pop_front() {
+                    Some(true) => self.states.push(state),
+                    _ => self.checksums.push(state_checksum(&state)),
+                }
+            }
+            _ => {}
         }
         Ok(())
     }
