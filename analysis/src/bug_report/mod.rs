@@ -128,8 +128,13 @@ impl BugReport {
         }
         self.keep_cause(&verdict);
         let ignored = verdict.ignored.clone();
-        let bare =
-            Verdict { game_source: None, notes: Vec::new(), invocation: Default::default(), ..verdict };
+        let bare = Verdict {
+            game_source: None,
+            against: None,
+            notes: Vec::new(),
+            invocation: Default::default(),
+            ..verdict
+        };
         self.verdicts.push(bare.ignoring(&ignored));
     }
 

@@ -4,6 +4,10 @@
 /// that many about once in 190,000 searches.
 pub(super) const RUNS: u32 = 30;
 
+/// How often each of two builds that differ must give its own result again. If chance alone made them
+/// differ, they do so at most once in 4 to this power, which is over a million.
+pub(super) const RUNS_OF_EACH_BUILD: u32 = 10;
+
 /// The most pairs of a control and an experiment that are run for one cause.
 pub(super) const MOST_PAIRS: u32 = 100;
 

@@ -7,6 +7,8 @@ use netinput_formats::text::{self, counted};
 use netinput_formats::{PlayerName, Tick};
 use netinput_runner::game::Environment;
 
+use super::Build;
+
 /// Why two sides parted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
@@ -33,6 +35,8 @@ pub enum Cause {
     LocalPlayer,
     /// The match depends on the machine's language, time zone, working directory or cores.
     Environment,
+    /// Two builds of one version differ, and each agrees with itself.
+    Platform,
     /// The game is not the one that was recorded.
     GameChanged,
     /// No experiment showed a cause.
@@ -40,7 +44,7 @@ pub enum Cause {
 }
 
 impl Cause {
-    const ALL: [Self; 13] = [
+    const ALL: [Self; 14] = [
         Self::Inputs,
         Self::Start,
         Self::Unrepeatable,
@@ -52,6 +56,7 @@ impl Cause {
         Self::Checksum,
         Self::LocalPlayer,
         Self::Environment,
+        Self::Platform,
         Self::GameChanged,
         Self::Unknown,
     ];
@@ -75,6 +80,7 @@ impl Cause {
             Self::Checksum => "checksum",
             Self::LocalPlayer => "local-player",
             Self::Environment => "environment",
+            Self::Platform => "platform",
             Self::GameChanged => "game-changed",
             Self::Unknown => "unknown",
         }
@@ -161,6 +167,12 @@ pub enum Explanation {
     LocalPlayerMatters(PlayerName),
     /// A run in this environment differs.
     EnvironmentMatters(Environment),
+    /// Two builds of one version part when run in step, and each agrees with itself.
+    PlatformMatters,
+    /// Two builds part, and so do two runs of this one.
+    BuildDiffersFromItself(Build),
+    /// Two builds part, and one stopped before it was shown to agree with itself.
+    BuildsUntested,
     /// Two versions of a declared game part when run in step.
     SourceChanged,
     /// `Sample` no longer makes the stored input of the stored device events.
@@ -203,6 +215,7 @@ impl Explanation {
             | Self::PeersShifted { .. } => Cause::Inputs,
             Self::StartsDiffer | Self::SetUpMatters => Cause::Start,
             Self::RunsDiffer
+            | Self::BuildDiffersFromItself(_)
             | Self::Rare
             | Self::OutlivesMatch
             | Self::DrawingMatters
@@ -218,6 +231,7 @@ impl Explanation {
             Self::ChecksumAlone | Self::GuessedChecksums => Cause::Checksum,
             Self::LocalPlayerMatters(_) => Cause::LocalPlayer,
             Self::EnvironmentMatters(_) => Cause::Environment,
+            Self::PlatformMatters => Cause::Platform,
             Self::Reported { cause, .. } => *cause,
             Self::SourceChanged | Self::SampleChanged(_) | Self::BuildChanged { .. } => Cause::GameChanged,
             Self::CopyDiffers
@@ -225,6 +239,7 @@ impl Explanation {
             | Self::PeersPart
             | Self::PeersReplayed
             | Self::Untested
+            | Self::BuildsUntested
             | Self::SeenOnce => Cause::Unknown,
         }
     }
@@ -359,6 +374,20 @@ impl fmt::Display for Explanation {
                 "The states agree and the checksums do not. The checksum covers something that the state does \
                  not show, such as padding, an address or what only one machine knows, or it was taken \
                  before the tick was confirmed."
+            }
+            Self::PlatformMatters => {
+                "The two builds play the same inputs differently, and each agrees with itself. Look at what \
+                 sets them apart: the maths library, a flag such as -ffast-math, the size of a type, or a \
+                 standard library's sort, hash or generator. If they are two versions of the source, give \
+                 each its own build id."
+            }
+            Self::BuildDiffersFromItself(build) => &format!(
+                "The builds differ, and so do two runs of {}. The game reads something besides its inputs, \
+                 such as a hash map's order, the clock, an unseeded generator or uninitialised memory.",
+                build.label()
+            ),
+            Self::BuildsUntested => {
+                "The two builds differ, and one stopped before it was shown to agree with itself."
             }
             Self::SourceChanged => "The game has changed, and plays these inputs differently.",
             Self::SampleChanged(player) => {

@@ -4,10 +4,13 @@
 //! experiment showed it: two [`RunKind`]s that differ in one thing, and whose states part more often
 //! than chance allows.
 //!
-//! [`diff`] compares two peers' traces. [`synctest()`] and [`sweep()`] hunt for a desync that nobody has
-//! met, and [`shrink()`] cuts one down. [`Desync::open_sides`] gives both sides' states, to show.
+//! [`diff`] compares two peers' traces, and [`against()`] two builds of the game. [`synctest()`] and
+//! [`sweep()`] hunt for a desync that nobody has met, and [`shrink()`] cuts one down.
+//! [`Desync::open_sides`] gives both sides' states, to show.
 
+mod against;
 mod blame;
+mod builds;
 mod chance;
 mod changed;
 mod debugging;
@@ -39,6 +42,8 @@ mod wording;
 
 use std::ops::Range;
 
+pub use against::{against, builds_part};
+pub use builds::{Build, Builds};
 pub use debugging::{debug, run_to_debug};
 pub use explanation::{Cause, Explanation, Whose};
 pub use hunt::Hunt;
@@ -52,7 +57,7 @@ pub use peers::{diff, diff_watched};
 pub use probe_difference::{ProbeDifference, ProbeDifferenceKind, ProbeRow, brief};
 pub use run_kind::RunKind;
 pub use schedule::DEFAULT_DISTANCE;
-pub use shrink::{Extent, Shrunk, Size, shrink};
+pub use shrink::{Extent, Shrunk, Size, shrink, shrink_against};
 pub use side::{Side, SideSeeker};
 pub use sweep::{DEFAULT_SEEDS, sweep};
 pub use synctest::synctest;
@@ -115,6 +120,18 @@ pub enum SearchError {
     /// The trace to shrink passes.
     #[error("the trace verifies, so there is no failure to shrink: look for one with synctest or sweep")]
     NothingFails,
+    /// The second build is of another game than the first. These are their names.
+    #[error(
+        "the first build is of the game `{}`, and --against starts `{}`, so they cannot be compared",
+        printable(&.0[0]), printable(&.0[1])
+    )]
+    TwoGames([String; 2]),
+    /// Two builds do not both give a checksum, nor both a state.
+    #[error("the builds have nothing to be compared by: let both answer `state`, or both `checksum`")]
+    NothingInCommon,
+    /// One of two builds stopped before they parted.
+    #[error("{} stopped: {}", .0.label(), .1)]
+    BuildStopped(Build, GameError),
     /// The game stopped, or lacks a part that the search needs.
     #[error(transparent)]
     Game(#[from] GameError),
@@ -152,6 +169,11 @@ impl SearchError {
         } else {
             Err(Self::NoChecksums)
         }
+    }
+
+    /// Says which of two builds a game's error is from.
+    fn in_build(self, build: Build) -> Self {
+        if let Self::Game(error) = self { Self::BuildStopped(build, error) } else { self }
     }
 
     /// Fails for a game that can give no pass.

@@ -113,6 +113,11 @@ impl ProbeDifference {
         }
     }
 
+    /// How many units in the last place its two values are apart, if they are floats that were measured.
+    pub fn ulps(&self) -> Option<u64> {
+        self.parts.first().filter(|_| self.probe().value.is_leaf())?.ulps()
+    }
+
     /// Writes the lines of a verdict: the probe, and then those around it as a diff.
     pub(super) fn describe(
         &self,
@@ -120,6 +125,7 @@ impl ProbeDifference {
         f: &mut fmt::Formatter<'_>,
     ) -> fmt::Result {
         write!(f, "\n  Probe: {}: {}", self.probe().site, self.finding())?;
+        self.ulps().map_or(Ok(()), |ulps| write!(f, " by {ulps} ULP"))?;
         if !self.probe().value.is_leaf() {
             self.parts.iter().take(LISTED_PARTS).try_for_each(|part| write!(f, "\n    {part}"))?;
         }
@@ -165,6 +171,8 @@ impl Serialize for ProbeDifference {
             tick: Tick,
             kind: ProbeDifferenceKind,
             indexes: [usize; 2],
+            #[serde(skip_serializing_if = "Option::is_none")]
+            ulps: Option<u64>,
             expected: Vec<Listed<'a>>,
             actual: Vec<Listed<'a>>,
         }
@@ -175,6 +183,7 @@ impl Serialize for ProbeDifference {
             };
             self.listed(side).map(listed).collect()
         });
-        Json { tick: self.tick, kind: self.kind, indexes: self.indexes, expected, actual }.serialize(out)
+        Json { tick: self.tick, kind: self.kind, indexes: self.indexes, ulps: self.ulps(), expected, actual }
+            .serialize(out)
     }
 }

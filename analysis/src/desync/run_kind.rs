@@ -3,6 +3,8 @@
 use netinput_formats::{PlayerId, Tick};
 use netinput_runner::game::Environment;
 
+use super::Build;
+
 /// One way of coming by a trace's states: a side of a comparison.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -41,9 +43,21 @@ pub enum RunKind {
     AsPlayer(PlayerId),
     /// The inputs, in a process that is started as on another machine.
     Elsewhere(Environment),
+    /// The inputs, in one of two builds.
+    Build(Build),
+    /// The same again, in another process of that build.
+    BuildAgain(Build),
 }
 
 impl RunKind {
+    /// Which of two builds makes this run, where two were compared.
+    pub fn build(self) -> Option<Build> {
+        match self {
+            Self::Build(build) | Self::BuildAgain(build) => Some(build),
+            _ => None,
+        }
+    }
+
     /// What to call this side.
     pub fn label(self) -> &'static str {
         match self {
@@ -61,6 +75,9 @@ impl RunKind {
             Self::Elsewhere(Environment::TimeZone(_)) => "a run in another time zone",
             Self::Elsewhere(Environment::EmptyFolder) => "a run in another folder",
             Self::Elsewhere(Environment::OneCore) => "a run on one core",
+            Self::Build(build) => build.label(),
+            Self::BuildAgain(Build::First) => "the first build again",
+            Self::BuildAgain(Build::Second) => "the second build again",
         }
     }
 }

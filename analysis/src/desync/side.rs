@@ -52,6 +52,16 @@ impl Desync {
         let open = |side: usize| Side::new(traces[self.traces[side]], self.sides[side], game);
         Ok([open(0)?, open(1)?])
     }
+
+    /// The expected and the actual side of a desync between two builds, which are given in order.
+    pub fn open_build_sides<'a>(
+        &self,
+        trace: &'a Trace,
+        builds: [&SharedGame; 2],
+    ) -> Result<[Side<'a>; 2], SearchError> {
+        let open = |run: RunKind| Side::new(trace, run, run.build().map(|build| builds[build.index()]));
+        Ok([open(self.sides[0])?, open(self.sides[1])?])
+    }
 }
 
 impl<'a> Side<'a> {

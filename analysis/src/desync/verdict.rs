@@ -16,8 +16,8 @@ const LISTED_FIELDS: usize = 100;
 /// What a search found. It serializes as one line of `--json`, and displays as plain words that
 /// end with the next command to run.
 ///
-/// The search knows no file names: whoever opened the trace fills in `trace`, `game_source` and
-/// `invocation`.
+/// The search knows no file names: whoever opened the trace fills in `trace`, `game_source`,
+/// `against` and `invocation`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Verdict {
     /// The trace's name, as the user gave it.
@@ -32,6 +32,8 @@ pub struct Verdict {
     pub ticks: u64,
     /// Which game ran.
     pub game_source: Option<String>,
+    /// The command that started the second build, as the user gave it.
+    pub against: Option<String>,
     /// The parts of the state that were not compared.
     pub ignored: IgnoredPaths,
     /// What a reader should know besides. Each is a sentence that is safe to print.
@@ -52,6 +54,8 @@ pub enum Check {
         /// That trace's name.
         other: String,
     },
+    /// Two builds of the game, run in step.
+    Against,
     /// A rollback on every tick.
     Synctest {
         /// How many ticks each went back.
@@ -209,6 +213,7 @@ impl Verdict {
             complete: false,
             ticks: 0,
             game_source: None,
+            against: None,
             ignored: IgnoredPaths::default(),
             notes: Vec::new(),
             reproducer: None,
@@ -304,12 +309,13 @@ impl Serialize for Verdict {
             }
         }
         match &self.check {
-            Check::Verify | Check::Shrink => {}
+            Check::Verify | Check::Against | Check::Shrink => {}
             Check::Diff { other } => map.serialize_entry("other", other)?,
             Check::Synctest { distance } => map.serialize_entry("distance", distance)?,
             Check::Sweep { links } => map.serialize_entry("seeds", links)?,
         }
         optional(&mut map, "game_source", self.game_source.as_ref())?;
+        optional(&mut map, "against", self.against.as_ref())?;
         optional(&mut map, "ignored", Some(self.ignored.paths()).filter(|paths| !paths.is_empty()))?;
         optional(&mut map, "reproducer", self.reproducer.as_ref())?;
         optional(&mut map, "notes", Some(&self.notes).filter(|notes| !notes.is_empty()))?;

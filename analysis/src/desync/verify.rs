@@ -306,7 +306,7 @@ impl<'a> Replay<'a> {
     }
 }
 
-fn note_input_changes(InputMap { added, removed, .. }: &InputMap, notes: &mut Vec<String>) {
+pub(super) fn note_input_changes(InputMap { added, removed, .. }: &InputMap, notes: &mut Vec<String>) {
     if !added.is_empty() {
         notes.push(format!("the input has gained {}, which stayed at the default.", listed(added)));
     }

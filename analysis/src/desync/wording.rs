@@ -21,6 +21,7 @@ impl Verdict {
             (Outcome::Desync(desync), _) => format!("desync at tick {} ({})", desync.tick, desync.cause()),
             (Outcome::Ok, Check::Verify | Check::Shrink) => format!("ok, {ticks} verified"),
             (Outcome::Ok, Check::Diff { .. }) => format!("ok, {ticks} {agree}"),
+            (Outcome::Ok, Check::Against) => format!("ok, {ticks} {agree} in both builds"),
             (Outcome::Ok, Check::Synctest { distance }) => {
                 format!("ok, {ticks} {agree} after rollbacks of {}", counted((*distance).into(), "tick"))
             }
@@ -38,7 +39,7 @@ impl Verdict {
         let desync = match (&self.outcome, &self.check) {
             (Outcome::Error(_), _) => return None,
             (Outcome::Desync(desync), _) => desync,
-            (Outcome::Ok, Check::Verify) => {
+            (Outcome::Ok, Check::Verify | Check::Against) => {
                 return Some(("hunt for state that a rollback loses", synctest()));
             }
             (Outcome::Ok, Check::Synctest { .. }) => {
@@ -67,7 +68,10 @@ impl Verdict {
             _ if desync.can_shrink() => {
                 let name = at_fault.rsplit(['/', '\\']).next().unwrap_or_default();
                 let small = format!("{}-small.ron.zst", name.split('.').next().unwrap_or_default());
-                let shrink = with_game(&["shrink", at_fault, "-o", &small]);
+                let against = format!("--against={}", self.against.as_deref().unwrap_or("COMMAND"));
+                let mut shrink = vec!["shrink", at_fault, "-o", &small];
+                shrink.extend(desync.sides[0].build().map(|_| against.as_str()));
+                let shrink = with_game(&shrink);
                 ("cut it down to the inputs that matter", shrink)
             }
             _ => {
@@ -173,6 +177,9 @@ impl fmt::Display for Verdict {
         }
         if let Some(game) = &self.game_source {
             write!(f, "\n  Game: {}", printable(game))?;
+        }
+        if let Some(command) = &self.against {
+            write!(f, "\n  Against: {}", printable(command))?;
         }
         if !self.complete && !matches!(self.outcome, Outcome::Error(_)) {
             paragraph(f, "Note: the recording was cut short, and was checked as far as it goes.")?;

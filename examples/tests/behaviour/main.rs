@@ -9,5 +9,6 @@ mod played;
 mod probes;
 mod rust_game;
 mod served;
+mod two_builds;
 mod zoo;
 mod zoo_repeats;

@@ -8,6 +8,7 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 
 #[cfg(feature = "read")]
 use super::json::Plain;
+use super::numbers::ulps;
 use super::path::StatePath;
 use super::value::Value;
 use crate::text;
@@ -27,6 +28,8 @@ pub struct Difference {
     /// The actual side's value. None for a part that was removed.
     pub actual: Option<Value>,
     whole_path: StatePath,
+    /// How far apart two floats are that are not close, where that was asked for.
+    far_ulps: Option<u64>,
 }
 
 /// The way in which a part differs.
@@ -63,7 +66,13 @@ impl DifferenceKind {
 impl Difference {
     pub(super) fn new(path: StatePath, kind: DifferenceKind, values: [Option<&Value>; 2]) -> Self {
         let [expected, actual] = values.map(|value| value.map(|value| value.abridged(VALUE_BYTES)));
-        Self { path: path.abridged(), kind, expected, actual, whole_path: path }
+        Self { path: path.abridged(), kind, expected, actual, whole_path: path, far_ulps: None }
+    }
+
+    /// How many units in the last place two floats are apart, if they are close or have been
+    /// [measured](Differences::measure_floats).
+    pub fn ulps(&self) -> Option<u64> {
+        if let DifferenceKind::Float { ulps } = self.kind { Some(ulps) } else { self.far_ulps }
     }
 
     /// Its path, with nothing left out.
@@ -110,6 +119,14 @@ impl Differences {
         *self = Self::default();
     }
 
+    /// Works out the distance between every two floats, however far apart they are.
+    pub fn measure_floats(&mut self) {
+        for difference in &mut self.kept {
+            let values = difference.expected.as_ref().zip(difference.actual.as_ref());
+            difference.far_ulps = values.and_then(|(expected, actual)| ulps(expected, actual));
+        }
+    }
+
     /// Moves some of those that are kept to the front. It asks about each once, in order.
     pub fn put_first(&mut self, is_first: impl FnMut(&Difference) -> bool) {
         let (first, rest): (Vec<_>, Vec<_>) = self.kept.drain(..).partition(is_first);
@@ -154,7 +171,7 @@ impl Serialize for Difference {
         map.serialize_entry("kind", self.kind.name())?;
         map.serialize_entry("expected", &self.expected.as_ref().map(Plain))?;
         map.serialize_entry("actual", &self.actual.as_ref().map(Plain))?;
-        if let DifferenceKind::Float { ulps } = self.kind {
+        if let Some(ulps) = self.ulps() {
             map.serialize_entry("ulps", &ulps)?;
         }
         map.end()
@@ -174,12 +191,12 @@ impl fmt::Display for Difference {
         match self.kind {
             DifferenceKind::Added => write!(f, "added, {actual}"),
             DifferenceKind::Removed => write!(f, "removed, was {expected}"),
-            DifferenceKind::Value => write!(f, "expected {expected}, actual {actual}"),
             DifferenceKind::Order => {
                 write!(f, "expected {expected}, actual {actual} (the same items, reordered)")
             }
-            DifferenceKind::Float { ulps } => {
-                write!(f, "expected {expected}, actual {actual} ({ulps} ULP apart)")
+            DifferenceKind::Value | DifferenceKind::Float { .. } => {
+                write!(f, "expected {expected}, actual {actual}")?;
+                self.ulps().map_or(Ok(()), |ulps| write!(f, " ({ulps} ULP apart)"))
             }
         }
     }

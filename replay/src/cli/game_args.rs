@@ -7,7 +7,7 @@ use clap::builder::NonEmptyStringValueParser;
 use netinput_runner::choice::GameFlags;
 use netinput_runner::process::Timeout;
 
-const HEADING: &str = "Choosing the game";
+pub(super) const HEADING: &str = "Choosing the game";
 
 /// Which game to run, as the command line says it.
 #[derive(Clone, Debug, Default, PartialEq, clap::Args)]

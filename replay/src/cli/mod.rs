@@ -1,5 +1,6 @@
 //! The `netinput-replay` command line, which a Rust game's own binary can have too.
 
+pub mod against_args;
 mod check;
 mod conform;
 mod console;
@@ -40,6 +41,7 @@ const EXAMPLES: &str = "\
 Examples:
   netinput-replay trace.ron.zst --headless               Verify a trace against today's game
   netinput-replay traces --headless --junit results.xml  Verify a folder in CI
+  netinput-replay traces --headless --against ./other    Compare two builds of the game
   netinput-replay diff a.ron.zst b.ron.zst               Find where two peers part
   netinput-replay shrink bad.ron.zst -o small.ron.zst    Keep only the inputs that matter
   netinput-replay run taps.ron --game arena -o t.ron.zst Make a trace from a script

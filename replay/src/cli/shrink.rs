@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use netinput_analysis::desync::{Extent, Shrunk, shrink};
+use netinput_analysis::desync::{Builds, Extent, Shrunk, shrink, shrink_against};
 use netinput_runner::import::Holding;
 
+use super::against_args::AgainstArgs;
 use super::context::{Context, Output, open_trace, shown};
 use super::game_args::GameArgs;
 use super::progress::watched;
@@ -23,14 +24,18 @@ pub struct Args {
     output: Output,
     #[command(flatten)]
     game: GameArgs,
+    #[command(flatten)]
+    against: AgainstArgs,
 }
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
-    args.output.check(context.inputs([&args.trace], &args.game))?;
+    let chooser = context.chooser(&args.game);
+    args.output.check(args.against.with_files(&chooser, context.inputs([&args.trace], &args.game)))?;
     let trace = open_trace(&args.trace, Holding::Whole)?;
-    let chosen = context.game_for(&args.game, &trace.header)?;
+    let chosen = chooser.for_trace(&trace.header)?;
+    let second = args.against.second_build(&chooser, Some(&trace.header))?;
     ctrlc::set_handler(|| {
         if INTERRUPTED.swap(true, Ordering::Relaxed) {
             std::process::exit(Exit::Error as i32);
@@ -39,7 +44,12 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
     })?;
     let stopped = || INTERRUPTED.load(Ordering::Relaxed);
     let Shrunk { trace, mut verdict, extent, before, after, .. } =
-        watched(stopped, |watcher| shrink(&trace, &*chosen.game, watcher))?;
+        watched(stopped, |watcher| match &second {
+            Some(second) => {
+                shrink_against(&trace, Builds { first: &*chosen.game, second: &*second.game }, watcher)
+            }
+            None => shrink(&trace, &*chosen.game, watcher),
+        })?;
     args.output.save(&trace)?;
     let extent = match extent {
         Extent::Minimal => "",
@@ -54,6 +64,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
     };
     console::say(format_args!("Wrote {}: {after}\n  from {before}{extent}", shown(&args.output.path)))?;
     verdict.game_source = Some(chosen.description);
+    verdict.against.clone_from(&args.against.command);
     console::say(context.named(verdict, &args.output.path, &args.game))?;
     Ok(Exit::Ok)
 }

@@ -29,7 +29,7 @@ pub fn open(args: &headless::Args, context: &Context) -> anyhow::Result<Exit> {
     if context.runs_built_in(&args.game) {
         window.arg("--exec").arg(shlex::try_join([&*this_program.to_string_lossy(), "serve"])?);
     }
-    window.args(crate::cli::limits_flag::argument());
+    window.args(crate::cli::limits_flag::argument()).args(args.against.to_args());
     match window.args(args.game.to_args()).arg("--").args(&args.traces).status() {
         Ok(status) => Ok(if status.success() { Exit::Ok } else { Exit::Error }),
         Err(error) if error.kind() == ErrorKind::NotFound => bail!(NOT_INSTALLED),

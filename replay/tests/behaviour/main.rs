@@ -1,5 +1,6 @@
 //! The behaviour of the command line, as a user or a script meets it.
 
+mod against;
 mod command_line;
 mod format_1;
 mod format_2;

@@ -25,6 +25,11 @@ impl Chooser {
         }
         files
     }
+
+    /// What the command of a [second build](Self::second_build) may name.
+    pub fn second_build_files(&self, command: &str) -> Vec<PathBuf> {
+        words_as_paths(command, &self.here)
+    }
 }
 
 fn sources(game: PathBuf) -> Vec<PathBuf> {

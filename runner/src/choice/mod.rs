@@ -61,7 +61,7 @@ pub struct Chosen {
 /// The rule that chose a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
-    /// `--game`, `--exec` or `--embedded`.
+    /// `--game`, `--exec`, `--embedded` or `--against`.
     Flag,
     /// It is built into this program.
     BuiltIn,
@@ -206,6 +206,14 @@ impl Chooser {
         let project = self.project()?.filter(|project| project.games.len() == 1);
         let only = project.and_then(|project| Some((project, project.games.keys().next()?)));
         only.map_or(Err(ChoiceError::NotNamed), |(project, name)| self.listed(project, name, None))
+    }
+
+    /// The build that a shell command starts, to run in step with the chosen game. The command is the
+    /// user's own: no trace and no project file can give one.
+    pub fn second_build(&self, command: &str, trace: Option<&Header>) -> Result<Chosen, ChoiceError> {
+        let ignored = trace.map(|header| self.ignored(header)).transpose()?.unwrap_or_default();
+        let game = self.process(Launch::shell(command, &self.here), "--against", trace)?;
+        Ok(Chosen::new(game, Origin::Flag, command).qualified(ignored))
     }
 
     /// The copy of the game inside a trace, whichever game was chosen.

@@ -42,6 +42,32 @@ pub(super) fn by_replay(
     Ok(())
 }
 
+/// Runs the expected build and the actual one again, and names the first probe at which they part
+/// by the end of `tick`. `lines_moved` says that they are of two versions of the source.
+pub(super) fn by_builds(
+    [expected, actual]: [ExperimentRunner<'_>; 2],
+    tick: Tick,
+    lines_moved: bool,
+    desync: &mut Desync,
+    notes: &mut Vec<String>,
+) -> Result<(), SearchError> {
+    let suspects = tick..tick + 1;
+    let ticks = looked_at(&suspects).start.max(expected.trace.ticks().start)..suspects.end;
+    let mut runs = Vec::new();
+    for runner in [expected, actual] {
+        match probed_run(runner, RunKind::Plain, ticks.clone()) {
+            // A build whose probes are compiled out has not lost each of them to a fault.
+            Ok(run) if !run.is_silent() => runs.push(run),
+            Ok(_) | Err(SearchError::Game(_)) => return Ok(()),
+            Err(error) => return Err(error),
+        }
+    }
+    let sides = [&runs[0].ticks[..], &runs[1].ticks];
+    let comparison = ProbeComparison::new(sides, suspects, expected.comparison(), lines_moved);
+    name(comparison.first_difference(notes), desync);
+    Ok(())
+}
+
 /// Names the first probe that differs between those that two peers' traces hold.
 pub(super) fn by_files(
     traces: [&Trace; 2],

@@ -12,11 +12,11 @@ use netinput_formats::trace::Trace;
 use netinput_runner::game::GameSource;
 use netinput_runner::progress::{UNWATCHED, Watcher};
 pub use search::Extent;
-use search::Search;
+use search::{Judge, Search};
 
 use super::reported::mark_desync;
 use super::verify::find_desync;
-use super::{Check, SearchError, Verdict};
+use super::{Builds, Check, Desync, RunKind, SearchError, Verdict, against, changed};
 use crate::edit::cut;
 
 /// A smaller trace that fails as a larger one did.
@@ -81,7 +81,39 @@ impl fmt::Display for Size {
 /// Other inputs void the recorded checksums, so each candidate is judged by running the two sides
 /// that showed the cause. The result is recorded from one of them, and is verified to fail.
 pub fn shrink(trace: &Trace, game: &dyn GameSource, watcher: Watcher<'_>) -> Result<Shrunk, SearchError> {
-    let verdict = find_desync(trace, game, watcher)?;
+    let find = |trace: &Trace, watcher: Watcher<'_>| find_desync(trace, game, watcher);
+    let judge =
+        |_: &Desync| Ok((game, changed::copy_if_changed(trace, game)?.map_or(Judge::Runs, Judge::Copy)));
+    shrink_by(trace, watcher, find, judge)
+}
+
+/// [`shrink`] for a trace on which two builds part. Each candidate is judged by running both.
+///
+/// The result has the checksums of the second build, or of the older version. So it also fails in a
+/// plain replay in the other build, on a machine that has only that one.
+pub fn shrink_against(
+    trace: &Trace,
+    builds: Builds<'_>,
+    watcher: Watcher<'_>,
+) -> Result<Shrunk, SearchError> {
+    let find = |trace: &Trace, watcher: Watcher<'_>| against::find_desync(trace, builds, watcher);
+    let judge = |fault: &Desync| {
+        Ok(match fault.sides[1] {
+            RunKind::BuildAgain(build) => (builds.get(build), Judge::Runs),
+            _ => (builds.first, Judge::Builds { builds, older: builds.older(trace) }),
+        })
+    };
+    shrink_by(trace, watcher, find, judge)
+}
+
+/// `find` gives the whole verdict on a trace, and `judge` the game and the way to try a fault's candidates.
+fn shrink_by<'a>(
+    trace: &Trace,
+    watcher: Watcher<'_>,
+    find: impl Fn(&Trace, Watcher<'_>) -> Result<Verdict, SearchError>,
+    judge: impl FnOnce(&Desync) -> Result<(&'a dyn GameSource, Judge<'a>), SearchError>,
+) -> Result<Shrunk, SearchError> {
+    let verdict = find(trace, watcher)?;
     let fault = verdict.desync().ok_or(SearchError::NothingFails)?;
     let before = Size::of(trace);
     let finished = |mut small: Trace, extent| {
@@ -89,7 +121,7 @@ pub fn shrink(trace: &Trace, game: &dyn GameSource, watcher: Watcher<'_>) -> Res
             let last = small.ticks().end - 1;
             mark_desync(&mut small, last);
         }
-        let verdict = Verdict { check: Check::Shrink, ..find_desync(&small, game, UNWATCHED)? };
+        let verdict = Verdict { check: Check::Shrink, ..find(&small, UNWATCHED)? };
         let same = verdict.desync().is_some_and(|desync| desync.cause() == fault.cause());
         Ok::<_, SearchError>(same.then(|| Shrunk {
             after: Size::of(&small),
@@ -100,7 +132,8 @@ pub fn shrink(trace: &Trace, game: &dyn GameSource, watcher: Watcher<'_>) -> Res
         }))
     };
     if fault.can_shrink() {
-        let mut search = Search::new(trace, game, fault, watcher)?;
+        let (game, judge) = judge(fault)?;
+        let mut search = Search::new(trace, game, judge, fault, watcher)?;
         let extent = match search.run() {
             Err(SearchError::Cancelled(_)) => Extent::Interrupted,
             extent => extent?,

@@ -5,14 +5,15 @@ use std::ops::Range;
 use netinput_formats::Tick;
 use netinput_formats::text::counted;
 use netinput_formats::trace::{GameIdentity, Trace};
-use netinput_runner::game::{GameSource, SharedGame};
+use netinput_runner::game::{GameError, GameSource, SharedGame};
 use netinput_runner::progress::{Progress, UNWATCHED, Watcher};
 
 use super::case::{Case, Part};
+use crate::desync::against::InStep;
 use crate::desync::differing_fields::read_fields;
 use crate::desync::experiment_runner::{ExperimentRunner, Measure};
 use crate::desync::experiments::DRAWN;
-use crate::desync::{Desync, RunKind, SearchError, changed};
+use crate::desync::{Build, Builds, Desync, RunKind, SearchError, changed};
 
 const PARTS: [Part; 6] =
     [Part::Players, Part::Ticks, Part::Rollbacks, Part::Presses, Part::Commands, Part::Absences];
@@ -41,10 +42,19 @@ const SAMPLED: usize = 4;
 /// A tick's cost is counted once more for every this many values in the match's first state.
 const VALUES_PER_TICK: usize = 2000;
 
+/// What shows whether a candidate fails.
+pub(super) enum Judge<'a> {
+    /// The two kinds of run that showed the cause.
+    Runs,
+    /// The trace's own game, in step with today's version of it.
+    Copy(SharedGame),
+    /// Two builds in step.
+    Builds { builds: Builds<'a>, older: Option<Build> },
+}
+
 pub(super) struct Search<'a> {
     game: &'a dyn GameSource,
-    /// The trace's own game, where today's is another version of it.
-    copy: Option<SharedGame>,
+    judge: Judge<'a>,
     fault: &'a Desync,
     watcher: Watcher<'a>,
     best: Case,
@@ -57,10 +67,10 @@ impl<'a> Search<'a> {
     pub fn new(
         trace: &Trace,
         game: &'a dyn GameSource,
+        judge: Judge<'a>,
         fault: &'a Desync,
         watcher: Watcher<'a>,
     ) -> Result<Self, SearchError> {
-        let copy = changed::copy_if_changed(trace, game)?;
         let best = Case::of(trace, fault.sides[1] == RunKind::Rollbacks);
         let mut values = 0;
         if let Ok(state) =
@@ -69,7 +79,7 @@ impl<'a> Search<'a> {
             values = state.leaf_count();
         }
         let thorough_ticks = THOROUGH_TICKS / (1 + values / VALUES_PER_TICK);
-        Ok(Self { game, copy, fault, watcher, best, shown: None, thorough_ticks })
+        Ok(Self { game, judge, fault, watcher, best, shown: None, thorough_ticks })
     }
 
     pub fn run(&mut self) -> Result<Extent, SearchError> {
@@ -152,7 +162,7 @@ impl<'a> Search<'a> {
     fn keep(&mut self, candidate: Case) -> Result<bool, SearchError> {
         let shown = match self.fails(&candidate.trace()) {
             // A game may well stop when a player or a press that it counts on is gone.
-            Err(SearchError::Game(_)) => None,
+            Err(SearchError::Game(_) | SearchError::BuildStopped(..)) => None,
             shown => shown?,
         };
         if shown.is_some() {
@@ -210,9 +220,12 @@ impl<'a> Search<'a> {
     /// The tick by which a trace shows the fault, if it does.
     fn fails(&self, trace: &Trace) -> Result<Option<Tick>, SearchError> {
         let (runner, sides) = self.runner(trace);
-        let found = match &self.copy {
-            Some(copy) => changed::compare(runner, &**copy, &mut Default::default(), &mut Vec::new())?,
-            None => self.parting(runner, sides)?,
+        let found = match &self.judge {
+            Judge::Runs => self.parting(runner, sides)?,
+            Judge::Copy(copy) => changed::compare(runner, &**copy, &mut Default::default(), &mut Vec::new())?,
+            &Judge::Builds { builds, older } => {
+                InStep { trace, builds, older, isolated: true, watcher: UNWATCHED }.parting()?
+            }
         };
         let field = self.fault.fields.first().map(|field| field.field());
         Ok(found.and_then(|found| {
@@ -233,14 +246,30 @@ impl<'a> Search<'a> {
         let inputs = self.best.trace();
         let (runner, sides) = self.runner(&inputs);
         let around = shown - 1..shown + 1;
-        let mut trace = match &self.copy {
-            Some(copy) => ExperimentRunner { game: &**copy, ..runner }.record(RunKind::Plain, around)?,
-            None => runner.isolated().record(sides[1], around)?,
+        let (mut trace, game) = match &self.judge {
+            Judge::Runs => (runner.isolated().record(sides[1], around)?, self.game),
+            Judge::Copy(copy) => {
+                return ExperimentRunner { game: &**copy, ..runner }.record(RunKind::Plain, around).map(Some);
+            }
+            &Judge::Builds { builds, older } => {
+                let game = builds.get(older.unwrap_or(Build::Second));
+                (record_all(ExperimentRunner { game, ..runner }.isolated(), around)?, game)
+            }
         };
-        if self.copy.is_none() {
-            let state_rules = trace.header.game.state_rules;
-            trace.header.game = GameIdentity { state_rules, ..self.game.identity().clone() };
-        }
+        let state_rules = trace.header.game.state_rules;
+        trace.header.game = GameIdentity { state_rules, ..game.identity().clone() };
         Ok(Some(trace))
     }
+}
+
+/// The runner's trace with every checksum and the states of the `shown` ticks, as far as its game has them.
+fn record_all(runner: ExperimentRunner<'_>, shown: Range<Tick>) -> Result<Trace, SearchError> {
+    let mut trace = runner.trace.clone();
+    for measure in [Measure::Checksums, Measure::States { from: shown.start }] {
+        match (ExperimentRunner { trace: &trace, measure, ..runner }).record(RunKind::Plain, shown.clone()) {
+            Err(SearchError::Game(GameError::Unsupported(_))) => {}
+            recorded => trace = recorded?,
+        }
+    }
+    Ok(trace)
 }

@@ -19,6 +19,7 @@ use selection::Shard;
 
 use super::context::Context;
 use super::{Exit, console, progress};
+use crate::cli::against_args::AgainstArgs;
 use crate::cli::game_args::GameArgs;
 
 #[derive(clap::Args)]
@@ -51,15 +52,19 @@ pub struct Args {
     worker: bool,
     #[command(flatten)]
     pub game: GameArgs,
+    #[command(flatten)]
+    pub against: AgainstArgs,
 }
 
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
     let existing = Existing::forced(args.force);
+    let chooser = context.chooser(&args.game);
     if let Some(path) = &args.junit {
-        junit::check(path, existing, context.inputs(&args.traces, &args.game))?;
+        let inputs = args.against.with_files(&chooser, context.inputs(&args.traces, &args.game));
+        junit::check(path, existing, inputs)?;
     }
     let checker =
-        Checker { context, flags: &args.game, chooser: context.chooser(&args.game), update: &args.update };
+        Checker { context, flags: &args.game, against: &args.against, chooser, update: &args.update };
     if args.worker {
         console::say(format_args!(
             "\n{}{}",

@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::Context as _;
-use netinput_analysis::desync::{self, Outcome, Verdict};
+use netinput_analysis::desync::{self, Builds, Outcome, Verdict};
 use netinput_formats::game::Place;
 use netinput_formats::text::printable;
 use netinput_runner::choice::Chooser;
@@ -13,6 +13,7 @@ use netinput_runner::import::{self, Holding, Opened};
 use serde::{Deserialize, Serialize};
 
 use super::update;
+use crate::cli::against_args::AgainstArgs;
 use crate::cli::context::Context;
 use crate::cli::game_args::GameArgs;
 use crate::cli::{Exit, logged_probes, progress};
@@ -44,6 +45,7 @@ pub struct Checked {
 pub struct Checker<'a> {
     pub context: &'a Context,
     pub flags: &'a GameArgs,
+    pub against: &'a AgainstArgs,
     pub chooser: Chooser,
     pub update: &'a update::UpdateFlags,
 }
@@ -74,6 +76,7 @@ impl Checker<'_> {
             .args(["--headless", "--worker"])
             .args(self.update.to_args())
             .args(self.flags.to_args())
+            .args(self.against.to_args())
             .args(crate::cli::limits_flag::argument())
             .arg("--")
             .arg(path);
@@ -87,13 +90,22 @@ impl Checker<'_> {
     fn verify(&self, path: &Path) -> anyhow::Result<(Verdict, bool)> {
         let holding = if self.update.wanted { Holding::Whole } else { Holding::Paged };
         let Opened { mut trace, notes } = import::open_watched(path, holding, progress::NOTED)?;
-        desync::SearchError::unless_verifiable(&trace)?;
+        if self.against.command.is_none() {
+            desync::SearchError::unless_verifiable(&trace)?;
+        }
         let chosen = match (self.chooser.for_trace(&trace.header), &trace.header.verdict) {
             (Err(error), Some(kept)) if error.is_not_at_hand() => {
                 anyhow::bail!("{error}\nWhen the report was made, it had a {}", printable(&kept.to_string()))
             }
             (chosen, _) => chosen?,
         };
+        if let Some(second) = self.against.second_build(&self.chooser, Some(&trace.header))? {
+            let builds = Builds { first: &*chosen.game, second: &*second.game };
+            let mut verdict = desync::against(&trace, builds, progress::NOTED)?;
+            verdict.notes.extend(notes);
+            let against = self.against.command.clone();
+            return Ok((Verdict { game_source: Some(chosen.description), against, ..verdict }, false));
+        }
         let mut verdict = desync::verify_watched(&trace, &*chosen.game, progress::NOTED)?;
         if logged_probes::add_missing(&verdict, &mut trace, path)? {
             verdict = desync::verify_watched(&trace, &*chosen.game, progress::NOTED)?;
@@ -131,7 +143,10 @@ impl Checked {
         };
         let game = verdict.game_source.as_deref().unwrap_or_default();
         let cut = if verdict.complete { "" } else { ", cut short" };
-        let mut brief = printable(&format!("{}: {headline}{cut} ({game})", verdict.trace)).into_owned();
+        let against =
+            verdict.against.as_ref().map(|command| format!(", against {command}")).unwrap_or_default();
+        let mut brief =
+            printable(&format!("{}: {headline}{cut} ({game}{against})", verdict.trace)).into_owned();
         verdict.notes.iter().for_each(|note| brief.extend(["\n  Note: ", note]));
         let exit = Exit::from(&verdict);
         let cut_short = !verdict.complete && exit != Exit::Error;

@@ -19,7 +19,7 @@ use crate::cli::progress;
 #[command(about = None, long_about = None)]
 pub struct UpdateFlags {
     /// Accept today's results: rewrite the traces whose cause is game-changed, keeping their inputs
-    #[arg(id = "update", long, requires = "headless")]
+    #[arg(id = "update", long, requires = "headless", conflicts_with = "against")]
     pub wanted: bool,
     /// Carry a renamed input field, enum member, command or game over to its new name
     #[arg(long, value_name = "OLD=NEW", requires = "update")]
