@@ -8,6 +8,7 @@ use anyhow::Context as _;
 use clap::{Parser, Subcommand, ValueEnum, ValueHint};
 use netinput_formats::output::Existing;
 use netinput_formats::{Tick, TickRate};
+use netinput_replay::cli::against_args::AgainstArgs;
 use netinput_replay::cli::game_args::GameArgs;
 use netinput_replay::cli::limits_flag;
 use netinput_runner::{game, overwrite, playtest};
@@ -44,6 +45,8 @@ struct Arguments {
     tab: Option<Tab>,
     #[command(flatten)]
     game: GameArgs,
+    #[command(flatten)]
+    against: AgainstArgs,
     /// Record to this file from the start. Closing the window, Ctrl+C and SIGTERM finish it
     #[arg(long, value_name = "TRACE", value_hint = ValueHint::FilePath, conflicts_with_all = ["exec", "embedded"])]
     record: Option<PathBuf>,
@@ -112,7 +115,12 @@ fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
 }
 
 fn open_window(arguments: Arguments) -> anyhow::Result<()> {
-    let Arguments { file, other, tick, tab, game, record, force, bots, tick_rate, theme, .. } = arguments;
+    let Arguments { file, other, tick, tab, game, against, record, force, bots, tick_rate, theme, .. } =
+        arguments;
+    anyhow::ensure!(
+        against.command.is_none() || file.is_some() && other.is_none(),
+        "--against takes one trace, whose inputs both builds play"
+    );
     let folders = directories::ProjectDirs::from("", "", "netinput").context("there is no home folder")?;
     let is_demo = file.is_none() && game == GameArgs::default() && record.is_none();
     let mut launch = Launch::new(folders.data_dir());
@@ -121,6 +129,7 @@ fn open_window(arguments: Arguments) -> anyhow::Result<()> {
     launch.other = other;
     launch.tick = tick.map(Tick);
     launch.flags = game.flags();
+    launch.against = against.command;
     launch.tick_rate = tick_rate;
     launch.tab = tab;
     launch.gamepads = true;

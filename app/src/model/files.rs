@@ -141,6 +141,9 @@ impl Model {
         self.show_document(document);
         self.tab = moved_to.unwrap_or(self.tab);
         compared.into_iter().for_each(|compared| self.compare_with(compared));
+        if let Some(second) = self.second_build.as_mut().filter(|second| second.game.is_none()) {
+            second.game.clone_from(&flagged);
+        }
         self.games.flagged = flagged;
         self.follow_game_files(&game.files);
         self.take_game(game.chosen);

@@ -18,6 +18,14 @@ pub struct Games {
     pub(super) approved: Vec<ProjectCommand>,
 }
 
+/// The command of a second build, as the user gave it on the command line or in a dialog.
+#[derive(Clone, Debug)]
+pub(crate) struct SecondBuild {
+    pub command: String,
+    /// The game whose traces it is for. None until the command line's trace has been read.
+    pub game: Option<String>,
+}
+
 /// What came of looking for a trace's game.
 pub(super) struct FoundGame {
     pub chosen: Result<Chosen, ChoiceError>,
@@ -35,6 +43,11 @@ impl Games {
     /// What is left out of comparisons of a trace's states. It reads a file: call it in a job.
     pub fn ignored(&self, header: &Header) -> Result<IgnoredPaths, ChoiceError> {
         self.chooser(header).ignored(header)
+    }
+
+    /// The build that one of the user's own commands starts. It is slow: call it in a job.
+    pub fn second_build(&self, command: &str, header: &Header) -> Result<Chosen, ChoiceError> {
+        self.chooser(header).second_build(command, Some(header))
     }
 
     fn chooser(&self, header: &Header) -> Chooser {

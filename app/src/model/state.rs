@@ -11,7 +11,7 @@ use super::followed_game::FollowedGame;
 use super::opening::Opening;
 use super::{
     Chosen, Devices, Document, EndedPlaytest, FilePrompt, Games, JobStatus, Jobs, Live, Messages, Recordings,
-    RunningPlaytest, Tab,
+    RunningPlaytest, SecondBuild, Tab,
 };
 
 /// A change to the model, to be made later.
@@ -50,6 +50,7 @@ pub struct Model {
     pub recent: Vec<PathBuf>,
     /// The window, to ask it for a frame.
     pub ctx: egui::Context,
+    pub(crate) second_build: Option<SecondBuild>,
     pub(crate) panel_to_show: Option<&'static str>,
     pub(crate) dialogs: VecDeque<Dialog>,
     pub(super) opening: Option<Opening>,
@@ -77,6 +78,7 @@ impl Model {
             jobs: Jobs::new(ctx),
             recent: Vec::new(),
             ctx: ctx.clone(),
+            second_build: None,
             panel_to_show: None,
             dialogs: VecDeque::new(),
             opening: None,

@@ -7,7 +7,7 @@ use netinput_formats::{Tick, TickRate};
 use netinput_runner::choice::GameFlags;
 use netinput_runner::game::{SharedGame, bundled};
 
-use crate::model::{Model, Recordings, Tab};
+use crate::model::{Model, Recordings, SecondBuild, Tab};
 
 /// What the command line asked for.
 pub struct Launch {
@@ -23,6 +23,8 @@ pub struct Launch {
     pub tab: Option<Tab>,
     /// The game to play, and to replay `file` in.
     pub flags: GameFlags,
+    /// The command of a second build, to run in step with `file`'s game.
+    pub against: Option<String>,
     /// Where a trace's game is looked for. Empty for the working directory.
     pub project: PathBuf,
     /// That game, compiled, and a file to record it to at once.
@@ -49,6 +51,7 @@ impl Launch {
             tick,
             tab,
             flags,
+            against: None,
             project,
             record,
             bots,
@@ -79,6 +82,7 @@ impl Launch {
         let game_path = self.game_path();
         model.games.flags = self.flags.clone();
         model.games.folder = self.project;
+        model.second_build = self.against.map(|command| SecondBuild { command, game: None });
         if let Some((game, path, existing)) = self.record {
             model.follow_game(game_path);
             model.start_game(game);

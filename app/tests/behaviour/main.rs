@@ -15,5 +15,6 @@ mod questions;
 mod real_window;
 pub mod rig;
 mod saving;
+mod second_build;
 mod shell;
 mod timeline;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use netinput_analysis::desync::{self, Check, Desync, SearchError, Side, SideSeeker, Verdict};
+use netinput_analysis::desync::{self, Builds, Check, Desync, SearchError, Side, SideSeeker, Verdict};
 use netinput_formats::trace::Trace;
 use netinput_runner::choice::ignoring;
 use netinput_runner::game::SharedGame;
@@ -22,18 +22,27 @@ pub(super) struct Case {
     pub verdict: Verdict,
     /// The first trace's game, with the parts of its state that are ignored.
     game: Option<SharedGame>,
+    /// The build that it was run against.
+    second_build: Option<SharedGame>,
     seekers: Arc<OnceLock<[SideSeeker; 2]>>,
     /// The text of each file that a probe names, where it is in the project.
     probed_files: Arc<HashMap<String, Option<String>>>,
 }
 
 impl Case {
-    pub fn search(documents: Vec<Document>, games: &Games, progress: &JobStatus) -> anyhow::Result<Self> {
+    pub fn search(
+        documents: Vec<Document>,
+        against: Option<String>,
+        games: &Games,
+        progress: &JobStatus,
+    ) -> anyhow::Result<Self> {
         let (first, name) =
             (&documents[0], |document: &Document| document.path.to_string_lossy().into_owned());
         let ignored = games.ignored(&first.trace().header)?;
         // A game that was attached by hand has not been told what to ignore.
         let game = first.game().map(|game| ignoring(game.clone(), ignored.clone()));
+        let second_build = against.as_ref().map(|command| games.second_build(command, &first.trace().header));
+        let second_build = second_build.transpose()?.map(|chosen| chosen.game);
         let verdict = match documents.get(1) {
             Some(second) => {
                 let game = game.as_deref().ok();
@@ -42,13 +51,17 @@ impl Case {
             }
             None => {
                 let game = game.as_deref().map_err(|absent| anyhow::anyhow!("{absent}"))?;
-                desync::verify_watched(first.trace(), game, progress)?
+                match second_build.as_deref() {
+                    Some(second) => desync::against(first.trace(), Builds { first: game, second }, progress)?,
+                    None => desync::verify_watched(first.trace(), game, progress)?,
+                }
             }
         };
         Ok(Self {
             probed_files: probed_files(&verdict, &games.folder).into(),
-            verdict: Verdict { trace: name(first), ..verdict },
+            verdict: Verdict { trace: name(first), against, ..verdict },
             game: game.ok(),
+            second_build,
             documents,
             seekers: Arc::default(),
         })
@@ -60,6 +73,11 @@ impl Case {
 
     pub fn game(&self) -> Option<&SharedGame> {
         self.game.as_ref()
+    }
+
+    /// Both builds, where the game was run against a second.
+    pub fn builds(&self) -> Option<[&SharedGame; 2]> {
+        Some([self.game.as_ref()?, self.second_build.as_ref()?])
     }
 
     /// The text of one of the game's files, where it is at hand.
@@ -84,7 +102,10 @@ impl Case {
     ) -> Result<[T; 2], SearchError> {
         let Some(desync) = self.desync() else { return Ok(Default::default()) };
         let traces: Vec<&Trace> = self.documents.iter().map(|document| &**document.trace()).collect();
-        let [expected, actual] = desync.open_sides(&traces, self.game())?;
+        let [expected, actual] = match self.builds() {
+            Some(builds) => desync.open_build_sides(traces[0], builds)?,
+            None => desync.open_sides(&traces, self.game())?,
+        };
         let seeker = |trace: usize| SideSeeker::new(self.documents[trace].trace().clone());
         let seekers = self.seekers.get_or_init(|| desync.traces.map(seeker));
         let expected = expected.seeking(&seekers[0]);

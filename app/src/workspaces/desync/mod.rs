@@ -1,4 +1,4 @@
-//! Where two runs begin to differ: a trace against its game, or two peers' traces against each other.
+//! Where two runs begin to differ: a trace and its game, two peers' traces, or two builds of the game.
 
 mod case;
 mod excerpt;
@@ -106,18 +106,20 @@ impl DesyncView {
     fn follow_documents(&mut self, model: &Model) {
         // An edited trace's checksums are those of its old inputs until it is saved.
         let document = model.document.as_ref().filter(|document| !document.unsaved);
-        let subject =
-            document.map(|document| (document.revision(), model.compared.as_ref().map(Document::revision)));
+        let against = model.against().map(String::from);
+        let compared = model.compared.as_ref().map(Document::revision);
+        let subject = document.map(|document| (document.revision(), compared, against.clone()));
         if subject == self.subject {
             return;
         }
         let open = model.document.as_ref().map(Document::id);
+        // A trace that passes another check has not been mended.
+        let is_same_check = self.subject.as_ref().is_none_or(|(.., earlier)| *earlier == against);
         *self = Self {
             subject,
             leave_out: self.leave_out,
-
             pair: self.pair,
-            failed: self.failed.filter(|&failed| Some(failed) == open),
+            failed: self.failed.filter(|&failed| Some(failed) == open && is_same_check),
             ..Self::default()
         };
         let Some(document) = document.filter(|document| document.game().is_ok() || model.compared.is_some())
@@ -126,11 +128,9 @@ impl DesyncView {
         };
         let documents: Vec<_> = [document].into_iter().chain(&model.compared).cloned().collect();
         let games = model.games.clone();
-        self.searching = Some(
-            model
-                .jobs
-                .spawn("Looking for a desync", move |progress| Case::search(documents, &games, progress)),
-        );
+        self.searching = Some(model.jobs.spawn("Looking for a desync", move |progress| {
+            Case::search(documents, against, &games, progress)
+        }));
     }
 
     /// Goes to the first bad tick, unless the user has gone somewhere else in the meantime.

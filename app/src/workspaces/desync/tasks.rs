@@ -3,7 +3,7 @@
 use anyhow::Context as _;
 use netinput_analysis::bug_report::{ATTACHMENT_BYTES, BugReport, LeaveOut};
 use netinput_analysis::desync::{
-    self, DEFAULT_DISTANCE, DEFAULT_SEEDS, Extent, SearchError, Shrunk, Verdict,
+    self, Builds, DEFAULT_DISTANCE, DEFAULT_SEEDS, Extent, SearchError, Shrunk, Verdict,
 };
 use netinput_formats::trace::Trace;
 
@@ -22,8 +22,15 @@ pub(super) fn shrink(model: &mut Model, case: Case) {
     let document = case.documents[0].clone();
     let mut traces: Vec<_> = case.documents.iter().map(|document| document.trace().clone()).collect();
     traces.rotate_left(case.desync().map_or(0, |desync| desync.traces[0]));
-    // Of two peers' traces, the one to shrink is the one that the game does not reproduce.
     let work = move |progress: &JobStatus| {
+        if let Some([first, second]) = case.builds() {
+            return Ok(desync::shrink_against(
+                &traces[0],
+                Builds { first: &**first, second: &**second },
+                progress,
+            )?);
+        }
+        // Of two peers' traces, the one to shrink is the one that the game does not reproduce.
         let mut shrunk = traces.iter().map(|trace| desync::shrink(trace, &*game, progress));
         let failing = shrunk.find(|shrunk| !matches!(shrunk, Err(SearchError::NothingFails)));
         Ok(failing

@@ -17,9 +17,11 @@ const BACK: Shortcut = Shortcut::new(Modifiers::NONE, Key::ArrowLeft, "A tick ba
 const FORWARD: Shortcut = Shortcut::new(Modifiers::NONE, Key::ArrowRight, "A tick forward");
 const FIRST: Shortcut = Shortcut::new(Modifiers::NONE, Key::Home, "First bad tick");
 const COMPARE: Shortcut = Shortcut::new(Modifiers::NONE, Key::C, "Compare with another peer's trace");
+const AGAINST: Shortcut = Shortcut::new(Modifiers::NONE, Key::B, "Run a second build in step with the game");
 const SHRINK: Shortcut = Shortcut::new(Modifiers::NONE, Key::S, "Shrink to the inputs that matter");
 const REPORT: Shortcut = Shortcut::new(Modifiers::NONE, Key::R, "Save a bug report");
-pub(super) const SHORTCUTS: &[Shortcut] = &[NEXT, PREVIOUS, BACK, FORWARD, FIRST, COMPARE, SHRINK, REPORT];
+pub(super) const SHORTCUTS: &[Shortcut] =
+    &[NEXT, PREVIOUS, BACK, FORWARD, FIRST, COMPARE, AGAINST, SHRINK, REPORT];
 
 pub(super) fn draw(view: &mut DesyncView, ui: &mut Ui, cx: &mut Cx<'_>) {
     let Some(cursor) = cx.model.document.as_ref().map(crate::model::Document::cursor) else { return };
@@ -31,16 +33,24 @@ pub(super) fn draw(view: &mut DesyncView, ui: &mut Ui, cx: &mut Cx<'_>) {
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         report(view, ui, cx);
         searches(view.case(), ui, cx);
-        match &cx.model.compared {
-            Some(_) if ui.add(Button::new("Stop comparing").icon(Icon::Close)).clicked() => {
-                cx.act(|model| model.compared = None)
-            }
-            None if COMPARE.button(ui, true, Button::new("Compare with…").icon(Icon::Folder)) => {
-                cx.act(Model::ask_to_compare)
-            }
-            _ => {}
-        }
+        comparisons(ui, cx);
     });
+}
+
+fn comparisons(ui: &mut Ui, cx: &mut Cx<'_>) {
+    if cx.model.compared.is_some() || cx.model.against().is_some() {
+        if ui.add(Button::new("Stop comparing").icon(Icon::Close)).clicked() {
+            cx.act(Model::stop_comparing);
+        }
+        return;
+    }
+    let has_game = cx.model.document.as_ref().is_some_and(|document| document.game().is_ok());
+    if AGAINST.button(ui, has_game, Button::new("Second build…")) {
+        cx.act(Model::ask_for_second_build);
+    }
+    if COMPARE.button(ui, true, Button::new("Compare with…").icon(Icon::Folder)) {
+        cx.act(Model::ask_to_compare);
+    }
 }
 
 /// Returns the tick to go to.
@@ -80,7 +90,7 @@ fn searches(case: Option<&Case>, ui: &mut Ui, cx: &mut Cx<'_>) {
         }
         return;
     }
-    if case.documents.len() > 1 {
+    if case.documents.len() > 1 || case.builds().is_some() {
         return;
     }
     let hunts = [

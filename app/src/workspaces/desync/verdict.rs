@@ -21,10 +21,12 @@ pub(super) fn draw(case: &Case, ui: &mut Ui, cx: &mut Cx<'_>) {
             let headline = verdict.headline();
             ui.label(RichText::new(headline[..1].to_uppercase() + &headline[1..]).font(strong_font(15.0)));
             let names: Vec<_> = case.documents.iter().map(crate::model::Document::name).collect();
-            ui.label(caption(names.join(" and ")));
+            let against = verdict.against.as_ref().map(|command| format!(", against {}", printable(command)));
+            ui.add(Label::new(caption(names.join(" and ") + &against.unwrap_or_default())).truncate());
         });
         match case.desync() {
             Some(desync) => evidence(case, desync, ui, cx),
+            None if verdict.against.is_some() => drop(ui.label("The two builds play this match alike.")),
             None => drop(ui.label("Nothing differs. A sync test or a sweep can still find a desync that this match did not meet.")),
         }
         let cut = (!verdict.complete).then_some("the recording was cut short, and was checked as far as it goes.");
@@ -37,7 +39,12 @@ pub(super) fn draw(case: &Case, ui: &mut Ui, cx: &mut Cx<'_>) {
 fn evidence(case: &Case, desync: &Desync, ui: &mut Ui, cx: &mut Cx<'_>) {
     ui.label(desync.explanation.to_string());
     if let Some(found) = &desync.probes {
-        ui.label(format!("The first probe that differs is {}: {}.", found.probe().site, found.finding()));
+        let distance = found.ulps().map(|ulps| format!(" by {ulps} ULP")).unwrap_or_default();
+        ui.label(format!(
+            "The first probe that differs is {}: {}{distance}.",
+            found.probe().site,
+            found.finding()
+        ));
     } else if let Some(system) = &desync.system {
         let place = desync.place.as_ref().map_or_else(String::new, |place| format!(", at {place}"));
         ui.label(format!("First written by {}{place}", printable(system)));

@@ -9,8 +9,9 @@ use super::excerpt::Excerpts;
 use super::probes::ProbePanel;
 use crate::model::{Job, Revision};
 
-/// The revisions that were searched: those of the open document and the one that it is compared with.
-type Subject = (Revision, Option<Revision>);
+/// What was searched: the revisions of the open document and of the one that it is compared with, and
+/// the command of the build that it is run against.
+type Subject = (Revision, Option<Revision>, Option<String>);
 
 #[derive(Default)]
 pub struct DesyncView {
