@@ -13,11 +13,13 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-latest, windows-latest, macos-latest]
+        os: [ubuntu-24.04, windows-2025, macos-26]
     runs-on: ${{ matrix.os }}
     steps:
-      - uses: actions/checkout@v4
-      - run: rustup toolchain install 1.95 --profile minimal -c rustfmt -c clippy && rustup default 1.95
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - run: rustup toolchain install 1.95 --profile minimal -c rustfmt -c clippy --no-self-update && rustup default 1.95
         shell: bash
       - uses: Swatinem/rust-cache@v2
       - run: scripts/test.sh
