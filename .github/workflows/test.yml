@@ -24,3 +24,5 @@ jobs:
       - uses: Swatinem/rust-cache@v2
       - run: scripts/test.sh
         shell: bash
+      - run: python3 scripts/release/test_archive.py "$(python3 scripts/release/archive.py --programs target/debug)"
+        shell: bash

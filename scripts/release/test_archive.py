@@ -99,7 +99,7 @@ class Action(InScratchFolder):
 
     def expect(self, exit_code: int, says: str, runner: dict[str, str] | None = None, **inputs: str) -> None:
         """Runs the script with the variables that `action.yml` makes of these inputs."""
-        inputs = {"traces": "traces", "archive": archive.as_posix()} | inputs
+        inputs = {"traces": "traces", "game": "arena", "archive": archive.as_posix()} | inputs
         wiring = re.findall(r"(\w+): \$\{\{ inputs\.(\w+) \}\}", (ROOT / "action.yml").read_text("utf-8"))
         variables = {variable: inputs.get(name, "") for variable, name in wiring} | {
             "RUNNER_OS": RUNNER_OS, "RUNNER_ARCH": RUNNER_ARCH, "RUNNER_TEMP": self.scratch.as_posix(),
@@ -130,13 +130,14 @@ class Action(InScratchFolder):
     def test_inputs_stay_text(self) -> None:
         name = "--help $(touch made) `touch made`; 'a b' & [x]"
         self.traces(name)
-        self.expect(0, '"verdict":"ok"', traces=name, junit=name + ".xml", arguments="--json\n\n--jobs\n1\n")
+        shutil.copy(self.scratch / "traces/demo.ron.zst", self.scratch / name / "second.ron.zst")
+        self.expect(0, '"verdict":"ok"', traces=name, junit=name + ".xml", arguments="--json\n\n--jobs\n2\n")
         self.assertTrue((self.scratch / (name + ".xml")).is_file())
         self.expect(2, "$(touch made)", arguments="--$(touch made)")
         self.assertFalse((self.scratch / "made").exists())
 
     def test_a_game_can_be_a_process(self) -> None:
-        self.expect(2, "no-such-game", exec="no-such-game --fast")
+        self.expect(2, "no-such-game", game="", exec="no-such-game --fast")
 
     def test_the_release_of_its_own_version_is_downloaded(self) -> None:
         release = self.scratch / f"studio/netinput/releases/download/v{VERSION}"
