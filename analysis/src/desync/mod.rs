@@ -57,6 +57,7 @@ pub use peers::{diff, diff_watched};
 pub use probe_difference::{ProbeDifference, ProbeDifferenceKind, ProbeRow, brief};
 pub use run_kind::RunKind;
 pub use schedule::DEFAULT_DISTANCE;
+pub(crate) use shrink::shrink_while;
 pub use shrink::{Extent, Shrunk, Size, shrink, shrink_against};
 pub use side::{Side, SideSeeker};
 pub use sweep::{DEFAULT_SEEDS, sweep};

@@ -4,6 +4,7 @@
 mod capture;
 mod compare;
 mod declared;
+mod explore;
 mod growth;
 mod integrations;
 mod probes;
@@ -29,6 +30,7 @@ pub const GROUPS: &[(&str, Group)] = &[
     ("probes", probes::rows),
     ("compare", compare::rows),
     ("synctest", synctest::rows),
+    ("explore", explore::rows),
     ("tune", tune::rows),
     ("process", process::rows),
     ("declared", declared::rows),

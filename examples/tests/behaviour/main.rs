@@ -1,5 +1,6 @@
 //! How the examples behave, seen from outside.
 
+mod exploring;
 mod fixtures;
 mod ggrs_session;
 mod market;

@@ -66,10 +66,14 @@ impl Context {
 
     /// Gives a verdict its trace's name, and what its suggested command must repeat.
     pub fn named(&self, verdict: Verdict, trace: &Path, flags: &GameArgs) -> Verdict {
+        Verdict { trace: trace.to_string_lossy().into(), invocation: self.invocation(flags), ..verdict }
+    }
+
+    /// What a suggested command must repeat.
+    pub fn invocation(&self, flags: &GameArgs) -> Invocation {
         let words = flags.to_args().into_iter().map(|word| word.to_string_lossy().into());
         let game_arguments = words.chain(limits_flag::argument()).collect();
-        let invocation = Invocation { program: self.program.clone(), game_arguments };
-        Verdict { trace: trace.to_string_lossy().into(), invocation, ..verdict }
+        Invocation { program: self.program.clone(), game_arguments }
     }
 }
 

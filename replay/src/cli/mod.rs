@@ -8,6 +8,7 @@ mod context;
 mod debug;
 mod diff;
 mod exit;
+mod explore;
 pub mod game_args;
 mod headless;
 mod import;
@@ -75,6 +76,7 @@ enum Command {
     Diff(diff::Args),
     Synctest(synctest::Args),
     Sweep(sweep::Args),
+    Explore(Box<explore::Args>),
     Shrink(shrink::Args),
     Debug(debug::Args),
     Report(report::Args),
@@ -127,6 +129,7 @@ fn run(context: &Context) -> ExitCode {
         Some(Command::Diff(args)) => diff::run(&args, context),
         Some(Command::Synctest(args)) => synctest::run(&args, context),
         Some(Command::Sweep(args)) => sweep::run(&args, context),
+        Some(Command::Explore(args)) => explore::run(&args, context),
         Some(Command::Shrink(args)) => shrink::run(&args, context),
         Some(Command::Debug(args)) => debug::run(&args, context),
         Some(Command::Report(args)) => report::run(&args, context),

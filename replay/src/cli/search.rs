@@ -79,7 +79,8 @@ impl HuntArgs {
     }
 }
 
-fn unused_name(command: &str) -> PathBuf {
+/// A name for a command's trace that no file in this folder has.
+pub fn unused_name(command: &str) -> PathBuf {
     let mut names = (1..).map(|number| PathBuf::from(format!("{command}-{number}.ron.zst")));
     names.find(|name| name.symlink_metadata().is_err()).unwrap_or_default()
 }

@@ -2,6 +2,7 @@
 
 mod against;
 mod command_line;
+mod explore;
 mod format_1;
 mod format_2;
 mod logs;

@@ -53,6 +53,10 @@ impl GameSource for Qualified {
         self.game.max_players()
     }
 
+    fn declares_input(&self) -> bool {
+        self.game.declares_input()
+    }
+
     fn warnings(&self) -> Vec<String> {
         self.game.warnings()
     }

@@ -46,6 +46,11 @@ pub trait GameSource: Send + Sync {
         None
     }
 
+    /// False if it says nothing of its input, and takes whatever a trace has.
+    fn declares_input(&self) -> bool {
+        true
+    }
+
     /// False if it is known that it cannot carry on from an [export](Game::export).
     fn may_resume(&self) -> bool {
         true

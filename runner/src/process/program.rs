@@ -214,6 +214,10 @@ impl GameSource for ProcessSource {
         lines
     }
 
+    fn declares_input(&self) -> bool {
+        self.program.0.declared.is_some()
+    }
+
     fn warnings(&self) -> Vec<String> {
         self.warning.iter().cloned().collect()
     }

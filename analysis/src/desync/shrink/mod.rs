@@ -1,6 +1,7 @@
 //! Making a failing trace as small as it can be while it still fails the same way.
 
 mod case;
+mod reducer;
 mod rounds;
 mod search;
 
@@ -11,7 +12,8 @@ use netinput_formats::text::counted;
 use netinput_formats::trace::Trace;
 use netinput_runner::game::GameSource;
 use netinput_runner::progress::{UNWATCHED, Watcher};
-pub use search::Extent;
+pub use reducer::Extent;
+use reducer::{Fails, Reducer};
 use search::{Judge, Search};
 
 use super::reported::mark_desync;
@@ -106,6 +108,19 @@ pub fn shrink_against(
     shrink_by(trace, watcher, find, judge)
 }
 
+/// [`shrink`] for a fault that is no desync, such as a crash. It gives the inputs and the rollbacks of the
+/// smallest trace that `fails`, unless none was seen to.
+pub(crate) fn shrink_while(
+    trace: &Trace,
+    game: &dyn GameSource,
+    fails: Fails<'_>,
+    watcher: Watcher<'_>,
+) -> Result<Option<Trace>, SearchError> {
+    let case = Case::of(trace, !trace.body.history.is_empty());
+    let (_, smallest) = Reducer::new(case, game, fails, watcher)?.smallest(trace.ticks().end)?;
+    Ok(smallest.map(|(inputs, _)| inputs))
+}
+
 /// `find` gives the whole verdict on a trace, and `judge` the game and the way to try a fault's candidates.
 fn shrink_by<'a>(
     trace: &Trace,
@@ -133,13 +148,12 @@ fn shrink_by<'a>(
     };
     if fault.can_shrink() {
         let (game, judge) = judge(fault)?;
-        let mut search = Search::new(trace, game, judge, fault, watcher)?;
-        let extent = match search.run() {
-            Err(SearchError::Cancelled(_)) => Extent::Interrupted,
-            extent => extent?,
-        };
-        if let Some(small) = search.record()?
-            && let Some(shrunk) = finished(small, extent)?
+        let search = Search::new(game, judge, fault);
+        let fails = |candidate: &Trace| search.fails(candidate);
+        let case = Case::of(trace, fault.sides[1] == RunKind::Rollbacks);
+        let (extent, smallest) = Reducer::new(case, game, &fails, watcher)?.smallest(fault.shown_by())?;
+        if let Some((inputs, shown)) = smallest
+            && let Some(shrunk) = finished(search.record(&inputs, shown)?, extent)?
         {
             return Ok(shrunk);
         }

@@ -14,7 +14,7 @@ use std::path::Path;
 use crate::project::{Project, Ran};
 
 /// Copies one of the examples' files into a project.
-fn copy_example(project: &Project, file: &str) {
+pub fn copy_example(project: &Project, file: &str) {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../examples").join(file);
     project.write(path.file_name().unwrap().to_str().unwrap(), std::fs::read(&path).unwrap());
 }
