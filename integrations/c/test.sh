@@ -89,7 +89,7 @@ TALLY=local tally guest.ron.zst 1
 expect 1 ".tick == 39 and [.fields[].path] == [\"bytes 160-163\"]
   and .place.line == $(line_of NETINPUT_PROBE_MEMORY tests/programs/tally.cpp)" diff host.ron.zst guest.ron.zst
 for trace in host.ron.zst guest.ron.zst; do
-  expect 0 '.verdict == "ok"' $trace --headless --exec 'TALLY=local tally'
+  expect 1 '.cause == "local-player" and .tick == 39' $trace --headless --exec 'TALLY=local tally'
 done
 
 echo "GekkoNet's events"
