@@ -167,7 +167,7 @@ pub struct Frame<'a> {
     pub stale: SlotSet,
     /// Who is in the match, this tick's joins and leaves counted.
     pub players: PlayerSet,
-    /// Whose input is a guess. A deterministic game must not act on this.
+    /// Those of the `players` whose input is a guess. A deterministic game must not act on this.
     pub guessed: PlayerSet,
     /// This tick's joins and leaves, in order.
     pub presence: &'a [Presence],

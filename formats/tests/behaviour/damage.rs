@@ -108,6 +108,10 @@ fn slips_in_editing_are_errors_with_a_line() {
         let refusal = refusal(&text().replacen(right, wrong, 1));
         assert!(refusal.contains(named) && refusal.contains("at line"), "{refusal}");
     }
+    for wrong in ["4,x", "4,", "4,-1", "4 1"] {
+        let refusal = refusal(&text_of(&tapping(400)).replacen("gaps:\"4,1", &format!("gaps:\"{wrong}"), 1));
+        assert!(refusal.contains("in a list is no u32") && refusal.contains("at line"), "{refusal}");
+    }
     assert!(refusal(&text().replace("], ticks: 100", "], ticks: 101")).contains("damaged"));
 }
 

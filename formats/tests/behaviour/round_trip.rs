@@ -1,11 +1,11 @@
 //! A trace comes back as it was written, by every route.
 
 use netinput_formats::output::Existing;
-use netinput_formats::trace::{InputCursor, Trace, TraceFile, TraceWriter};
+use netinput_formats::trace::{Change, InputCursor, Trace, TraceFile, TraceWriter};
 use netinput_formats::{Slot, Tick, Value, limits};
 use proptest::prelude::*;
 
-use crate::samples::{any_trace, tapping, text_of};
+use crate::samples::{any_trace, tapping, text_of, word};
 
 proptest! {
     #![proptest_config(crate::seeded(48))]
@@ -14,6 +14,20 @@ proptest! {
     fn traces_round_trip_bit_for_bit(trace in any_trace()) {
         prop_assert_eq!(&Trace::from_bytes(&trace.to_bytes().unwrap()).unwrap(), &trace);
         prop_assert_eq!(&Trace::from_bytes(text_of(&trace).as_bytes()).unwrap(), &trace);
+    }
+
+    #[test]
+    fn long_columns_stand_in_quotes_and_keep_every_bit(bits in prop::collection::vec(any::<u64>(), 33..80)) {
+        let mut trace = tapping(80);
+        for field in 1..=6 {
+            let change = |(tick, &bits)| Change { tick: Tick(tick), word: word(field, bits) };
+            trace.body.inputs.column_mut(Slot::Server, field).extend((0..).zip(&bits).map(change).filter(|_| field != 5));
+        }
+        let text = text_of(&trace);
+        prop_assert_eq!(text.matches("gaps:\"0,1,1,").count(), 5);
+        prop_assert_eq!(&Trace::from_bytes(text.as_bytes()).unwrap(), &trace);
+        let spaced = text.replace("gaps:\"0,1,", "gaps:\" 0 ,\r\n 1, ");
+        prop_assert_eq!(&Trace::from_bytes(spaced.as_bytes()).unwrap(), &trace);
     }
 
     #[test]

@@ -14,7 +14,7 @@ pub fn schema() -> Schema {
 }
 
 /// Any bits that the field with this index can hold.
-fn word(field: usize, bits: u64) -> Word {
+pub fn word(field: usize, bits: u64) -> Word {
     let special =
         [0.0, -0.0, f32::INFINITY, f32::NEG_INFINITY, f32::NAN, -f32::NAN, f32::MIN_POSITIVE / 8.0, f32::MAX];
     match field {

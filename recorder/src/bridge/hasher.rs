@@ -57,7 +57,7 @@ impl StateHasher {
     /// The checksum of a state.
     #[inline]
     pub fn checksum(&mut self, state: &(impl Serialize + ?Sized)) -> Result<Checksum, ValueError> {
-        Ok(self.run(state, (), false)?.0)
+        self.run(state, (), false)
     }
 
     /// The checksum of a state, whose data goes to `bytes` and whose tokens go to `notes`.
@@ -67,7 +67,7 @@ impl StateHasher {
         state: &(impl Serialize + ?Sized),
         bytes: &mut Vec<u8>,
         notes: N,
-    ) -> Result<(Checksum, N), ValueError> {
+    ) -> Result<Checksum, ValueError> {
         std::mem::swap(bytes, &mut self.data.bytes);
         let written = self.run(state, notes, true);
         std::mem::swap(bytes, &mut self.data.bytes);
@@ -80,7 +80,7 @@ impl StateHasher {
         state: &(impl Serialize + ?Sized),
         notes: N,
         keep: bool,
-    ) -> Result<(Checksum, N), ValueError> {
+    ) -> Result<Checksum, ValueError> {
         let Self { stage, data } = self;
         data.bytes.clear();
         data.open.clear();
@@ -90,7 +90,7 @@ impl StateHasher {
         let mut writer = Writer { stage, staged: 0, run: 0, data, notes };
         walk(state, &mut writer)?;
         let staged = writer.take_staged();
-        let notes = writer.notes;
+        writer.notes.finish();
         let hash = match stage.get(..staged).filter(|_| data.bytes.is_empty() && data.before.is_none()) {
             // A small state is hashed where it is.
             Some(all) if staged <= STAGE => {
@@ -100,7 +100,7 @@ impl StateHasher {
             _ => data.take(stage, staged),
         };
         match data.overrun {
-            false => Ok((Checksum(hash), notes)),
+            false => Ok(Checksum(hash)),
             true => Err(ValueError::new("its structs are nested too deep")),
         }
     }
@@ -109,11 +109,23 @@ impl StateHasher {
 /// What is kept of the tokens themselves.
 pub(super) trait Notes {
     fn note(&mut self, token: Token);
+
+    /// Marks the place between two items of a list or a table.
+    fn cut(&mut self);
+
+    /// Follows the last token.
+    fn finish(self);
 }
 
 impl Notes for () {
     #[inline(always)]
     fn note(&mut self, _: Token) {}
+
+    #[inline(always)]
+    fn cut(&mut self) {}
+
+    #[inline(always)]
+    fn finish(self) {}
 }
 
 /// The bytes so far, and their hash. Each entry of a hash table is hashed apart, and those
@@ -200,6 +212,7 @@ impl<N: Notes> Sink for Writer<'_, N> {
                 let staged = self.take_staged();
                 let hash = if token == Token::Entry { Hashing::entry } else { Hashing::open };
                 hash(self.data, self.stage, staged);
+                self.notes.cut();
             }
             Token::Struct | Token::Tuple => self.end_run(),
             Token::CloseUnordered => self.data.close(),
@@ -221,6 +234,12 @@ impl<N: Notes> Sink for Writer<'_, N> {
         let staged = self.take_staged();
         self.data.add(self.stage, staged);
         self.data.bytes.extend_from_slice(bytes);
+    }
+
+    #[inline(always)]
+    fn item(&mut self) {
+        self.pause();
+        self.notes.cut();
     }
 
     #[inline(always)]

@@ -24,7 +24,9 @@ mod from_value;
 mod hash_tables;
 mod hasher;
 mod input;
+mod kept_state;
 mod marks;
+mod outline;
 #[doc(hidden)]
 pub mod packed;
 mod read_back;
@@ -40,8 +42,9 @@ pub use error::ValueError;
 pub use from_value::from_value;
 pub use hasher::checksum;
 pub use input::{InputError, InputRules, InputType};
+pub(crate) use kept_state::{KeptState, StateKeeper};
 pub(crate) use read_back::replayable_value;
-pub(crate) use snapshot::{Snapshot, SnapshotList, SnapshotPlace, Snapshotter};
+pub(crate) use snapshot::{Snapshot, SnapshotList, SnapshotPlace};
 pub use to_value::to_value;
 
 // The crates that replay a trace need these, and a game does not.

@@ -1,42 +1,29 @@
-//! A state kept as the bytes that were hashed for its checksum, so that it can be shown later.
+//! A value as its data and its outline.
 //!
-//! The bytes are the data alone, with no names or types. Those are in the state's outline, its
-//! list of tokens, which snapshots share for as long as only the data changes.
+//! The bytes are the data alone, with no names or types. Those are in the outline, its list of tokens.
 
 use std::ops::Range;
 use std::sync::Arc;
 
+use netinput_formats::Value;
 use netinput_formats::state::StateRules;
-use netinput_formats::{Checksum, Value};
 use serde::Serialize;
 
 use super::error::ValueError;
-use super::hasher::{Notes, StateHasher};
-use super::packed::{self, PackedLayout};
+use super::packed::PackedLayout;
 use super::tokens::{Sink, Token};
 use super::walk::walk;
 
 /// A state as it was at one moment.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Snapshot {
-    bytes: Vec<u8>,
-    outline: Arc<Vec<Token>>,
+    pub(super) bytes: Vec<u8>,
+    pub(super) outline: Vec<Token>,
     /// What stands in for the outline of a state that came as bytes.
-    layout: Option<Arc<dyn PackedLayout>>,
+    pub(super) layout: Option<Arc<dyn PackedLayout>>,
 }
 
 impl Snapshot {
-    /// Overwrites it with a state that `pack` gives as bytes, and gives the state's checksum.
-    #[inline]
-    pub fn pack(&mut self, layout: &Arc<dyn PackedLayout>, pack: impl FnOnce(&mut Vec<u8>)) -> Checksum {
-        if !self.layout.as_ref().is_some_and(|held| Arc::ptr_eq(held, layout)) {
-            self.layout = Some(Arc::clone(layout));
-        }
-        self.bytes.clear();
-        pack(&mut self.bytes);
-        packed::checksum(&self.bytes)
-    }
-
     /// The state as a tree, if it came as bytes.
     pub(super) fn unpacked(&self) -> Option<Value> {
         self.layout.as_ref().map(|layout| layout.value(&self.bytes))
@@ -87,7 +74,7 @@ struct Collector {
 impl Collector {
     fn collect(mut self, value: &(impl Serialize + ?Sized)) -> Result<Snapshot, ValueError> {
         walk(value, &mut self)?;
-        Ok(Snapshot { bytes: self.bytes, outline: Arc::new(self.tokens), layout: None })
+        Ok(Snapshot { bytes: self.bytes, outline: self.tokens, layout: None })
     }
 }
 
@@ -132,7 +119,7 @@ impl SnapshotList {
     }
 
     pub fn get(&self, place: &SnapshotPlace) -> Snapshot {
-        let outline = self.0.tokens[place.tokens.clone()].to_vec().into();
+        let outline = self.0.tokens[place.tokens.clone()].to_vec();
         Snapshot { bytes: self.0.bytes[place.bytes.clone()].to_vec(), outline, layout: None }
     }
 
@@ -147,104 +134,5 @@ impl SnapshotPlace {
     /// As [`Snapshot::size`].
     pub fn size(&self) -> usize {
         self.tokens.len() + self.bytes.len() / 4
-    }
-}
-
-/// Takes snapshots of one state after another.
-#[derive(Debug, Default)]
-pub(crate) struct Snapshotter {
-    hasher: StateHasher,
-    outline: Arc<Vec<Token>>,
-    fingerprint: Option<Fingerprint>,
-    /// Whether the last outline was new. The next then probably is too, and is taken at once.
-    changing: bool,
-}
-
-impl Snapshotter {
-    /// Overwrites a snapshot with a state, and gives the state's checksum.
-    #[inline]
-    pub fn take(
-        &mut self,
-        state: &(impl Serialize + ?Sized),
-        snapshot: &mut Snapshot,
-    ) -> Result<Checksum, ValueError> {
-        if !self.changing {
-            let (checksum, fingerprint) =
-                self.hasher.write(state, &mut snapshot.bytes, Fingerprint::default())?;
-            if Some(fingerprint) == self.fingerprint {
-                if !Arc::ptr_eq(&snapshot.outline, &self.outline) {
-                    snapshot.outline = Arc::clone(&self.outline);
-                }
-                return Ok(checksum);
-            }
-        }
-        self.take_with_outline(state, snapshot)
-    }
-
-    #[inline(never)]
-    fn take_with_outline(
-        &mut self,
-        state: &(impl Serialize + ?Sized),
-        snapshot: &mut Snapshot,
-    ) -> Result<Checksum, ValueError> {
-        let mut tokens = Arc::get_mut(&mut snapshot.outline).map(std::mem::take).unwrap_or_default();
-        tokens.clear();
-        tokens.reserve(self.outline.len());
-        let notes = (Fingerprint::default(), tokens);
-        let (checksum, (fingerprint, tokens)) = self.hasher.write(state, &mut snapshot.bytes, notes)?;
-        self.changing = self.fingerprint.replace(fingerprint) != Some(fingerprint);
-        self.outline = Arc::new(tokens);
-        snapshot.outline = Arc::clone(&self.outline);
-        Ok(checksum)
-    }
-}
-
-/// A hash of an outline. It is linear, so the compiler folds a whole struct's into one step.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-struct Fingerprint(u64);
-
-impl Notes for Fingerprint {
-    #[inline(always)]
-    fn note(&mut self, token: Token) {
-        const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
-        let named = |kind: u64, name: &str| {
-            name.bytes().fold(kind, |code, byte| (code ^ u64::from(byte)).wrapping_mul(ODD).rotate_left(29))
-        };
-        let code = match token {
-            Token::Unit => 1,
-            Token::Bool => 2,
-            Token::F32 => 3,
-            Token::F64 => 4,
-            Token::Char => 5,
-            Token::Text => 6,
-            Token::Bytes => 7,
-            Token::None => 8,
-            Token::Some => 9,
-            Token::Struct => 10,
-            Token::Tuple => 11,
-            Token::List => 12,
-            Token::More => 13,
-            Token::Close => 14,
-            Token::Set => 15,
-            Token::Map => 16,
-            Token::Entry => 17,
-            Token::CloseUnordered => 18,
-            Token::OrderedMap => 19,
-            Token::Int(bytes) => 32 + u64::from(bytes),
-            Token::UInt(bytes) => 64 + u64::from(bytes),
-            Token::Member(name) => named(1 << 8, name),
-            Token::Variant(name) => named(2 << 8, name),
-            Token::Key(name) => named(3 << 8, name),
-            Token::Skipped(name) => named(4 << 8, name),
-        };
-        self.0 = self.0.wrapping_mul(ODD).wrapping_add(code);
-    }
-}
-
-impl Notes for (Fingerprint, Vec<Token>) {
-    #[inline(always)]
-    fn note(&mut self, token: Token) {
-        self.0.note(token);
-        self.1.push(token);
     }
 }

@@ -78,7 +78,11 @@ pub(super) trait Sink {
     /// The bytes that follow `Text` or `Bytes`.
     fn put_bytes(&mut self, bytes: &[u8]);
 
-    /// Called before each item of a list, and before every eighth field of a struct or a tuple.
+    /// Called before each item of a list.
+    #[inline(always)]
+    fn item(&mut self) {}
+
+    /// Called before every eighth field of a struct or a tuple.
     #[inline(always)]
     fn pause(&mut self) {}
 

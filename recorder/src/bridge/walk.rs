@@ -268,7 +268,7 @@ impl<S: Sink> ser::SerializeSeq for List<'_, S> {
 
     #[inline(always)]
     fn serialize_element<T: Serialize + ?Sized>(&mut self, item: &T) -> Done {
-        self.sink.pause();
+        self.sink.item();
         if !self.counted {
             self.sink.put(Token::More, 1);
         }

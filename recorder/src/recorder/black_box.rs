@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use netinput_formats::{Checksum, Tick, TickRate};
 
-use crate::bridge::{Snapshot, Snapshotter, ValueError};
+use crate::bridge::{KeptState, Snapshot, StateKeeper, ValueError};
 
 /// The most that is kept, by [`Snapshot::size`]: about 100 MB of memory at worst, and less text.
 const BUDGET: usize = 4 << 20;
@@ -13,11 +13,11 @@ const BUDGET: usize = 4 << 20;
 const LARGE: usize = 50_000;
 
 pub(super) struct BlackBox {
-    snapshotter: Snapshotter,
+    keeper: StateKeeper,
     /// In tick order. Each is from its tick's latest run.
-    kept: VecDeque<(Tick, Snapshot)>,
+    kept: VecDeque<(Tick, KeptState)>,
     size: usize,
-    spare: Vec<Snapshot>,
+    spare: Vec<KeptState>,
     ticks: u64,
     /// The ticks between the states that are written anyway, if the game chose that.
     interval: Option<u64>,
@@ -29,7 +29,7 @@ pub(super) struct BlackBox {
 impl BlackBox {
     pub fn new(rate: TickRate, length: Duration, interval: Option<u64>) -> Self {
         Self {
-            snapshotter: Snapshotter::default(),
+            keeper: StateKeeper::default(),
             kept: VecDeque::new(),
             size: 0,
             spare: Vec::new(),
@@ -41,12 +41,12 @@ impl BlackBox {
     }
 
     /// Keeps the state after a tick that is later than any kept, and gives its checksum. `take`
-    /// overwrites a snapshot with it.
+    /// overwrites an older one with it.
     #[inline]
     pub fn keep(
         &mut self,
         tick: Tick,
-        take: impl FnOnce(&mut Snapshotter, &mut Snapshot) -> Result<Checksum, ValueError>,
+        take: impl FnOnce(&mut StateKeeper, &mut KeptState) -> Result<Checksum, ValueError>,
     ) -> Result<Checksum, ValueError> {
         let mut oldest = None;
         while let Some((_, old)) =
@@ -55,10 +55,11 @@ impl BlackBox {
             self.size -= old.size();
             oldest = Some(old);
         }
-        let mut snapshot = oldest.or_else(|| self.spare.pop()).unwrap_or_default();
-        let checksum = take(&mut self.snapshotter, &mut snapshot)?;
-        self.size += snapshot.size();
-        self.kept.push_back((tick, snapshot));
+        self.keeper.tidy(self.kept.iter().map(|kept| &kept.1));
+        let mut state = oldest.or_else(|| self.spare.pop()).unwrap_or_default();
+        let checksum = take(&mut self.keeper, &mut state)?;
+        self.size += state.size();
+        self.kept.push_back((tick, state));
         Ok(checksum)
     }
 
@@ -67,14 +68,14 @@ impl BlackBox {
     /// They are the first of each interval, counted from tick 0, so two peers write the same ones.
     #[inline]
     pub fn take_due(&mut self) -> Option<Snapshot> {
-        let (tick, snapshot) = self.kept.back().filter(|newest| newest.0 >= self.due)?;
-        let sparse = (snapshot.size() / LARGE).next_power_of_two() as u64;
+        let (tick, state) = self.kept.back().filter(|newest| newest.0 >= self.due)?;
+        let sparse = (state.size() / LARGE).next_power_of_two() as u64;
         let interval = self.interval.unwrap_or(self.minute * sparse);
         let intervals = tick.0.checked_div(interval);
         self.due = intervals.map_or(Tick(u64::MAX), |passed| Tick(passed * interval) + interval);
         let first_of_interval =
             self.kept.iter().nth_back(1).is_none_or(|before| before.0.0.checked_div(interval) != intervals);
-        (intervals.is_some() && first_of_interval).then(|| snapshot.clone())
+        (intervals.is_some() && first_of_interval).then(|| self.keeper.snapshot(state))
     }
 
     /// Forgets the states of the ticks that a load has undone.
@@ -87,8 +88,13 @@ impl BlackBox {
     }
 
     /// Every state that is kept, oldest first.
-    pub fn states(&self) -> impl DoubleEndedIterator<Item = &(Tick, Snapshot)> {
-        self.kept.iter()
+    pub fn states(&self) -> impl Iterator<Item = (Tick, Snapshot)> {
+        self.kept.iter().map(|(tick, state)| (*tick, self.keeper.snapshot(state)))
+    }
+
+    /// The newest state that is kept of the ticks before `end`.
+    pub fn last_before(&self, end: Tick) -> Option<(Tick, Snapshot)> {
+        self.kept.iter().rfind(|kept| kept.0 < end).map(|(tick, state)| (*tick, self.keeper.snapshot(state)))
     }
 
     /// Whether any state is written when nothing is wrong.

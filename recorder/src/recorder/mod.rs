@@ -25,7 +25,7 @@ use probe_box::ProbeBox;
 use serde::{Deserialize, Serialize};
 
 use crate::bridge::packed::PackedLayout;
-use crate::bridge::{self, InputLayout, InputType, Snapshot, Snapshotter, ValueError};
+use crate::bridge::{self, InputLayout, InputType, KeptState, StateKeeper, ValueError};
 use crate::ledger::DESYNC_NOTE;
 
 /// Events that wake the writer early, when a game runs much faster than real time.
@@ -128,7 +128,7 @@ impl Recorder<Word> {
     /// As [`state`](Self::state), for a state whose bytes `pack` appends.
     #[inline]
     pub fn packed_state(&mut self, layout: &Arc<dyn PackedLayout>, pack: impl FnOnce(&mut Vec<u8>)) {
-        self.keep_state(|_, snapshot| Ok(snapshot.pack(layout, pack)));
+        self.keep_state(|_, kept| Ok(kept.pack(layout, pack)));
     }
 
     /// Ends the recording early, after a call that was wrong.
@@ -220,13 +220,13 @@ impl<I> Recorder<I> {
     /// After a load, or a second time for one advance, it does nothing.
     #[inline]
     pub fn state(&mut self, state: &(impl Serialize + ?Sized)) {
-        self.keep_state(|snapshotter, snapshot| snapshotter.take(state, snapshot));
+        self.keep_state(|keeper, kept| keeper.keep(state, kept));
     }
 
     #[inline]
     fn keep_state(
         &mut self,
-        take: impl FnOnce(&mut Snapshotter, &mut Snapshot) -> Result<Checksum, ValueError>,
+        take: impl FnOnce(&mut StateKeeper, &mut KeptState) -> Result<Checksum, ValueError>,
     ) {
         if !self.stepped || std::mem::replace(&mut self.has_state, true) {
             return;
@@ -371,7 +371,7 @@ impl<I> Recorder<I> {
     }
 
     fn write_black_box(&mut self) {
-        self.calls.events.extend(self.black_box.states().map(|state| Event::State(Box::new(state.clone()))));
+        self.calls.events.extend(self.black_box.states().map(|state| Event::State(Box::new(state))));
         self.write_probes();
     }
 
@@ -391,8 +391,8 @@ impl<I> Recorder<I> {
         if std::thread::panicking() {
             self.write_black_box();
         } else if self.black_box.writes_states() {
-            let last = self.black_box.states().rfind(|state| state.0 < self.confirmed_end);
-            self.calls.events.extend(last.map(|state| Event::State(Box::new(state.clone()))));
+            let last = self.black_box.last_before(self.confirmed_end);
+            self.calls.events.extend(last.map(|state| Event::State(Box::new(state))));
             self.write_probes();
         }
         self.send();

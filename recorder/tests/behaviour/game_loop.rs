@@ -176,6 +176,24 @@ fn the_black_box_writes_each_of_the_last_seconds_states_once_as_their_shape_chan
 }
 
 #[test]
+fn the_black_box_keeps_states_whose_items_never_have_one_shape_twice() {
+    let item = |bits: u64| std::array::from_fn::<_, 32, _>(|bit| (bits >> bit & 1 == 1).then_some(bit as u8));
+    let state = |tick: u64| {
+        let items = (0..20).map(|n| (n, item((tick * 20 + n) * 0x9e37_79b9)));
+        (items.clone().collect::<Vec<_>>(), items.take(2).collect::<std::collections::HashMap<_, _>>())
+    };
+    let (file, mut recorder) = File::start(game().black_box(Duration::from_secs(1)).state_every(0));
+    // That is several times the shapes that a recorder remembers.
+    (0..700).for_each(|tick| recorder.tick(&[0], &state(tick)));
+    recorder.desync(Tick(690));
+    let trace = file.finish(recorder);
+    assert_eq!(stored_ticks(&trace), (640..700).collect::<Vec<_>>());
+    for stored in trace.body.states.iter().map(Result::unwrap) {
+        assert_eq!(*stored.value, to_value(&state(stored.tick.0)).unwrap());
+    }
+}
+
+#[test]
 fn a_state_from_a_wrong_guess_is_never_stored() {
     let (file, mut recorder) = File::start(game());
     recorder.saved();

@@ -99,6 +99,14 @@ impl<'a> LaneReader<'a> {
 fn part([mut ours, mut theirs]: [LaneReader<'_>; 2], ticks: Range<Tick>) -> Option<(Tick, Value, Value)> {
     let same_kind = ours.lane.kind == theirs.lane.kind;
     let mut tick = ticks.start;
+    if ours.lane.bit == theirs.lane.bit && same_kind && ours.word == theirs.word {
+        // Peers nearly always ran the same inputs, and equal changes need no closer look.
+        let changes = ours.column.stream().zip(theirs.column.stream());
+        if let Some((index, (last, _))) = changes.take_while(|(a, b)| a == b).enumerate().last() {
+            [ours.applied, theirs.applied] = [index; 2];
+            tick = tick.max(last.tick);
+        }
+    }
     while tick < ticks.end {
         let a = ours.word_on(tick);
         let b = theirs.word_on(tick);

@@ -5,6 +5,7 @@ use std::fmt::Write;
 use serde::{Deserialize, Serialize};
 
 use super::column::Values;
+use super::numbers::Numbers;
 use super::probe_run::ProbeRun;
 use crate::devices::{Control, LatchedEvent};
 use crate::input::{Command, Kind, Presence};
@@ -63,7 +64,7 @@ pub(super) struct Column {
     pub slot: Slot,
     pub field: String,
     /// Ticks since the change before, or since the chunk's first tick.
-    pub gaps: Vec<u32>,
+    pub gaps: Numbers<u32>,
     pub values: Values,
 }
 
@@ -74,9 +75,9 @@ pub(super) struct Events {
     pub player: PlayerId,
     pub controls: Vec<Control>,
     /// An index into `controls`.
-    pub which: Vec<u8>,
+    pub which: Numbers<u8>,
     /// Microseconds since the event before, or since the chunk's first tick began.
-    pub gaps: Vec<i64>,
+    pub gaps: Numbers<i64>,
     pub values: Values,
     /// The events that went into a later tick than their time's: an index, and the tick.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

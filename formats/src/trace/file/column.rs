@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::numbers::Numbers;
 use crate::input::{Kind, Word};
 
 /// How finely gamepads divide a stick's travel.
@@ -11,13 +12,13 @@ const STICK_STEPS: [u16; 2] = [32767, 32768];
 pub(super) enum Values {
     /// A bool's first value. Each later change flips it.
     Toggles(bool),
-    Ints(Vec<i64>),
-    Floats(Vec<f32>),
-    Doubles(Vec<f64>),
+    Ints(Numbers<i64>),
+    Floats(Numbers<f32>),
+    Doubles(Numbers<f64>),
     /// Floats that are whole steps of one over the first number, each as steps from the one before.
-    Steps(u16, Vec<i32>),
+    Steps(u16, Numbers<i32>),
     /// Raw bits, for what no other form keeps, such as the payload of a NaN.
-    Bits(Vec<Word>),
+    Bits(Numbers<u64>),
 }
 
 impl Values {
@@ -36,7 +37,7 @@ impl Values {
             Kind::F64 if each().all(|word| !word.f64().is_nan() || word == f64::NAN.into()) => {
                 Self::Doubles(each().map(Word::f64).collect())
             }
-            _ => Self::Bits(words),
+            _ => Self::Bits(each().map(|word| word.0).collect()),
         }
     }
 
@@ -47,18 +48,18 @@ impl Values {
             (Self::Toggles(first), Kind::Bool) => {
                 (0..count).map(|n| (first == (n % 2 == 0)).into()).collect()
             }
-            (Self::Ints(ints), Kind::Int(_) | Kind::Enum(_)) => ints.into_iter().map(Word::from).collect(),
-            (Self::Floats(floats), Kind::F32) => floats.into_iter().map(Word::from).collect(),
-            (Self::Doubles(floats), Kind::F64) => floats.into_iter().map(Word::from).collect(),
+            (Self::Ints(ints), Kind::Int(_) | Kind::Enum(_)) => ints.0.into_iter().map(Word::from).collect(),
+            (Self::Floats(floats), Kind::F32) => floats.0.into_iter().map(Word::from).collect(),
+            (Self::Doubles(floats), Kind::F64) => floats.0.into_iter().map(Word::from).collect(),
             (Self::Steps(per @ 1.., moves), Kind::F32) => {
                 let mut step = 0_i32;
                 let mut moved = |by| {
                     step = step.wrapping_add(by);
                     from_step(step, per)
                 };
-                moves.into_iter().map(&mut moved).collect()
+                moves.0.into_iter().map(&mut moved).collect()
             }
-            (Self::Bits(words), _) => words,
+            (Self::Bits(bits), _) => bits.0.into_iter().map(Word).collect(),
             _ => return Err(format!("its values are not in a form that {kind} has")),
         };
         if words.len() != count {
@@ -75,7 +76,7 @@ fn from_step(step: i32, per: u16) -> Word {
     (step as f32 / f32::from(per)).into()
 }
 
-fn steps(words: &[Word], per: u16) -> Option<Vec<i32>> {
+fn steps(words: &[Word], per: u16) -> Option<Numbers<i32>> {
     // Round numbers read better as they are, and compress as well.
     if words.iter().all(|word| (word.f32() * 4.0).fract() == 0.0) {
         return None;

@@ -12,6 +12,7 @@ mod chunk;
 mod column;
 mod encoder;
 mod growing;
+mod numbers;
 mod packer;
 #[cfg(feature = "read")]
 pub mod pictures;

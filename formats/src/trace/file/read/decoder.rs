@@ -196,7 +196,7 @@ fn add_events(stored: Events, ticks: &Range<Tick>, trace: &mut Trace) -> Result<
     let words = stored.values.decode(&Kind::F32, stored.gaps.len())?;
     let mut events = Vec::with_capacity(words.len());
     let mut time = header.tick_rate.start_of(ticks.start);
-    for ((which, gap), word) in stored.which.into_iter().zip(stored.gaps).zip(words) {
+    for ((which, gap), word) in stored.which.0.into_iter().zip(stored.gaps.0).zip(words) {
         time.0 = time.0.checked_add_signed(gap).ok_or("one is timed before the start")?;
         let control = *stored.controls.get(usize::from(which)).ok_or("one is of no listed control")?;
         let event = DeviceEvent { time, control, value: word.f32() };

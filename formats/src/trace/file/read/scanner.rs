@@ -86,14 +86,10 @@ impl Lexeme {
 impl Scanner {
     pub fn feed(&mut self, text: &[u8]) -> Result<(), TraceError> {
         let mut copied = 0;
-        for (index, &byte) in text.iter().enumerate() {
-            // Most of a trace is numbers, and digests in quotes.
-            if matches!(byte, b'0'..=b'9' | b',' | b'a'..=b'f')
-                && matches!(self.lexeme, Lexeme::Code | Lexeme::Text)
-                && self.depth > 2
-            {
-                continue;
-            }
+        let mut next = 0;
+        while let Some(index) = self.next_of_interest(text, next) {
+            let byte = text[index];
+            next = index + 1;
             self.lines += usize::from(byte == b'\n');
             self.lexeme = self.lexeme.after(byte);
             match (self.lexeme, byte) {
@@ -128,6 +124,20 @@ impl Scanner {
     /// The chunk that the text so far ends inside.
     pub fn unfinished(&self) -> Option<&Piece> {
         self.chunk.as_ref()
+    }
+
+    /// The first byte from a place on that may end a lexeme or a line, or open or close a bracket.
+    #[inline]
+    fn next_of_interest(&self, text: &[u8], from: usize) -> Option<usize> {
+        let rest = &text[from..];
+        let skipped = match self.lexeme {
+            Lexeme::Text => memchr::memchr3(b'"', b'\\', b'\n', rest),
+            Lexeme::Code if self.depth > 2 => {
+                rest.iter().position(|byte| !matches!(byte, b'0'..=b'9' | b',' | b'.' | b':' | b'-'))
+            }
+            _ => rest.first().map(|_| 0),
+        };
+        skipped.map(|skipped| from + skipped)
     }
 
     fn end_chunk(&mut self) {
