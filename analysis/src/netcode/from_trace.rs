@@ -73,8 +73,14 @@ impl<'a> Feeder<'a> {
             };
         }
 
+        // A sandbox has nothing that a load could miss, so one peer's copy stands for every other's.
+        let is_sandboxed = game.is_some_and(|game| game.sandbox().is_some());
+        let kept = settings.keep;
+        let witness = settings.witness(trace.players());
+        let has_copy =
+            |player| !is_sandboxed || kept.contains(player) || kept.is_empty() && player == witness;
         Ok(Self {
-            simulation: Simulation::new(game, &trace.header, senders(&trace), settings)?,
+            simulation: Simulation::with_copies(game, &trace.header, senders(&trace), settings, has_copy)?,
             cursor: InputCursor::new(&trace.body.inputs, &trace.header.input.defaults()),
             trace,
         })

@@ -58,13 +58,24 @@ impl Simulation {
         players: PlayerSet,
         settings: Settings,
     ) -> Result<Self, NetcodeError> {
+        Self::with_copies(game, header, players, settings, |_| true)
+    }
+
+    /// [`Simulation::new`], in which a peer that `has_copy` is false of only guesses and rolls back its inputs.
+    pub(super) fn with_copies(
+        game: Option<&dyn GameSource>,
+        header: &Header,
+        players: PlayerSet,
+        settings: Settings,
+        has_copy: impl Fn(PlayerId) -> bool,
+    ) -> Result<Self, NetcodeError> {
         let first = header.start.first_tick;
         if players.is_empty() {
             return Err(NetcodeError::NoPlayers);
         }
         settings.check(players, &header.player_ids, &(first..Tick(u64::MAX)))?;
         let everyone = settings.peers(players);
-        let machine = || {
+        let machine = |game: Option<&dyn GameSource>| {
             let game: Box<dyn Game> = match game {
                 Some(source) if settings.isolated => source.open_isolated()?,
                 Some(source) => source.open()?,
@@ -81,7 +92,8 @@ impl Simulation {
                 in_ticks(link.delay, header.tick_rate).ceil() as u64 + u64::from(settings.margin_of(link));
             let lead =
                 u64::from(settings.input_delay).max(if settings.mode == Mode::Server { ahead } else { 0 });
-            Ok(Peer { player, machine: machine()?, lead, stall: None, beat: Beat::default() })
+            let machine = machine(game.filter(|_| has_copy(player)))?;
+            Ok(Peer { player, machine, lead, stall: None, beat: Beat::default() })
         };
         let peers = everyone.iter().map(peer).collect::<Result<Vec<_>, GameError>>()?;
         let report = |player: PlayerId| PeerReport {
@@ -94,7 +106,7 @@ impl Simulation {
         Ok(Self {
             script: Script::new(header, everyone, &settings),
             now: -(peers.iter().map(|peer| peer.lead).max().unwrap_or(0) as i64),
-            authority: machine()?,
+            authority: machine(game)?,
             recorder: MatchRecorder::new(header, everyone),
             outcome: Outcome {
                 confirmed: Trace::new(header.clone()),

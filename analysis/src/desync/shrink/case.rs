@@ -21,7 +21,7 @@ pub(super) enum Part {
 }
 
 /// What a match is given, with nothing that was observed of it.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(super) struct Case {
     header: Header,
     pub ticks: Range<Tick>,
@@ -33,7 +33,7 @@ pub(super) struct Case {
 }
 
 /// A button or an axis being held away from its default.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 struct Press {
     slot: Slot,
     field: usize,
@@ -158,6 +158,11 @@ impl Case {
             }
         }
         case
+    }
+
+    /// The case's first ticks.
+    pub fn beginning(&self, ticks: usize) -> Self {
+        self.without(Part::Ticks, ticks..self.count(Part::Ticks))
     }
 
     /// Takes some ticks out and moves the later ones up. Their joins and leaves stay.

@@ -44,6 +44,8 @@ pub(super) struct Reducer<'a> {
     best: Case,
     /// The tick by which `best` has been seen to fail, once it has.
     shown: Option<Tick>,
+    /// Whether `best` has been seen not to fail without its last tick.
+    needs_last_tick: bool,
     thorough_ticks: usize,
 }
 
@@ -57,7 +59,7 @@ impl<'a> Reducer<'a> {
         let state = Playback::new(game.open_isolated()?, case.trace())?.running().game().state();
         let thorough_ticks =
             THOROUGH_TICKS / (1 + state.map_or(0, |state| state.leaf_count()) / VALUES_PER_TICK);
-        Ok(Self { fails, watcher, best: case, shown: None, thorough_ticks })
+        Ok(Self { fails, watcher, best: case, shown: None, needs_last_tick: false, thorough_ticks })
     }
 
     /// How far it got, and the smallest case that was seen to fail, with the tick by which that does.
@@ -102,7 +104,7 @@ impl<'a> Reducer<'a> {
         let kept = (tick - self.best.ticks.start) as usize + 1;
         let all = self.best.count(Part::Ticks);
         for end in [kept, kept + 64].into_iter().filter(|&end| end < all) {
-            if self.keep(self.best.without(Part::Ticks, end..all))? {
+            if self.keep(self.best.beginning(end))? {
                 return Ok(true);
             }
         }
@@ -120,7 +122,7 @@ impl<'a> Reducer<'a> {
                 self.report(part, count - end, count)?;
                 let dropped = end.saturating_sub(size)..end;
                 let leaves_a_match = part != Part::Ticks || dropped.len() < count;
-                if leaves_a_match && self.keep(self.best.without(part, dropped))? {
+                if leaves_a_match && self.try_without(part, dropped)? {
                     // The fault may now come sooner, and a tail slows every later run.
                     let Range { start, end } = self.best.ticks;
                     if let Some(shown) = self.shown.filter(|&shown| end - shown > 64 + (end - start) / 64) {
@@ -132,6 +134,24 @@ impl<'a> Reducer<'a> {
             size = if size == 1 { 0 } else { size.min(self.best.count(part)).div_ceil(2) };
         }
         Ok(())
+    }
+
+    /// Drops some things if the rest still fails. Where little happens, dropping any ticks only makes the
+    /// match end sooner. If it needs its last tick, then none of those candidates is worth a run.
+    fn try_without(&mut self, part: Part, dropped: Range<usize>) -> Result<bool, SearchError> {
+        let candidate = self.best.without(part, dropped);
+        let ticks = candidate.count(Part::Ticks);
+        let ends_sooner = part == Part::Ticks && candidate == self.best.beginning(ticks);
+        if ends_sooner && self.needs_last_tick {
+            return Ok(false);
+        } else if self.keep(candidate)? {
+            return Ok(true);
+        } else if ends_sooner {
+            let all_but_last = self.best.count(Part::Ticks) - 1;
+            self.needs_last_tick = ticks == all_but_last || !self.keep(self.best.beginning(all_but_last))?;
+            return Ok(!self.needs_last_tick);
+        }
+        Ok(false)
     }
 
     fn report(&self, part: Part, done: usize, total: usize) -> Result<(), SearchError> {
@@ -155,6 +175,7 @@ impl<'a> Reducer<'a> {
         if shown.is_some() {
             self.best = candidate;
             self.shown = shown;
+            self.needs_last_tick = false;
         }
         Ok(shown.is_some())
     }

@@ -8,10 +8,10 @@ use netinput_formats::{PlayerId, PlayerSet, Tick};
 
 /// The runs of steps between loads. It keeps who was guessed and not what was guessed, which is
 /// always their last known input.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub(super) struct Rounds(Vec<Round>);
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 struct Round {
     first: Tick,
     /// For each step, whose input had not arrived.

@@ -164,3 +164,34 @@ fn a_fault_that_needs_the_whole_match_stalls_after_a_bounded_number_of_tries() {
     assert!(tries.into_inner() < 2000, "trying every piece of every size takes 2,400");
     assert_fails_from_a_file(&shrunk, &*game, Cause::Rollback);
 }
+
+/// A game whose load loses a counter that only starts on tick 2,000.
+#[derive(Clone, Default, Serialize)]
+struct Overtime(u32);
+
+impl RustGame for Overtime {
+    const NAME: &str = "overtime";
+    type Input = Pad;
+    type Setup = ();
+
+    fn start((): ()) -> Self {
+        Self(0)
+    }
+
+    fn step(&mut self, turn: &Turn<'_, Pad>) {
+        self.0 += u32::from(turn.tick() >= Tick(2000));
+    }
+
+    fn saves() -> Saves<Self> {
+        Saves::with(Self::clone, |_, _| {})
+    }
+}
+
+#[test]
+fn a_fault_on_a_fixed_tick_keeps_the_ticks_before_it() {
+    let game = source::<Overtime>();
+    let trace = with_history(&*game, inputs(&*game, 3000, &[(1, "a", 18..60)]), rolling_back(3000, 20, 4));
+    let shrunk = shrink(&trace, &*game, UNWATCHED).unwrap();
+    assert_eq!(shrunk.after, Size { ticks: 2001, players: 0, presses: 0, commands: 0, rollbacks: 1 });
+    assert_fails_from_a_file(&shrunk, &*game, Cause::Rollback);
+}
