@@ -1,6 +1,7 @@
 //! Times netinput beside its peers and baselines, on the same inputs and in the same run.
 
 mod commands;
+mod logs;
 mod measure;
 mod rows;
 mod views;

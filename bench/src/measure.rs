@@ -11,7 +11,6 @@ pub const HEADING: &str =
 pub enum Unit {
     Seconds,
     Bytes,
-    #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "capture is measured under Xvfb"))]
     Count,
 }
 

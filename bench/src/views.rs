@@ -19,7 +19,7 @@ pub fn print_table(scale: Scale) -> anyhow::Result<()> {
     let column = |case: &Case| {
         let folder = tempfile::tempdir()?;
         case.write_files(folder.path())?;
-        commands::run(folder.path(), "run script.ron --game game.purr -o t.ron.zst", 0)?;
+        commands::run(folder.path(), commands::RECORD, 0)?;
         TABS.iter().map(|&tab| cell(tab, case, folder.path())).collect()
     };
     let columns = cases.iter().map(column).collect::<anyhow::Result<Vec<_>>>()?;

@@ -1,13 +1,12 @@
 //! The files that a user would have for a match of some size and shape.
 
-use std::fs::{self, File};
-use std::io::{BufWriter, Write};
+use std::fs;
 use std::path::Path;
 
 use anyhow::Context;
 use netinput_runner::game::bundled;
 
-use crate::workload::{Scale, Workload};
+use crate::workload::Scale;
 
 /// A size and shape of match, played by bots.
 pub struct Case {
@@ -47,7 +46,7 @@ impl Case {
         ]
     }
 
-    /// Writes the game, two changed versions of it, a script and a log.
+    /// Writes the game, two changed versions of it and a script.
     pub fn write_files(&self, folder: &Path) -> anyhow::Result<()> {
         let game = match self.game {
             Game::Arena => bundled::source("arena").context("the arena is not bundled")?.into(),
@@ -64,8 +63,7 @@ impl Case {
             folder.join("faulty.purr"),
             clock("", &format!("time.tick == {} ? 2 : 1", self.ticks - 2)),
         )?;
-        fs::write(folder.join("script.ron"), self.script())?;
-        self.write_log(BufWriter::new(File::create(folder.join("log.jsonl"))?))
+        Ok(fs::write(folder.join("script.ron"), self.script())?)
     }
 
     pub fn script(&self) -> String {
@@ -75,22 +73,6 @@ impl Case {
             .map(|player| format!("Bot(player: {player}, seed: {})", self.seed * 100 + player))
             .collect();
         format!("(ticks: {}, players: {players:?}, steps: [{}])", self.ticks, bots.join(", "))
-    }
-
-    fn write_log(&self, mut out: impl Write) -> anyhow::Result<()> {
-        writeln!(out, r#"{{"game":"duel","tick_rate":60}}"#)?;
-        let workload =
-            Workload::new("log", self.players, 0, false, Scale { seed: self.seed, ticks: self.ticks });
-        for (tick, inputs) in (0_u64..).zip(workload.ticks()) {
-            let inputs: std::collections::BTreeMap<_, _> = inputs.iter().enumerate().collect();
-            writeln!(
-                out,
-                r#"{{"tick":{tick},"inputs":{},"checksum":{}}}"#,
-                serde_json::to_string(&inputs)?,
-                tick * 2_654_435_761
-            )?;
-        }
-        Ok(out.flush()?)
     }
 }
 

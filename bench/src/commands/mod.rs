@@ -8,13 +8,17 @@ use std::path::Path;
 pub use cases::{Case, Game};
 pub use process::{Cost, measure_and_print, run};
 
+use crate::logs;
 use crate::measure::Unit;
-use crate::workload::Scale;
+use crate::workload::{Scale, Workload};
+
+/// Makes the trace that most jobs read.
+pub const RECORD: &str = "run script.ron --game game.purr -o t.ron.zst --force";
 
 /// Each job's name, arguments and exit code, in an order where each has the files that it needs.
 const JOBS: &[(&str, &str, i32)] = &[
     ("check", "check game.purr", 0),
-    ("run", "run script.ron --game game.purr -o t.ron.zst --force", 0),
+    ("run", RECORD, 0),
     ("--headless", "t.ron.zst --headless", 0),
     ("--headless, a field added", "t.ron.zst --headless --game grown.purr", 0),
     ("--headless, a fault at the end", "t.ron.zst --headless --game faulty.purr", 1),
@@ -32,12 +36,22 @@ const JOBS: &[(&str, &str, i32)] = &[
     ("import", "import log.jsonl -o log.ron.zst --force", 0),
 ];
 
-/// What each job whose name starts with `only` costs on one case.
-pub fn costs(case: &Case, only: &str) -> anyhow::Result<Vec<(&'static str, Cost)>> {
+/// What each job whose name is wanted costs on one case.
+pub fn costs(case: &Case, is_wanted: impl Fn(&str) -> bool) -> anyhow::Result<Vec<(&'static str, Cost)>> {
     let folder = tempfile::tempdir()?;
     case.write_files(folder.path())?;
     let mut costs = Vec::new();
-    for &(name, arguments, code) in JOBS.iter().filter(|job| job.0.starts_with(only) || job.0 == "run") {
+    if !is_wanted("run") {
+        run(folder.path(), RECORD, 0)?;
+    }
+    if is_wanted("import") {
+        let scale = Scale { seed: case.seed, ticks: case.ticks };
+        logs::write_inputs(
+            &folder.path().join("log.jsonl"),
+            &Workload::new("log", case.players, 0, false, scale),
+        )?;
+    }
+    for &(name, arguments, code) in JOBS.iter().filter(|job| is_wanted(job.0)) {
         let arguments = arguments.replace("LAST", &(case.ticks - 1).to_string());
         costs.push((name, quickest(folder.path(), &arguments, code)?));
     }
@@ -56,7 +70,10 @@ pub fn quickest(folder: &Path, arguments: &str, code: i32) -> anyhow::Result<Cos
 /// Prints a table with a row for each job, and a column for each size and shape of match.
 pub fn print_table(scale: Scale, only: &str) -> anyhow::Result<()> {
     let cases = Case::all(scale);
-    let costs = cases.iter().map(|case| costs(case, only)).collect::<anyhow::Result<Vec<_>>>()?;
+    let costs = cases
+        .iter()
+        .map(|case| costs(case, |job| job.starts_with(only)))
+        .collect::<anyhow::Result<Vec<_>>>()?;
     let cell =
         |(_, cost): &(_, Cost)| format!("{}, {:.0} MB", Unit::Seconds.show(cost.seconds), cost.bytes / 1e6);
     let columns: Vec<Vec<_>> = costs.iter().map(|column| column.iter().map(cell).collect()).collect();

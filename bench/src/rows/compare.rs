@@ -11,7 +11,7 @@ use crate::measure::{Row, Unit, best_of};
 use crate::workload::{Scale, Workload};
 
 pub fn rows(scale: Scale) -> anyhow::Result<Vec<Row>> {
-    [row(Workload::duel(scale), Some(1.0)), row(Workload::party(scale), None)].into_iter().collect()
+    [row(Workload::duel(scale), Some(0.25)), row(Workload::party(scale), Some(0.5))].into_iter().collect()
 }
 
 /// The peers part on the last tick but one, so that both tools must read everything.

@@ -19,7 +19,7 @@ pub fn rows(scale: Scale) -> anyhow::Result<Vec<Row>> {
     let tenth = Scale { ticks: scale.ticks / 10, ..scale };
     Ok(vec![
         stepping(&Workload::duel(scale), None)?,
-        stepping(&Workload::party(scale), Some(2.0))?,
+        stepping(&Workload::party(scale), Some(1.3))?,
         stepping(&Workload::new("1,000 bodies", 4, 1000, true, scale), Some(2.0))?,
         stepping(&Workload::new("10,000 bodies", 16, 10_000, true, tenth), None)?,
         compiling(scale)?,

@@ -7,7 +7,7 @@ use crate::workload::Scale;
 /// The command that grows the most in time, and the one that does in memory.
 pub fn rows(scale: Scale) -> anyhow::Result<Vec<Row>> {
     let costs = |ticks| {
-        commands::costs(&Case { name: "", game: Game::Arena, players: 4, ticks, seed: scale.seed }, "")
+        commands::costs(&Case { name: "", game: Game::Arena, players: 4, ticks, seed: scale.seed }, |_| true)
     };
     let whole = costs(scale.ticks)?;
     let tenth = costs(scale.ticks / 10)?;

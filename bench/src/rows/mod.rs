@@ -3,10 +3,13 @@
 #[cfg(target_os = "linux")]
 mod capture;
 mod compare;
+mod crates;
 mod declared;
 mod explore;
 mod growth;
+mod import;
 mod integrations;
+mod memory;
 mod probes;
 pub mod process;
 mod recording;
@@ -15,6 +18,7 @@ mod synctest;
 mod timeline;
 mod traces;
 mod tune;
+mod waits;
 mod wire;
 
 use crate::measure::Row;
@@ -27,10 +31,14 @@ type Group = fn(Scale) -> anyhow::Result<Vec<Row>>;
 pub const GROUPS: &[(&str, Group)] = &[
     ("traces", traces::rows),
     ("recording", recording::rows),
+    ("crates", crates::rows),
+    ("import", import::rows),
+    ("memory", memory::rows),
     ("probes", probes::rows),
     ("compare", compare::rows),
     ("synctest", synctest::rows),
     ("explore", explore::rows),
+    ("waits", waits::rows),
     ("tune", tune::rows),
     ("process", process::rows),
     ("declared", declared::rows),

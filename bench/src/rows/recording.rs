@@ -20,8 +20,8 @@ pub fn rows(scale: Scale) -> anyhow::Result<Vec<Row>> {
     Ok(vec![
         row("duel", &Workload::duel(scale), 0, Some(0.5))?,
         row("party", &party, 0, Some(0.5))?,
-        row("party, with a body spawned or gone on every tick", &party, 1, None)?,
-        row(horde.name, &horde, 0, None)?,
+        row("party, with a body spawned or gone on every tick", &party, 1, Some(0.5))?,
+        row(horde.name, &horde, 0, Some(0.5))?,
     ])
 }
 

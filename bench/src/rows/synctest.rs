@@ -74,7 +74,7 @@ impl ggrs::Config for Config {
 pub fn rows(scale: Scale) -> anyhow::Result<Vec<Row>> {
     let mut rows = Vec::new();
     for (workload, targets) in
-        [(Workload::duel(scale), [Some(0.5), None]), (Workload::party(scale), [None, Some(1.1)])]
+        [(Workload::duel(scale), [Some(0.25), None]), (Workload::party(scale), [Some(0.5), Some(1.1)])]
     {
         let trace = with_setup(&workload);
         let game = source::<Replayed>();
