@@ -288,7 +288,7 @@ impl Match {
             previous: &self.now.previous,
             stale: self.stale | self.now.changed,
             players,
-            guessed: events.guessed,
+            guessed: events.guessed & players,
             presence: events.presence,
             commands: &self.commands,
         };

@@ -122,3 +122,42 @@ fn hunts_compare_states_for_what_the_checksum_leaves_out_unless_it_is_ignored() 
     let ignoring = netinput_runner::choice::ignoring(game, ["coins".to_owned()].iter().collect());
     assert!(hunts(&*ignoring).into_iter().all(|hunt| hunt.unwrap().verdict.is_ok()));
 }
+
+/// A game that counts the ticks for which each player is in the match.
+#[derive(Clone, Default, Serialize)]
+struct Attendance([u32; 2]);
+
+impl RustGame for Attendance {
+    const NAME: &str = "attendance";
+    type Input = Pad;
+    type Setup = ();
+
+    fn start((): ()) -> Self {
+        Self::default()
+    }
+
+    fn step(&mut self, turn: &Turn<'_, Pad>) {
+        turn.players().for_each(|player| self.0[player] += 1);
+        self.0[1] += u32::from(turn.status(1) != Status::Absent);
+    }
+
+    fn saves() -> Saves<Self> {
+        Saves::cloned()
+    }
+}
+
+#[test]
+fn a_player_who_has_left_is_not_brought_back_by_a_guess() {
+    let game = source::<Attendance>();
+    let mut trace = inputs(&*game, 400, &TAP);
+    let away = [(50, false), (300, true)];
+    trace.body.presence.extend(away.map(|(tick, joined)| Presence {
+        tick: Tick(tick),
+        player: player(1),
+        joined,
+    }));
+    assert_eq!(
+        sweep(&trace, &*game, 10, UNWATCHED).unwrap().verdict.headline(),
+        "ok, 400 ticks agree over 10 links"
+    );
+}

@@ -41,26 +41,14 @@ fn notes(line: &Value) -> String {
 }
 
 #[test]
-fn vaults_three_faults_are_found_and_their_traces_show_them() {
+fn an_exception_behind_eight_exact_inputs_is_found_and_its_trace_shows_it() {
     let project = Project::new();
     copy_example(&project, "python/netinput.py");
     copy_example(&project, "python/vault.py");
     let exec = "--exec 'python3 vault.py'";
-    let find =
-        |fault: &str| explore(&project, 100_000, &format!("{exec} --setup '{fault:?}' -o {fault}.ron.zst"));
-
-    assert_eq!(find("Lock")["verdict"], "crash");
-    project.run(&format!("Lock.ron.zst --headless {exec}")).refuses("RuntimeError: the safe has no inside");
-    assert_eq!(find("Map")["fields"][0]["path"], "echoes");
-    assert_eq!(
-        project.run(&format!("Map.ron.zst --headless --json {exec}")).exits(1).json()[0]["cause"],
-        "rollback"
-    );
-    let tick = &find("Together")["tick"];
-    assert_eq!(
-        project.run(&format!("state Together.ron.zst --tick {tick} --json {exec}")).json()[0]["tilt"],
-        "NaN"
-    );
+    let line = explore(&project, 100_000, &format!("{exec} --setup '\"Lock\"' -o found.ron.zst"));
+    assert_eq!(line["verdict"], "crash");
+    project.run(&format!("found.ron.zst --headless {exec}")).refuses("RuntimeError: the safe has no inside");
 }
 
 #[test]

@@ -75,7 +75,7 @@ impl<I: InputType> Turn<'_, I> {
 
     /// The players who are in the match, lowest first.
     pub fn players(&self) -> impl Iterator<Item = usize> {
-        (self.frame.players | self.frame.guessed).iter().map(PlayerId::index)
+        self.frame.players.iter().map(PlayerId::index)
     }
 
     /// The players who join on this tick. Those who are there from the start join on the first.
