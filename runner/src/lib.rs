@@ -24,6 +24,7 @@ pub mod process;
 pub mod progress;
 pub mod project_source;
 mod recent_ticks;
+pub mod shell;
 
 pub use match_in_progress::{Match, TickEvents};
 pub use netinput_formats::state::IgnoredPaths;

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use netinput_formats::text::{counted, printable};
+use netinput_runner::shell::Shell;
 
 use super::{Cause, Check, Desync, Explanation, Outcome, RunKind, Verdict};
 
@@ -130,19 +131,9 @@ impl Verdict {
 }
 
 impl super::Invocation {
-    /// This program with some arguments, quoted for a shell and safe to print.
+    /// This program with some arguments, quoted for the user's shell and safe to print.
     pub fn command<'a>(&'a self, arguments: impl IntoIterator<Item = &'a str>) -> String {
-        let quoted = |word: &str| {
-            let word = printable(word);
-            // A shell takes `--flag=` as it is, and only the value may need quotes.
-            let is_flag = |flag: &str| {
-                flag.starts_with("--") && flag.bytes().all(|b| b == b'-' || b.is_ascii_lowercase())
-            };
-            let value =
-                word.split_once('=').filter(|(flag, _)| is_flag(flag)).map_or(0, |(flag, _)| flag.len() + 1);
-            format!("{}{}", &word[..value], shlex::try_quote(&word[value..]).unwrap_or_default())
-        };
-        [self.program.as_str()].into_iter().chain(arguments).map(quoted).collect::<Vec<_>>().join(" ")
+        Shell::of_user().line(&printable(&self.program), arguments.into_iter().map(printable))
     }
 }
 

@@ -8,6 +8,7 @@ use netinput_capture::desktop::{self, Target};
 use netinput_formats::text;
 use netinput_formats::trace::pictures::path_beside;
 use netinput_runner::playtest::{Plan, Playtest, Progress};
+use netinput_runner::shell::Shell;
 
 /// Notices on stderr, and on a terminal a line that shows that recording is on.
 pub(super) struct Console {
@@ -46,8 +47,9 @@ impl Console {
         let path = self.plan.path.display();
         if whole {
             let _ = writeln!(std::io::stdout(), "Wrote {path}: {}.", progress.summary());
-            self.say(format_args!("Look at it with: netinput {path}"));
-            self.say(format_args!("Pack it to send with: netinput-replay report {path} -o report.zip"));
+            let word = Shell::of_user().argument(&path.to_string());
+            self.say(format_args!("Look at it with: netinput {word}"));
+            self.say(format_args!("Pack it to send with: netinput-replay report {word} -o report.zip"));
             if progress.pictures > 0 {
                 self.say("The report has the pictures only if you add --pictures.");
             }

@@ -36,7 +36,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
     let trace = open_trace(&args.trace, Holding::Whole)?;
     let chosen = chooser.for_trace(&trace.header)?;
     let second = args.against.second_build(&chooser, Some(&trace.header))?;
-    ctrlc::set_handler(|| {
+    super::stop_signals::on_stop(|| {
         if INTERRUPTED.swap(true, Ordering::Relaxed) {
             std::process::exit(Exit::Error as i32);
         }

@@ -4,6 +4,7 @@ use std::io::ErrorKind;
 use std::process::Command;
 
 use anyhow::{Context as _, bail};
+use netinput_runner::shell::Shell;
 
 use super::context::{Context, shown};
 use super::{Exit, headless};
@@ -27,7 +28,7 @@ pub fn open(args: &headless::Args, context: &Context) -> anyhow::Result<Exit> {
     let beside = Some(this_program.with_file_name(&name)).filter(|program| program.is_file());
     let mut window = Command::new(beside.unwrap_or_else(|| name.into()));
     if context.runs_built_in(&args.game) {
-        window.arg("--exec").arg(shlex::try_join([&*this_program.to_string_lossy(), "serve"])?);
+        window.arg("--exec").arg(Shell::SYSTEM.line(&this_program.to_string_lossy(), ["serve"]));
     }
     window.args(crate::cli::limits_flag::argument()).args(args.against.to_args());
     match window.args(args.game.to_args()).arg("--").args(&args.traces).status() {

@@ -7,6 +7,7 @@ use netinput_formats::text::printable;
 use super::files::words_as_paths;
 use super::{Chooser, GameFlags};
 use crate::game::{bundled, is_source_file};
+use crate::shell::Shell;
 
 /// The endings of files that an interpreter or an engine is given to run.
 const SCRIPT_ENDINGS: [&str; 14] =
@@ -30,7 +31,7 @@ impl GameFlags {
         Ok(match Self::is_command(named) {
             true => Self { exec: Some(text.into()), ..flags },
             false if is_source_file(named) || !named.is_file() => Self { game: Some(named.into()), ..flags },
-            false if is_program(named) => Self { exec: Some(quoted(&text)), ..flags },
+            false if is_program(named) => Self { exec: Some(Shell::SYSTEM.program(&text)), ..flags },
             false => return Err(NotAGame(named.into())),
         })
     }
@@ -74,9 +75,4 @@ fn is_program(file: &Path) -> bool {
 #[cfg(not(unix))]
 fn is_program(file: &Path) -> bool {
     has_ending(file, &["exe", "bat", "cmd", "com"])
-}
-
-/// A program's path as one word of the system's shell.
-fn quoted(path: &str) -> String {
-    if cfg!(windows) { format!("\"{path}\"") } else { shlex::try_quote(path).unwrap_or_default().into() }
 }

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::process::Command;
 
 use crate::game::Environment;
+use crate::shell::Shell;
 
 /// The variables by which common runtimes are told how many cores there are.
 const CORE_COUNTS: [&str; 5] =
@@ -54,12 +55,7 @@ pub(super) fn with_absolute_paths(line: &str, folder: &Path) -> String {
         // A bare word, such as `run`, is seldom meant as a path even where a file has that name.
         let is_path = word.contains(['.', '/', '\\']) && Path::new(word).is_relative();
         let path = std::path::absolute(folder.join(word)).ok().filter(|path| is_path && path.exists())?;
-        let path = path.to_str()?;
-        if cfg!(windows) {
-            Some(format!("\"{path}\""))
-        } else {
-            shlex::try_quote(path).ok().map(String::from)
-        }
+        Some(Shell::SYSTEM.argument(path.to_str()?))
     };
     line.split(' ').map(|word| absolute(word).unwrap_or_else(|| word.into())).collect::<Vec<_>>().join(" ")
 }

@@ -1,6 +1,6 @@
 //! A child process and all that it starts, which never outlive this process, however it ends.
 
-pub(super) use platform::{Group, shell};
+pub(super) use platform::Group;
 
 #[cfg(unix)]
 mod platform {
@@ -16,7 +16,7 @@ mod platform {
 
     impl Group {
         pub fn spawn(command: &mut Command) -> io::Result<(Self, Child)> {
-            let mut leader = shell("trap '' HUP INT TERM; read -r _; kill -s KILL 0");
+            let mut leader = crate::shell::command("trap '' HUP INT TERM; read -r _; kill -s KILL 0");
             leader.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
             let group = Self { leader: leader.process_group(0).spawn()? };
             let child = command.process_group(group.leader.id().cast_signed()).spawn()?;
@@ -29,12 +29,6 @@ mod platform {
             // Waiting closes its stdin first.
             let _ = self.leader.wait();
         }
-    }
-
-    pub fn shell(line: &str) -> Command {
-        let mut shell = Command::new("/bin/sh");
-        shell.args(["-c", line]);
-        shell
     }
 }
 
@@ -64,11 +58,5 @@ mod platform {
             }
             Ok((Self { _job: job }, child))
         }
-    }
-
-    pub fn shell(line: &str) -> Command {
-        let mut shell = Command::new("cmd");
-        shell.args(["/D", "/S", "/C"]).raw_arg(format!("\"{line}\""));
-        shell
     }
 }

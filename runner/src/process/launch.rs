@@ -10,8 +10,9 @@ use netinput_formats::text::printable;
 use serde::Deserialize;
 use tempfile::TempDir;
 
-use super::{ENVIRONMENT, VERSION, elsewhere, group};
+use super::{ENVIRONMENT, VERSION, elsewhere};
 use crate::game::Environment;
+use crate::shell;
 
 /// How long to wait for a process.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
@@ -94,9 +95,9 @@ impl Launch {
             (self.environment == Environment::EmptyFolder).then(tempfile::tempdir).transpose()?;
         let mut command = match &self.target {
             Target::Shell(line) if empty_folder.is_some() => {
-                group::shell(&elsewhere::with_absolute_paths(line, &self.folder))
+                shell::command(&elsewhere::with_absolute_paths(line, &self.folder))
             }
-            Target::Shell(line) => group::shell(line),
+            Target::Shell(line) => shell::command(line),
             Target::Direct(program, _) => Command::new(program),
         };
         if let Target::Direct(_, arguments) = &self.target {

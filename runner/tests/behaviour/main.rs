@@ -3,6 +3,7 @@
 mod patterns;
 mod pipeline;
 mod project_source;
+mod shell;
 
 /// A property test that tries the same cases on every run.
 fn seeded(seed: u64) -> proptest::test_runner::Config {

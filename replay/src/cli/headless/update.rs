@@ -11,6 +11,7 @@ use netinput_formats::text::printable;
 use netinput_formats::trace::{GameIdentity, Trace};
 use netinput_runner::choice::{Chosen, Origin};
 use netinput_runner::progress::UNWATCHED;
+use netinput_runner::shell::Shell;
 
 use crate::cli::progress;
 
@@ -117,7 +118,7 @@ fn name_after_update(recorded: &GameIdentity, chosen: &Chosen, renames: &[Rename
         "it is a trace of `{was}`{place}, and {} is another game, so it was not updated: if they are one \
          game, add --rename {}",
         chosen.description,
-        [was.as_ref(), is.as_ref()].map(|name| shlex::try_quote(name).unwrap_or_default()).join("=")
+        Shell::of_user().argument(&format!("{was}={is}"))
     )
 }
 
