@@ -16,6 +16,9 @@ use crate::theme::{Icon, Palette, caption, number, strong};
 use crate::widgets::{self, Button};
 use crate::workspaces::Cx;
 
+/// A pad is polled a little less than 1000 times a second, so a rate above this may be that of the polling.
+const FASTEST_POLLED_HZ: f64 = 550.0;
+
 pub(super) struct Checks {
     began: Instant,
     devices: BTreeMap<EventSource, DeviceChecks>,
@@ -62,7 +65,9 @@ impl Checks {
                         }
                     });
                 });
-                ui.push_id(source, |ui| device(ui, source, checks, reads));
+                let is_polled =
+                    model.devices.pads().iter().any(|pad| pad.polled && EventSource::Pad(pad.id) == source);
+                ui.push_id(source, |ui| device(ui, source, is_polled, checks, reads));
                 ui.separator();
             }
         });
@@ -70,10 +75,20 @@ impl Checks {
     }
 }
 
-fn device(ui: &mut Ui, source: EventSource, checks: &DeviceChecks, reads: Option<ControlSet>) {
+fn device(
+    ui: &mut Ui,
+    source: EventSource,
+    is_polled: bool,
+    checks: &DeviceChecks,
+    reads: Option<ControlSet>,
+) {
     ui.horizontal_wrapped(|ui| {
         ui.label(caption("Report rate"));
-        if let Some(rate) = checks.report_rate() {
+        let rate = checks.report_rate();
+        if is_polled && rate.is_some_and(|rate| rate.per_second > FASTEST_POLLED_HZ) {
+            ui.label(number(format!("over {FASTEST_POLLED_HZ} Hz")));
+            ui.label(caption("which is too fast to measure through XInput"));
+        } else if let Some(rate) = rate {
             ui.label(number(format!("{:.0} Hz", rate.per_second)));
             ui.label(caption("jitter"));
             ui.label(number(format!("{:.2} ms", rate.jitter.seconds() * 1e3)));
