@@ -196,7 +196,8 @@ impl Form {
         }
         dialog = match saving {
             true => dialog.set_file_name(file_name(&path)),
-            false if prompt.kind.endings.is_empty() => dialog,
+            // macOS has no list of filters: it allows only their endings together, and `*` is none.
+            false if prompt.kind.endings.is_empty() || cfg!(target_os = "macos") => dialog,
             false => dialog.add_filter(prompt.kind.name, prompt.kind.endings).add_filter("All files", &["*"]),
         };
         let (answer, answered) = mpsc::channel();

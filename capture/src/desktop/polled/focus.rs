@@ -54,8 +54,9 @@ impl<D: Desk> PolledFocus<D> {
         self.idle_panels = ids.filter(|id| was_inactive || self.idle_panels.contains(id)).collect();
         let focused = match active {
             Some(game) if self.panels.iter().all(|panel| self.idle_panels.contains(&panel.window.id)) => {
+                let area = self.desk.content(&game);
                 let window = FocusedWindow { id: game.window.id, title: game.window.title };
-                Some(Focused { window, area: Some(game.area) })
+                (area.is_some() || self.target == Target::Anywhere).then_some(Focused { window, area })
             }
             None if self.target == Target::Anywhere => {
                 Some(Focused { window: FocusedWindow { id: 0, title: String::new() }, area: None })

@@ -22,7 +22,11 @@ pub fn watch_focus(target: Target) -> Result<PolledFocus<SystemDesk>, DesktopErr
         x_win::get_active_window().map_err(|error| DesktopError::Focus(error.to_string()))?;
     }
     let platform = if cfg!(target_os = "macos") { Platform::MacOs } else { Platform::Windows };
-    Ok(PolledFocus::new(SystemDesk, platform, target))
+    let desk = SystemDesk {
+        #[cfg(target_os = "macos")]
+        frames: mac_frames()?,
+    };
+    Ok(PolledFocus::new(desk, platform, target))
 }
 
 /// macOS hides titles without the Screen Recording permission. The program's name stands in.
@@ -35,15 +39,54 @@ fn describe(info: &WindowInfo) -> Placed {
         program: info.info.exec_name.clone(),
     };
     let place = &info.position;
-    let [left, top, width, height] = [place.x, place.y, place.width, place.height].map(|n| n as f32);
-    Placed { window, area: Viewport { left, top, width, height, scale: 1.0 } }
+    Placed { window, area: viewport([place.x, place.y, place.width, place.height]) }
 }
 
-pub struct SystemDesk;
+fn viewport(place: [i32; 4]) -> Viewport {
+    let [left, top, width, height] = place.map(|n| n as f32);
+    Viewport { left, top, width, height, scale: 1.0 }
+}
+
+/// AppKit answers only on the main thread, so it is asked once, before the listener takes that thread.
+#[cfg(target_os = "macos")]
+fn mac_frames() -> Result<super::desk::MacFrames, DesktopError> {
+    use objc2_app_kit::{NSScreen, NSWindow, NSWindowStyleMask};
+    let main_thread = objc2::MainThreadMarker::new()
+        .ok_or_else(|| DesktopError::Focus("the screens can only be measured on the main thread".into()))?;
+    let screens: Vec<_> =
+        NSScreen::screens(main_thread).to_vec().iter().map(|screen| screen.frame()).collect();
+    let title_bar = screens.first().map_or(0.0, |&frame| {
+        let content =
+            NSWindow::contentRectForFrameRect_styleMask(frame, NSWindowStyleMask::Titled, main_thread);
+        (frame.size.height - content.size.height) as f32
+    });
+    let screen_widths = screens.iter().map(|frame| frame.size.width as f32).collect();
+    Ok(super::desk::MacFrames { title_bar, screen_widths })
+}
+
+pub struct SystemDesk {
+    #[cfg(target_os = "macos")]
+    frames: super::desk::MacFrames,
+}
 
 impl Desk for SystemDesk {
     fn active(&self) -> Option<Placed> {
         x_win::get_active_window().ok().as_ref().map(describe)
+    }
+
+    #[cfg(target_os = "macos")]
+    fn content(&self, active: &Placed) -> Option<Viewport> {
+        Some(self.frames.content(active.area))
+    }
+
+    #[cfg(windows)]
+    fn content(&self, active: &Placed) -> Option<Viewport> {
+        let window =
+            winsafe::HWND::GetForegroundWindow().filter(|front| front.ptr() as u32 == active.window.id)?;
+        let mut facts = winsafe::WINDOWINFO::default();
+        window.GetWindowInfo(&mut facts).ok()?;
+        let winsafe::RECT { left, top, right, bottom } = facts.rcClient;
+        Some(viewport([left, top, right - left, bottom - top]))
     }
 
     fn windows(&self) -> Vec<Placed> {

@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::time::{Duration, Instant};
 
-use super::desk::{Desk, Modifiers, Placed, Platform};
+use super::desk::{Desk, MacFrames, Modifiers, Placed, Platform};
 use super::focus::PolledFocus;
 use crate::Viewport;
 use crate::desktop::gate::Focus as _;
@@ -32,6 +32,10 @@ fn placed(id: u32) -> Placed {
 impl Desk for &Arranged {
     fn active(&self) -> Option<Placed> {
         Some(placed(self.active.get()))
+    }
+
+    fn content(&self, active: &Placed) -> Option<Viewport> {
+        Some(MacFrames { title_bar: 10.0, screen_widths: vec![1440.0] }.content(active.area))
     }
 
     fn windows(&self) -> Vec<Placed> {
@@ -120,4 +124,20 @@ fn a_panel_that_stays_on_top_has_the_keys_only_from_a_click_in_it_to_a_click_out
         player.sees(GAME, &[PANEL, GAME]);
         assert_eq!(player.is_recorded("w", NONE), recorded);
     }
+}
+
+#[test]
+fn a_title_bar_is_no_part_of_the_game() {
+    let desk = Arranged::default();
+    let area = Player::in_game(&desk, Platform::MacOs).focus.focused().unwrap().area.unwrap();
+    assert!(!area.contains([125.0, 5.0]));
+    assert_eq!(area.position_of([125.0, 10.0]), [25.0, 40.0]);
+    assert_eq!(area.height, 40.0);
+}
+
+#[test]
+fn a_full_screen_game_on_a_mac_has_no_title_bar() {
+    let frames = MacFrames { title_bar: 28.0, screen_widths: vec![1440.0, 1920.0] };
+    let second_screen = Viewport { left: 1440.0, top: 0.0, width: 1920.0, height: 1080.0, scale: 1.0 };
+    assert_eq!(frames.content(second_screen), second_screen);
 }
