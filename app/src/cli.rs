@@ -94,6 +94,11 @@ pub fn main() -> ExitCode {
         Some(Command::Play(arguments)) => play::run(&arguments),
         Some(Command::Listen) => netinput_capture::desktop::serve(),
         Some(Command::Completions { shell }) => print_completions(shell).map(done),
+        #[cfg(windows)]
+        None if host::double_click::hand_over() => Ok(ExitCode::SUCCESS),
+        #[cfg(windows)]
+        None => open_window(arguments).inspect_err(host::double_click::show_error).map(done),
+        #[cfg(not(windows))]
         None => open_window(arguments).map(done),
     };
     match ran {

@@ -12,6 +12,7 @@ use netinput_capture::desktop::{self, PLAYBACK_CAUTION, Target};
 use netinput_capture::play_script::PlayScript;
 use netinput_formats::Tick;
 use netinput_formats::text::printable;
+use netinput_replay::cli::stop_signals::on_stop;
 use netinput_runner::import::{self, Holding};
 
 const EXAMPLES: &str = "\
@@ -58,7 +59,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
 
     let stop = Arc::new(AtomicBool::new(false));
     let stopper = Arc::clone(&stop);
-    ctrlc::set_handler(move || stopper.store(true, Ordering::Relaxed))?;
+    on_stop(move || stopper.store(true, Ordering::Relaxed))?;
     let target = Target::Title(args.window.clone());
     let played = desktop::play(&script, &window, target, |_| !stop.load(Ordering::Relaxed))?;
     let _ = writeln!(io::stdout(), "{played}");

@@ -95,9 +95,17 @@ pub fn write(
             Existing::Refuse => draft.persist_noclobber(&target),
             Existing::Replace => draft.persist(&target),
         };
-        kept.map_err(|refused| refused.error)
+        let file = kept.map_err(|refused| refused.error)?;
+        Ok(if cfg!(windows) { reopened(&target).unwrap_or(file) } else { file })
     };
     attempt().map_err(|cause| WriteError::io(path, cause))
+}
+
+/// Under Wine and Proton, a file that was renamed while open is no longer known to be the one at its path.
+fn reopened(path: &Path) -> io::Result<File> {
+    let mut file = File::options().read(true).write(true).open(path)?;
+    file.seek(io::SeekFrom::End(0))?;
+    Ok(file)
 }
 
 /// Gives a finished file a name beside `target`, since only a rename replaces a file in one step.

@@ -1,5 +1,7 @@
 //! The event loop. It stands between winit and eframe, because egui's events merge keys and carry no time.
 
+#[cfg(windows)]
+pub(crate) mod double_click;
 mod pace;
 mod screen;
 mod terminal;
@@ -13,6 +15,7 @@ use std::time::Instant;
 
 use anyhow::{Context as _, anyhow};
 use eframe::{EframeWinitApplication, UserEvent};
+use netinput_replay::cli::stop_signals::on_stop;
 use pace::Pace;
 use winit::application::ApplicationHandler;
 use winit::event::{DeviceEvent, DeviceId, StartCause, WindowEvent};
@@ -108,18 +111,17 @@ fn options(preferences: PathBuf) -> anyhow::Result<eframe::NativeOptions> {
     Ok(options)
 }
 
-/// Gives a flag that Ctrl+C and SIGTERM set.
+/// Gives a flag that Ctrl+C, SIGTERM and closing the terminal set.
 fn stop_on_signals(event_loop: &EventLoop<UserEvent>) -> anyhow::Result<Arc<AtomicBool>> {
     let stop = Arc::new(AtomicBool::new(false));
     let proxy = event_loop.create_proxy();
     let flag = Arc::clone(&stop);
-    ctrlc::set_handler(move || {
+    on_stop(move || {
         flag.store(true, Ordering::Relaxed);
         let viewport_id = egui::ViewportId::ROOT;
         let when = Instant::now();
         let _ = proxy.send_event(UserEvent::RequestRepaint { viewport_id, when, cumulative_pass_nr: 0 });
-    })
-    .context("cannot listen for Ctrl+C")?;
+    })?;
     Ok(stop)
 }
 

@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use netinput_capture::desktop;
 use netinput_formats::text;
+use netinput_replay::cli::stop_signals::on_stop;
 use netinput_runner::playtest::Playtest;
 
 pub use args::Args;
@@ -21,7 +22,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     }
     let stop = Arc::new(AtomicBool::new(false));
     let stopper = Arc::clone(&stop);
-    ctrlc::set_handler(move || stopper.store(true, Ordering::Relaxed))?;
+    on_stop(move || stopper.store(true, Ordering::Relaxed))?;
 
     let plan = args.into_plan()?;
     let mut playtest = Playtest::start(plan.clone(), None)?;

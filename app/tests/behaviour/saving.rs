@@ -69,6 +69,7 @@ fn no_source_file_or_open_file_is_ever_offered_for_replacing() {
     for name in ["game.purr", "GAME.TIDE", "netinput.ron", "game.py", "level.ron"] {
         fs::write(window.path(name), "(source: 1)").unwrap();
     }
+    #[cfg_attr(not(unix), expect(unused_mut))]
     let mut refused =
         vec!["game.purr", "GAME.TIDE", "new.purr", "netinput.ron", "game.py", "level.ron", "peer.ron.zst"];
     #[cfg(unix)]

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 use netinput_analysis::desync::diff;
-use netinput_formats::trace::{Request, Trace};
+use netinput_formats::trace::Trace;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -98,7 +98,9 @@ mod gdb {
     /// How many steps a peer made before its last run of a tick.
     fn steps_before(trace: &Trace, tick: u64) -> usize {
         let requests = trace.body.history.requests(trace.ticks().start);
-        let steps: Vec<_> = requests.filter(|request| matches!(request.1, Request::Step(_))).collect();
+        let steps: Vec<_> = requests
+            .filter(|request| matches!(request.1, netinput_formats::trace::Request::Step(_)))
+            .collect();
         steps.iter().rposition(|step| step.0.0 == tick).unwrap()
     }
 

@@ -46,6 +46,9 @@ fn a_deleted_recording_is_back_before_it_ends_and_goes_on_growing() {
 #[test]
 fn a_replaced_recording_is_kept_beside_the_file_that_replaced_it() {
     let (_folder, path, file) = half_recorded();
+    // Windows lets an open file be moved away, and not be replaced in one step.
+    #[cfg(windows)]
+    fs::rename(&path, path.with_file_name("moved")).unwrap();
     tapping(5).save(&path, Existing::Replace).unwrap();
     let replacement = fs::read(&path).unwrap();
     let error = record_the_rest(file).unwrap_err();

@@ -25,6 +25,7 @@ mod serve;
 mod shrink;
 mod simulate;
 mod state;
+pub mod stop_signals;
 mod sweep;
 mod synctest;
 mod tune;

@@ -70,7 +70,8 @@ impl Project {
         command
             .args(shlex::split(arguments).unwrap())
             .current_dir(self.0.path())
-            .env_remove("GITHUB_ACTIONS");
+            .env_remove("GITHUB_ACTIONS")
+            .env_remove("MSYSTEM");
         command
     }
 

@@ -22,6 +22,7 @@ use super::game_args::GameArgs;
 use super::headless::selection::select;
 use super::progress::watched;
 use super::search::{conclude, unused_name};
+use super::stop_signals::on_stop;
 use super::{Exit, console};
 
 const EXAMPLES: &str = "\
@@ -136,7 +137,7 @@ fn search(args: &Args, context: &Context) -> anyhow::Result<Report> {
     args.suite.iter().try_for_each(|folder| suite::prepare(folder))?;
     let settings = args.settings();
     let (starts, game_sources) = starts::open(args, &paths, &chooser, &settings)?;
-    ctrlc::set_handler(|| {
+    on_stop(|| {
         if INTERRUPTED.swap(true, Ordering::Relaxed) {
             std::process::exit(Exit::Error as i32);
         }

@@ -45,7 +45,8 @@ fn the_suggested_command_runs_as_it_is_printed() {
     project.write("new rules/game.purr", higher_hop());
     let verdict =
         project.run("t.ron.zst --headless --json --game 'new rules/game.purr'").exits(1).json().remove(0);
-    let arguments = "t.ron.zst --headless --update --game='new rules/game.purr'";
+    let quote = if cfg!(windows) { '"' } else { '\'' };
+    let arguments = &format!("t.ron.zst --headless --update --game={quote}new rules/game.purr{quote}");
     assert_eq!(verdict["next"], format!("netinput-replay {arguments}"));
     project.run(arguments).exits(0);
 }

@@ -18,14 +18,14 @@ fn departs_if(condition: &str) -> String {
     format!("if tick == 5 and ({condition}): total += 100; reply['checksum'] = total")
 }
 
-#[cfg(target_os = "linux")]
+#[cfg(any(target_os = "linux", windows))]
 #[test]
 fn a_match_that_reads_its_machine_is_told_which_part() {
     let mut cases = vec![
         ("os.environ.get('TZ') != 'Pacific/Pago_Pago'", "TZ=Pacific/Pago_Pago"),
         ("os.path.exists('log.jsonl')", "in an empty folder"),
     ];
-    if std::thread::available_parallelism().unwrap().get() > 1 {
+    if cfg!(target_os = "linux") && std::thread::available_parallelism().unwrap().get() > 1 {
         cases.push(("len(os.sched_getaffinity(0)) > 1", "on one core"));
     }
     for (condition, words) in cases {

@@ -50,6 +50,22 @@ fn a_bad_reply_is_an_error_and_never_a_verdict() {
     }
 }
 
+#[cfg(windows)]
+#[test]
+fn what_a_game_starts_ends_with_it() {
+    // Windows deletes no file while a process has it open like this.
+    let helper = "if op == 'start':
+    subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(120)'], stdout=open('held', 'w'))";
+    let project = sum(10, helper);
+    project.run(VERIFY).exits(0);
+    assert!(project.path("held").exists());
+    let is_deleted = |_| {
+        std::thread::sleep(std::time::Duration::from_millis(100));
+        std::fs::remove_file(project.path("held")).is_ok()
+    };
+    assert!((0..300).any(is_deleted), "the helper is still running");
+}
+
 #[cfg(unix)]
 mod nothing_is_left_running {
     use std::process::{Command, Stdio};
