@@ -18,6 +18,13 @@ pub struct Model {
     pub read: fn(&[u8]) -> Option<PadState>,
 }
 
+impl Model {
+    /// The model with these USB ids, if it is known.
+    pub fn with_ids([vendor, product]: [u16; 2]) -> Option<&'static Self> {
+        MODELS.iter().find(|model| model.vendor == vendor && model.products.contains(&product))
+    }
+}
+
 const SONY: u16 = 0x054c;
 const NINTENDO: u16 = 0x057e;
 

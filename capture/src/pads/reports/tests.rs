@@ -1,6 +1,6 @@
 //! Reports that are written from each pad's known layout. None was captured from a real pad.
 
-use super::{MODELS, PadState, xbox};
+use super::{MODELS, Model, PadState, xbox};
 
 /// The controls that are not at rest, with a value where that is not 1.
 fn in_use(state: PadState) -> String {
@@ -114,4 +114,12 @@ fn a_report_that_is_cut_short_or_about_something_else_moves_nothing() {
             assert_eq!(read(model.products[0], &[kind, 0xff], length), None, "{}", model.name);
         }
     }
+}
+
+#[test]
+fn a_pad_is_known_by_its_maker_and_its_product_together() {
+    let name = |ids| Model::with_ids(ids).map(|model| model.name);
+    assert_eq!(name([0x054c, 0x0ce6]), Some("DualSense"));
+    assert_eq!(name([0x057e, 0x2009]), Some("Switch Pro Controller"));
+    assert_eq!(name([0x057e, 0x0ce6]), None);
 }

@@ -36,7 +36,7 @@ impl Devices {
 
     fn connect(&self, info: &DeviceInfo) -> Option<(PadIdentity, HidPad)> {
         let ids = [info.vendor_id(), info.product_id()];
-        let model = MODELS.iter().find(|model| model.vendor == ids[0] && model.products.contains(&ids[1]))?;
+        let model = Model::with_ids(ids)?;
         let device = info.open_device(&self.0).ok()?;
         // A pad that another program keeps to itself opens, and then cannot be read.
         device.read_timeout(&mut [0; REPORT_BYTES], 0).ok()?;
