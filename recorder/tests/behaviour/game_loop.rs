@@ -180,7 +180,8 @@ fn the_black_box_keeps_states_whose_items_never_have_one_shape_twice() {
     let item = |bits: u64| std::array::from_fn::<_, 32, _>(|bit| (bits >> bit & 1 == 1).then_some(bit as u8));
     let state = |tick: u64| {
         let items = (0..20).map(|n| (n, item((tick * 20 + n) * 0x9e37_79b9)));
-        (items.clone().collect::<Vec<_>>(), items.take(2).collect::<std::collections::HashMap<_, _>>())
+        let table = ["a", "b"].into_iter().zip(items.clone()).collect::<std::collections::HashMap<_, _>>();
+        (items.collect::<Vec<_>>(), table)
     };
     let (file, mut recorder) = File::start(game().black_box(Duration::from_secs(1)).state_every(0));
     // That is several times the shapes that a recorder remembers.
