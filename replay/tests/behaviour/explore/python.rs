@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::{assert_sound, explore};
 use crate::process::copy_example;
-use crate::project::{Project, Ran};
+use crate::project::Project;
 
 /// A counter that each player's `n` is added to. `STEP` ends each tick, and `MORE` ends the class.
 const COUNTER: &str = r#"
@@ -156,6 +156,8 @@ fn a_match_that_never_changes_is_no_pass() {
 #[test]
 fn ctrl_c_ends_the_search_with_its_result() {
     use std::process::{Command, Stdio};
+
+    use crate::project::Ran;
 
     let project = counter("if turn.tick == 300: open('playing', 'w').close()", "");
     let mut command = project.command(&format!("explore {EXEC} --seconds 3600 --json"));
