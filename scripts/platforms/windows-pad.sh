@@ -24,7 +24,7 @@ UMOCKDEV_DIR=$testbed LD_PRELOAD=libumockdev-preload.so.0 start_wine
 
 closable "$windows/netinput.exe" record -o pad.ron.zst >record.log 2>&1 &
 recorder=$!
-wait_for "the pad" has_event pad.ron.zst gamepad.connected
+wait_for "the pad" grep -q "is player 0" record.log
 python3 "$platform_scripts/xbox_pad.py" >&3
 wait_for "the bounces" has_event pad.ron.zst buttonEast
 close_console "$recorder"
