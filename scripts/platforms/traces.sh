@@ -38,7 +38,12 @@ for platform in "${!systems[@]}"; do
     [[ $other != "$platform" ]] || continue
     echo "Verifying the traces of $other on $platform"
     on "$platform" netinput-replay "$other/declared" --headless
-    on "$platform" sumo-replay "$other/rust" --headless
+    if [[ $platform == arm ]]; then
+      # A program under qemu cannot start another copy of itself, so the game is named.
+      on arm netinput-replay "$other/rust" --headless --exec "qemu-aarch64 '$built/$ARM/debug/sumo-replay' serve"
+    else
+      on "$platform" sumo-replay "$other/rust" --headless
+    fi
   done
 done
 

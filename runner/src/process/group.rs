@@ -4,7 +4,7 @@ pub(super) use platform::Group;
 
 #[cfg(unix)]
 mod platform {
-    use std::io;
+    use std::io::{self, Read};
     use std::os::unix::process::CommandExt;
     use std::process::{Child, Command, Stdio};
 
@@ -16,9 +16,11 @@ mod platform {
 
     impl Group {
         pub fn spawn(command: &mut Command) -> io::Result<(Self, Child)> {
-            let mut leader = crate::shell::command("trap '' HUP INT TERM; read -r _; kill -s KILL 0");
-            leader.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
-            let group = Self { leader: leader.process_group(0).spawn()? };
+            let mut leader = crate::shell::command("trap '' HUP INT TERM; echo; read -r _; kill -s KILL 0");
+            leader.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+            let mut group = Self { leader: leader.process_group(0).spawn()? };
+            // Under an emulator, `spawn` can return before the group exists.
+            group.leader.stdout.take().map_or(Ok(()), |mut ready| ready.read_exact(&mut [0]))?;
             let child = command.process_group(group.leader.id().cast_signed()).spawn()?;
             Ok((group, child))
         }
