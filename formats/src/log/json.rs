@@ -1,7 +1,8 @@
 //! JSON as engines write it, read a token at a time.
 //!
 //! It is standard JSON with the words `NaN`, `Infinity` and `-Infinity`, or `nan`, `inf` and `-inf`.
-//! A number is handed over as its text, so that no digit of it is lost.
+//! A number is handed over as its text, so that no digit of it is lost. The common paths are always
+//! inlined, so that a value which is only checked never has its tokens built.
 
 use std::borrow::Cow;
 
@@ -75,7 +76,7 @@ impl<'a> JsonReader<'a> {
     }
 
     /// Reads a scalar, or the start of a list or an object.
-    #[inline]
+    #[inline(always)]
     pub fn token(&mut self) -> Result<Token<'a>, JsonError> {
         self.values += 1;
         match self.peek()? {
@@ -97,7 +98,7 @@ impl<'a> JsonReader<'a> {
     }
 
     /// The open object's next key, whose value must then be read.
-    #[inline]
+    #[inline(always)]
     pub fn next_key(&mut self) -> Result<Option<Cow<'a, str>>, JsonError> {
         if !self.next_part(b'}', "`,` or `}`")? {
             return Ok(None);
@@ -163,7 +164,7 @@ impl<'a> JsonReader<'a> {
     }
 
     /// The next byte that is not white space.
-    #[inline]
+    #[inline(always)]
     fn peek(&mut self) -> Result<u8, JsonError> {
         loop {
             match self.byte() {
@@ -188,7 +189,7 @@ impl<'a> JsonReader<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn next_part(&mut self, close: u8, expected: &'static str) -> Result<bool, JsonError> {
         let byte = self.peek()?;
         let first = std::mem::take(&mut self.just_opened);
@@ -224,7 +225,7 @@ impl<'a> JsonReader<'a> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn number(&mut self) -> Result<Token<'a>, JsonError> {
         let start = self.at;
         self.at += usize::from(self.byte() == Some(b'-'));
@@ -250,7 +251,7 @@ impl<'a> JsonReader<'a> {
         Ok(if self.at == whole_end { Token::Integer(text) } else { Token::Float(text) })
     }
 
-    #[inline]
+    #[inline(always)]
     fn digits(&mut self) -> Result<(), JsonError> {
         let start = self.at;
         while let Some(b'0'..=b'9') = self.byte() {
@@ -259,7 +260,7 @@ impl<'a> JsonReader<'a> {
         if self.at == start { Err(self.expected("a digit")) } else { Ok(()) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn string(&mut self) -> Result<Cow<'a, str>, JsonError> {
         let start = self.at;
         self.at += 1;
@@ -276,6 +277,7 @@ impl<'a> JsonReader<'a> {
     }
 
     /// Reads the rest of a string that has an escape in it.
+    #[cold]
     fn escaped_string(&mut self, start: usize) -> Result<String, JsonError> {
         loop {
             match self.byte() {
