@@ -4,7 +4,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-all=(windows windows-desktop windows-pad traces macos wayland)
+all=(windows windows-desktop windows-pad traces archives macos wayland workflows)
 for name in "$@"; do
   [[ " ${all[*]} " == *" $name "* ]] || { echo "There is no $name. Choose from: ${all[*]}" >&2; exit 2; }
 done

@@ -26,7 +26,7 @@ fi
 echo "Building and linting"
 CC=gcc CXX=g++ cmake -S "$source_dir/tests" -B "$build" -DNETINPUT_LIBRARY_DIR="$(realpath "$NETINPUT_LIBRARY_DIR")" >/dev/null
 cmake --build "$build" >/dev/null
-clang-tidy --quiet -p "$build" "$source_dir"/example/*.c "$source_dir"/tests/programs/*.{c,cpp} 2> >(grep -v 'warnings* generated' >&2)
+clang-tidy --quiet -p "$build" "$source_dir"/example/*.c "$source_dir"/tests/programs/*.{c,cpp} 2> >(grep -Ev 'warnings? generated' >&2)
 for compiler in 'gcc -xc -std=c99' 'clang -xc -std=c99' 'g++ -xc++ -std=c++20' 'clang++ -xc++ -std=c++11'; do
   $compiler -fsyntax-only -Wall -Wextra -Wpedantic -Werror -I"$source_dir/include" \
     -I"$source_dir/tests/programs/stand_in" - <<<'#include <netinput_gekkonet.h>'

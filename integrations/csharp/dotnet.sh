@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034 # The scripts that source this use its variables.
 # For test.sh and bench.sh: puts a .NET SDK on PATH, and defines `build`.
 
 source "$(dirname "${BASH_SOURCE[0]}")/../../scripts/adapter-tools.sh"

@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2154 # `launch` sets $window.
 # A playtest of the bundled game, recorded from outside as any other program is, and then watched.
 launch --bots 3
 await arena
