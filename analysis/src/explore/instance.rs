@@ -3,7 +3,7 @@
 use netinput_formats::game::Probe;
 use netinput_formats::trace::Header;
 use netinput_formats::{Checksum, Tick, Value};
-use netinput_runner::game::{GameError, GameSource};
+use netinput_runner::game::{GameError, GameSource, SaveId};
 use netinput_runner::playback::InputMap;
 use netinput_runner::{Match, RecentTicks};
 
@@ -17,8 +17,10 @@ const TICKS_BETWEEN_SAVES: u64 = 256;
 pub(super) struct Instance {
     pub running: Match,
     map: InputMap,
-    /// None for a game that cannot save, which starts again to go back.
+    /// None for a game that cannot keep many states, which starts again to get to one.
     saves: Option<Saves>,
+    /// Whether it can go back to the last state that it saved.
+    pub can_roll_back: bool,
     pub shows_state: bool,
 }
 
@@ -36,14 +38,20 @@ impl Instance {
     pub fn open(game: &dyn GameSource, header: &Header) -> Result<Self, GameError> {
         let mut running = Match::new(game.open_isolated()?, header)?;
         let mut saves = Saves::default();
-        let can_save = if_supported(running.save(saves.place_for(ROOT)))?.is_some();
+        let root = saves.place_for(ROOT);
+        let can_roll_back = if_supported(running.save(root))?.is_some();
+        let keeps_many = can_roll_back && load_past_another(&mut running, root).is_ok();
+        if can_roll_back && !keeps_many {
+            // A process is of no more use after a failed load.
+            running = Match::new(game.open_isolated()?, header)?;
+        }
         let shows_state =
             if_supported(running.game().state())?.is_some() && !game.ignored().covers_everything();
         let map = InputMap::new(&header.input, &running.interface().input);
-        Ok(Self { running, map, saves: can_save.then_some(saves), shows_state })
+        Ok(Self { running, map, saves: keeps_many.then_some(saves), can_roll_back, shows_state })
     }
 
-    pub fn can_save(&self) -> bool {
+    pub fn keeps_many_states(&self) -> bool {
         self.saves.is_some()
     }
 
@@ -113,7 +121,7 @@ impl Instance {
         self.request_state(out)?;
         let mut after = vec![0];
         let mut recent = self
-            .can_save()
+            .can_roll_back
             .then(|| RecentTicks::new(&mut self.running, ROLLBACK_SAVE, distance))
             .transpose()?;
         let mut ticks = 0_usize;
@@ -161,6 +169,13 @@ impl Instance {
         self.set_inputs(played)?;
         Tick::each(played.ticks.clone()).try_for_each(|tick| self.running.step(played.events(tick)))
     }
+}
+
+/// Fails for a game that keeps only one state of each tick, as bevy_ggrs does.
+fn load_past_another(running: &mut Match, saved: SaveId) -> Result<(), GameError> {
+    running.save(ROLLBACK_SAVE)?;
+    running.load(saved)?;
+    running.game().flush(&mut Vec::new())
 }
 
 fn if_supported<T>(answer: Result<T, GameError>) -> Result<Option<T>, GameError> {

@@ -94,8 +94,10 @@ impl<'a> Search<'a> {
             desync::builds_part(&first_tick, builds, netinput_runner::progress::UNWATCHED)?;
         }
         let first = Instance::open(game, &header)?;
-        if !first.can_save() {
+        if !first.can_roll_back {
             session.note("the game cannot save and load, so each stretch was played twice from the start.");
+        } else if !first.keeps_many_states() {
+            session.note("the game can only roll back, so each stretch was played up to from the start.");
         }
         if !first.shows_state {
             session.note("no state could be read, so only probes led the search, and no NaN could be seen.");

@@ -122,6 +122,18 @@ fn a_game_that_cannot_save_is_played_twice() {
 }
 
 #[test]
+fn a_game_that_can_load_only_its_last_save_is_still_rolled_back() {
+    let last_only = "\
+        def save(self): self.last = dict(self.parts); return self.last\n\
+        def load(self, saved): assert saved is self.last; self.parts = dict(saved)";
+    let line = explore(&counter("", last_only), 30, &format!("{EXEC} --reuse-process"));
+    assert_sound(&line);
+    assert!(notes(&line).contains("can only roll back"), "{line}");
+    let unsaved = "self.ticks = parts['level'] = getattr(self, 'ticks', 0) + 1";
+    assert_eq!(explore(&counter(unsaved, last_only), 30, EXEC)["cause"], "rollback");
+}
+
+#[test]
 fn a_second_build_that_differs_or_stops_in_one_corner_is_caught() {
     let corner = "if parts['total'] == 123 and len(sys.argv) > 1:";
     let project = counter(&format!("{corner} parts['level'] = 1.0 / int(sys.argv[1])"), "");

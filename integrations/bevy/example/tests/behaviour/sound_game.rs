@@ -38,6 +38,13 @@ fn a_sync_test_session_verifies_and_stands_up_to_other_rollbacks() {
 }
 
 #[test]
+fn it_can_be_explored_though_its_loads_only_go_back() {
+    let played = Played::new("60", "");
+    let line = played.verdict(&["explore", &played.of_player(0), "--stretches", "8", "--seconds", "3600"], 0);
+    assert_eq!([&line["explored"]["stretches"], &line["explored"]["unconfirmed"]], [8, 0], "{line}");
+}
+
+#[test]
 fn entities_are_shown_by_name_and_numbered_as_they_were_spawned() {
     let played = Played::new("60", "");
     let state = played.prints(&["state", &played.of_player(1), "--tick", "100"], 0);
