@@ -15,6 +15,9 @@ use crate::edit::Track;
 /// How many ticks a link is taken to hold a press back, at most.
 const LONGEST_DELAY: u64 = 256;
 
+/// An input and its commands.
+type Sample = (Vec<Word>, Vec<Command>);
+
 /// One player's devices over one tick's window, which can be sampled with an event left out.
 struct DeviceWindow<'t> {
     trace: &'t Trace,
@@ -126,18 +129,28 @@ impl<'t> DeviceWindow<'t> {
 
     /// What `Sample` gives, in the trace's fields. None if there is no `Sample` to run.
     /// A button's event is left out alone; an axis's goes with the rest of its movement in the window.
-    #[expect(clippy::type_complexity, reason = "an input and its commands")]
-    fn sample(&mut self, without: Option<usize>) -> Result<Option<(Vec<Word>, Vec<Command>)>, GameError> {
-        let Some(game) = &mut self.game else { return Ok(None) };
+    fn sample(&mut self, without: Option<usize>) -> Result<Option<Sample>, GameError> {
+        self.sample_frame(self.tick, &self.close(without).1)
+    }
+
+    /// The devices as the window closed, and what it latched.
+    fn close(&self, without: Option<usize>) -> (DeviceState, DeviceFrame) {
         let axis =
             without.map(|index| self.events[index].event.control).filter(|&control| !is_button(control));
         let kept = self.events.iter().enumerate();
         let kept = kept.filter(|(index, e)| Some(*index) != without && Some(e.event.control) != axis);
-        let devices = latch(&mut { self.opening }, kept.map(|(_, e)| e)).only(&game.interface().controls);
+        let mut devices = self.opening;
+        let frame = latch(&mut devices, kept.map(|(_, e)| e));
+        (devices, frame)
+    }
+
+    fn sample_frame(&mut self, tick: Tick, frame: &DeviceFrame) -> Result<Option<Sample>, GameError> {
+        let Some(game) = &mut self.game else { return Ok(None) };
+        let devices = frame.only(&game.interface().controls);
         let mut input = game.interface().input.defaults();
         let mut commands = Vec::new();
         match game.sample(
-            &Sampled { tick: self.tick, player: self.player, devices: &devices },
+            &Sampled { tick, player: self.player, devices: &devices },
             &mut input,
             &mut commands,
         ) {
@@ -146,6 +159,27 @@ impl<'t> DeviceWindow<'t> {
         }
         let input = InputMap::new(&game.interface().input, &self.trace.header.input).convert(&input).to_vec();
         Ok(Some((input, commands)))
+    }
+
+    /// What a button's release set on the next tick, which is the first that does not have it pressed.
+    fn set_by_release(&mut self, index: usize) -> Result<Vec<(Track, Word)>, GameError> {
+        let trace = self.trace;
+        let next = self.tick + 1;
+        let DeviceEvent { control, value, .. } = self.events[index].event;
+        if !is_button(control) || value >= 0.5 || !trace.ticks().contains(&next) {
+            return Ok(Vec::new());
+        }
+        let events = in_ticks(&trace.body.events[self.player.index()], &(next..next + 1), |e| e.tick);
+        let [with, without] = [None, Some(index)].map(|without| latch(&mut self.close(without).0, events));
+        let Some((with, without)) = self.sample_frame(next, &with)?.zip(self.sample_frame(next, &without)?)
+        else {
+            return Ok(Vec::new());
+        };
+        let set = |track: Track| {
+            let [with, without] = [&with, &without].map(|sample| track.lane(trace).get(&sample.0));
+            (with != without && with == track.word(trace, next)).then_some((track, without))
+        };
+        Ok(Track::all_of(trace, self.player.into()).filter_map(set).collect())
     }
 
     /// The first of its events without which `Sample` would not give a track this value.
@@ -216,7 +250,14 @@ impl<'t> DeviceWindow<'t> {
             let changed = if made.lanes.is_empty() { "no change".into() } else { sent(trace, story, &made) };
             (Fate::Unknown, format!("The game's Sample is not at hand. This tick sent {changed}."))
         } else if made.lanes.is_empty() && !made.commands {
-            (Fate::Lost, format!("Sample gives the same input with and without this {name} event."))
+            made.lanes = self.set_by_release(index)?;
+            if made.lanes.is_empty() {
+                (Fate::Lost, format!("Sample gives the same input with and without this {name} event."))
+            } else {
+                story.tick += 1;
+                let sent = sent(trace, story, &made);
+                (Fate::Passed, format!("It counts as pressed for all of that tick. The next sent {sent}."))
+            }
         } else {
             (Fate::Passed, format!("Sample turned {name} into {}.", sent(trace, story, &made)))
         };

@@ -48,6 +48,14 @@ fn a_tap_is_followed_from_the_key_to_the_state() {
 }
 
 #[test]
+fn a_release_is_followed_on_the_next_tick_and_is_lost_only_if_no_tick_sees_it() {
+    let story = told(&Walker::new().play(40, &hold("space", 100, 155)), event(1));
+    assert_eq!(chapter(&story, Step::Edge), (Fate::Passed, "The match saw jump.up on tick 16."));
+    assert_eq!(lost_at(&hold("d", 100, 155), 1), None);
+    assert_eq!(lost_at(&(hold("d", 100, 155) + &hold("d", 162, 200)), 1), Some(Step::Sample));
+}
+
+#[test]
 fn bounds_are_named_with_the_rule_that_acted() {
     let story = told(&Walker::new().play(40, &hold("d", 100, 300)), event(0));
     assert_eq!(chapter(&story, Step::Bounds), (Fate::Changed, "move went from 2 to 1 (max 1)."));
