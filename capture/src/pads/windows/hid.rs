@@ -3,7 +3,7 @@
 
 use hidapi::{DeviceInfo, HidApi, HidDevice};
 
-use super::Unplugged;
+use super::unplugged::Unplugged;
 use crate::pads::reports::{MODELS, Model, PadState};
 use crate::pads::roster::PadIdentity;
 

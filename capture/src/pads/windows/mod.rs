@@ -4,20 +4,20 @@
 //! asks them every 10 ms, which is slower than they report and hides their bounces.
 
 mod hid;
+mod unplugged;
 mod xinput;
 
 use std::collections::HashMap;
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use unplugged::Unplugged;
+
 use super::reports::PadState;
 use super::roster::{Feed, PadIdentity};
 
 /// Looking for pads is slow, so it is done seldom and never on a thread that reads one.
 const LOOK_EVERY: Duration = Duration::from_secs(1);
-
-/// A pad can no longer be read.
-struct Unplugged;
 
 pub(super) struct Reader {
     xinput: Option<xinput::Slots>,

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use rusty_xinput::XInputHandle;
 
-use super::Unplugged;
+use super::unplugged::Unplugged;
 use crate::pads::reports::{PadState, xbox};
 use crate::pads::roster::PadIdentity;
 

@@ -7,7 +7,7 @@ use netinput_analysis::explore::{Settings, Start, new_match};
 use netinput_runner::choice::{Chooser, ignoring};
 use netinput_runner::import::Holding;
 
-use super::Args;
+use super::args::Args;
 use crate::cli::console;
 use crate::cli::context::{open_trace, shown};
 
