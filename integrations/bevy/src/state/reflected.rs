@@ -106,12 +106,31 @@ fn as_hash_table<T>(items: impl Iterator<Item = T>) -> impl Iterator<Item = T> {
     items.enumerate().collect::<HashMap<_, _>>().into_values()
 }
 
+/// Writes a vector or a rotation as reflection would.
+fn axes<S: Serializer, const COUNT: usize>(values: [f32; COUNT], out: S) -> Result<S::Ok, S::Error> {
+    let mut fields = out.serialize_struct("", COUNT)?;
+    for (name, value) in ["x", "y", "z", "w"].into_iter().zip(values) {
+        fields.serialize_field(name, &value)?;
+    }
+    fields.end()
+}
+
 impl Serialize for Reflected<'_> {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         let Some(value) = self.value else { return out.serialize_unit() };
         let part = |part| self.part(part);
         match value.reflect_ref() {
             ReflectRef::Struct(whole) => {
+                // Most of a game's numbers are in these, and reflection takes five dynamic calls for each.
+                if let Some(any) = whole.try_as_reflect().map(Reflect::as_any) {
+                    if let Some(vector) = any.downcast_ref::<Vec3>() {
+                        return axes(vector.to_array(), out);
+                    } else if let Some(vector) = any.downcast_ref::<Vec2>() {
+                        return axes(vector.to_array(), out);
+                    } else if let Some(rotation) = any.downcast_ref::<Quat>() {
+                        return axes(rotation.to_array(), out);
+                    }
+                }
                 let Some(info) = whole.get_represented_struct_info() else {
                     return self.unreflected(value, out);
                 };
