@@ -49,7 +49,7 @@ impl Picture {
             });
             if placed.len() <= MOST_LABELS {
                 let top_left = (center + radius * vec2(1.5, 1.0)).into();
-                shapes.push(Shape::Text { text: label.to_string(), top_left, height: 2.5 * radius, color });
+                shapes.push(Shape::Text { text: label.text.clone(), top_left, height: 2.5 * radius, color });
             }
         }
     }

@@ -45,7 +45,7 @@ impl LastSeen {
         let state = WorldState::of(world);
         let resources = state.resources().map(|(kind, holder)| (kind.name.to_string(), kind, holder));
         let components = state.entities.iter().flat_map(|&(label, entity)| {
-            state.components(entity).map(move |kind| (format!("{label}.{}", kind.name), kind, entity))
+            state.components(entity).map(move |kind| (format!("{}.{}", label.text, kind.name), kind, entity))
         });
         let mut before = std::mem::take(&mut self.parts);
         let mut changes = Vec::new();

@@ -1,10 +1,7 @@
 //! Keys for the match's entities that are the same on every peer, as an `Entity` is not.
 
-use std::fmt;
-
 use bevy::ecs::entity::EntityHashMap;
 use bevy::prelude::*;
-use serde::{Serialize, Serializer};
 
 /// An entity as it came into the match.
 #[derive(Clone)]
@@ -15,29 +12,17 @@ pub(crate) struct EntityKey {
     pub name: Option<Name>,
 }
 
-/// What the state calls an entity, such as `Ship#0`.
-#[derive(Clone, Copy)]
-pub(crate) struct Label<'a> {
+/// What the state calls an entity.
+pub(crate) struct Label {
     /// Its place among this match's entities.
     pub number: u64,
-    name: &'a str,
-}
-
-impl fmt::Display for Label<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}#{}", self.name, self.number)
-    }
-}
-
-impl Serialize for Label<'_> {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        out.collect_str(self)
-    }
+    /// Its name and its number, such as `Ship#0`.
+    pub text: String,
 }
 
 #[derive(Resource, Default)]
 pub(crate) struct EntityKeys {
-    by_entity: EntityHashMap<EntityKey>,
+    by_entity: EntityHashMap<(EntityKey, Label)>,
     /// The sorted orders of the entities that the match began with, and the order of its first new one.
     first_orders: Vec<u64>,
     first_new_order: u64,
@@ -45,7 +30,12 @@ pub(crate) struct EntityKeys {
 
 impl EntityKeys {
     pub fn insert(&mut self, entity: Entity, key: EntityKey) {
-        self.by_entity.insert(entity, key);
+        let number = match key.order.checked_sub(self.first_new_order) {
+            Some(since) => self.first_orders.len() as u64 + since,
+            None => self.first_orders.partition_point(|&order| order < key.order) as u64,
+        };
+        let text = format!("{}#{number}", key.name.as_ref().map_or("", Name::as_str));
+        self.by_entity.insert(entity, (key, Label { number, text }));
     }
 
     /// An observer that forgets an entity as it loses the component `C`.
@@ -55,29 +45,24 @@ impl EntityKeys {
 
     /// Numbers the entities afresh, so that a menu or an earlier match leaves no mark on this one.
     pub fn begin_match(&mut self, next_order: u64) {
-        self.first_orders = self.by_entity.values().map(|key| key.order).collect();
+        self.first_orders = self.by_entity.values().map(|(key, _)| key.order).collect();
         self.first_orders.sort_unstable();
         self.first_new_order = next_order;
+        for (entity, (key, _)) in std::mem::take(&mut self.by_entity) {
+            self.insert(entity, key);
+        }
     }
 
     pub fn len(&self) -> usize {
         self.by_entity.len()
     }
 
-    pub fn label(&self, entity: Entity) -> Option<Label<'_>> {
-        self.by_entity.get(&entity).map(|key| self.label_of(key))
+    pub fn label(&self, entity: Entity) -> Option<&Label> {
+        self.by_entity.get(&entity).map(|(_, label)| label)
     }
 
     /// Every entity, in no particular order.
-    pub fn labels(&self) -> impl Iterator<Item = (Label<'_>, Entity)> {
-        self.by_entity.iter().map(|(&entity, key)| (self.label_of(key), entity))
-    }
-
-    fn label_of<'a>(&self, key: &'a EntityKey) -> Label<'a> {
-        let number = match key.order.checked_sub(self.first_new_order) {
-            Some(since) => self.first_orders.len() as u64 + since,
-            None => self.first_orders.partition_point(|&order| order < key.order) as u64,
-        };
-        Label { number, name: key.name.as_ref().map_or("", Name::as_str) }
+    pub fn labels(&self) -> impl Iterator<Item = (&Label, Entity)> {
+        self.by_entity.iter().map(|(&entity, (_, label))| (label, entity))
     }
 }

@@ -15,19 +15,20 @@ pub(crate) use types::{StateType, StateTypes};
 pub(crate) struct WorldState<'w> {
     context: Context<'w>,
     /// The entities that queries can see, in order.
-    pub entities: Vec<(Label<'w>, EntityRef<'w>)>,
+    pub entities: Vec<(&'w Label, EntityRef<'w>)>,
 }
 
 impl<'w> WorldState<'w> {
     pub fn of(world: &'w World) -> Self {
         let keys = world.resource::<EntityKeys>();
         let disabling: Vec<_> = world.resource::<DefaultQueryFilters>().disabling_ids().collect();
-        let mut entities: Vec<_> = keys
-            .labels()
+        let mut labels: Vec<_> = keys.labels().collect();
+        labels.sort_unstable_by_key(|(label, _)| label.number);
+        let entities = labels
+            .into_iter()
             .filter_map(|(label, entity)| Some((label, world.get_entity(entity).ok()?)))
             .filter(|(_, entity)| !disabling.iter().any(|&id| entity.contains_id(id)))
             .collect();
-        entities.sort_unstable_by_key(|(label, _)| label.number);
         Self { context: Context { world, keys, types: world.resource() }, entities }
     }
 
@@ -54,7 +55,10 @@ impl<'w> WorldState<'w> {
 
     /// One of an entity's components.
     pub fn value(&self, entity: EntityRef<'w>, kind: &StateType) -> Reflected<'w> {
-        let value = self.context.world.get_reflect(entity.id(), kind.type_id).ok();
+        let value = match &kind.reflect {
+            Some(component) => component.reflect(entity),
+            None => self.context.world.get_reflect(entity.id(), kind.type_id).ok(),
+        };
         Reflected::new(value.map(PartialReflect::as_partial_reflect), self.context)
     }
 }
@@ -66,7 +70,7 @@ impl Serialize for WorldState<'_> {
             map.serialize_entry(kind.name, &self.value(holder, kind))?;
         }
         for &(label, entity) in &self.entities {
-            map.serialize_entry(&label, &Components { state: self, entity })?;
+            map.serialize_entry(&label.text, &Components { state: self, entity })?;
         }
         map.end()
     }
@@ -80,6 +84,10 @@ struct Components<'a, 'w> {
 impl Serialize for Components<'_, '_> {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         let Self { state, entity } = *self;
-        out.collect_map(state.components(entity).map(|kind| (kind.name, state.value(entity, kind))))
+        let mut map = out.serialize_map(None)?;
+        for kind in state.components(entity) {
+            map.serialize_entry(kind.name, &state.value(entity, kind))?;
+        }
+        map.end()
     }
 }

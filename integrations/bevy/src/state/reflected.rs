@@ -55,7 +55,7 @@ impl<'w> Reflected<'w> {
         plain!(f32, u32, i32, bool, usize, u8, u64, f64, i64, u16, i16, i8, String);
         if let Some(&entity) = any.downcast_ref::<Entity>() {
             return match self.context.keys.label(entity) {
-                Some(label) => label.serialize(out),
+                Some(label) => out.serialize_str(&label.text),
                 None => out.serialize_str(OUTSIDER),
             };
         }

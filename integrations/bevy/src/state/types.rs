@@ -14,6 +14,8 @@ pub(crate) struct StateType {
     pub name: &'static str,
     pub id: ComponentId,
     pub type_id: TypeId,
+    /// A way to it that is quicker than the registry, if it has `#[reflect(Component)]`.
+    pub reflect: Option<ReflectComponent>,
 }
 
 #[derive(Resource)]
@@ -91,6 +93,7 @@ impl StateTypes {
                 name: if is_shared { known.type_path() } else { short },
                 id,
                 type_id: known.type_id(),
+                reflect: registry.get_type_data(known.type_id()).cloned(),
             }
         });
         named.collect()
