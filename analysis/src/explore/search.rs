@@ -173,10 +173,13 @@ impl<'a> Search<'a> {
     }
 
     fn round(&mut self, session: &mut Session<'a>) -> Result<Option<(Fault, Trace)>, ExploreError> {
-        let unplayed: Vec<usize> =
-            (0..self.given.len()).filter(|&index| self.reached[index].0 < self.given[index].len()).collect();
+        let left = session.stretches_left() as usize;
+        // The last stretch is an invented one, once there is a state to go on from.
+        let most_given = left - usize::from(self.stretches > 0);
+        let is_unplayed = |&index: &usize| self.reached[index].0 < self.given[index].len();
+        let unplayed: Vec<usize> = (0..self.given.len()).filter(is_unplayed).take(most_given).collect();
         let mut picks: Vec<Pick> = unplayed.iter().map(|&index| self.reached[index].1.into()).collect();
-        picks.extend(self.pick(session.stretches_left()));
+        picks.extend(self.pick(left - unplayed.len()));
         if picks.is_empty() {
             return Err(ExploreError::NothingChecked);
         }
@@ -212,9 +215,9 @@ impl<'a> Search<'a> {
     }
 
     /// The nodes that a round's invented stretches go on from.
-    fn pick(&mut self, most: u64) -> Vec<Pick> {
+    fn pick(&mut self, most: usize) -> Vec<Pick> {
         let Knowledge { tree, archive, .. } = &mut self.known;
-        let count = (self.stretches as usize / 32).clamp(SMALLEST_ROUND, LARGEST_ROUND).min(most as usize);
+        let count = (self.stretches as usize / 32).clamp(SMALLEST_ROUND, LARGEST_ROUND).min(most);
         let mut picks = archive.pick(count, &mut self.rng);
         for pick in &mut picks {
             if self.rng.usize(..UNGUIDED) == 0 {

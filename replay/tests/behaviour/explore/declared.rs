@@ -87,3 +87,14 @@ fn what_could_not_work_is_refused_before_the_search() {
     std::fs::remove_file(project.path("game.purr")).unwrap();
     project.run("explore t.ron.zst").refuses("was not found");
 }
+
+#[test]
+fn the_stretches_of_given_traces_count_towards_the_limit() {
+    let project = purse();
+    project.record("a.ron.zst", "(ticks: 5000, players: [0, 1])");
+    project.record("b.ron.zst", "(ticks: 5000, players: [0])");
+    for stretches in [3, 8, 13] {
+        let line = explore(&project, stretches, "a.ron.zst b.ron.zst --no-leaves");
+        assert_eq!(line["explored"]["stretches"], stretches, "{line}");
+    }
+}

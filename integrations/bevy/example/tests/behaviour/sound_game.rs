@@ -41,8 +41,7 @@ fn a_sync_test_session_verifies_and_stands_up_to_other_rollbacks() {
 fn it_can_be_explored_though_its_loads_only_go_back() {
     let played = Played::new("60", "");
     let line = played.verdict(&["explore", &played.of_player(0), "--stretches", "8", "--seconds", "3600"], 0);
-    // The last round also plays a stretch of the given trace.
-    assert!(matches!(line["explored"]["stretches"].as_u64(), Some(8 | 9)), "{line}");
+    assert_eq!(line["explored"]["stretches"], 8, "{line}");
     assert_eq!(line["explored"]["unconfirmed"], 0, "{line}");
 }
 
