@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use netinput_formats::game::Viewer;
 use netinput_formats::input::{Command, Inputs, Presence, Word};
 use netinput_formats::trace::{Header, History, Request};
 use netinput_formats::wire::{Envelope, Message};
@@ -10,12 +11,15 @@ use netinput_runner::game::{Game, GameError, SaveId};
 use netinput_runner::{Match, TickEvents};
 
 use super::known_ticks::{KnownInputs, KnownTicks};
+use super::peer_view::Picture;
 
 /// A client's own input, which it uses at once, though the server may not.
 pub(super) type OwnInput<'a> = Option<(PlayerId, &'a KnownInputs)>;
 
 pub(super) struct Machine {
-    pub running: Match,
+    /// None for a peer with no copy of the game, which only counts its guesses and rollbacks.
+    pub running: Option<Match>,
+    pub next_tick: Tick,
     pub known_ticks: KnownTicks,
     /// The checksum that each tick from `summed_from` on had after its last run.
     pub checksums: VecDeque<Checksum>,
@@ -39,16 +43,17 @@ pub(super) struct Machine {
 }
 
 impl Machine {
-    pub fn new(game: Box<dyn Game>, header: &Header, players: PlayerSet) -> Result<Self, GameError> {
+    pub fn new(game: Option<Box<dyn Game>>, header: &Header, players: PlayerSet) -> Result<Self, GameError> {
         let defaults = header.input.defaults();
         let first = header.start.first_tick;
-        let mut running = Match::new(game, header)?;
-        let has_checksums = match running.checksum() {
-            Err(GameError::Unsupported(_)) => false,
-            given => given.map(|_| true)?,
+        let mut running = game.map(|game| Match::new(game, header)).transpose()?;
+        let has_checksums = match running.as_mut().map(Match::checksum) {
+            None | Some(Err(GameError::Unsupported(_))) => false,
+            Some(given) => given.map(|_| true)?,
         };
         Ok(Self {
             running,
+            next_tick: first,
             known_ticks: KnownTicks::new(&defaults, first, players),
             checksums: VecDeque::new(),
             summed_from: first,
@@ -67,7 +72,8 @@ impl Machine {
 
     /// About the bytes of its history, and of the inputs in its saved states.
     pub fn kept_bytes(&self) -> usize {
-        self.history_bytes + (self.saves.len() + self.free_saves.len()) * self.running.saved_input_bytes()
+        let saves = self.saves.len() + self.free_saves.len();
+        self.history_bytes + saves * self.running.as_ref().map_or(0, Match::saved_input_bytes)
     }
 
     /// The first tick for which some player's input is not known.
@@ -77,7 +83,7 @@ impl Machine {
 
     /// The first tick that may yet be run, or run again.
     pub fn confirmed(&self) -> Tick {
-        self.known().min(self.running.next_tick())
+        self.known().min(self.next_tick)
     }
 
     /// Learns a slot's input for the first tick that it lacked.
@@ -85,7 +91,7 @@ impl Machine {
     pub fn learn(&mut self, slot: Slot, input: &[Word], own: OwnInput<'_>) {
         let track = self.known_ticks.track(slot);
         let tick = track.end();
-        if tick < self.running.next_tick() {
+        if tick < self.wrong.unwrap_or(self.next_tick) {
             let own = own.filter(|own| slot == own.0.into());
             if own.map_or(track.last(), |own| own.1.at(tick)) != input {
                 self.was_wrong(tick);
@@ -95,7 +101,7 @@ impl Machine {
     }
 
     pub fn learn_message(&mut self, tick: Tick, envelope: Envelope) {
-        if tick < self.running.next_tick() {
+        if tick < self.next_tick {
             self.was_wrong(tick);
         }
         if !matches!(envelope.message, Message::Command(..)) {
@@ -119,25 +125,30 @@ impl Machine {
         own: OwnInput<'_>,
         mut history: Option<&mut History>,
     ) -> Result<u32, GameError> {
-        let position = self.running.next_tick();
+        let position = self.next_tick;
         let mut depth = 0;
         if let Some(wrong) = self.wrong.take() {
             while let Some((tick, id)) = self.saves.pop_back_if(|save| save.0 >= wrong) {
-                if tick == wrong {
-                    self.running.load(id)?;
+                if let Some(running) = self.running.as_mut().filter(|_| tick == wrong) {
+                    running.load(id)?;
                 }
                 self.free_saves.push(id);
             }
+            self.next_tick = wrong;
             depth = (position - wrong) as u32;
             history.iter_mut().for_each(|history| history.push(Request::Load(depth)));
             // Steps are kept as runs, and a rollback begins a few.
             self.history_bytes += if history.is_some() { 4 * size_of::<Request>() } else { 0 };
         }
+        if self.running.is_none() && history.is_none() {
+            self.next_tick = end.max(position);
+            return Ok(depth);
+        }
         let known = self.known();
         while let Some((_, id)) = self.saves.pop_front_if(|save| save.0 < known) {
             self.free_saves.push(id);
         }
-        while self.running.next_tick() < end.max(position) {
+        while self.next_tick < end.max(position) {
             self.step(own, history.as_deref_mut())?;
         }
         Ok(depth)
@@ -145,11 +156,16 @@ impl Machine {
 
     /// Waits for the checksums of the ticks that have run.
     pub fn collect_checksums(&mut self) -> Result<(), GameError> {
-        for (tick, checksum) in self.running.take_checksums()? {
+        let Some(running) = &mut self.running else { return Ok(()) };
+        for (tick, checksum) in running.take_checksums()? {
             self.checksums.truncate((tick - self.summed_from) as usize);
             self.checksums.push_back(checksum);
         }
         Ok(())
+    }
+
+    pub fn draw(&mut self, viewer: &Viewer, picture: &mut Picture) -> Result<(), GameError> {
+        self.running.as_mut().map_or(Ok(()), |running| picture.draw(running, viewer))
     }
 
     fn was_wrong(&mut self, tick: Tick) {
@@ -157,18 +173,13 @@ impl Machine {
     }
 
     fn step(&mut self, own: OwnInput<'_>, mut history: Option<&mut History>) -> Result<(), GameError> {
-        let tick = self.running.next_tick();
+        let tick = self.next_tick;
         let guessed: PlayerSet =
             self.players.iter().filter(|&player| self.known_ticks.track(player).end() <= tick).collect();
         let guess = |player: PlayerId| match own {
             Some((local, track)) if local == player => track.at(tick),
             _ => self.known_ticks.track(player).last(),
         };
-        if !guessed.is_empty() {
-            let id = self.free_saves.pop().unwrap_or(SaveId(self.saves.len() as u32));
-            self.running.save(id)?;
-            self.saves.push_back((tick, id));
-        }
         if let Some(history) = &mut history {
             for player in guessed.iter() {
                 if self.assumed[player] != *guess(player) {
@@ -182,15 +193,22 @@ impl Machine {
             }
             history.push(Request::Step(guessed));
         }
+        self.next_tick += 1;
+        let Some(running) = &mut self.running else { return Ok(()) };
+        if !guessed.is_empty() {
+            let id = self.free_saves.pop().unwrap_or(SaveId(self.saves.len() as u32));
+            running.save(id)?;
+            self.saves.push_back((tick, id));
+        }
         for player in self.players.iter() {
             let input = if guessed.contains(player) {
                 guess(player)
             } else {
                 self.known_ticks.track(player).at(tick)
             };
-            self.running.set_input(player.into(), input)?;
+            running.set_input(player.into(), input)?;
         }
-        self.running.set_input(Slot::Server, self.known_ticks.track(Slot::Server).at(tick))?;
+        running.set_input(Slot::Server, self.known_ticks.track(Slot::Server).at(tick))?;
         self.presence.clear();
         self.commands.clear();
         for &Envelope { player, ref message, .. } in self.known_ticks.messages(tick) {
@@ -201,7 +219,7 @@ impl Machine {
                 _ => self.presence.push(Presence { tick, player, joined: *message == Message::Join }),
             }
         }
-        self.running.step(TickEvents { presence: &self.presence, commands: &self.commands, guessed })?;
-        if self.has_checksums { self.running.request_checksum() } else { Ok(()) }
+        running.step(TickEvents { presence: &self.presence, commands: &self.commands, guessed })?;
+        if self.has_checksums { running.request_checksum() } else { Ok(()) }
     }
 }

@@ -26,7 +26,7 @@ impl Simulation {
             }
         }
         let certain = lacking.into_iter().fold(due, Tick::min);
-        for tick in Tick::each(self.authority.running.next_tick()..certain) {
+        for tick in Tick::each(self.authority.next_tick..certain) {
             for peer in &self.outcome.peers {
                 copy(&self.script, peer, &mut self.authority, tick + 1);
             }
@@ -46,7 +46,7 @@ impl Simulation {
         // Peers start together: nobody guesses before hearing from everyone.
         let end = if known == self.outcome.confirmed.body.ticks.start { known } else { allowed.min(due) };
 
-        let position = self.peers[index].machine.running.next_tick();
+        let position = self.peers[index].machine.next_tick;
         for path in incoming.clone().filter(|path| path.available < end) {
             self.recorder.guessed(self.peers[path.from.node].player, position.max(path.available)..end);
         }

@@ -23,7 +23,7 @@ impl Simulation {
         self.carry(|path| path.from.node == server)?;
         for index in 0..server {
             if [index, server + index].iter().any(|&path| self.is_silent(&self.paths[path], 1.0)) {
-                self.disconnect(index, self.authority.running.next_tick());
+                self.disconnect(index, self.authority.next_tick);
             }
             if self.is_connected(index) {
                 self.advance_client(index)?;
@@ -34,7 +34,7 @@ impl Simulation {
 
     fn run_server(&mut self) -> Result<(), NetcodeError> {
         let server = self.peers.len();
-        let tick = self.authority.running.next_tick();
+        let tick = self.authority.next_tick;
         let mut commands = Vec::new();
         for path in self.paths[server..].iter().filter(|path| !path.closed) {
             let endpoint = &mut self.endpoints[server];

@@ -10,7 +10,7 @@ impl Simulation {
     /// Fails once it keeps too much. That grows with ticks times players, which a tiny trace can claim.
     pub(super) fn check_size(&self) -> Result<(), NetcodeError> {
         let confirmed = &self.outcome.confirmed;
-        let unconfirmed_ticks = (self.script.end - self.authority.running.next_tick()) as usize;
+        let unconfirmed_ticks = (self.script.end - self.authority.next_tick) as usize;
         let input_bytes = size_of::<Word>() * confirmed.header.input.fields().len();
         let waiting = unconfirmed_ticks * (self.peers.len() + 1) * input_bytes;
         let beats: usize = self.outcome.peers.iter().map(|peer| size_of_val(&*peer.beats)).sum();
@@ -27,7 +27,7 @@ impl Simulation {
     pub(super) fn settle(&mut self) -> Result<(), NetcodeError> {
         self.recorder.publish(&mut self.outcome);
         let Self { authority, outcome, .. } = self;
-        let end = authority.running.next_tick();
+        let end = authority.next_tick;
         authority.collect_checksums()?;
         let checksums = &mut outcome.confirmed.body.checksums;
         let stored = checksums.last().map_or(authority.summed_from, |last| last + 1);

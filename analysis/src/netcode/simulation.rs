@@ -9,7 +9,7 @@ use netinput_formats::trace::{Header, History, Incident, InputTracks, Trace, Tro
 use netinput_formats::wire::{Endpoint, Envelope, Message};
 use netinput_formats::{PlayerId, PlayerSet, Tick};
 use netinput_runner::TickEvents;
-use netinput_runner::game::{Game, GameError, GameSource, InputsOnly};
+use netinput_runner::game::{GameError, GameSource, InputsOnly};
 
 use super::machine::Machine;
 use super::path::{Path, PathEnd, in_ticks};
@@ -75,16 +75,12 @@ impl Simulation {
         }
         settings.check(players, &header.player_ids, &(first..Tick(u64::MAX)))?;
         let everyone = settings.peers(players);
-        let machine = |game: Option<&dyn GameSource>| {
-            let game: Box<dyn Game> = match game {
-                Some(source) if settings.isolated => source.open_isolated()?,
-                Some(source) => source.open()?,
-                None => Box::new(InputsOnly(header.interface())),
-            };
+        let open = |source: &dyn GameSource| {
+            let game = if settings.isolated { source.open_isolated() } else { source.open() }?;
             if game.interface().input.lanes() != header.input.lanes() {
                 return Err(GameError::Failed("the game's input is not the one that was recorded".into()));
             }
-            Machine::new(game, header, everyone)
+            Ok(game)
         };
         let peer = |player: PlayerId| {
             let link = &settings.links[player.index()];
@@ -92,7 +88,8 @@ impl Simulation {
                 in_ticks(link.delay, header.tick_rate).ceil() as u64 + u64::from(settings.margin_of(link));
             let lead =
                 u64::from(settings.input_delay).max(if settings.mode == Mode::Server { ahead } else { 0 });
-            let machine = machine(game.filter(|_| has_copy(player)))?;
+            let copy = game.filter(|_| has_copy(player)).map(open).transpose()?;
+            let machine = Machine::new(copy, header, everyone)?;
             Ok(Peer { player, machine, lead, stall: None, beat: Beat::default() })
         };
         let peers = everyone.iter().map(peer).collect::<Result<Vec<_>, GameError>>()?;
@@ -102,11 +99,12 @@ impl Simulation {
             history: settings.keep.contains(player).then(History::default),
             ..PeerReport::default()
         };
+        let referee = game.map_or_else(|| Ok(Box::new(InputsOnly(header.interface())) as _), open)?;
         let (endpoints, paths) = connect(header, everyone, &settings);
         Ok(Self {
             script: Script::new(header, everyone, &settings),
             now: -(peers.iter().map(|peer| peer.lead).max().unwrap_or(0) as i64),
-            authority: machine(game)?,
+            authority: Machine::new(Some(referee), header, everyone)?,
             recorder: MatchRecorder::new(header, everyone),
             outcome: Outcome {
                 confirmed: Trace::new(header.clone()),
@@ -162,10 +160,8 @@ impl Simulation {
     pub fn peer_view(&mut self, player: PlayerId, viewer: &Viewer) -> Result<PeerView, GameError> {
         let peer = self.peers.iter_mut().find(|peer| peer.player == player);
         let mut peer_view = PeerView::default();
-        peer_view.confirmed.draw(&mut self.authority.running, viewer)?;
-        peer_view
-            .seen
-            .draw(&mut peer.map_or(&mut self.authority, |peer| &mut peer.machine).running, viewer)?;
+        self.authority.draw(viewer, &mut peer_view.confirmed)?;
+        peer.map_or(&mut self.authority, |peer| &mut peer.machine).draw(viewer, &mut peer_view.seen)?;
         Ok(peer_view)
     }
 
@@ -188,7 +184,7 @@ impl Simulation {
     }
 
     fn is_over(&self) -> bool {
-        let end = self.authority.running.next_tick();
+        let end = self.authority.next_tick;
         let to_server = |path: &Path| path.to.node == self.peers.len() && !path.closed;
         end >= self.script.end
             && self.connected().all(|index| self.peers[index].machine.confirmed() >= end)
@@ -282,14 +278,14 @@ impl Simulation {
         let peer = &mut self.peers[index];
         peer.beat.stalled = waiting.is_some();
         if let Some(waiting_for) = waiting {
-            peer.stall.get_or_insert((peer.machine.running.next_tick(), waiting_for, 0)).2 += 1;
+            peer.stall.get_or_insert((peer.machine.next_tick, waiting_for, 0)).2 += 1;
         } else if let Some((tick, waiting_for, ticks)) = peer.stall.take() {
             self.note(index, tick, Trouble::Stall { ticks, waiting_for });
         }
     }
 
     pub(super) fn note(&mut self, index: usize, tick: Tick, trouble: Trouble) {
-        let last = self.script.end.max(self.authority.running.next_tick()) - 1;
+        let last = self.script.end.max(self.authority.next_tick) - 1;
         let incident = Incident { tick: tick.min(last), player: self.peers[index].player, trouble };
         self.recorder.incident(&mut self.outcome.confirmed.body, incident);
     }
@@ -313,7 +309,7 @@ impl Simulation {
 
     /// Runs the confirmed match's next tick, whose inputs it has learned.
     pub(super) fn confirm_tick(&mut self) -> Result<(), GameError> {
-        self.authority.advance(self.authority.running.next_tick() + 1, None, None)?;
+        self.authority.advance(self.authority.next_tick + 1, None, None)?;
         self.recorder.tick(&mut self.outcome, &self.authority, &self.script.known_ticks);
         Ok(())
     }
