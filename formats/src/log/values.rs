@@ -11,13 +11,15 @@ use crate::{Value, limits};
 /// How many keys a [`ValueReader`] remembers.
 const KEYS: usize = 1024;
 
+type Entry = (Arc<str>, Value);
+
 /// Makes values from JSON. It remembers keys, since a game's states repeat the same few.
 #[derive(Debug)]
 pub struct ValueReader {
     keys: Box<[Option<Arc<str>>]>,
     /// The parts of the lists and objects that are open, so that each is allocated once.
     items: Vec<Value>,
-    entries: Vec<(Arc<str>, Value)>,
+    entries: Vec<Entry>,
 }
 
 impl Default for ValueReader {
@@ -29,9 +31,7 @@ impl Default for ValueReader {
 impl ValueReader {
     /// Reads the next value.
     pub fn read(&mut self, json: &mut JsonReader<'_>) -> Result<Value, JsonError> {
-        self.items.clear();
-        self.entries.clear();
-        self.value(json, limits::NESTING)
+        self.read_over(json, Value::Null)
     }
 
     /// Reads the value that a text starts with.
@@ -39,28 +39,82 @@ impl ValueReader {
         self.read(&mut JsonReader::new(text))
     }
 
-    fn value(&mut self, json: &mut JsonReader<'_>, levels: usize) -> Result<Value, JsonError> {
-        Ok(match json.token()? {
-            Token::List => {
-                let levels = json.inside(levels)?;
-                let first = self.items.len();
-                while json.next_item()? {
-                    let item = self.value(json, levels)?;
-                    self.items.push(item);
-                }
-                Value::List(self.items.drain(first..).collect())
+    /// Reads the next value into the memory of a spare one, which is quicker the more alike they are.
+    pub fn read_over(&mut self, json: &mut JsonReader<'_>, mut spare: Value) -> Result<Value, JsonError> {
+        self.items.clear();
+        self.entries.clear();
+        self.value(json, limits::NESTING, &mut spare).map(|()| spare)
+    }
+
+    #[inline(always)]
+    fn value(
+        &mut self,
+        json: &mut JsonReader<'_>,
+        levels: usize,
+        place: &mut Value,
+    ) -> Result<(), JsonError> {
+        match (json.token()?, place) {
+            (Token::List, Value::List(items)) => self.list(json, levels, items)?,
+            (Token::Object, Value::Map(entries)) => self.object(json, levels, entries)?,
+            (Token::List, place) => {
+                let mut items = Vec::new();
+                self.list(json, levels, &mut items)?;
+                *place = Value::List(items);
             }
-            Token::Object => {
-                let levels = json.inside(levels)?;
-                let first = self.entries.len();
-                while let Some(key) = json.next_key()? {
-                    let entry = (self.shared(&key), self.value(json, levels)?);
-                    self.entries.push(entry);
-                }
-                Value::Map(self.entries.drain(first..).collect())
+            (Token::Object, place) => {
+                let mut entries = Vec::new();
+                self.object(json, levels, &mut entries)?;
+                *place = Value::Map(entries);
             }
-            token => scalar(token),
-        })
+            (Token::Text(text), Value::Text(held)) if *held == text => {}
+            (token, place) => *place = scalar(token),
+        }
+        Ok(())
+    }
+
+    fn list(
+        &mut self,
+        json: &mut JsonReader<'_>,
+        levels: usize,
+        items: &mut Vec<Value>,
+    ) -> Result<(), JsonError> {
+        let levels = json.inside(levels)?;
+        let first = self.items.len();
+        let mut count = 0;
+        while json.next_item()? {
+            let mut added = Value::Null;
+            self.value(json, levels, items.get_mut(count).unwrap_or(&mut added))?;
+            if count >= items.len() {
+                self.items.push(added);
+            }
+            count += 1;
+        }
+        refill(items, count, &mut self.items, first);
+        Ok(())
+    }
+
+    fn object(
+        &mut self,
+        json: &mut JsonReader<'_>,
+        levels: usize,
+        entries: &mut Vec<Entry>,
+    ) -> Result<(), JsonError> {
+        let levels = json.inside(levels)?;
+        let first = self.entries.len();
+        let mut count = 0;
+        while let Some(key) = json.next_key()? {
+            if let Some((_, held)) = entries.get_mut(count).filter(|entry| *entry.0 == *key) {
+                self.value(json, levels, held)?;
+                count += 1;
+            } else {
+                entries.truncate(count);
+                let mut added = (self.shared(&key), Value::Null);
+                self.value(json, levels, &mut added.1)?;
+                self.entries.push(added);
+            }
+        }
+        refill(entries, count, &mut self.entries, first);
+        Ok(())
     }
 
     fn shared(&mut self, key: &str) -> Arc<str> {
@@ -69,6 +123,18 @@ impl ValueReader {
             place => Arc::clone(place.insert(key.into())),
         }
     }
+}
+
+/// Keeps the first `kept` parts, and moves in those that were `added` from `first` on. No room is left
+/// over, so a value takes no more memory than its own parts, whatever it was read over.
+#[inline]
+fn refill<T>(parts: &mut Vec<T>, kept: usize, added: &mut Vec<T>, first: usize) {
+    parts.truncate(kept);
+    if added.len() > first {
+        parts.reserve_exact(added.len() - first);
+        parts.extend(added.drain(first..));
+    }
+    parts.shrink_to_fit();
 }
 
 /// The value of a scalar. The start of a list or an object gives an empty one.

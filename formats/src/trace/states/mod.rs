@@ -80,10 +80,16 @@ impl States {
     ///
     /// If the state is past the [`limits`] of nesting or size. Nothing is stored then.
     pub fn push(&mut self, tick: Tick, state: Value) -> Result<(), StateError> {
+        self.push_for_spare(tick, state).map(drop)
+    }
+
+    /// [`push`](Self::push), which gives back an earlier state that is no longer needed, for its memory.
+    pub fn push_for_spare(&mut self, tick: Tick, state: Value) -> Result<Value, StateError> {
+        let last = self.base.clone();
         self.push_unsorted(tick, state)?;
         let earlier = self.index[..self.len() - 1].partition_point(|entry| entry.tick <= tick);
         self.index[earlier..].rotate_right(1);
-        Ok(())
+        Ok(last.and_then(|last| Arc::into_inner(last.1)).unwrap_or_default())
     }
 
     /// The ticks that have a state, in order.
