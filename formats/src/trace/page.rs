@@ -6,6 +6,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 /// Bytes that a trace holds in memory before any of it goes to a file.
 const IN_MEMORY_BYTES: usize = 16 << 20;
+/// The least share of a trace that is taken to stand for all of it.
+const LEAST_SAMPLE: f32 = 1.0 / 16.0;
 const COMPRESSION_LEVEL: i32 = 1;
 
 /// Some bytes that are not needed at the moment.
@@ -66,6 +68,8 @@ impl Page {
 pub struct Pager {
     file: Option<Arc<Mutex<File>>>,
     started: bool,
+    /// The share of the trace that is still to come, if that is known.
+    share_left: f32,
 }
 
 impl Pager {
@@ -74,9 +78,15 @@ impl Pager {
         self.started
     }
 
+    /// Says how much of the trace has come, from 0 to 1. One that is on course to need paging then
+    /// starts at once, and so never takes that much memory.
+    pub fn has_seen(&mut self, share: f32) {
+        self.share_left = 1.0 - share.clamp(LEAST_SAMPLE, 1.0);
+    }
+
     /// Whether a trace that takes this much memory is long enough to be paged, or ever was.
     pub(super) fn is_needed(&mut self, memory: impl FnOnce() -> usize) -> bool {
-        if !self.started && memory() > IN_MEMORY_BYTES {
+        if !self.started && memory() as f32 > IN_MEMORY_BYTES as f32 * (1.0 - self.share_left) {
             self.started = true;
             self.file = tempfile::tempfile().ok().map(|file| Arc::new(Mutex::new(file)));
         }

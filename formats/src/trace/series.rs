@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use super::page::{Page, Pager};
 
 /// Items in a page.
-const PAGE_ITEMS: usize = 2048;
+const PAGE_ITEMS: usize = 1024;
 /// The newest items always stay in memory, where adding the next one can look at them.
 const RECENT_ITEMS: usize = 2;
 /// A rollback goes to and fro between two pages, so that many stay unpacked.
@@ -199,6 +199,17 @@ impl<T: Packed> Series<T> {
         indexes.map_while(move |index| reader.get(self, index).cloned())
     }
 
+    /// How many items it begins with that the other series begins with too.
+    pub fn shared_length(&self, other: &Self) -> usize
+    where
+        T: PartialEq,
+    {
+        match self.older.is_none() && other.older.is_none() {
+            true => self.recent.iter().zip(other.recent.iter()).take_while(|(a, b)| a == b).count(),
+            false => self.stream().zip(other.stream()).take_while(|(a, b)| a == b).count(),
+        }
+    }
+
     /// How many items come before the first that `is_before` is false of, as for a slice.
     pub fn partition_point(&self, is_before: impl Fn(&T) -> bool) -> usize {
         if let Some(older) = &self.older {
@@ -286,7 +297,7 @@ impl<T: Clone> Extend<T> for Series<T> {
 
 impl<T: Packed + PartialEq> PartialEq for Series<T> {
     fn eq(&self, other: &Self) -> bool {
-        self.len() == other.len() && self.stream().eq(other.stream())
+        self.len() == other.len() && self.shared_length(other) == self.len()
     }
 }
 

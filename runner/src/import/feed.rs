@@ -1,5 +1,7 @@
 //! The second pass over a log, which tells the ledger what the game did.
 
+use std::ops::Range;
+
 use netinput_formats::game::ProbeSites;
 use netinput_formats::input::Word;
 use netinput_formats::log::{
@@ -7,7 +9,7 @@ use netinput_formats::log::{
 };
 use netinput_formats::text::printable;
 use netinput_formats::trace::{Body, Marker, Pager};
-use netinput_formats::{PerPlayer, PlayerId, PlayerSet, Slot, SlotSet, Tick, limits};
+use netinput_formats::{PerPlayer, PlayerId, PlayerSet, Slot, SlotSet, Tick, Value, limits};
 use netinput_recorder::ledger::{DESYNC_NOTE, Ledger, Rollbacks};
 
 use super::kept_probes::ProbeKeeper;
@@ -24,6 +26,8 @@ pub(super) struct SecondPass<'a> {
     /// A state waits as its JSON, so that one from a run that is undone is never built.
     ledger: Ledger<Box<str>>,
     values: ValueReader,
+    /// An earlier state, which the next is read over.
+    spare_state: Value,
     sites: ProbeSites,
     pub probes: ProbeKeeper,
     defaults: Vec<Word>,
@@ -72,6 +76,8 @@ impl Pass for SecondPass<'_> {
         self.unpaged_work += length + work;
         if self.unpaged_work >= PAGING_WORK {
             self.unpaged_work = 0;
+            let Range { start, end } = self.outline.ticks;
+            self.pager.has_seen((self.furthest - start) as f32 / (end - start).max(1) as f32);
             self.ledger.body_mut().page_out(&mut self.pager);
         }
         Ok(work)
@@ -88,6 +94,7 @@ impl<'a> SecondPass<'a> {
             outline,
             ledger,
             values: ValueReader::default(),
+            spare_state: Value::Null,
             sites: ProbeSites::default(),
             probes: ProbeKeeper::new(outline.header.tick_rate),
             tick_words: ((seats + 1) * defaults.len()) as u64,
@@ -236,11 +243,13 @@ impl<'a> SecondPass<'a> {
     fn settle(&mut self, last: bool) -> Result<(), JsonError> {
         let mut stored = Ok(());
         self.ledger.settle(last, |tick, json, body| {
-            let pushed = self.values.parse(&json).and_then(|state| {
+            let spare = std::mem::take(&mut self.spare_state);
+            let pushed = self.values.read_over(&mut JsonReader::new(&json), spare).and_then(|state| {
                 if self.outline.header.game.hashed_states {
                     body.checksums.push(tick, state_checksum(&state));
                 }
-                body.states.push(tick, state).map_err(JsonError::unfit)
+                self.spare_state = body.states.push_for_spare(tick, state).map_err(JsonError::unfit)?;
+                Ok(())
             });
             if stored.is_ok() {
                 stored = pushed;

@@ -101,10 +101,9 @@ fn part([mut ours, mut theirs]: [LaneReader<'_>; 2], ticks: Range<Tick>) -> Opti
     let mut tick = ticks.start;
     if ours.lane.bit == theirs.lane.bit && same_kind && ours.word == theirs.word {
         // Peers nearly always ran the same inputs, and equal changes need no closer look.
-        let changes = ours.column.stream().zip(theirs.column.stream());
-        if let Some((index, (last, _))) = changes.take_while(|(a, b)| a == b).enumerate().last() {
-            [ours.applied, theirs.applied] = [index; 2];
-            tick = tick.max(last.tick);
+        if let Some(last) = ours.column.shared_length(theirs.column).checked_sub(1) {
+            [ours.applied, theirs.applied] = [last; 2];
+            tick = tick.max(ours.next_change());
         }
     }
     while tick < ticks.end {

@@ -46,7 +46,7 @@ impl<T: Debug + Serialize> Serialize for Numbers<T> {
     }
 }
 
-impl<'de, T: FromStr + Deserialize<'de>> Deserialize<'de> for Numbers<T> {
+impl<'de, T: Number + Deserialize<'de>> Deserialize<'de> for Numbers<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_any(EitherSpelling(PhantomData))
     }
@@ -54,7 +54,7 @@ impl<'de, T: FromStr + Deserialize<'de>> Deserialize<'de> for Numbers<T> {
 
 struct EitherSpelling<T>(PhantomData<T>);
 
-impl<'de, T: FromStr + Deserialize<'de>> Visitor<'de> for EitherSpelling<T> {
+impl<'de, T: Number + Deserialize<'de>> Visitor<'de> for EitherSpelling<T> {
     type Value = Numbers<T>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -69,6 +69,11 @@ impl<'de, T: FromStr + Deserialize<'de>> Visitor<'de> for EitherSpelling<T> {
         let mut numbers = Vec::with_capacity(text.len() / 2 + 1);
         let mut rest = text.trim_ascii();
         while !rest.is_empty() {
+            if let Some((number, length)) = T::leading(rest) {
+                numbers.push(number);
+                rest = &rest[length..];
+                continue;
+            }
             let end = rest.bytes().position(|byte| byte == b',').unwrap_or(rest.len());
             let item = &rest[..end];
             let Ok(number) = item.parse().or_else(|_| item.trim_ascii().parse()) else {
@@ -80,4 +85,49 @@ impl<'de, T: FromStr + Deserialize<'de>> Visitor<'de> for EitherSpelling<T> {
         }
         Ok(Numbers(numbers))
     }
+}
+
+/// What a list can hold.
+pub(super) trait Number: FromStr {
+    /// The first item of a list, and its length with its comma, if there is a quicker way to it than `parse`.
+    #[inline]
+    fn leading(_list: &str) -> Option<(Self, usize)> {
+        None
+    }
+}
+
+impl Number for f32 {}
+
+impl Number for f64 {}
+
+macro_rules! integers {
+    ($($type:ty),*) => {$(
+        impl Number for $type {
+            #[inline(always)]
+            fn leading(list: &str) -> Option<(Self, usize)> {
+                let (int, length) = leading_integer(list.as_bytes())?;
+                Some((int.try_into().ok()?, length))
+            }
+        }
+    )*};
+}
+integers!(u8, u32, u64, i32, i64);
+
+/// It goes over the digits once, and does not branch on the sign, which no processor can predict.
+#[inline(always)]
+fn leading_integer(list: &[u8]) -> Option<(i64, usize)> {
+    const SAFE_DIGITS: usize = 18;
+    // Most gaps are one digit.
+    if let [digit @ b'0'..=b'9', b',', ..] = *list {
+        return Some(((digit - b'0').into(), 2));
+    }
+    let start = usize::from(list.first() == Some(&b'-'));
+    let mut end = start;
+    let mut size = 0_i64;
+    while let digit @ b'0'..=b'9' = *list.get(end)? {
+        size = size.wrapping_mul(10).wrapping_add((digit - b'0').into());
+        end += 1;
+    }
+    let is_item = list[end] == b',' && (1..=SAFE_DIGITS).contains(&(end - start));
+    is_item.then(|| (size * (1 - 2 * start as i64), end + 1))
 }

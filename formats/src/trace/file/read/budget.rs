@@ -87,9 +87,6 @@ impl Budget {
 /// About the most memory that parsing some RON can take. Each item of a list has a comma, each
 /// string has two quotes, and each list starts with room for a few items.
 fn parsed_size(text: &str) -> usize {
-    let cost = |byte: u8| {
-        u32::from(byte == b',') * 32 + u32::from(byte == b'"') * 16 + u32::from(byte == b'[') * 160
-    };
-    let of_block = |block: &[u8]| block.iter().copied().map(cost).sum::<u32>() as usize;
-    text.len() + text.as_bytes().chunks(1 << 16).map(of_block).sum::<usize>()
+    let count = |byte| memchr::memchr_iter(byte, text.as_bytes()).count();
+    text.len() + 32 * count(b',') + 16 * count(b'"') + 160 * count(b'[')
 }

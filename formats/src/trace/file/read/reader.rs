@@ -175,11 +175,12 @@ impl<R: BufRead + Seek> TraceReader<R> {
         while let Some(piece) = self.document.scanner.chunks.pop_front() {
             self.add(&piece)?;
         }
-        if let Some(pager) = &mut self.pager
-            && pager.is_needed(|| self.budget.inputs + self.budget.history + self.states.memory())
-        {
-            self.trace.body.page_out(pager);
-            self.states.page_out(pager);
+        if let Some(pager) = &mut self.pager {
+            pager.has_seen(self.document.frames.fraction_read());
+            if pager.is_needed(|| self.budget.inputs + self.budget.history + self.states.memory()) {
+                self.trace.body.page_out(pager);
+                self.states.page_out(pager);
+            }
         }
         self.budget.states = self.states.memory();
         self.budget.check(0).map(|()| true)
