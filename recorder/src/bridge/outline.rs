@@ -147,8 +147,11 @@ const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
 
 #[inline(always)]
 fn code_of(token: Token) -> u64 {
-    let named = |kind: u64, name: &str| {
-        name.bytes().fold(kind, |code, byte| (code ^ u64::from(byte)).wrapping_mul(ODD).rotate_left(29))
+    let mix = |code: u64, next: u64| (code ^ next).wrapping_mul(ODD).rotate_left(29);
+    // An optimiser works out a name's hash as it compiles. Without one, the name's address is far quicker.
+    let named = |kind: u64, name: &'static str| match cfg!(debug_assertions) {
+        true => mix(mix(kind, name.as_ptr().addr() as u64), name.len() as u64),
+        false => name.bytes().fold(kind, |code, byte| mix(code, byte.into())),
     };
     match token {
         Token::Unit => 1,
