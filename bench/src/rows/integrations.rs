@@ -1,4 +1,4 @@
-//! The rows that each integration measures in its own engine, with its `bench.sh`.
+//! The rows that each integration measures in its own engine, with its `bench.sh`, and Rapier's.
 
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -14,11 +14,19 @@ pub fn rows(scale: Scale) -> anyhow::Result<Vec<Row>> {
     folders.sort();
     let mut rows = Vec::new();
     for folder in folders.iter().filter(|folder| folder.join("bench.sh").is_file()) {
-        let name = folder.file_name().unwrap_or_default().to_string_lossy();
-        let measured = run(&folder.join("bench.sh"), scale).and_then(|lines| read_rows(&name, &lines));
-        rows.extend(measured.with_context(|| format!("integrations/{name}/bench.sh"))?);
+        rows.extend(rows_of(folder, scale)?);
     }
     Ok(rows)
+}
+
+pub fn rapier(scale: Scale) -> anyhow::Result<Vec<Row>> {
+    rows_of(&Path::new(env!("CARGO_MANIFEST_DIR")).join("rapier"), scale)
+}
+
+fn rows_of(folder: &Path, scale: Scale) -> anyhow::Result<Vec<Row>> {
+    let name = folder.file_name().unwrap_or_default().to_string_lossy();
+    let measured = run(&folder.join("bench.sh"), scale).and_then(|lines| read_rows(&name, &lines));
+    measured.with_context(|| format!("{name}/bench.sh"))
 }
 
 fn run(script: &Path, scale: Scale) -> anyhow::Result<String> {
@@ -36,6 +44,7 @@ fn run(script: &Path, scale: Scale) -> anyhow::Result<String> {
 fn read_rows(integration: &str, lines: &str) -> anyhow::Result<Vec<Row>> {
     let (beside, target) = match integration {
         "bevy" => ("The frame with bevy_ggrs's own checksums", 1.1),
+        "rapier" => ("Serializing it with bincode", 1.0),
         "c" => ("The Rust recorder", 1.2),
         _ => ("The game stepping and hashing alone", 1.25),
     };

@@ -31,6 +31,7 @@ type Group = fn(Scale) -> anyhow::Result<Vec<Row>>;
 pub const GROUPS: &[(&str, Group)] = &[
     ("traces", traces::rows),
     ("recording", recording::rows),
+    ("rapier", integrations::rapier),
     ("crates", crates::rows),
     ("import", import::rows),
     ("memory", memory::rows),
