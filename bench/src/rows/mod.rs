@@ -6,6 +6,7 @@ mod compare;
 mod crates;
 mod declared;
 mod explore;
+mod first_build;
 mod growth;
 mod import;
 mod integrations;
@@ -53,4 +54,5 @@ pub const GROUPS: &[(&str, Group)] = &[
     ("capture", capture::rows),
     #[cfg(target_os = "linux")]
     ("playtest", capture::playtest::rows),
+    ("first-build", first_build::rows),
 ];

@@ -86,3 +86,19 @@ fn a_dense_trace_is_cut_into_shorter_chunks_and_comes_back() {
     assert!(text.contains("first:2048,\n  ticks:2048,") && text.contains("first:4096,\n  ticks:4,"));
     assert!(Trace::from_bytes(text.as_bytes()).unwrap() == dense);
 }
+
+#[test]
+fn paging_starts_as_soon_as_a_trace_is_on_course_to_need_it() {
+    // 1,000 ticks of 128 changes, at 16 bytes each, are an eighth of what a trace may hold in memory.
+    for (share, is_paged) in [(1.0, false), (0.2, false), (0.1, true), (0.0, true)] {
+        let mut builder = TraceBuilder::new(&PAGED.header);
+        for tick in 0..1000 {
+            builder.input(SLOT, &input(tick));
+            builder.end_tick();
+        }
+        let mut pager = Pager::default();
+        pager.has_seen(share);
+        builder.body_mut().page_out(&mut pager);
+        assert_eq!(pager.has_started(), is_paged, "{share}");
+    }
+}

@@ -209,4 +209,17 @@ proptest! {
     fn any_run_of_inputs_comes_back_as_it_was_logged(inputs in prop::collection::vec(any_input(), 1..6)) {
         prop_assert_eq!(given(&import(&of_inputs(&inputs))), inputs);
     }
+
+    #[test]
+    fn a_state_keeps_nothing_of_the_one_that_it_is_read_over(states in prop::collection::vec(any_input(), 1..8)) {
+        let states: Vec<_> = states.iter().map(|state| format!(r#"{{"a":{state},"b":[{state}]}}"#)).collect();
+        let trace = import(&states.iter().map(|state| format!(r#""inputs":{{"0":0}},"state":{state}"#)).collect::<Vec<_>>());
+        let mut stored = Vec::new();
+        for state in trace.body.states.iter() {
+            let mut json = Vec::new();
+            write_value(&state.unwrap().value, &mut json);
+            stored.push(String::from_utf8(json).unwrap());
+        }
+        prop_assert_eq!(stored, states);
+    }
 }
