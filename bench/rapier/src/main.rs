@@ -22,7 +22,10 @@ fn main() -> anyhow::Result<()> {
             Ok(())
         })?;
         recorder.finish()?;
-        let serializing = play(|world| Ok(drop(black_box(bincode::serialize(world)?))))?;
+        let serializing = play(|world| {
+            black_box(bincode::serialize(world)?);
+            Ok(())
+        })?;
         best = [best[0].min(recording), best[1].min(serializing)];
     }
     let [ours, theirs] = best.map(|time| (time / TICKS).as_secs_f64());
