@@ -205,16 +205,17 @@ def serve(game: type, name: str, **hello: Json) -> None:
     sample(devices)             a static method: the input that the devices mean
     draw()                      a list of shapes for the window
     """
-    replies = sys.stdout.buffer
-    sys.stdout = sys.stderr
-    server = _Server(game, {"version": PROTOCOL_VERSION, "game": name, **hello})
-    buffers = hello.get("buffers")
-    for line in io.BufferedReader(_Requests(replies), 1 << 16):
-        request, _ = _decode(line.decode())
-        replies.write(f'{{"netinput":{request["id"]}{server.answer(request)}}}\n'.encode())
-        # If the game crashes or hangs, the first missing reply tells on which tick.
-        if not buffers:
-            replies.flush()
+    # Stdout's own buffer will not do, as PYTHONUNBUFFERED takes it away.
+    with open(sys.stdout.fileno(), "wb", closefd=False) as replies:
+        sys.stdout = sys.stderr
+        server = _Server(game, {"version": PROTOCOL_VERSION, "game": name, **hello})
+        buffers = hello.get("buffers")
+        for line in io.BufferedReader(_Requests(replies), 1 << 16):
+            request, _ = _decode(line.decode())
+            replies.write(f'{{"netinput":{request["id"]}{server.answer(request)}}}\n'.encode())
+            # If the game crashes or hangs, the first missing reply tells on which tick.
+            if not buffers:
+                replies.flush()
 
 
 class _Requests(io.FileIO):
