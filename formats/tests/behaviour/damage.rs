@@ -108,7 +108,9 @@ fn slips_in_editing_are_errors_with_a_line() {
         let refusal = refusal(&text().replacen(right, wrong, 1));
         assert!(refusal.contains(named) && refusal.contains("at line"), "{refusal}");
     }
-    for wrong in ["4,x", "4,", "4,-1", "4 1", "4,-", "4,1-1", "4,4294967296", "4,18446744073709551617"] {
+    for wrong in
+        ["4,x", "4,", "4,-1", "4 1", "4,-", "4,-0", "4,1-1", "4,4294967296", "4,18446744073709551617"]
+    {
         let refusal = refusal(&text_of(&tapping(400)).replacen("gaps:\"4,1", &format!("gaps:\"{wrong}"), 1));
         assert!(refusal.contains("in a list is no u32") && refusal.contains("at line"), "{refusal}");
     }

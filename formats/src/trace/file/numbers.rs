@@ -128,6 +128,7 @@ fn leading_integer(list: &[u8]) -> Option<(i64, usize)> {
         size = size.wrapping_mul(10).wrapping_add((digit - b'0').into());
         end += 1;
     }
-    let is_item = list[end] == b',' && (1..=SAFE_DIGITS).contains(&(end - start));
+    // `-0` is left to `parse`, which refuses it for an unsigned type.
+    let is_item = list[end] == b',' && size != 0 && end - start <= SAFE_DIGITS;
     is_item.then(|| (size * (1 - 2 * start as i64), end + 1))
 }
