@@ -7,18 +7,17 @@ It needs Python 3.9.
 
 from __future__ import annotations
 
-import io
 import json
 import marshal
 import os
 import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, is_dataclass
 from enum import Enum
 from functools import cache
 from inspect import signature
 from pathlib import Path
-from typing import Any, BinaryIO, TypeVar
+from typing import Any, TypeVar
 
 __all__ = ["PROTOCOL_VERSION", "Json", "Log", "Player", "Turn", "is_driven", "probe", "serve"]
 
@@ -210,24 +209,23 @@ def serve(game: type, name: str, **hello: Json) -> None:
         sys.stdout = sys.stderr
         server = _Server(game, {"version": PROTOCOL_VERSION, "game": name, **hello})
         buffers = hello.get("buffers")
-        for line in io.BufferedReader(_Requests(replies), 1 << 16):
-            request, _ = _decode(line.decode())
-            replies.write(f'{{"netinput":{request["id"]}{server.answer(request)}}}\n'.encode())
-            # If the game crashes or hangs, the first missing reply tells on which tick.
-            if not buffers:
-                replies.flush()
+        for requests in _batches():
+            for request in requests:
+                replies.write(f'{{"netinput":{request["id"]}{server.answer(request)}}}\n'.encode())
+                # If the game crashes or hangs, the first missing reply tells on which tick.
+                if not buffers:
+                    replies.flush()
+            replies.flush()
 
 
-class _Requests(io.FileIO):
-    """Stdin, which sends the replies that are held back before each read, since a read may wait."""
-
-    def __init__(self, replies: BinaryIO) -> None:
-        super().__init__(sys.stdin.fileno(), closefd=False)
-        self.replies = replies
-
-    def readinto(self, buffer: Any) -> int | None:
-        self.replies.flush()
-        return super().readinto(buffer)
+def _batches() -> Iterator[list[Json]]:
+    """The requests that each read of stdin completes. As one list, they are parsed in far less time."""
+    unread = bytearray()
+    while chunk := os.read(sys.stdin.fileno(), 1 << 16):
+        unread += chunk
+        if b"\n" in chunk:
+            lines, _, unread = unread.rpartition(b"\n")
+            yield json.loads(b"[" + lines.replace(b"\n", b",") + b"]")
 
 
 class _Server:
@@ -255,7 +253,7 @@ class _Server:
     def on_hello(self, _: Json) -> str:
         optional = ("checksum", "state", "save", "resume", "sanitize", "sample", "draw")
         can = [name for name in optional if hasattr(self.game_type, name)]
-        return _member("hello", {**self.about, "can": [*can, "probes"]})
+        return _member("hello", {**self.about, "can": [*can, "probes", "changes"]})
 
     def on_start(self, request: Json) -> None:
         options = {}
@@ -298,6 +296,10 @@ class _Server:
         previous = self.inputs
         if "inputs" in request:
             self.set_inputs(request["inputs"], self.clean)
+        if "changes" in request:
+            self.inputs = held = self.inputs.copy()
+            for key, members in request["changes"].items():
+                held[self.ids[key]] = held[self.ids[key]] | members
         inputs = {player: self.inputs[player] for player in self.players}
         turn = Turn(request["tick"], inputs, previous, [], [], [], self.server_input)
         if "presence" in request:
@@ -357,7 +359,6 @@ def _as_json(value: object) -> Json:
 
 
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False, default=_as_json).encode
-_decode = json.JSONDecoder().raw_decode
 
 
 def _member(key: str, value: Json) -> str:

@@ -47,6 +47,17 @@ struct Place {
     order: Option<Choice<Vec<usize>>>,
 }
 
+impl Place {
+    fn differs(&self, input: &[Word], before: &[Word]) -> bool {
+        let form = self.form.as_ref().map(|form| form.field);
+        let order = self.order.as_ref().map(|order| order.field);
+        [self.scalar, self.number, form, order]
+            .into_iter()
+            .flatten()
+            .any(|field| input[field] != before[field])
+    }
+}
+
 /// An enum field, and what each of its members stands for.
 #[derive(Clone, Debug)]
 struct Choice<T> {
@@ -112,6 +123,31 @@ impl Layout {
             json.extend(b"null");
         }
         json
+    }
+
+    /// An object of only those members of an input that are not as they were `before`.
+    ///
+    /// None if that cannot say what changed: the input is not always an object, or a member may have
+    /// come, gone or moved. It is also None if a key starts with `$` or `#`, as adapters mark their
+    /// own types so.
+    pub fn changes_to_json(&self, input: &[Word], before: &[Word]) -> Option<Vec<u8>> {
+        let root = &self.root;
+        if root.keys.is_empty() || root.own.form.is_some() || root.own.differs(input, before) {
+            return None;
+        }
+        let mut json = Vec::with_capacity(128);
+        json.push(b'{');
+        for (key, member) in &root.keys {
+            let has_changed = differs(member, input, before);
+            if key.starts_with(['$', '#']) || has_changed && member.own.form.is_some() {
+                return None;
+            } else if has_changed {
+                write_key(key, &mut json);
+                self.write(member, input, &mut json);
+            }
+        }
+        json.push(b'}');
+        Some(json)
     }
 
     /// Reads a nested input into `input`, which must hold the defaults.
@@ -271,6 +307,12 @@ fn add_field(root: &mut Node<Place>, index: usize, field: &Field) -> Option<()> 
         place.members = Choice::new(index, field, |member| Some(member.into()));
     }
     Some(())
+}
+
+/// Whether any field of a part differs between two inputs.
+fn differs(node: &Node<Place>, input: &[Word], before: &[Word]) -> bool {
+    let mut parts = node.keys.iter().map(|(_, part)| part).chain(&node.items);
+    node.own.differs(input, before) || parts.any(|part| differs(part, input, before))
 }
 
 fn read_scalar(json: &str) -> Value {

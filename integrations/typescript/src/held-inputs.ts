@@ -35,3 +35,13 @@ export function withInputs<Input>(held: Held<Input>, sent: Record<string, unknow
   }
   return { players: held.players, keys: held.keys, inputs, others };
 }
+
+/** The same players, with the members of their inputs that a request replaces. */
+export function withChanges<Input>(held: Held<Input>, changes: Record<string, unknown>): Held<Input> {
+  const inputs = held.inputs.slice();
+  for (const key of Object.keys(changes)) {
+    const index = held.keys.indexOf(key);
+    inputs[index] = { ...inputs[index], ...(decode(changes[key]) as Input) };
+  }
+  return { players: held.players, keys: held.keys, inputs, others: held.others };
+}

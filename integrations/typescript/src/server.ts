@@ -3,7 +3,7 @@
 import { decode } from "./decode.js";
 import { encode, encodeScalar } from "./encode.js";
 import type { Command, Game, Player } from "./game.js";
-import { type Held, NOBODY, withInputs, withPlayers } from "./held-inputs.js";
+import { type Held, NOBODY, withChanges, withInputs, withPlayers } from "./held-inputs.js";
 import { listen } from "./probe.js";
 
 /** A request as `JSON.parse` gives it. Each `op` has only a few of the keys. */
@@ -18,6 +18,7 @@ export interface Request {
   local_player?: unknown;
   players?: unknown[];
   inputs?: Record<string, unknown>;
+  changes?: Record<string, unknown>;
   presence?: { player: unknown; joined: boolean }[];
   commands?: unknown[];
   probes?: boolean;
@@ -66,7 +67,7 @@ export class Server<Match, Input, Setup, Saved> {
   #hello(): string {
     const { game, build, reusable, input } = this.#game;
     const offered = (["checksum", "state", "save", "resume"] as const).filter((name) => this.#game[name]);
-    const can = [...offered, "probes"];
+    const can = [...offered, "probes", "changes"];
     const hello = { version: 1, game, build, can, reusable, input, numbers: "tagged", buffers: true };
     return `,"hello":${JSON.stringify(hello)}`;
   }
@@ -88,7 +89,8 @@ export class Server<Match, Input, Setup, Saved> {
     const before = request.players
       ? withPlayers(this.#held, decode(request.players) as Player[])
       : this.#held;
-    const held = request.inputs ? withInputs(before, request.inputs) : before;
+    let held = request.inputs ? withInputs(before, request.inputs) : before;
+    if (request.changes) held = withChanges(held, request.changes);
     this.#held = held;
     const probes: string[] | undefined = request.probes ? [] : undefined;
     const stopListening = probes && listen(probes);

@@ -99,6 +99,12 @@ impl Dialect {
         }
     }
 
+    /// Only the members of an input that are not as they were `before`, if it can be sent so.
+    pub fn spell_members(&self, input: &[Word], before: &[Word]) -> Option<Spelt<'static>> {
+        let Self::Plain(own) = self else { return None };
+        own.layout.changes_to_json(input, before).map(|json| Spelt::Nested(Verbatim(json)))
+    }
+
     pub fn read_input(&self, Verbatim(json): &Verbatim, schema: &Schema) -> Result<Vec<Word>, String> {
         let Self::Plain(own) = self else {
             let words: Vec<Word> =

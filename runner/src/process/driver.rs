@@ -144,20 +144,27 @@ impl Game for Driver {
         };
         let owed = std::mem::take(&mut self.unsure) | (SlotSet::from(frame.players) - self.known);
         let in_use = frame.inputs.stored() | USUAL_PLAYERS.into();
-        let mut sent = SlotSet::EMPTY;
-        for slot in (frame.stale & in_use | owed).iter() {
-            let is_owed = owed.contains(slot);
-            if is_owed || self.held[slot] != frame.inputs[slot] {
-                let before = if is_owed { &[] } else { &self.held[slot] };
-                request
-                    .inputs
-                    .0
-                    .push((self.dialect.key(slot), self.dialect.spell_change(&frame.inputs[slot], before)));
-                sent.set(slot, true);
-            }
-        }
         if self.players.replace(frame.players) != Some(frame.players) {
             request.players = Some(self.dialect.players(frame.players));
+        }
+        // A game that sanitizes holds the result, and not the input that a change is to.
+        let takes_changes = self.queue.can(Ability::Changes)
+            && !self.queue.can(Ability::Sanitize)
+            && request.players.is_none();
+        let patchable = if takes_changes { SlotSet::from(frame.players) - owed } else { SlotSet::EMPTY };
+        let mut sent = SlotSet::EMPTY;
+        for slot in (frame.stale & in_use | owed).iter() {
+            let input = &frame.inputs[slot];
+            let before = if owed.contains(slot) { &[] } else { &self.held[slot] };
+            if !owed.contains(slot) && before == input {
+                continue;
+            }
+            let key = self.dialect.key(slot);
+            match patchable.contains(slot).then(|| self.dialect.spell_members(input, before)).flatten() {
+                Some(members) => request.changes.0.push((key, members)),
+                None => request.inputs.0.push((key, self.dialect.spell_change(input, before))),
+            }
+            sent.set(slot, true);
         }
         let presence = frame.presence.iter();
         request.presence = presence

@@ -60,6 +60,7 @@ pub(super) enum Ability {
     Sample,
     Draw,
     Probes,
+    Changes,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]

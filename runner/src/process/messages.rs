@@ -78,6 +78,9 @@ pub(super) struct Request<I> {
     pub state_rules: StateRules,
     #[serde(skip_serializing_if = "BySlot::is_empty")]
     pub inputs: BySlot<I>,
+    /// For a game that takes them: the members that change in inputs which it holds.
+    #[serde(skip_serializing_if = "BySlot::is_empty")]
+    pub changes: BySlot<I>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub players: Option<Vec<Who>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -131,6 +134,7 @@ impl<I> Request<I> {
             resume: None,
             state_rules: StateRules::default(),
             inputs: BySlot(Vec::new()),
+            changes: BySlot(Vec::new()),
             players: None,
             guessed: Vec::new(),
             presence: Vec::new(),

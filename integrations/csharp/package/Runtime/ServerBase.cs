@@ -11,6 +11,8 @@ namespace NetInput
     {
         const int Version = 1;
 
+        static readonly Map NoEntries = new Map();
+
         /// <summary>Whether netinput started this process.</summary>
         public static bool IsDriven => Environment.GetEnvironmentVariable("NETINPUT_PROTOCOL") != null;
 
@@ -71,12 +73,22 @@ namespace NetInput
 
         internal static IEnumerable<Map> Items(Map request, string key) => ((List<object>)request[key]).Cast<Map>();
 
+        /// <summary>An object of a request, which is empty if it was left out.</summary>
+        internal static Map Entries(object sent) => (Map)sent ?? NoEntries;
+
         /// <summary>The ids of those who joined on a step's tick, or of those who left.</summary>
         internal static IEnumerable<object> Presence(Map request, bool joined) =>
             Items(request, "presence").Where(change => (bool)change["joined"] == joined).Select(change => change["player"]);
 
         internal static TInput ReadInput(object sent, Func<TInput, TInput> sanitize) =>
             sanitize == null ? NetJson.To<TInput>(sent) : sanitize(NetJson.To<TInput>(sent));
+
+        /// <summary>A new input, which is the held one with the members that a step replaces.</summary>
+        internal static TInput Changed(TInput held, object members)
+        {
+            try { return (TInput)((ObjectCodec)Codecs.Of(typeof(TInput))).ReadOver(held, (Map)members); }
+            catch (CannotCarryException error) when (error.Within(typeof(TInput).Name)) { throw; }
+        }
 
         static JsonWriter Begin(JsonWriter reply, long id) => reply.Clear().Raw("{\"netinput\":").Integer(id);
 
@@ -137,6 +149,7 @@ namespace NetInput
             if (typeof(ISave).IsAssignableFrom(typeof(TGame))) can.Add("save");
             if (typeof(IResume).IsAssignableFrom(typeof(TGame))) can.Add("resume");
             if (Sanitize != null) can.Add("sanitize");
+            if (Codecs.Of(typeof(TInput)) is ObjectCodec) can.Add("changes");
             // Mono's double.Parse is sometimes one bit out, so floats are asked for as their bits.
             return new Map
             {

@@ -65,9 +65,10 @@ namespace NetInput
                 players = NetJson.To<TPlayer[]>(ids);
                 keys = ((List<object>)ids).Select(id => Convert.ToString(id, CultureInfo.InvariantCulture)).ToArray();
             }
-            if (!request.TryGetValue("inputs", out var changed)) return;
-            inputs = new Dictionary<string, TInput>(inputs);
-            foreach (var sent in (Map)changed) inputs[sent.Key] = ReadInput(sent.Value, sanitize);
+            if (request.TryGetValue("inputs", out var whole) | request.TryGetValue("changes", out var changes))
+                inputs = new Dictionary<string, TInput>(inputs);
+            foreach (var sent in Entries(whole)) inputs[sent.Key] = ReadInput(sent.Value, sanitize);
+            foreach (var sent in Entries(changes)) inputs[sent.Key] = Changed(inputs[sent.Key], sent.Value);
         }
     }
 }

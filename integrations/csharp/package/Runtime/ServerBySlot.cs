@@ -52,10 +52,11 @@ namespace NetInput
         void Take(Map request, Func<TInput, TInput> sanitize)
         {
             if (request.TryGetValue("players", out var ids)) players = ((List<object>)ids).Select(Slot).ToArray();
-            if (!request.TryGetValue("inputs", out var changed)) return;
-            inputs = (TInput[])inputs.Clone();
-            foreach (var sent in (Map)changed)
+            if (request.TryGetValue("inputs", out var whole) | request.TryGetValue("changes", out var changes))
+                inputs = (TInput[])inputs.Clone();
+            foreach (var sent in Entries(whole))
                 inputs[sent.Key == "server" ? Turn<TInput>.Server : Slot(sent.Key)] = ReadInput(sent.Value, sanitize);
+            foreach (var sent in Entries(changes)) inputs[Slot(sent.Key)] = Changed(inputs[Slot(sent.Key)], sent.Value);
         }
 
         static int Slot(object id)

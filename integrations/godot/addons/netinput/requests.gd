@@ -5,7 +5,7 @@ extends RefCounted
 const RequestLines := preload("request_lines.gd")
 const ValueReader := preload("value_reader.gd")
 
-## The keys of a request that hold the game's own values, besides `inputs`.
+## The keys of a request that hold the game's own values, besides `inputs` and `changes`.
 const VALUE_KEYS: Array[String] = [
 	"setup", "local_player", "resume", "players", "guessed", "presence", "commands"
 ]
@@ -68,6 +68,9 @@ func _read_values(request: Dictionary, reader: ValueReader) -> void:
 			# An input is given again on later ticks, so a change to it would be one to the trace.
 			var input: Dictionary = inputs[player]
 			input.make_read_only()
+	var changes: Dictionary = request.get("changes", {})
+	for player: String in changes:
+		changes[player] = reader.read(changes[player])
 	if reader.fault:
 		request["fault"] = reader.fault
 		reader.fault = ""

@@ -14,6 +14,7 @@ const CAPABILITIES: Dictionary[String, Array] = {
 	"save": ["save_state", "load_state"],
 	"resume": ["state", "resume"],
 	"probes": [],
+	"changes": [],
 }
 const UNSUPPORTED := ',"unsupported":true'
 
@@ -201,6 +202,14 @@ func _take_inputs(request: Dictionary) -> void:
 			inputs[_ids[key]] = input
 		elif key == "server":
 			_turn.server = input
+	var changes: Dictionary = request.get("changes", {})
+	for key: String in changes:
+		var before: Dictionary = _held[key]
+		var members: Dictionary = changes[key]
+		var input := before.merged(members, true)
+		input.make_read_only()
+		_held[key] = input
+		inputs[_ids[key]] = input
 
 
 func _take_events(request: Dictionary) -> void:

@@ -1,7 +1,7 @@
 //! A log's inputs, commands, states and checksums come back as they went in.
 
 use netinput_formats::input::Kind;
-use netinput_formats::log::{Layout, ValueReader, state_checksum, write_value};
+use netinput_formats::log::{JsonReader, Layout, Token, ValueReader, state_checksum, write_value};
 use netinput_formats::trace::{Checksums, Trace};
 use netinput_formats::{Checksum, PlayerId, Tick, Value};
 use netinput_runner::import::rounding_note;
@@ -202,12 +202,45 @@ fn any_input() -> impl Strategy<Value = String> {
     })
 }
 
+/// The keys of an object in their order, each with its value's text.
+fn members_of(object: &str) -> Vec<(String, String)> {
+    let json = &mut JsonReader::new(object);
+    assert_eq!(json.token().unwrap(), Token::Object);
+    std::iter::from_fn(|| Some((json.next_key().unwrap()?.into(), json.raw().unwrap().into()))).collect()
+}
+
 proptest! {
     #![proptest_config(crate::seeded(1))]
 
     #[test]
     fn any_run_of_inputs_comes_back_as_it_was_logged(inputs in prop::collection::vec(any_input(), 1..6)) {
         prop_assert_eq!(given(&import(&of_inputs(&inputs))), inputs);
+    }
+
+    #[test]
+    fn changes_make_each_input_from_the_one_before(
+        members in prop::collection::vec((any_input(), 0..3, 0..3), 2..6),
+        shapes in prop::collection::vec(0..12, 6),
+    ) {
+        let input = |((a, b, c), shape): (&(String, i32, i32), &i32)| match shape {
+            0 => format!(r#"{{"a":{a},"c":[{c}]}}"#),
+            1 => format!(r#"{{"b":{{"x":{b}}},"a":{a},"c":[{c}]}}"#),
+            2..6 => format!(r#"{{"a":{a},"b":{{"x":{b}}},"c":[{c}]}}"#),
+            _ => format!(r#"{{"a":0,"b":{{"x":{b}}},"c":[{c}]}}"#),
+        };
+        let inputs: Vec<_> = members.iter().zip(&shapes).map(input).collect();
+        let trace = import(&of_inputs(&inputs));
+        let layout = Layout::new(trace.header.input.clone()).unwrap();
+        let words: Vec<_> = Tick::each(trace.ticks()).map(|tick| trace.sent(PlayerId::FIRST.into(), tick)).collect();
+        for (words, logged) in words.windows(2).zip(inputs.windows(2)) {
+            if let Some(changes) = layout.changes_to_json(&words[1], &words[0]) {
+                let mut held = members_of(&logged[0]);
+                for (key, member) in members_of(&String::from_utf8(changes).unwrap()) {
+                    held.iter_mut().find(|held| held.0 == key).unwrap().1 = member;
+                }
+                prop_assert_eq!(held, members_of(&logged[1]));
+            }
+        }
     }
 
     #[test]

@@ -58,7 +58,9 @@ fn values_that_come_back_changed_are_shown() {
     fails("tagged keeps-escapes", &["strings and nesting", "players' ids"], "came back as #s#");
     fails("gives-slots", &["players' ids"], "players[0] should be 1804289383, and came back as 0");
     fails("is-player-0", &["the local player"], "local_player should be 1, and came back as 0");
-    assert!(checks(&conform("forgets-inputs", "").exits(1), "FAILED").contains(&"held inputs"));
+    for ways in ["forgets-inputs", "ignores-changes"] {
+        assert!(checks(&conform(ways, "").exits(1), "FAILED").contains(&"held inputs"));
+    }
 }
 
 #[test]

@@ -53,6 +53,7 @@ class Echo:
 
     def hello(self, _: Any) -> Any:
         can = ["state"] if "lacks-saves" in ways else ["state", "save", "resume", "probes"]
+        can += ["changes"] if "ignores-changes" in ways else []
         numbers = "tagged" if "tagged" in ways else "plain"
         return {"hello": {"version": 1, "game": "echo", "can": can, "reusable": True, "numbers": numbers}}
 

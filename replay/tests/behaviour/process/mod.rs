@@ -3,12 +3,14 @@
 mod adapters;
 mod causes;
 mod changed_builds;
+mod changes;
 mod choosing;
 mod conform;
 mod faults;
 mod protocol;
 mod tagged;
 
+use std::borrow::Borrow;
 use std::path::Path;
 
 use crate::project::{Project, Ran};
@@ -63,6 +65,25 @@ fn set_hook(project: &Project, hook: &str) {
 fn import(project: &Project, game: &str, lines: &str) -> Ran {
     project.write("log.jsonl", format!("{{\"game\":\"{game}\",\"tick_rate\":60}}\n{lines}"));
     project.run("import log.jsonl -o t.ron.zst --force").exits(0)
+}
+
+const KEEPS_REQUESTS: &str = r#"
+import json, sys
+for line in sys.stdin:
+    print(line, end="", file=open("requests", "a"))
+    request = json.loads(line)
+    hello = {"version": 1, "game": "g", HELLO}
+    reply = {"hello": hello, "checksum": request.get("tick"), "input": request.get("input")}
+    print(json.dumps({"netinput": request["id"], **reply}), flush=True)
+"#;
+
+/// What a game with these keys in its hello is sent, to verify a log whose checksums are its ticks.
+fn requests_for(hello: &str, log: &[impl Borrow<str>]) -> Vec<serde_json::Value> {
+    let project = Project::new();
+    project.write("game.py", KEEPS_REQUESTS.replace("HELLO", hello));
+    project.write("log.jsonl", log.join("\n"));
+    project.run("log.jsonl --headless --exec 'python3 game.py'").exits(0);
+    lines_in(&project, "requests").iter().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
 fn lines_in(project: &Project, file: &str) -> Vec<String> {

@@ -1,33 +1,18 @@
 //! What a game that asks for tagged numbers is sent.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::lines_in;
-use crate::project::Project;
-
-const KEEPS_REQUESTS: &str = r#"
-import json, sys
-for line in sys.stdin:
-    print(line, end="", file=open("requests", "a"))
-    request = json.loads(line)
-    hello = {"version": 1, "game": "g", "can": ["checksum"], "numbers": "tagged"}
-    print(json.dumps({"netinput": request["id"], "hello": hello, "checksum": request.get("tick")}), flush=True)
-"#;
+use super::requests_for;
 
 #[test]
 fn the_games_own_numbers_are_strings_and_the_protocols_are_not() {
-    let project = Project::new();
-    project.write("game.py", KEEPS_REQUESTS);
     let log = [
         r##"{"game":"g","tick_rate":60,"players":[70,80],"local_player":80,"setup":{"#k":[18446744073709551616,-0.0,"#x","x#"]}}"##,
         r##"{"tick":3,"inputs":{"70":{"n":-2,"x":1.0,"s":"#1"}},"commands":[{"player":70,"value":1e99999}],"checksum":3}"##,
         r##"{"tick":4,"inputs":{"70":{"n":-2,"x":"-inf","s":"a"}},"checksum":4}"##,
         r##"{"tick":5,"inputs":{"70":{"n":"#2","x":3,"s":"a"}},"checksum":5}"##,
     ];
-    project.write("log.jsonl", log.join("\n"));
-    project.run("log.jsonl --headless --exec 'python3 game.py'").exits(0);
-    let requests = lines_in(&project, "requests");
-    let requests: Vec<Value> = requests.iter().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let requests = requests_for(r#""can": ["checksum"], "numbers": "tagged""#, &log);
     let expected = [
         json!({"id": 0, "op": "hello", "version": 1}),
         json!({"id": 1, "op": "start", "tick": 3, "tick_rate": 60, "local_player": "#i80",

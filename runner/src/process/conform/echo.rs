@@ -69,9 +69,10 @@ impl EchoMatch {
     }
 }
 
-/// Inputs that each player holds for a few ticks, so that most requests leave one out.
+/// Inputs that each player holds for a few ticks, so that most requests leave one out. Their members
+/// change at different rates.
 pub(super) fn held_inputs() -> Vec<[Value; 2]> {
-    let held = |count: i64| input(count, count as f64 + 0.25, count % 2 == 0);
+    let held = |count: i64| input(count, (count / 2) as f64 + 0.25, count % 6 < 3);
     (0..60).map(|tick| [held(tick / 3), held(-tick / 7)]).collect()
 }
 

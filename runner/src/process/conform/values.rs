@@ -26,7 +26,11 @@ const CHECKS: [(&str, Check, &str); 9] = [
     ("NaN and infinity", non_finite, "Write them bare, as NaN, Infinity and -Infinity."),
     ("strings and nesting", strings, "Lines are UTF-8, and a string needs JSON's escapes."),
     ("a long reply", long_reply, "Decode a line only once it is whole, and write until all of it has gone."),
-    ("held inputs", held, "A player who is left out of a step's `inputs` repeats their last."),
+    (
+        "held inputs",
+        held,
+        "A player who is left out of a step's `inputs` repeats their last, with any `changes`.",
+    ),
     ("players' ids", ids, "Give the game each id as `players` has it. The keys of `inputs` are their text."),
     ("the local player", local_player, "Give the game the `local_player` of `start`."),
     ("probes", probes, "Reply with the probes of that step alone, in order, each with its caller's place."),

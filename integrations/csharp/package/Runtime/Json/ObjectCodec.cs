@@ -52,9 +52,11 @@ namespace NetInput
         }
 
         /// <summary>A member that the JSON lacks keeps what the default constructor gave it.</summary>
-        public override object ReadExact(object json)
+        public override object ReadExact(object json) => ReadOver(null, json as Map ?? throw Mismatch(json));
+
+        /// <summary>Makes a new value. A member that the JSON lacks is that of <paramref name="before"/>, if it is given.</summary>
+        public object ReadOver(object before, Map map)
         {
-            var map = json as Map ?? throw Mismatch(json);
             if (Type.IsAbstract) throw new CannotCarryException($"{Type} is abstract, and the value does not name its class");
             if (baseCollection != null && !hasDefaultConstructor)
                 throw new CannotCarryException($"{Type} derives from a collection, and so needs a default constructor");
@@ -64,6 +66,7 @@ namespace NetInput
                 try
                 {
                     if (map.TryGetValue(member.Name, out var part)) member.Field.SetValue(value, member.Codec.Read(part));
+                    else if (before != null) member.Field.SetValue(value, member.Field.GetValue(before));
                 }
                 catch (CannotCarryException error) when (error.Within("." + member.Name)) { }
             }
