@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# For the test.sh and bench.sh of Python and C#. It goes to a scratch folder that is deleted at exit.
+# For the adapters' test.sh and bench.sh. It goes to a scratch folder that is deleted at exit.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 NETINPUT_REPLAY=$(realpath "${NETINPUT_REPLAY:-$root/target/debug/netinput-replay}")
@@ -41,25 +41,4 @@ planted_bug() {
     return 1
   fi
   echo "The planted bug was found: rollback, $2, $3:$line"
-}
-
-# party_rows NAME TICKS GAME: prints the two rows of the benchmark, each the best of three, in processor time.
-# `GAME SEED TICKS [LOG]` prints the time of its loop. A replay's time is all of netinput's and the game's.
-party_rows() {
-  local play="$3 ${NETINPUT_BENCH_SEED:-1} $2"
-  for _ in 1 2 3; do
-    rm -f party.jsonl
-    sh -c "$play" >>alone
-    sh -c "$play party.jsonl" >>recording
-    [[ -f party.ron.zst ]] || "$NETINPUT_REPLAY" import party.jsonl -o party.ron.zst >/dev/null
-    (
-      LC_ALL=C
-      TIMEFORMAT='%U %S'
-      time "$NETINPUT_REPLAY" party.ron.zst --headless --exec "$3" >replay.txt 2>&1
-    ) 2>time.txt || { cat replay.txt >&2; return 1; }
-    LC_ALL=C awk '{ print $1 + $2 }' time.txt >>replaying
-  done
-  for row in replaying recording; do
-    printf '%s: %s party\t%s\t%s\n' "$1" "$row" "$(LC_ALL=C sort -g "$row" | head -1)" "$(LC_ALL=C sort -g alone | head -1)"
-  done
 }

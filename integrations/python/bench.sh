@@ -2,6 +2,7 @@
 # Prints Python's rows of the benchmark. Give it a release build in $NETINPUT_REPLAY.
 set -euo pipefail
 source "$(dirname "$0")/../../scripts/adapter-tools.sh"
+source "$root/scripts/party-rows.sh"
 need "python3 --version" python3
 
 export PYTHONPATH=$root/examples/python

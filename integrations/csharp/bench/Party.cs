@@ -1,6 +1,6 @@
 // The party workload of docs/performance.md: four players whose sticks turn on half the ticks, and a
 // hundred bodies. `Party SEED TICKS` steps and hashes alone, and with a LOG it also records. Each
-// prints the processor time that its loop took. Driven by netinput, it replays.
+// prints the seconds that its loop took. Driven by netinput, it replays.
 
 using System;
 using System.Collections.Generic;
@@ -67,7 +67,7 @@ public sealed class Party : IGame<Input>, IChecksum
         var party = new Party();
         var turn = new Turn<Input> { Players = new[] { 0, 1, 2, 3 } };
         var sent = new Dictionary<int, Input>();
-        var before = Process.GetCurrentProcess().TotalProcessorTime;
+        var clock = Stopwatch.StartNew();
         using (var log = arguments.Length > 2 ? new Log(arguments[2], "party", 60) : null)
         {
             for (; turn.Tick < inputs.Length / Players; turn.Tick++)
@@ -80,7 +80,7 @@ public sealed class Party : IGame<Input>, IChecksum
                 log.Tick(turn.Tick, sent, checksum);
             }
         }
-        Console.WriteLine((Process.GetCurrentProcess().TotalProcessorTime - before).TotalSeconds.ToString(CultureInfo.InvariantCulture));
+        Console.WriteLine(clock.Elapsed.TotalSeconds.ToString(CultureInfo.InvariantCulture));
     }
 
     // Each tick's inputs, a player after another.

@@ -11,8 +11,9 @@ func _ready() -> void:
 	if not script.can_instantiate():
 		get_tree().quit(1)
 		return
+	var buffers := arguments.erase("buffers")
 	if NetInput.is_driven():
-		var hello := {"reusable": true, "buffers": "buffers" in arguments}
+		var hello := {"reusable": true, "buffers": buffers}
 		NetInput.serve(arguments[0].get_file().get_basename(), script, hello)
 		return
 	var errors := ScriptErrors.new()

@@ -1,7 +1,7 @@
 """The party workload of docs/performance.md: four players whose sticks turn on half the ticks, and 100 bodies.
 
-`party.py SEED TICKS` steps and hashes alone, and with a LOG it also records. Each prints the processor
-time that its loop took. Driven by netinput, it replays.
+`party.py SEED TICKS` steps and hashes alone, and with a LOG it also records. Each prints the seconds
+that its loop took. Driven by netinput, it replays.
 """
 
 from __future__ import annotations
@@ -92,13 +92,13 @@ def play(seed: int, ticks: int, log: netinput.Log | None) -> float:
     bots = [bot(seed + player, ticks) for player in range(PLAYERS)]
     turns = [Turn(tick, dict(enumerate(inputs))) for tick, inputs in enumerate(zip(*bots))]
     party = Party(None)
-    before = time.process_time()
+    before = time.perf_counter()
     for turn in turns:
         party.step(turn)
         checksum = party.checksum()
         if log:
             log.tick(turn.tick, turn.inputs, checksum=checksum)
-    return time.process_time() - before
+    return time.perf_counter() - before
 
 
 if __name__ == "__main__":

@@ -1,4 +1,5 @@
-// Plays the party and prints its last checksum: `node play.js SEED TICKS [LOG]`. Under netinput, it replays.
+// Plays the party and prints the seconds that its loop took:
+// `node play.js SEED TICKS [LOG]`. Under netinput, it replays.
 
 import { FileLog, isDriven, serve, type Turn } from "netinput/node";
 
@@ -13,10 +14,13 @@ if (isDriven()) {
   });
 }
 
+/** Where each checksum goes, so that the compiler cannot leave it out. */
+export let checksum = 0;
+
 function play(seed: number, ticks: number, log: FileLog<Input> | undefined): number {
   const party = new Party();
   const nextInputs = bots(seed);
-  let checksum = 0;
+  const start = performance.now();
   for (let tick = 0; tick < ticks; tick++) {
     const inputs = nextInputs();
     party.step(inputs);
@@ -24,7 +28,7 @@ function play(seed: number, ticks: number, log: FileLog<Input> | undefined): num
     log?.tick(tick, inputs, { checksum });
   }
   log?.close();
-  return checksum;
+  return (performance.now() - start) / 1000;
 }
 
 const [seed, ticks, path] = process.argv.slice(2);
