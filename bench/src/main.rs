@@ -1,6 +1,7 @@
 //! Times netinput beside its peers and baselines, on the same inputs and in the same run.
 
 mod commands;
+mod library;
 mod logs;
 mod measure;
 mod rows;
@@ -28,6 +29,9 @@ struct Args {
     /// Instead, time each tab of the window on those matches
     #[arg(long)]
     views: bool,
+    /// Instead, time the library's slow calls on those matches
+    #[arg(long)]
+    library: bool,
     /// Run netinput-replay with these arguments, and print what that cost
     #[arg(long, hide = true)]
     measure: Option<String>,
@@ -47,6 +51,8 @@ fn main() -> anyhow::Result<()> {
         return commands::print_table(scale, only);
     } else if args.views {
         return views::print_table(scale);
+    } else if args.library {
+        return library::print_table(scale);
     }
     println!("{}", measure::HEADING);
     for (name, group) in rows::GROUPS {

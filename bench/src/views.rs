@@ -11,28 +11,32 @@ use crate::measure::Unit;
 use crate::window::Window;
 use crate::workload::Scale;
 
-const TABS: [Tab; 5] = [Tab::Live, Tab::Playtest, Tab::Timeline, Tab::Network, Tab::Desync];
+/// Each view's name, its tab, and whether the game is run against a second build.
+const VIEWS: [(&str, Tab, bool); 6] = [
+    ("Live", Tab::Live, false),
+    ("Playtest", Tab::Playtest, false),
+    ("Timeline", Tab::Timeline, false),
+    ("Network", Tab::Network, false),
+    ("Desync, a fault at the end", Tab::Desync, false),
+    ("Desync, `--against`", Tab::Desync, true),
+];
 
-/// Prints a table with a row for each tab, and a column for each case.
+/// Prints a table with a row for each view, and a column for each case.
 pub fn print_table(scale: Scale) -> anyhow::Result<()> {
-    let cases = Case::all(scale);
-    let column = |case: &Case| {
-        let folder = tempfile::tempdir()?;
-        case.write_files(folder.path())?;
-        commands::run(folder.path(), commands::RECORD, 0)?;
-        TABS.iter().map(|&tab| cell(tab, case, folder.path())).collect()
-    };
-    let columns = cases.iter().map(column).collect::<anyhow::Result<Vec<_>>>()?;
-    commands::print_columns("Tab", TABS.map(Tab::title), &cases, &columns);
-    Ok(())
+    commands::print_recorded("Tab", VIEWS.map(|view| view.0), scale, |case, folder| {
+        VIEWS.iter().map(|&(_, tab, is_against)| cell(tab, is_against, case, folder)).collect()
+    })
 }
 
 /// The time from launch until the tab's slow work is done, and the median of its next frames.
-fn cell(tab: Tab, case: &Case, folder: &Path) -> anyhow::Result<String> {
+fn cell(tab: Tab, is_against: bool, case: &Case, folder: &Path) -> anyhow::Result<String> {
+    let against = is_against.then(|| commands::second_build(folder)).transpose()?;
+    let game = if tab == Tab::Desync && !is_against { "faulty.purr" } else { "game.purr" };
     let is_live = matches!(tab, Tab::Live | Tab::Playtest);
     let launched = Instant::now();
     let mut window = Window::open(|launch| {
-        launch.flags.game = Some(folder.join(if tab == Tab::Desync { "faulty.purr" } else { "game.purr" }));
+        launch.flags.game = Some(folder.join(game));
+        launch.against = against;
         launch.file = (!is_live).then(|| folder.join("t.ron.zst"));
         launch.bots = if is_live { case.players as u8 - 1 } else { 0 };
         launch.tab = Some(tab);
@@ -55,6 +59,7 @@ fn cell(tab: Tab, case: &Case, folder: &Path) -> anyhow::Result<String> {
         "the {} tab is not shown",
         tab.title()
     );
+    ensure!(model.against().is_some() == is_against, "the second build is not in use");
     let mut times: Vec<f64> = (0..100).map(|_| frame(&mut window)).collect();
     let median = *times.select_nth_unstable_by(50, f64::total_cmp).1;
     Ok(format!("{}, {}", Unit::Seconds.show(ready), Unit::Seconds.show(median)))

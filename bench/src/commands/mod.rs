@@ -6,14 +6,14 @@ mod process;
 use std::path::Path;
 
 pub use cases::{Case, Game};
-pub use process::{Cost, measure_and_print, run};
+pub use process::{Cost, measure_and_print, run, second_build};
 
 use crate::logs;
 use crate::measure::Unit;
 use crate::workload::{Scale, Workload};
 
 /// Makes the trace that most jobs read.
-pub const RECORD: &str = "run script.ron --game game.purr -o t.ron.zst --force";
+const RECORD: &str = "run script.ron --game game.purr -o t.ron.zst --force";
 
 /// Each job's name, arguments and exit code, in an order where each has the files that it needs.
 const JOBS: &[(&str, &str, i32)] = &[
@@ -22,6 +22,7 @@ const JOBS: &[(&str, &str, i32)] = &[
     ("--headless", "t.ron.zst --headless", 0),
     ("--headless, a field added", "t.ron.zst --headless --game grown.purr", 0),
     ("--headless, a fault at the end", "t.ron.zst --headless --game faulty.purr", 1),
+    ("--against", "t.ron.zst --headless --against SECOND", 0),
     ("info", "info t.ron.zst", 0),
     ("inputs, CSV", "inputs t.ron.zst", 0),
     ("inputs, JSON", "inputs t.ron.zst --format json", 0),
@@ -31,6 +32,8 @@ const JOBS: &[(&str, &str, i32)] = &[
     ("synctest", "synctest t.ron.zst", 0),
     ("simulate, server", "simulate t.ron.zst --mode server --delay 40 --loss 2", 0),
     ("simulate, rollback", "simulate t.ron.zst --mode rollback --delay 40 --loss 2", 0),
+    ("tune", "tune t.ron.zst --mode rollback --delay 40 --loss 2", 0),
+    ("explore, 1,000 stretches", "explore t.ron.zst --stretches 1000 --seconds 600", 0),
     ("sweep, one link", "sweep t.ron.zst --seeds 1", 0),
     ("shrink", "shrink t.ron.zst --game faulty.purr -o small.ron.zst --force", 0),
     ("import", "import log.jsonl -o log.ron.zst --force", 0),
@@ -53,6 +56,7 @@ pub fn costs(case: &Case, is_wanted: impl Fn(&str) -> bool) -> anyhow::Result<Ve
     }
     for &(name, arguments, code) in JOBS.iter().filter(|job| is_wanted(job.0)) {
         let arguments = arguments.replace("LAST", &(case.ticks - 1).to_string());
+        let arguments = arguments.replace("SECOND", &shlex::try_quote(&second_build(folder.path())?)?);
         costs.push((name, quickest(folder.path(), &arguments, code)?));
     }
     Ok(costs)
@@ -81,8 +85,27 @@ pub fn print_table(scale: Scale, only: &str) -> anyhow::Result<()> {
     Ok(())
 }
 
+/// Records each case's trace in a folder of its own, and prints a table of the `column` for each.
+pub fn print_recorded<'a>(
+    corner: &str,
+    rows: impl IntoIterator<Item = &'a str>,
+    scale: Scale,
+    column: impl Fn(&Case, &Path) -> anyhow::Result<Vec<String>>,
+) -> anyhow::Result<()> {
+    let cases = Case::all(scale);
+    let recorded = |case: &Case| {
+        let folder = tempfile::tempdir()?;
+        case.write_files(folder.path())?;
+        run(folder.path(), RECORD, 0)?;
+        column(case, folder.path())
+    };
+    let columns = cases.iter().map(recorded).collect::<anyhow::Result<Vec<_>>>()?;
+    print_columns(corner, rows, &cases, &columns);
+    Ok(())
+}
+
 /// Prints a Markdown table from each case's column of cells.
-pub fn print_columns<'a>(
+fn print_columns<'a>(
     corner: &str,
     rows: impl IntoIterator<Item = &'a str>,
     cases: &[Case],

@@ -1,6 +1,6 @@
 //! Running `netinput-replay` once, and reading what it cost.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
@@ -15,6 +15,16 @@ pub struct Cost {
     /// Its peak resident memory.
     pub bytes: f64,
     code: Option<i32>,
+}
+
+fn program() -> std::io::Result<PathBuf> {
+    Ok(std::env::current_exe()?.with_file_name("netinput-replay"))
+}
+
+/// The command of a second build, which runs the game in a case's folder as a process.
+pub fn second_build(folder: &Path) -> anyhow::Result<String> {
+    let [program, game] = [program()?, folder.join("game.purr")].map(|path| path.display().to_string());
+    Ok(shlex::try_join([&program, "serve", "--game", &game])?)
 }
 
 /// Runs `netinput-replay` in a folder, and checks its exit code.
@@ -32,9 +42,9 @@ pub fn run(folder: &Path, arguments: &str, code: i32) -> anyhow::Result<Cost> {
 
 /// Acts as that fresh parent for [`run`]: runs the program, and prints what it cost.
 pub fn measure_and_print(arguments: &str) -> anyhow::Result<()> {
-    let program = std::env::current_exe()?.with_file_name("netinput-replay");
+    let arguments = shlex::split(arguments).context("a quote is left open")?;
     let start = Instant::now();
-    let used = Command::new(program).args(arguments.split(' ')).stdout(Stdio::null()).spawn()?.wait4()?;
+    let used = Command::new(program()?).args(arguments).stdout(Stdio::null()).spawn()?.wait4()?;
     let cost = Cost {
         seconds: start.elapsed().as_secs_f64(),
         bytes: used.rusage.maxrss as f64,
