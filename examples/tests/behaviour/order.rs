@@ -96,9 +96,10 @@ fn a_served_game_follows_the_rules_that_it_is_started_with() {
         String::from_utf8(replies).unwrap()
     };
     let mut start = json!({"id": 0, "op": "start", "tick_rate": 60, "setup": setup});
-    assert!(!state(start.clone()).contains("OrderedMap"));
+    let ordered_map_mark = "\"#o\"";
+    assert!(!state(start.clone()).contains(ordered_map_mark));
     start["state_rules"] = "Format2".into();
-    assert!(state(start).contains("OrderedMap"));
+    assert!(state(start).contains(ordered_map_mark));
 }
 
 #[test]

@@ -1,7 +1,5 @@
 //! The parts of a state that are local to one machine, and so are left out when states are compared.
 
-use std::fmt::Write;
-
 use super::path::quoted;
 
 /// Paths into a state, as `--ignore` and `netinput.ron` give them.
@@ -87,16 +85,16 @@ impl<'a> Matcher<'a> {
     /// The matcher for one of the part's items.
     #[inline]
     pub fn item(&self, index: usize) -> Self {
-        let mut text = String::new();
-        if !self.remainders.is_empty() {
-            let _ = write!(text, "[{index}]");
-        }
-        self.after(text.bytes())
+        if self.remainders.is_empty() { Self::default() } else { self.after(format!("[{index}]").bytes()) }
     }
 
     /// The matcher for one of the part's entries, whose key may be given with backticks or without.
     #[inline]
     pub fn entry(&self, key: &str) -> Self {
+        if self.remainders.is_empty() { Self::default() } else { self.after_key(key) }
+    }
+
+    fn after_key(&self, key: &str) -> Self {
         let dot = self.is_inside.then_some(b'.').into_iter();
         let mut next = self.after(dot.clone().chain(key.bytes()));
         if self.remainders.iter().any(|remainder| remainder.pattern.contains(&b'`')) {
@@ -105,7 +103,6 @@ impl<'a> Matcher<'a> {
         next
     }
 
-    #[inline]
     fn after(&self, text: impl Iterator<Item = u8>) -> Self {
         let mut next = Self { remainders: self.remainders.clone(), is_inside: true };
         let mut before = Vec::new();

@@ -9,6 +9,7 @@ use serde::de::DeserializeOwned;
 use serde::{Serialize, Serializer};
 
 use super::exact::{Exact, Verbatim};
+use super::marks::{for_each_part, mark, unmark};
 use super::messages::CommandText;
 use super::who::Who;
 
@@ -16,7 +17,8 @@ pub(super) enum Dialect {
     /// The JSON that the game would write in a log.
     Plain(Box<OwnJson>),
     /// Between two programs built on netinput: an input is its words, and a value is RON in a
-    /// string. JSON would lose a float's width and NaN, which a desync search must see.
+    /// string, or [marked](super::marks) JSON. Plain JSON would lose a float's width, which a desync
+    /// search must see.
     Native,
 }
 
@@ -124,6 +126,15 @@ impl Dialect {
         }))
     }
 
+    /// As [`Dialect::spell`], for a value that may be large and is sent in a reply.
+    pub fn spell_state(&self, mut state: Value) -> Result<Exact, String> {
+        if !matches!(self, Self::Native) || state.is_leaf() {
+            return self.spell(&state);
+        }
+        mark(&mut state);
+        Ok(Exact(state))
+    }
+
     pub fn read(&self, Exact(mut value): Exact) -> Result<Value, String> {
         match (self, &value) {
             (Self::Native, Value::Text(text)) => {
@@ -132,6 +143,7 @@ impl Dialect {
                     return Err(format!("it nests deeper than the limit of {}", limits::NESTING));
                 }
             }
+            (Self::Native, _) => unmark(&mut value),
             (Self::Plain(own), _) if own.rounded_integers => round_integers(&mut value),
             _ => {}
         }
@@ -168,9 +180,7 @@ impl Dialect {
 fn round_integers(value: &mut Value) {
     match value {
         Value::BigInt(_) => *value = value.as_f64().map_or(Value::Null, Value::F64),
-        Value::List(items) => items.iter_mut().for_each(round_integers),
-        Value::Map(entries) => entries.iter_mut().for_each(|entry| round_integers(&mut entry.1)),
-        _ => {}
+        _ => for_each_part(value, round_integers),
     }
 }
 

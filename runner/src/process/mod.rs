@@ -26,6 +26,7 @@ mod hello;
 mod idle;
 mod launch;
 mod link;
+mod marks;
 mod messages;
 mod output;
 mod pipes;

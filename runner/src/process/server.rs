@@ -164,9 +164,11 @@ impl Server<'_> {
             Op::Load => self.running()?.load(save()?)?,
             Op::Forget => self.running()?.forget(save()?),
             Op::Checksum => reply.checksum = Some(self.running()?.checksum()?),
-            Op::State => reply.state = Some(NATIVE.spell(&self.running()?.game().state()?).map_err(failed)?),
+            Op::State => {
+                reply.state = Some(NATIVE.spell_state(self.running()?.game().state()?).map_err(failed)?)
+            }
             Op::Export => {
-                reply.state = Some(NATIVE.spell(&self.running()?.game().export()?).map_err(failed)?)
+                reply.state = Some(NATIVE.spell_state(self.running()?.game().export()?).map_err(failed)?)
             }
             Op::Sanitize => {
                 let game = self.game()?;
