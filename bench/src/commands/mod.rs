@@ -34,7 +34,7 @@ const JOBS: &[(&str, &str, i32)] = &[
     ("simulate, rollback", "simulate t.ron.zst --mode rollback --delay 40 --loss 2", 0),
     ("tune", "tune t.ron.zst --mode rollback --delay 40 --loss 2", 0),
     ("explore, 1,000 stretches", "explore t.ron.zst --stretches 1000 --seconds 600", 0),
-    ("sweep, one link", "sweep t.ron.zst --seeds 1", 0),
+    ("sweep, one link", "sweep t.ron.zst --seeds 1 --limits 8", 0),
     ("shrink", "shrink t.ron.zst --game faulty.purr -o small.ron.zst --force", 0),
     ("import", "import log.jsonl -o log.ron.zst --force", 0),
 ];

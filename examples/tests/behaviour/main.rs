@@ -11,5 +11,6 @@ mod probes;
 mod rust_game;
 mod served;
 mod two_builds;
+mod whole_hash;
 mod zoo;
 mod zoo_repeats;

@@ -45,3 +45,13 @@ fn a_sound_game_agrees_with_itself_in_another_process() {
         assert_eq!(json!([verdict["verdict"], verdict["notes"]]), json!(["ok", null]), "{game}");
     }
 }
+
+#[test]
+fn a_sound_game_whose_checksum_is_of_its_whole_state_is_asked_for_no_state_after_a_tick() {
+    let played = beside("float-sum-mended", "float-sum-mended");
+    let script = "#!/bin/sh\ntee requests | ZOO=float-sum-mended ./zoo\n";
+    std::fs::write(played.folder.path().join("other"), script).unwrap();
+    assert_eq!(played.verdict(&format!("peer0.ron.zst --headless {AGAINST}"))["verdict"], "ok");
+    let requests = std::fs::read_to_string(played.folder.path().join("requests")).unwrap();
+    assert!(requests.contains(r#""then":"checksum""#) && !requests.contains(r#""then":"state""#));
+}

@@ -162,6 +162,10 @@ impl Game for Adapter {
         Ok(())
     }
 
+    fn hashes_whole_state(&mut self) -> Result<bool, GameError> {
+        Ok(self.game.own_checksum().is_none())
+    }
+
     fn state(&mut self) -> Result<Value, GameError> {
         self.game.state_value().map_err(failed)
     }

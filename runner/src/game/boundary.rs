@@ -62,6 +62,11 @@ pub trait Game: Playable + Send {
         Ok(())
     }
 
+    /// Whether each checksum of this match so far has been a hash of all that its state shows.
+    fn hashes_whole_state(&mut self) -> Result<bool, GameError> {
+        Ok(false)
+    }
+
     /// Frees the state kept under `id`.
     fn forget(&mut self, _id: SaveId) {}
 

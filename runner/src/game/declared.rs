@@ -151,6 +151,10 @@ impl Game for DeclaredGame {
         self.charge(Work::Other)
     }
 
+    fn hashes_whole_state(&mut self) -> Result<bool, GameError> {
+        Ok(true)
+    }
+
     fn state(&mut self) -> Result<Value, GameError> {
         self.charge_state()?;
         Ok(self.world.state())

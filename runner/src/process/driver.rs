@@ -229,6 +229,14 @@ impl Game for Driver {
         self.ask_state(Op::State)
     }
 
+    fn hashes_whole_state(&mut self) -> Result<bool, GameError> {
+        let Dialect::Native = *self.dialect else { return Ok(false) };
+        match self.queue.ask(Request::new(Op::WholeHash), |_| Ok(true)) {
+            Err(GameError::Unsupported(_)) => Ok(false),
+            answer => answer,
+        }
+    }
+
     fn request_state(&mut self, _: &mut Vec<Value>) -> Result<(), GameError> {
         self.need(Ability::State, Op::State)?;
         self.queue.request_state()

@@ -40,10 +40,9 @@ pub(super) fn unmark(value: &mut Value) {
                 *value = Value::F32(f32::from_bits(bits));
             }
         }
-        Value::Map(entries) => {
-            if entries.pop_if(|(_, last)| matches!(last, Value::Text(text) if text == ORDERED)).is_some() {
-                *value = Value::OrderedMap(std::mem::take(entries));
-            }
+        Value::Map(entries) if matches!(entries.last(), Some((_, Value::Text(last))) if last == ORDERED) => {
+            entries.pop();
+            *value = Value::OrderedMap(std::mem::take(entries));
         }
         _ => {}
     }

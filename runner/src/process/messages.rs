@@ -24,9 +24,11 @@ pub(super) enum Op {
     Sample,
     Setting,
     Draw,
-    /// This and the next are of the native dialect alone.
+    /// This and the next two are of the native dialect alone.
     Suspects,
     Vary,
+    /// It is unsupported unless the game [hashes its whole state](crate::game::Game::hashes_whole_state).
+    WholeHash,
     /// A request that only a later release knows.
     #[default]
     #[serde(other)]
@@ -38,7 +40,7 @@ impl Op {
     pub fn ability(self) -> &'static str {
         match self {
             Self::Save | Self::Load | Self::Forget => "save and load",
-            Self::Checksum => "give a checksum",
+            Self::Checksum | Self::WholeHash => "give a checksum",
             Self::State => "show its state",
             Self::Export => "carry on from an exported state",
             Self::Sanitize => "sanitize an input",

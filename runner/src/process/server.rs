@@ -194,6 +194,7 @@ impl Server<'_> {
                 reply.unsupported =
                     self.game()?.set_setting(&path, &NATIVE.read(value).map_err(failed)?).is_err();
             }
+            Op::WholeHash => reply.unsupported = !self.running()?.game().hashes_whole_state()?,
             Op::Suspects => reply.suspects = self.running()?.game().suspects()?,
             Op::Vary => self.running()?.game().vary(&request.variation)?,
             Op::Draw => {

@@ -4,12 +4,14 @@ use std::sync::mpsc;
 
 use netinput_formats::Tick;
 use netinput_formats::trace::Trace;
+use netinput_runner::Playback;
 use netinput_runner::game::GameError;
 use netinput_runner::playback::InputMap;
 use netinput_runner::progress::{Progress, Watcher};
 
 use super::findings::{Findings, Sighting};
 use super::observed_run::{Observation, ObservedRun, Wanted};
+use crate::desync::chance::RUNS_OF_EACH_BUILD;
 use crate::desync::experiment_runner::{ExperimentRunner, Measure};
 use crate::desync::{Build, Builds, Desync, Explanation, RunKind, SearchError};
 
@@ -26,6 +28,14 @@ pub struct InStep<'a> {
     /// Whether a game that is built into this program gets a process of its own.
     pub isolated: bool,
     pub watcher: Watcher<'a>,
+}
+
+/// When a pass asks for each tick's states, which takes about a hundred times as long as for checksums.
+#[derive(Clone, Copy, PartialEq)]
+enum States {
+    Always,
+    /// Not if both builds are of one version, and the checksums of each are hashes of its whole state.
+    UnlessHashed,
 }
 
 /// One run of both builds.
@@ -56,10 +66,13 @@ impl<'a> InStep<'a> {
 
     /// Compares the ticks before `end`. A build that stops is an error, unless they have parted by then.
     pub(super) fn run(self, end: Tick) -> Result<Pass<'a>, SearchError> {
-        let mut pass = self.run_once(end, end)?;
+        let mut pass = self.run_once(end, end, States::UnlessHashed)?;
+        if pass.compared.whole_hash {
+            pass = self.with_states_if_needed(pass, end)?;
+        }
         let Some((tick, build, error)) = pass.stopped.clone() else { return Ok(pass) };
         // A process that stops gives none of the answers that it owes, and one of them may have differed.
-        let mut again = Self { isolated: true, ..self }.run_once(end, tick)?;
+        let mut again = Self { isolated: true, ..self }.run_once(end, tick, States::Always)?;
         if again.findings.sightings().next().is_some() {
             again.stopped.get_or_insert((tick, build, error));
             pass = again;
@@ -70,12 +83,31 @@ impl<'a> InStep<'a> {
         Ok(pass)
     }
 
-    fn run_once(self, end: Tick, singly_from: Tick) -> Result<Pass<'a>, SearchError> {
+    /// Runs a pass of checksums again with states, if they parted or stopped standing for the states.
+    /// A difference that never comes again still counts, though it has no fields.
+    fn with_states_if_needed(self, hashed: Pass<'a>, end: Tick) -> Result<Pass<'a>, SearchError> {
+        let Some(tick) = hashed.findings.sightings().find_map(|sighting| sighting.after) else {
+            return match hashed.stopped {
+                Some((_, _, GameError::Unsupported(_))) => self.run_once(end, end, States::Always),
+                _ => Ok(hashed),
+            };
+        };
+        for end in [end].into_iter().chain((0..RUNS_OF_EACH_BUILD).map(|_| tick + 1)) {
+            let pass = self.run_once(end, end, States::Always)?;
+            if pass.findings.sightings().next().is_some() {
+                return Ok(pass);
+            }
+        }
+        Ok(hashed)
+    }
+
+    fn run_once(self, end: Tick, singly_from: Tick, states: States) -> Result<Pass<'a>, SearchError> {
         let runner = self.runner(Build::First);
         // A checksum that is worked out from the state would only say the same again, ignored parts and all.
         let wanted = Wanted {
             checksum: !self.trace.header.game.hashed_states,
             state: !runner.ignored.covers_everything(),
+            whole_hash: false,
         };
         let start = |build, wanted| {
             let started = self.runner(build).start().and_then(|mut playback| {
@@ -84,8 +116,8 @@ impl<'a> InStep<'a> {
             });
             started.map_err(|error| SearchError::BuildStopped(build, error))
         };
-        let (first, mut first_start) = start(Build::First, wanted)?;
-        let (second, second_start) = start(Build::Second, first_start.parts())?;
+        let (mut first, mut first_start) = start(Build::First, wanted)?;
+        let (mut second, second_start) = start(Build::Second, first_start.parts())?;
         let compared = second_start.parts();
         if !compared.checksum && !compared.state {
             return Err(if wanted.state { SearchError::NothingInCommon } else { SearchError::AllIgnored });
@@ -99,7 +131,21 @@ impl<'a> InStep<'a> {
             stopped: None,
         };
         if pass.findings.compare(None, [first_start, second_start]) {
-            let runs = [first, second].map(|playback| ObservedRun::new(playback, compared, end, singly_from));
+            let hashes_whole_state = |playback: &mut Playback<_>, build| {
+                let answer = playback.running().game().hashes_whole_state();
+                answer.map_err(|error| SearchError::BuildStopped(build, error))
+            };
+            if states == States::UnlessHashed
+                && compared.checksum
+                && self.older.is_none()
+                && pass.findings.sightings().next().is_none()
+                && hashes_whole_state(&mut first, Build::First)?
+                && hashes_whole_state(&mut second, Build::Second)?
+            {
+                pass.compared = Wanted { checksum: true, state: false, whole_hash: true };
+            }
+            let runs =
+                [first, second].map(|playback| ObservedRun::new(playback, pass.compared, end, singly_from));
             self.compare_ticks(runs, end, &mut pass)?;
         }
         Ok(pass)

@@ -21,7 +21,10 @@ pub(super) fn notes(in_step: InStep<'_>, pass: &Pass<'_>, desync: Option<&Desync
             listed(&findings.new_fields.names)
         ));
     }
-    if !pass.compared.state && !in_step.builds.first.ignored().covers_everything() {
+    if !pass.compared.state
+        && !pass.compared.whole_hash
+        && !in_step.builds.first.ignored().covers_everything()
+    {
         notes.push("one build or both cannot show the state, so only the checksums were compared.".into());
     }
     if !pass.compared.checksum && !in_step.trace.header.game.hashed_states {

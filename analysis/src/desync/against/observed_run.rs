@@ -22,6 +22,8 @@ pub(super) struct Observation {
 pub(super) struct Wanted {
     pub checksum: bool,
     pub state: bool,
+    /// Whether the checksum is to stand for the state. The run stops as unsupported once it does not.
+    pub whole_hash: bool,
 }
 
 impl Observation {
@@ -36,7 +38,7 @@ impl Observation {
 
     /// The parts that it has.
     pub fn parts(&self) -> Wanted {
-        Wanted { checksum: self.checksum.is_some(), state: self.state.is_some() }
+        Wanted { checksum: self.checksum.is_some(), state: self.state.is_some(), whole_hash: false }
     }
 }
 
@@ -81,6 +83,9 @@ impl<'a> ObservedRun<'a> {
         let game = self.playback.running().game();
         game.flush(&mut checksums)?;
         game.flush_states(&mut states)?;
+        if self.wanted.whole_hash && !game.hashes_whole_state()? {
+            return Err(GameError::Unsupported("hash its whole state"));
+        }
         let count = (end - first) as usize;
         if self.wanted.checksum && checksums.len() != count || self.wanted.state && states.len() != count {
             return Err(GameError::Failed("the game did not answer for each of its ticks".into()));

@@ -168,6 +168,10 @@ impl Game for BevyGame {
         Ok(())
     }
 
+    fn hashes_whole_state(&mut self) -> Result<bool, GameError> {
+        Ok(true)
+    }
+
     fn state(&mut self) -> Result<Value, GameError> {
         state_value(&started(&mut self.running)?.state(), StateRules::CURRENT).map_err(failed)
     }

@@ -28,6 +28,8 @@ pub(super) struct Adapter<G: RustGame> {
     layout: InputLayout,
     rules: StateRules,
     hasher: StateHasher,
+    /// Whether any checksum of this match has been the game's own.
+    gave_own_checksum: bool,
     local_player: Option<PlayerId>,
     probes: ProbeRequest,
     breakpoint: Breakpoint,
@@ -45,6 +47,7 @@ impl<G: RustGame> Adapter<G> {
             layout: InputLayout::of::<G::Input>().map_err(refused)?,
             rules: StateRules::CURRENT,
             hasher: StateHasher::default(),
+            gave_own_checksum: false,
             local_player: None,
             probes: ProbeRequest::default(),
             breakpoint: Breakpoint::default(),
@@ -99,6 +102,7 @@ impl<G: RustGame> Game for Adapter<G> {
         }
         let start = &header.start;
         self.local_player = header.local_player;
+        self.gave_own_checksum = false;
         self.game = None;
         self.saves = G::saves();
         self.game = Some(guarded("as it started", || match &start.resume {
@@ -155,9 +159,19 @@ impl<G: RustGame> Game for Adapter<G> {
 
     fn checksum(&mut self, out: &mut Vec<Checksum>) -> Result<(), GameError> {
         let game = started(&mut self.game)?;
-        let hash = || game.checksum().map_or_else(|| self.hasher.checksum(game), |own| Ok(own_checksum(own)));
+        let hash = || match game.checksum() {
+            Some(own) => {
+                self.gave_own_checksum = true;
+                Ok(own_checksum(own))
+            }
+            None => self.hasher.checksum(game),
+        };
         out.push(guarded("in its checksum", hash)?.map_err(unserialized)?);
         Ok(())
+    }
+
+    fn hashes_whole_state(&mut self) -> Result<bool, GameError> {
+        Ok(!self.gave_own_checksum)
     }
 
     fn state(&mut self) -> Result<Value, GameError> {
