@@ -23,6 +23,7 @@ const JOBS: &[(&str, &str, i32)] = &[
     ("--headless, a field added", "t.ron.zst --headless --game grown.purr", 0),
     ("--headless, a fault at the end", "t.ron.zst --headless --game faulty.purr", 1),
     ("--against", "t.ron.zst --headless --against SECOND", 0),
+    ("--against, a field added", "t.ron.zst --headless --game grown.purr --against SECOND", 0),
     ("info", "info t.ron.zst", 0),
     ("inputs, CSV", "inputs t.ron.zst", 0),
     ("inputs, JSON", "inputs t.ron.zst --format json", 0),
