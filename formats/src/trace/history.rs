@@ -1,5 +1,7 @@
 //! The saves, loads and guesses that a peer really made.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::series::{Packed, Series};
@@ -21,7 +23,7 @@ pub enum Request {
     /// everyone uses their assumed input.
     Step(PlayerSet),
     /// Sets a player's assumed input, as sent. It starts as the defaults.
-    Assume(PlayerId, Box<[Word]>),
+    Assume(PlayerId, Arc<[Word]>),
 }
 
 /// A list of requests. It is empty where a match never saved or guessed.
@@ -36,7 +38,7 @@ pub(super) enum Entry {
     Save,
     Load(u32),
     Step(PlayerSet),
-    Assume(PlayerId, Box<[Word]>),
+    Assume(PlayerId, Arc<[Word]>),
     /// `Save` and `Step`, this many times.
     Play(u16, PlayerSet),
 }
