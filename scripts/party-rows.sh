@@ -8,12 +8,12 @@ seconds() {
 }
 
 least() {
-  LC_ALL=C sort -g "$1" | sed -n 1p
+  LC_ALL=C sort -g "$1" | sed -n '1s/ .*//;1p'
 }
 
 # party_rows NAME TICKS GAME: prints two rows of the benchmark, each the best of five, in time on the clock.
-# `GAME SEED TICKS [LOG]` prints the seconds that its loop took. A replay is the whole command, so its
-# baseline has the engine's start too. It keeps its files in the working directory.
+# `GAME SEED TICKS [LOG]` prints the seconds that its loop took, and its last checksum. A replay is the
+# whole command, so its baseline has the engine's start too. It keeps its files in the working directory.
 party_rows() {
   local play="$3 ${NETINPUT_BENCH_SEED:-1}" whole
   for _ in 1 2 3 4 5; do
@@ -24,6 +24,10 @@ party_rows() {
     [[ -f party.ron.zst ]] || "$NETINPUT_REPLAY" import party.jsonl -o party.ron.zst >/dev/null
     seconds "$NETINPUT_REPLAY" party.ron.zst --headless --exec "$3" >>replaying
   done
+  if (($(cut -d' ' -f2 alone recording | sort -u | wc -l) != 1)); then
+    echo "$1: the game ends in another state when it records" >&2
+    return 1
+  fi
   whole=$(LC_ALL=C awk "BEGIN { print $(least starting) + $(least alone) }")
   printf '%s: replaying party\t%s\t%s\n' "$1" "$(least replaying)" "$whole"
   printf '%s: recording party\t%s\t%s\n' "$1" "$(least recording)" "$(least alone)"

@@ -1,6 +1,6 @@
 // The party workload of docs/performance.md: four players whose sticks turn on half the ticks, and a
 // hundred bodies. `Party SEED TICKS` steps and hashes alone, and with a LOG it also records. Each
-// prints the seconds that its loop took. Driven by netinput, it replays.
+// prints the seconds that its loop took, and its last checksum. Driven by netinput, it replays.
 
 using System;
 using System.Collections.Generic;
@@ -80,7 +80,7 @@ public sealed class Party : IGame<Input>, IChecksum
                 log.Tick(turn.Tick, sent, checksum);
             }
         }
-        Console.WriteLine(clock.Elapsed.TotalSeconds.ToString(CultureInfo.InvariantCulture));
+        Console.WriteLine(FormattableString.Invariant($"{clock.Elapsed.TotalSeconds} {party.Checksum()}"));
     }
 
     // Each tick's inputs, a player after another.

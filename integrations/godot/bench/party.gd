@@ -1,6 +1,7 @@
 extends RefCounted
 ## The party workload of docs/performance.md: 100 bodies, and four players whose sticks turn on half
-## the ticks. `run` steps and hashes, records too if given a log, and prints its loop's seconds.
+## the ticks. `run` steps and hashes, records too if given a log, and prints its loop's seconds
+## and its last checksum.
 
 const PLAYERS := 4
 const BODIES := 100
@@ -28,7 +29,7 @@ func run(bot_seed: String, ticks: String, path: String = "") -> void:
 		var sum := checksum()
 		if recording:
 			recording.tick(tick, turn.inputs, sum)
-	print((Time.get_ticks_usec() - before) / 1e6)
+	prints((Time.get_ticks_usec() - before) / 1e6, checksum())
 
 
 func start(_setup: Variant, _local_player: Variant) -> void:

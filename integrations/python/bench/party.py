@@ -1,7 +1,7 @@
 """The party workload of docs/performance.md: four players whose sticks turn on half the ticks, and 100 bodies.
 
 `party.py SEED TICKS` steps and hashes alone, and with a LOG it also records. Each prints the seconds
-that its loop took. Driven by netinput, it replays.
+that its loop took, and its last checksum. Driven by netinput, it replays.
 """
 
 from __future__ import annotations
@@ -88,7 +88,7 @@ def bot(seed: int, ticks: int) -> list[Json]:
     return inputs
 
 
-def play(seed: int, ticks: int, log: netinput.Log | None) -> float:
+def play(seed: int, ticks: int, log: netinput.Log | None) -> str:
     bots = [bot(seed + player, ticks) for player in range(PLAYERS)]
     turns = [Turn(tick, dict(enumerate(inputs))) for tick, inputs in enumerate(zip(*bots))]
     party = Party(None)
@@ -98,7 +98,7 @@ def play(seed: int, ticks: int, log: netinput.Log | None) -> float:
         checksum = party.checksum()
         if log:
             log.tick(turn.tick, turn.inputs, checksum=checksum)
-    return time.perf_counter() - before
+    return f"{time.perf_counter() - before} {party.checksum()}"
 
 
 if __name__ == "__main__":

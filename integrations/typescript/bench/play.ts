@@ -1,4 +1,4 @@
-// Plays the party and prints the seconds that its loop took:
+// Plays the party and prints the seconds that its loop took, and its last checksum:
 // `node play.js SEED TICKS [LOG]`. Under netinput, it replays.
 
 import { FileLog, isDriven, serve, type Turn } from "netinput/node";
@@ -14,12 +14,10 @@ if (isDriven()) {
   });
 }
 
-/** Where each checksum goes, so that the compiler cannot leave it out. */
-export let checksum = 0;
-
-function play(seed: number, ticks: number, log: FileLog<Input> | undefined): number {
+function play(seed: number, ticks: number, log: FileLog<Input> | undefined): string {
   const party = new Party();
   const nextInputs = bots(seed);
+  let checksum = 0;
   const start = performance.now();
   for (let tick = 0; tick < ticks; tick++) {
     const inputs = nextInputs();
@@ -28,7 +26,7 @@ function play(seed: number, ticks: number, log: FileLog<Input> | undefined): num
     log?.tick(tick, inputs, { checksum });
   }
   log?.close();
-  return (performance.now() - start) / 1000;
+  return `${(performance.now() - start) / 1000} ${checksum}`;
 }
 
 const [seed, ticks, path] = process.argv.slice(2);
