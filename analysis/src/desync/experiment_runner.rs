@@ -8,7 +8,7 @@ use netinput_formats::game::Viewer;
 use netinput_formats::state::Comparison;
 use netinput_formats::trace::{Checksums, GameIdentity, Header, History, Request, Trace};
 use netinput_formats::{Checksum, PlayerSet, Tick, Value};
-use netinput_runner::game::{GameError, GameSource};
+use netinput_runner::game::{GameError, GameSource, if_supported};
 use netinput_runner::progress::{Progress, Watcher};
 use netinput_runner::{IgnoredPaths, Match, Playback};
 
@@ -43,10 +43,7 @@ pub(super) struct Snapshot {
 
 /// A match's state, or None for a game that cannot show it.
 pub(super) fn state_if_shown(running: &mut Match) -> Result<Option<Value>, GameError> {
-    match running.game().state() {
-        Err(GameError::Unsupported(_)) => Ok(None),
-        state => state.map(Some),
-    }
+    if_supported(running.game().state())
 }
 
 /// Whether both are declared games, and their texts differ.

@@ -3,7 +3,7 @@
 use netinput_formats::game::Probe;
 use netinput_formats::trace::Header;
 use netinput_formats::{Checksum, Tick, Value};
-use netinput_runner::game::{GameError, GameSource, SaveId};
+use netinput_runner::game::{GameError, GameSource, SaveId, if_supported};
 use netinput_runner::playback::InputMap;
 use netinput_runner::{Match, RecentTicks};
 
@@ -176,11 +176,4 @@ fn load_past_another(running: &mut Match, saved: SaveId) -> Result<(), GameError
     running.save(ROLLBACK_SAVE)?;
     running.load(saved)?;
     running.game().flush(&mut Vec::new())
-}
-
-fn if_supported<T>(answer: Result<T, GameError>) -> Result<Option<T>, GameError> {
-    match answer {
-        Err(GameError::Unsupported(_)) => Ok(None),
-        answer => answer.map(Some),
-    }
 }

@@ -10,9 +10,9 @@ pub use moment::{Moment, Recorded};
 use netinput_formats::trace::Trace;
 use netinput_formats::{Tick, Value};
 use netinput_runner::Playback;
-use netinput_runner::game::{GameError, SharedGame};
+use netinput_runner::game::{GameError, SharedGame, if_supported};
 use reference_run::{Agreement, ReferenceRun};
-use saves::{Saves, if_able};
+use saves::Saves;
 
 /// The bytes of saved states that the window allows itself.
 pub const DEFAULT_BUDGET: usize = 384 << 20;
@@ -195,7 +195,7 @@ impl Seeker {
         let Some(reference_run) = self.reference_run.as_mut().filter(|_| in_doubt) else {
             return Ok(Agreement::Agrees);
         };
-        let checksum = if_able(self.playback.running().checksum())?;
+        let checksum = if_supported(self.playback.running().checksum())?;
         Ok(checksum.map_or(Agreement::Agrees, |checksum| reference_run.judge(position - 1, checksum, ticks)))
     }
 

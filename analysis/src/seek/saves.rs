@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use netinput_formats::log::state_checksum;
 use netinput_formats::{Checksum, Tick};
 use netinput_runner::Match;
-use netinput_runner::game::{GameError, SaveId};
+use netinput_runner::game::{GameError, SaveId, if_supported};
 
 /// States that are saved closer together than this cost more time than they spare.
 const MIN_SPACING: u64 = 16;
@@ -29,17 +29,9 @@ pub(super) struct Saved {
 type Fingerprint = [Option<Checksum>; 2];
 
 fn fingerprint(running: &mut Match) -> Result<Fingerprint, GameError> {
-    let checksum = if_able(running.checksum())?;
-    let state = if_able(running.game().state())?;
+    let checksum = if_supported(running.checksum())?;
+    let state = if_supported(running.game().state())?;
     Ok([checksum, state.as_ref().map(state_checksum)])
-}
-
-/// Turns the error of a game that lacks an optional part into None.
-pub(super) fn if_able<T>(result: Result<T, GameError>) -> Result<Option<T>, GameError> {
-    match result {
-        Err(GameError::Unsupported(_)) => Ok(None),
-        result => result.map(Some),
-    }
 }
 
 impl Saved {
@@ -80,7 +72,7 @@ impl Saves {
             budget,
             checks_loads,
         };
-        let start = if_able(saves.save(running))?;
+        let start = if_supported(saves.save(running))?;
         saves.even.extend(start);
         Ok(saves)
     }

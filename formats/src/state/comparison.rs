@@ -117,10 +117,6 @@ impl<'a> Comparison<'a> {
         match (a, b) {
             (Value::List(a), Value::List(b)) => (0..a.len().max(b.len()))
                 .all(|index| self.of_item(index).agree_if_present([a.get(index), b.get(index)])),
-            _ if a.is_map() && b.is_map() && have_the_same_keys(a.entries(), b.entries()) => {
-                let mut entries = a.entries().iter().zip(b.entries());
-                entries.all(|((key, a), (_, b))| self.of_entry(key).agree(a, b))
-            }
             _ if a.is_map() && b.is_map() => {
                 let mut entries = paired_entries(a.entries(), b.entries());
                 entries.all(|(key, values)| self.of_entry(key).agree_if_present(values))
@@ -158,11 +154,6 @@ impl<'a> Comparison<'a> {
         let hides_the_shift = (first..first + extra).any(|index| self.matcher.item(index).is_ignored());
         if hides_the_shift { short.len() } else { first }
     }
-}
-
-/// Whether two maps have the same keys in the same order, as those of one struct do.
-fn have_the_same_keys(a: &Entries, b: &Entries) -> bool {
-    a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.0 == b.0)
 }
 
 /// Two maps' entries by key: the first map's in its order, and then those that only the second has.

@@ -18,6 +18,14 @@ pub enum GameError {
     Failed(String),
 }
 
+/// Turns the error of a game that lacks an optional part into None.
+pub fn if_supported<T>(answer: Result<T, GameError>) -> Result<Option<T>, GameError> {
+    match answer {
+        Err(GameError::Unsupported(_)) => Ok(None),
+        answer => answer.map(Some),
+    }
+}
+
 impl From<StateError> for GameError {
     fn from(error: StateError) -> Self {
         Self::Failed(error.to_string())

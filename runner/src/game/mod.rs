@@ -19,7 +19,7 @@ pub use boundary::{Game, SaveId};
 pub use capabilities::{BatchSanitizer, Declared, Playable, Sampled};
 pub use debuggable::{Breakpoint, Debuggable};
 pub use environment::Environment;
-pub use error::{GameError, LoadError};
+pub use error::{GameError, LoadError, if_supported};
 pub use inputs_only::InputsOnly;
 pub(crate) use load::{bundled_version_of, read_declared};
 pub use load::{

@@ -126,15 +126,6 @@ impl Dialect {
         }))
     }
 
-    /// As [`Dialect::spell`], for a value that may be large and is sent in a reply.
-    pub fn spell_state(&self, mut state: Value) -> Result<Exact, String> {
-        if !matches!(self, Self::Native) || state.is_leaf() {
-            return self.spell(&state);
-        }
-        mark(&mut state);
-        Ok(Exact(state))
-    }
-
     pub fn read(&self, Exact(mut value): Exact) -> Result<Value, String> {
         match (self, &value) {
             (Self::Native, Value::Text(text)) => {
@@ -174,6 +165,15 @@ impl Dialect {
         };
         commands.into_iter().map(read).collect()
     }
+}
+
+/// A state for a native reply. One with no parts is RON like any other value, as a string always is.
+pub(super) fn spell_state(mut state: Value) -> Result<Exact, String> {
+    if state.is_leaf() {
+        return Dialect::Native.spell(&state);
+    }
+    mark(&mut state);
+    Ok(Exact(state))
 }
 
 /// Makes a float of each integer past 64 bits.

@@ -19,6 +19,7 @@ use super::reply::{ProbeText, Reply};
 use super::who::BySlot;
 use crate::game::{
     BatchSanitizer, Debuggable, Game, GameError, Playable, ProbeRequest, Probed, Sampled, SaveId,
+    if_supported,
 };
 
 /// Words of sanitized inputs that are remembered.
@@ -231,10 +232,7 @@ impl Game for Driver {
 
     fn hashes_whole_state(&mut self) -> Result<bool, GameError> {
         let Dialect::Native = *self.dialect else { return Ok(false) };
-        match self.queue.ask(Request::new(Op::WholeHash), |_| Ok(true)) {
-            Err(GameError::Unsupported(_)) => Ok(false),
-            answer => answer,
-        }
+        Ok(if_supported(self.queue.ask(Request::new(Op::WholeHash), |_| Ok(())))?.is_some())
     }
 
     fn request_state(&mut self, _: &mut Vec<Value>) -> Result<(), GameError> {

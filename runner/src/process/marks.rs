@@ -13,13 +13,7 @@ const TEXT: &str = "#s";
 pub(super) fn mark(value: &mut Value) {
     for_each_part(value, mark);
     match value {
-        Value::F32(float) => {
-            let digits =
-                (0..8).rev().filter_map(|place| char::from_digit(float.to_bits() >> (4 * place) & 15, 16));
-            let mut text = String::with_capacity(10) + FLOAT;
-            text.extend(digits);
-            *value = Value::Text(text);
-        }
+        Value::F32(float) => *value = Value::Text(format!("{FLOAT}{:08x}", float.to_bits())),
         Value::Text(text) if text.starts_with('#') => text.insert_str(0, TEXT),
         Value::OrderedMap(entries) => {
             entries.push((Default::default(), ORDERED.into()));
@@ -67,7 +61,7 @@ mod tests {
     use proptest::prelude::*;
     use proptest::test_runner::{Config, RngSeed};
 
-    use crate::process::dialect::Dialect;
+    use crate::process::dialect::{Dialect, spell_state};
     use crate::process::exact::write_line;
     use crate::process::reply::Reply;
 
@@ -99,7 +93,7 @@ mod tests {
 
         #[test]
         fn any_state_comes_through_a_reply_as_it_was(state in any_state()) {
-            let reply = Reply { state: Some(Dialect::Native.spell_state(state.clone()).unwrap()), ..Reply::to(0) };
+            let reply = Reply { state: Some(spell_state(state.clone()).unwrap()), ..Reply::to(0) };
             let mut line = Vec::new();
             write_line(&reply, &mut line).unwrap();
             let read = Reply::read(str::from_utf8(&line).unwrap(), &mut ValueReader::default()).unwrap();

@@ -9,7 +9,7 @@ use netinput_formats::game::{Shape, Viewer};
 use netinput_formats::input::{Presence, Word};
 use netinput_formats::trace::{Header, Resume};
 
-use super::dialect::{Dialect, apply, whole_input};
+use super::dialect::{Dialect, apply, spell_state, whole_input};
 use super::exact::{Verbatim, write_line};
 use super::hello::{Ability, Hello};
 use super::messages::{Op, Request};
@@ -164,12 +164,8 @@ impl Server<'_> {
             Op::Load => self.running()?.load(save()?)?,
             Op::Forget => self.running()?.forget(save()?),
             Op::Checksum => reply.checksum = Some(self.running()?.checksum()?),
-            Op::State => {
-                reply.state = Some(NATIVE.spell_state(self.running()?.game().state()?).map_err(failed)?)
-            }
-            Op::Export => {
-                reply.state = Some(NATIVE.spell_state(self.running()?.game().export()?).map_err(failed)?)
-            }
+            Op::State => reply.state = Some(spell_state(self.running()?.game().state()?).map_err(failed)?),
+            Op::Export => reply.state = Some(spell_state(self.running()?.game().export()?).map_err(failed)?),
             Op::Sanitize => {
                 let game = self.game()?;
                 let mut input =

@@ -3,7 +3,7 @@
 use netinput_formats::trace::Trace;
 use netinput_formats::{Checksum, Tick, Value};
 use netinput_runner::Playback;
-use netinput_runner::game::GameError;
+use netinput_runner::game::{GameError, if_supported};
 
 /// The most ticks that a process is asked for before it is waited for.
 const BATCH_TICKS: u64 = 1024;
@@ -39,13 +39,6 @@ impl Observation {
     /// The parts that it has.
     pub fn parts(&self) -> Wanted {
         Wanted { checksum: self.checksum.is_some(), state: self.state.is_some(), whole_hash: false }
-    }
-}
-
-fn if_supported<T>(answer: Result<T, GameError>) -> Result<Option<T>, GameError> {
-    match answer {
-        Err(GameError::Unsupported(_)) => Ok(None),
-        answer => answer.map(Some),
     }
 }
 
