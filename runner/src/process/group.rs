@@ -37,7 +37,7 @@ mod platform {
 #[cfg(windows)]
 mod platform {
     use std::io;
-    use std::os::windows::io::AsRawHandle;
+    use std::os::windows::io::{AsHandle, AsRawHandle};
     use std::os::windows::process::CommandExt;
     use std::process::{Child, Command};
 
@@ -50,13 +50,16 @@ mod platform {
         pub fn spawn(command: &mut Command) -> io::Result<(Self, Child)> {
             /// Keeps Ctrl+C from the child, as a process group does on Unix.
             const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+            /// A child that ran at once could end, or start others, before it was in the job.
+            const CREATE_SUSPENDED: u32 = 0x4;
             let mut limits = win32job::ExtendedLimitInfo::new();
             limits.limit_kill_on_job_close();
             let job = win32job::Job::create_with_limit_info(&limits).map_err(io::Error::other)?;
-            let mut child = command.creation_flags(CREATE_NEW_PROCESS_GROUP).spawn()?;
-            if let Err(refused) = job.assign_process(child.as_raw_handle() as isize) {
+            let mut child = command.creation_flags(CREATE_NEW_PROCESS_GROUP | CREATE_SUSPENDED).spawn()?;
+            let joined = job.assign_process(child.as_raw_handle() as isize).map_err(io::Error::other);
+            if let Err(cause) = joined.and_then(|()| process_wrap::std::resume_process(child.as_handle())) {
                 let _ = child.kill();
-                return Err(io::Error::other(refused));
+                return Err(cause);
             }
             Ok((Self { _job: job }, child))
         }
