@@ -30,6 +30,12 @@ impl KnownInputs {
         &self.words[row * self.width..][..self.width]
     }
 
+    /// Whether a known tick's input is not that of the tick before.
+    #[inline]
+    pub fn changes_at(&self, tick: Tick) -> bool {
+        self.words[(tick - self.first) as usize * self.width..][..self.width] != *self.at(tick)
+    }
+
     #[inline]
     pub fn last(&self) -> &[Word] {
         &self.words[self.words.len() - self.width..]

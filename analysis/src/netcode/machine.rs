@@ -110,6 +110,19 @@ impl Machine {
         self.known_ticks.add(tick, envelope);
     }
 
+    /// Learns a tick that a server has run, for a client that only counts its rollbacks. It keeps its own
+    /// player's input, and of everything else asks only whether the guess of no change was wrong.
+    pub fn learn_news(&mut self, server: &Self, tick: Tick, own: (PlayerId, &KnownInputs)) {
+        let served = &server.known_ticks;
+        let has_changed = |player| player != own.0 && served.track(player).changes_at(tick);
+        if tick < self.wrong.unwrap_or(self.next_tick)
+            && (server.players.iter().any(has_changed) || served.messages(tick).next().is_some())
+        {
+            self.was_wrong(tick);
+        }
+        self.learn(own.0.into(), served.track(own.0).at(tick), Some(own));
+    }
+
     /// Has a player who was disconnected leave, if they are in the match, after everyone else.
     pub fn learn_leave(&mut self, tick: Tick, player: PlayerId) {
         if self.joined.contains(player) {

@@ -94,8 +94,13 @@ impl Simulation {
         let peer = &mut self.peers[index];
         let machine = &mut peer.machine;
         let script = &self.script.known_ticks;
-        let own = Some((peer.player, script.track(peer.player)));
+        let sampled = (peer.player, script.track(peer.player));
+        let own = Some(sampled);
         while let Some(received) = self.endpoints[index].take(from_server) {
+            if peer.skims {
+                machine.learn_news(&self.authority, received.tick, sampled);
+                continue;
+            }
             let players = received.inputs().filter(|(slot, _)| *slot != Slot::Server);
             players.for_each(|(slot, input)| machine.learn(slot, input, own));
             received.messages.into_iter().for_each(|message| machine.learn_message(received.tick, message));

@@ -58,7 +58,7 @@ impl Simulation {
         }
         authority.checksums.drain(..authority.checksums.len().min((oldest - authority.summed_from) as usize));
         authority.summed_from = oldest;
-        authority.known_ticks.forget_before(end);
+        authority.known_ticks.forget_before(oldest);
         self.script.known_ticks.forget_before(oldest);
 
         let mut traffic = self.endpoints.iter().map(Endpoint::traffic);

@@ -44,6 +44,9 @@ pub(super) struct Peer {
     pub machine: Machine,
     /// How many ticks ahead of the clock it sends its input.
     pub lead: u64,
+    /// Whether it is a client with no game and no history. Nothing would read the inputs that the server
+    /// sends it, so it does not decode them.
+    pub skims: bool,
     /// Its stall, if it is in one: the first tick, whom it waits for, and the ticks waited so far.
     stall: Option<(Tick, Option<PlayerId>, u64)>,
     pub beat: Beat,
@@ -89,8 +92,10 @@ impl Simulation {
             let lead =
                 u64::from(settings.input_delay).max(if settings.mode == Mode::Server { ahead } else { 0 });
             let copy = game.filter(|_| has_copy(player)).map(open).transpose()?;
-            let machine = Machine::new(copy, header, everyone)?;
-            Ok(Peer { player, machine, lead, stall: None, beat: Beat::default() })
+            let skims = settings.mode == Mode::Server && copy.is_none() && !settings.keep.contains(player);
+            let followed = if skims { PlayerSet::from_iter([player]) } else { everyone };
+            let machine = Machine::new(copy, header, followed)?;
+            Ok(Peer { player, machine, lead, skims, stall: None, beat: Beat::default() })
         };
         let peers = everyone.iter().map(peer).collect::<Result<Vec<_>, GameError>>()?;
         let report = |player: PlayerId| PeerReport {
@@ -100,7 +105,10 @@ impl Simulation {
             ..PeerReport::default()
         };
         let referee = game.map_or_else(|| Ok(Box::new(InputsOnly(header.interface())) as _), open)?;
-        let (endpoints, paths) = connect(header, everyone, &settings);
+        let (mut endpoints, paths) = connect(header, everyone, &settings);
+        for path in paths.iter().filter(|path| peers.get(path.to.node).is_some_and(|peer| peer.skims)) {
+            endpoints[path.to.node].skim(path.to.other);
+        }
         Ok(Self {
             script: Script::new(header, everyone, &settings),
             now: -(peers.iter().map(|peer| peer.lead).max().unwrap_or(0) as i64),

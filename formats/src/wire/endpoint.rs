@@ -55,6 +55,12 @@ impl Endpoint {
         self.remotes[remote.0].acknowledged = None;
     }
 
+    /// Stops decoding a remote's ticks, for a simulation that knows what they hold. They arrive and
+    /// are acknowledged as before, but are taken with no inputs and no messages.
+    pub fn skim(&mut self, remote: Remote) {
+        self.remotes[remote.0].inbox.skim();
+    }
+
     /// The tick that the next [`Endpoint::push`] is for.
     pub fn next_tick(&self) -> Tick {
         self.first_tick + self.outbox.ticks()

@@ -48,6 +48,7 @@ pub(super) struct Inbox {
     /// The waiting records' changes: a place in `held`, and its new word.
     changes: VecDeque<(usize, Word)>,
     waiting_bytes: usize,
+    is_skimmed: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -69,7 +70,13 @@ impl Inbox {
             records: VecDeque::new(),
             changes: VecDeque::new(),
             waiting_bytes: 0,
+            is_skimmed: false,
         }
+    }
+
+    pub fn skim(&mut self) {
+        self.is_skimmed = true;
+        self.slots.clear();
     }
 
     pub fn received(&self) -> u64 {
@@ -131,16 +138,20 @@ impl Inbox {
             let length = usize::try_from(head >> 3).unwrap_or(usize::MAX);
             let body = packet.split_off(..length).ok_or(WireError::Truncated)?;
             if tick >= self.received {
-                self.read_record(interface, tick, body)?;
+                let mut record = Record { tick, bytes: body.len(), changes: 0, messages: Vec::new() };
+                if !self.is_skimmed {
+                    self.decode(interface, body, &mut record)?;
+                }
+                self.waiting_bytes += record.bytes;
+                self.records.push_back(record);
             }
             tick += 1;
         }
         Ok(())
     }
 
-    fn read_record(&mut self, interface: &Interface, tick: u64, body: &[u8]) -> Result<(), WireError> {
+    fn decode(&mut self, interface: &Interface, body: &[u8], record: &mut Record) -> Result<(), WireError> {
         let mut from = BitReader::new(body);
-        let mut record = Record { tick, bytes: body.len(), changes: 0, messages: Vec::new() };
         let mut place = 0;
         while let Some(skipped) = from.take_small()?.checked_sub(1) {
             if skipped >= self.held.len() - place {
@@ -155,12 +166,7 @@ impl Inbox {
         for _ in 0..from.take_small()? {
             record.messages.push(Envelope::take(&mut from, &self.slots, &interface.commands)?);
         }
-        if !from.is_finished() {
-            return Err(WireError::Malformed("a tick has bits left over"));
-        }
-        self.waiting_bytes += record.bytes;
-        self.records.push_back(record);
-        Ok(())
+        if from.is_finished() { Ok(()) } else { Err(WireError::Malformed("a tick has bits left over")) }
     }
 
     #[inline]

@@ -167,6 +167,23 @@ proptest! {
     }
 
     #[test]
+    fn a_client_with_no_game_and_no_history_counts_what_one_with_both_does(
+        trace in trace(),
+        settings in settings(Mode::Server),
+        timeout in prop_oneof![Just(5000.0), 20.0..400.0],
+    ) {
+        let settings = Settings { timeout, ..settings };
+        let with_both = run(&trace, &settings);
+        let counted = simulate(&trace, None, &Settings { keep: Default::default(), ..settings }).unwrap();
+        for (counted, peer) in counted.peers.iter().zip(&with_both.peers) {
+            prop_assert_eq!(&counted.beats, &peer.beats);
+            prop_assert_eq!(counted.disconnected, peer.disconnected);
+        }
+        prop_assert!(counted.traffic().eq(with_both.traffic()));
+        prop_assert_eq!(&counted.confirmed.body.incidents, &with_both.confirmed.body.incidents);
+    }
+
+    #[test]
     fn those_who_stay_agree_after_any_disconnects(trace in trace(), settings in either_mode(), timeout in 20.0..400.0) {
         assert_agreed(&run(&trace, &Settings { timeout, ..settings }));
     }
