@@ -1,11 +1,10 @@
 //! The Findings panel: what the link did, in words.
 
-use std::collections::BTreeMap;
-
 use egui::{ComboBox, Label, RichText, ScrollArea, Sense, Ui};
 use netinput_analysis::findings::{Finding, FindingKind};
 
 use super::Shown;
+use super::finding_list::FindingList;
 use crate::theme::{Icon, Palette, number, strong};
 use crate::widgets::{empty, notice};
 use crate::workspaces::Cx;
@@ -26,10 +25,9 @@ impl Filter {
                 format!("Desync at tick {}: {who} has another state than the confirmed match.", wrong.tick);
             notice(ui, Icon::Warning, palette.danger, |ui| ui.label(text));
         }
-        ui.label(strong(outcome.headline(shown.findings)));
-        let mut counts: BTreeMap<FindingKind, usize> = BTreeMap::new();
-        shown.findings.iter().for_each(|finding| *counts.entry(finding.kind).or_default() += 1);
-        if counts.is_empty() {
+        let FindingList { all, headline, by_kind, felt } = shown.findings;
+        ui.label(strong(headline));
+        if all.is_empty() {
             return empty(
                 ui,
                 "Every input came in time",
@@ -37,29 +35,32 @@ impl Filter {
                 |_| {},
             );
         }
-        self.0 = self.0.filter(|kind| counts.contains_key(kind));
-        let felt = |kind: &FindingKind| *kind < FindingKind::WrongGuess;
-        let any_felt = counts.keys().any(felt);
-        let all = if any_felt { "What players would feel" } else { "Everything" };
+        self.0 = self.0.filter(|kind| by_kind.contains_key(kind));
+        let unfiltered = if felt.is_empty() { "Everything" } else { "What players would feel" };
         ComboBox::from_id_salt("kind")
             .width(230.0)
-            .selected_text(self.0.map_or(all, FindingKind::title))
+            .selected_text(self.0.map_or(unfiltered, FindingKind::title))
             .show_ui(ui, |ui| {
-                ui.selectable_value(&mut self.0, None, all);
-                for (&kind, count) in &counts {
-                    ui.selectable_value(&mut self.0, Some(kind), format!("{}: {count}", kind.title()));
+                ui.selectable_value(&mut self.0, None, unfiltered);
+                for (&kind, places) in by_kind {
+                    ui.selectable_value(
+                        &mut self.0,
+                        Some(kind),
+                        format!("{}: {}", kind.title(), places.len()),
+                    );
                 }
             });
-        let listed = |it: &&Finding| self.0.map_or(!any_felt || felt(&it.kind), |kind| it.kind == kind);
-        let mut listed: Vec<&Finding> = shown.findings.iter().filter(listed).collect();
-        if shown.cursor.is_none() {
-            listed.reverse();
-        }
+        let places = self.0.map(|kind| &by_kind[&kind]).or((!felt.is_empty()).then_some(felt));
+        let count = places.map_or(all.len(), Vec::len);
         ui.spacing_mut().item_spacing.y = 2.0;
         ui.spacing_mut().interact_size.y = ROW;
         let digits = outcome.confirmed.body.ticks.end.to_string().len();
-        ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW, listed.len(), |ui, rows| {
-            listed[rows].iter().for_each(|finding| row(ui, cx, shown, finding, digits));
+        ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW, count, |ui, rows| {
+            for index in rows {
+                // The live match has its latest first.
+                let index = if shown.cursor.is_some() { index } else { count - 1 - index };
+                row(ui, cx, shown, &all[places.map_or(index, |places| places[index])], digits);
+            }
         });
     }
 }

@@ -4,12 +4,12 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use egui::Vec2;
-use netinput_analysis::findings::{Finding, findings};
 use netinput_analysis::netcode::{Outcome, PeerView, Simulation};
 use netinput_formats::trace::Header;
 use netinput_formats::{PlayerId, PlayerSet, Tick};
 use netinput_runner::TickEvents;
 
+use super::finding_list::FindingList;
 use super::setup::Setup;
 use crate::model::{Live, Model, viewer};
 
@@ -36,7 +36,7 @@ struct LiveSimulation {
     setup: Setup,
     players: PlayerSet,
     simulation: Simulation,
-    findings: Vec<Finding>,
+    findings: FindingList,
     found_at: Tick,
     peer_view: PeerView,
 }
@@ -46,8 +46,8 @@ impl LiveRun {
         self.run.as_ref().map(|run| run.simulation.outcome())
     }
 
-    pub fn results(&self) -> Option<(&Outcome, &[Finding], Option<&PeerView>)> {
-        self.run.as_ref().map(|run| (run.simulation.outcome(), &run.findings[..], Some(&run.peer_view)))
+    pub fn results(&self) -> Option<(&Outcome, &FindingList, Option<&PeerView>)> {
+        self.run.as_ref().map(|run| (run.simulation.outcome(), &run.findings, Some(&run.peer_view)))
     }
 
     pub fn failure(&self) -> Option<&str> {
@@ -86,11 +86,12 @@ impl LiveRun {
             let first = header.start.first_tick;
             let players = header.start.players() | players_since(live, first);
             let settings = setup.settings_for(players, first..Tick(u64::MAX));
+            let simulation = Simulation::new(Some(&**game), header, players, settings)?;
             self.run = Some(LiveSimulation {
-                simulation: Simulation::new(Some(&**game), header, players, settings)?,
                 setup: setup.clone(),
                 players,
-                findings: Vec::new(),
+                findings: FindingList::new(simulation.outcome(), &simulation.outcome().confirmed),
+                simulation,
                 found_at: first,
                 peer_view: PeerView::default(),
             });
@@ -123,7 +124,8 @@ impl LiveSimulation {
         }
         let unread = self.simulation.next_tick() - self.found_at;
         if unread >= FIND_EVERY || unread > 0 && !live.is_running() {
-            self.findings = findings(&self.simulation.outcome().confirmed);
+            let outcome = self.simulation.outcome();
+            self.findings = FindingList::new(outcome, &outcome.confirmed);
             self.found_at = self.simulation.next_tick();
         }
         Ok(())

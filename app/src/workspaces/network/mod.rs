@@ -1,6 +1,7 @@
 //! The Network workspace: what a link does to the live match, or to the open trace.
 
 mod bandwidth;
+mod finding_list;
 mod findings;
 mod hostile;
 mod input_delay;

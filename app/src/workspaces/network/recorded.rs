@@ -7,13 +7,13 @@ use std::sync::Arc;
 
 use egui::Vec2;
 use netinput_analysis::edit::{Edit, Editor, Track};
-use netinput_analysis::findings::{Finding, findings};
 use netinput_analysis::netcode::{Outcome, PeerView, Settings, simulate_watched};
 use netinput_analysis::seek::Seeker;
 use netinput_formats::trace::Trace;
 use netinput_formats::{PlayerId, PlayerSet, Tick};
 use netinput_runner::game::SharedGame;
 
+use super::finding_list::FindingList;
 use super::setup::Setup;
 use crate::model::{Document, Job, JobStatus, Model, Revision, viewer};
 
@@ -39,7 +39,7 @@ struct Simulated {
     outcome: Outcome,
     /// The confirmed match, with the history of the peer that is on show.
     trace: Arc<Trace>,
-    findings: Vec<Finding>,
+    findings: FindingList,
     with_game: bool,
 }
 
@@ -48,8 +48,8 @@ impl TraceRun {
         self.done.as_ref().map(|done| &done.outcome)
     }
 
-    pub fn results(&self) -> Option<(&Outcome, &[Finding], Option<&PeerView>)> {
-        self.done.as_ref().map(|done| (&done.outcome, &done.findings[..], self.peer_view.as_ref()))
+    pub fn results(&self) -> Option<(&Outcome, &FindingList, Option<&PeerView>)> {
+        self.done.as_ref().map(|done| (&done.outcome, &done.findings, self.peer_view.as_ref()))
     }
 
     pub fn failure(&self) -> Option<&str> {
@@ -168,5 +168,10 @@ fn simulate(
     }
     let outcome = simulate_watched(editor.trace(), game.as_deref(), &settings, progress)?;
     let trace = outcome.trace_of(peer).unwrap_or_else(|| outcome.confirmed.clone());
-    Ok(Simulated { findings: findings(&trace), trace: trace.into(), outcome, with_game: game.is_some() })
+    Ok(Simulated {
+        findings: FindingList::new(&outcome, &trace),
+        trace: trace.into(),
+        outcome,
+        with_game: game.is_some(),
+    })
 }

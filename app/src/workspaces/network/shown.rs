@@ -2,14 +2,15 @@
 
 use std::ops::Range;
 
-use netinput_analysis::findings::Finding;
 use netinput_analysis::netcode::{Outcome, PeerView};
 use netinput_formats::Tick;
+
+use super::finding_list::FindingList;
 
 /// A simulation's results, as the panels draw them.
 pub struct Shown<'a> {
     pub outcome: &'a Outcome,
-    pub findings: &'a [Finding],
+    pub findings: &'a FindingList,
     pub peer_view: Option<&'a PeerView>,
     /// The ticks that the strip and the plots span.
     pub ticks: Range<Tick>,

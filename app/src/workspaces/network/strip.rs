@@ -159,7 +159,8 @@ fn player_row(ui: &mut Ui, cx: &mut Cx<'_>, shown: &Shown<'_>, player: PlayerId,
     for late in runs(shown.ticks.clone(), |tick| arrival(shown, player, tick).is_some()) {
         ValueStyle::Guessed.paint_span(&row.painter, row.span(&late, y), ValueStyle::Guessed.color(palette));
     }
-    let begun = &shown.findings[..shown.findings.partition_point(|it| it.tick < shown.ticks.end)];
+    let all = &shown.findings.all;
+    let begun = &all[..all.partition_point(|it| it.tick < shown.ticks.end)];
     let wrong_guesses =
         begun.iter().filter(|it| it.kind == FindingKind::WrongGuess && it.player == Some(player));
     for finding in wrong_guesses.rev().take_while(|it| it.ticks().end > shown.ticks.start) {
