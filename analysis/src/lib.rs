@@ -5,7 +5,7 @@
 //! what it did. [`seek_worker`] seeks and follows on a thread, for a window. [`findings`], [`listing`],
 //! [`device_events`] and [`overview`] read a trace without its game, and [`bug_report`] packs traces for someone else.
 //! [`rollback`] tells what a peer had guessed wrong, and what that did to its state. [`explore`]
-//! invents play, to find the faults that no trace reaches.
+//! invents play, to find the faults that no trace reaches. [`parallel`] shares work among cores.
 
 pub mod bug_report;
 pub mod desync;
@@ -16,6 +16,7 @@ pub mod findings;
 pub mod listing;
 pub mod netcode;
 pub mod overview;
+pub mod parallel;
 pub mod rollback;
 pub mod seek;
 pub mod seek_worker;

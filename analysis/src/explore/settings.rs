@@ -40,7 +40,7 @@ impl Default for Settings {
             time: Duration::from_secs(60),
             shrinking_time: None,
             stretches: None,
-            jobs: std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN),
+            jobs: crate::parallel::cores(),
             players: None,
             leaves: true,
             suite: false,

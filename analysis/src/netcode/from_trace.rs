@@ -1,6 +1,7 @@
 //! Simulating a trace.
 
 use std::borrow::Cow;
+use std::num::NonZeroUsize;
 use std::ops::Range;
 
 use netinput_formats::trace::{Arrival, InputCursor, Span, Trace, Trouble, in_ticks};
@@ -11,6 +12,12 @@ use netinput_runner::progress::{Progress, UNWATCHED, Watcher};
 
 use super::{NetcodeError, Outcome, Settings, Simulation};
 use crate::edit::{EditError, InputsFrom, overlap, rerecord};
+
+/// How many simulations one command runs at once. Each has the whole limit on a simulation's memory.
+pub(crate) fn simulations_at_once() -> NonZeroUsize {
+    const MOST: NonZeroUsize = NonZeroUsize::new(4).unwrap();
+    crate::parallel::cores().min(MOST)
+}
 
 /// Plays a trace's inputs over simulated links. With no game, only the inputs are simulated.
 pub fn simulate(

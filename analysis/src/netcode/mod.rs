@@ -48,6 +48,7 @@ mod topology;
 mod tuning;
 
 pub use bad_setting::BadSetting;
+pub(crate) use from_trace::simulations_at_once;
 pub use from_trace::{simulate, simulate_watched};
 pub use hostile::Hostile;
 pub use link::{Link, Preset};

@@ -2,6 +2,7 @@
 
 mod desync;
 mod network;
+mod parallel;
 mod timeline;
 
 use netinput_formats::PlayerId;

@@ -3,6 +3,8 @@
 mod figures;
 mod timing;
 
+use std::sync::{Mutex, PoisonError};
+
 use netinput_formats::TickRate;
 use netinput_formats::text::counted;
 use netinput_formats::trace::Trace;
@@ -11,7 +13,8 @@ use netinput_runner::progress::{Progress, Watcher};
 pub use figures::DelayFigures;
 
 use super::path::in_ticks;
-use super::{BadSetting, NetcodeError, Settings, simulate_watched};
+use super::{BadSetting, NetcodeError, Settings, simulate_watched, simulations_at_once};
+use crate::parallel::in_parallel;
 
 /// The longest input delay that can be tried, in ticks.
 pub const LONGEST_DELAY: u32 = 60;
@@ -48,19 +51,36 @@ pub fn tune(
     let longest = longest.unwrap_or_else(|| delay_that_hides_the_links(trace, settings));
     BadSetting::unless_within("max-input-delay", longest.into(), 0.0, LONGEST_DELAY.into(), "ticks")?;
 
+    let rows = match timing::figures(trace, settings, longest, watcher)? {
+        Some(rows) => rows,
+        None => simulated_figures(trace, settings, longest, watcher)?,
+    };
+    Ok(Tuning { rows, rate: trace.header.tick_rate })
+}
+
+/// A row for each delay up to `longest`, from a whole simulation of each.
+fn simulated_figures(
+    trace: &Trace,
+    settings: &Settings,
+    longest: u32,
+    watcher: Watcher<'_>,
+) -> Result<Vec<DelayFigures>, NetcodeError> {
+    let delays = 0..longest + 1;
+    let ticks_done = Mutex::new(vec![0; delays.len()]);
     let simulated = |input_delay: u32| {
         let settings = Settings { input_delay, keep: Default::default(), ..settings.clone() };
         let of_all = |part: Progress<'_>| {
-            let done = u64::from(input_delay) * part.total + part.done;
-            watcher.report(Progress { stage: "Tuning", done, total: u64::from(longest + 1) * part.total })
+            let mut ticks_done = ticks_done.lock().unwrap_or_else(PoisonError::into_inner);
+            ticks_done[input_delay as usize] = part.done;
+            let total = u64::from(longest + 1) * part.total;
+            watcher.report(Progress { stage: "Tuning", done: ticks_done.iter().sum(), total })
         };
-        Ok(DelayFigures::of(input_delay, &simulate_watched(trace, None, &settings, &of_all)?))
+        simulate_watched(trace, None, &settings, &of_all)
+            .map(|outcome| DelayFigures::of(input_delay, &outcome))
     };
-    let rows = match timing::figures(trace, settings, longest, watcher)? {
-        Some(rows) => rows,
-        None => (0..=longest).map(simulated).collect::<Result<_, NetcodeError>>()?,
-    };
-    Ok(Tuning { rows, rate: trace.header.tick_rate })
+    let mut rows = Vec::new();
+    in_parallel(delays, simulations_at_once(), simulated, |row| row.map(|row| rows.push(row)))?;
+    Ok(rows)
 }
 
 fn delay_that_hides_the_links(trace: &Trace, settings: &Settings) -> u32 {

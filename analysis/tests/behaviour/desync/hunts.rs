@@ -1,4 +1,11 @@
+use std::collections::HashSet;
+use std::sync::Mutex;
+use std::thread::ThreadId;
+
 use netinput_analysis::desync::{Cause, Explanation, Hunt, SearchError, sweep, synctest, verify};
+use netinput_analysis::parallel::cores;
+use netinput_formats::trace::GameIdentity;
+use netinput_runner::game::{Game, GameError, Sandbox, SharedGame};
 use netinput_runner::progress::UNWATCHED;
 
 use super::*;
@@ -80,6 +87,45 @@ fn a_sweep_finds_what_no_sync_test_can_because_it_guesses() {
         desync(&sweep(&trace, &*game, 10, UNWATCHED).unwrap().verdict).explanation,
         Explanation::ActsOnGuess
     );
+}
+
+/// A game that claims some sandbox or none, and notes the threads that it is opened on.
+struct Claiming {
+    game: SharedGame,
+    sandbox: Option<Sandbox>,
+    threads: Mutex<HashSet<ThreadId>>,
+}
+
+impl GameSource for Claiming {
+    fn identity(&self) -> &GameIdentity {
+        self.game.identity()
+    }
+
+    fn open(&self) -> Result<Box<dyn Game>, GameError> {
+        self.threads.lock().unwrap().insert(std::thread::current().id());
+        self.game.open()
+    }
+
+    fn sandbox(&self) -> Option<Sandbox> {
+        self.sandbox
+    }
+}
+
+#[test]
+fn a_sweep_replays_links_at_once_only_where_copies_share_nothing_and_stops_at_the_same_one() {
+    let trace = inputs(&*coins::<SOUND>(), 400, &TAP);
+    let swept = |sandbox| {
+        let game = Claiming { game: coins::<UNSAVED>(), sandbox, threads: Mutex::default() };
+        let verdict = sweep(&trace, &game, 10, UNWATCHED).unwrap().verdict;
+        let found = (desync(&verdict).tick, verdict.notes.last().cloned());
+        (found, game.threads.into_inner().unwrap().len())
+    };
+    let (found, threads) = swept(None);
+    assert_eq!(threads, 1);
+    assert_eq!(swept(Some(Sandbox { memory_limit: Some(1 << 30) })), (found.clone(), 1));
+    let (found_at_once, threads) = swept(Some(Sandbox { memory_limit: None }));
+    assert_eq!(found_at_once, found);
+    assert_eq!(threads > 1, cores().get() > 1);
 }
 
 /// A game whose load loses `coins`, which its checksum leaves out.

@@ -9,9 +9,8 @@ mod update;
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc;
 
+use netinput_analysis::parallel::{cores, in_parallel};
 use netinput_formats::output::Existing;
 use netinput_formats::text::{counted, printable};
 use one::{Checked, Checker};
@@ -74,18 +73,17 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
         return Ok(Exit::Ok);
     }
     let traces = selection::select(&args.traces, args.shard)?;
-    let jobs = args.jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
     let bar = progress::bar(traces.len() as u64).with_message("Verifying");
     let mut results = Vec::new();
     in_parallel(
-        &traces,
-        jobs,
+        traces.iter(),
+        args.jobs.unwrap_or_else(cores),
         |path| if traces.len() > 1 { checker.check_apart(path) } else { checker.check(path) },
         |checked: Checked| {
             bar.suspend(|| print(&checked, args.json, traces.len() > 1))?;
             bar.inc(1);
             results.push(checked);
-            Ok(())
+            anyhow::Ok(())
         },
     )?;
     drop(bar);
@@ -96,44 +94,6 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
     }
     args.junit.iter().try_for_each(|path| junit::write(&results, path, existing))?;
     Ok(results.iter().map(|checked| checked.exit).max().unwrap_or(Exit::Error))
-}
-
-/// Works on several items at once, and hands the results over in the items' order.
-fn in_parallel<T: Sync, R: Send>(
-    items: &[T],
-    jobs: usize,
-    work: impl Fn(&T) -> R + Sync,
-    mut done: impl FnMut(R) -> anyhow::Result<()>,
-) -> anyhow::Result<()> {
-    if jobs.min(items.len()) == 1 {
-        return items.iter().try_for_each(|item| done(work(item)));
-    }
-    let next = AtomicUsize::new(0);
-    let (sender, results) = mpsc::channel();
-    std::thread::scope(|scope| {
-        for _ in 0..jobs.min(items.len()) {
-            let sender = sender.clone();
-            let next = &next;
-            let work = &work;
-            scope.spawn(move || {
-                let indexes = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-                indexes
-                    .map_while(|index| Some((index, work(items.get(index)?))))
-                    .try_for_each(|result| sender.send(result).ok())
-            });
-        }
-        drop(sender);
-        let mut early = BTreeMap::new();
-        let mut due = 0;
-        for (index, result) in results {
-            early.insert(index, result);
-            while let Some(result) = early.remove(&due) {
-                done(result)?;
-                due += 1;
-            }
-        }
-        Ok(())
-    })
 }
 
 fn print(checked: &Checked, json: bool, in_batch: bool) -> anyhow::Result<()> {
