@@ -2,8 +2,9 @@
 
 use anyhow::{Context, ensure};
 use netinput_analysis::desync::diff;
-use netinput_formats::Tick;
-use netinput_formats::trace::Trace;
+use netinput_analysis::netcode::{Mode, Preset, Settings, simulate};
+use netinput_formats::trace::{History, Trace};
+use netinput_formats::{PlayerId, Tick};
 use tickwise::compare::{Outcome, first_divergence};
 
 use super::traces::tickwise_recording;
@@ -11,17 +12,34 @@ use crate::measure::{Row, Unit, best_of};
 use crate::workload::{Scale, Workload};
 
 pub fn rows(scale: Scale) -> anyhow::Result<Vec<Row>> {
-    [row(Workload::duel(scale), Some(0.25)), row(Workload::party(scale), Some(0.5))].into_iter().collect()
+    Ok(vec![
+        row(Workload::duel(scale), None, Some(0.25))?,
+        row(Workload::party(scale), None, Some(0.5))?,
+        row(Workload::party(scale), Some(Preset::Wifi), None)?,
+    ])
+}
+
+/// What a peer saves, loads and guesses when it plays a trace's inputs over a link.
+fn history(trace: &Trace, peer: PlayerId, link: Preset) -> anyhow::Result<History> {
+    let settings = Settings { keep: [peer].into_iter().collect(), ..Settings::new(Mode::Rollback) };
+    let outcome = simulate(trace, None, &settings.with_link(link.link()))?;
+    let history = outcome.peer(peer).and_then(|peer| peer.history.clone());
+    history.filter(|history| history.deepest() > 0).context("nothing rolled back")
 }
 
 /// The peers part on the last tick but one, so that both tools must read everything.
-fn row(mut workload: Workload, target: Option<f64>) -> anyhow::Result<Row> {
+/// With a `link`, our traces also hold each peer's rollbacks, which Tickwise does not record.
+fn row(mut workload: Workload, link: Option<Preset>, target: Option<f64>) -> anyhow::Result<Row> {
     let folder = tempfile::tempdir()?;
     let [ours, theirs] =
         ["ron.zst", "rec"].map(|kind| ["a", "b"].map(|peer| folder.path().join(format!("{peer}.{kind}"))));
     let parting = workload.ticks().len().checked_sub(2).context("the match is too short")?;
-    for (ours, theirs) in ours.iter().zip(&theirs) {
-        workload.trace().save(ours, Default::default())?;
+    for (peer, (ours, theirs)) in PlayerId::all().zip(ours.iter().zip(&theirs)) {
+        let mut trace = workload.trace();
+        if let Some(link) = link {
+            trace.body.history = history(&trace, peer, link)?;
+        }
+        trace.save(ours, Default::default())?;
         std::fs::write(theirs, tickwise_recording(&workload)?)?;
         workload.inputs[parting * workload.players].walk.x += 0.5;
     }
@@ -39,6 +57,7 @@ fn row(mut workload: Workload, target: Option<f64>) -> anyhow::Result<Row> {
         matches!(&report.outcome, Outcome::Diverged(at) if at.tick == parting),
         "Tickwise said: {report}"
     );
-    let what = format!("Comparing two traces, {}", workload.name);
+    let rollbacks = link.map(|link| format!(", with the rollbacks of {}", link.label())).unwrap_or_default();
+    let what = format!("Comparing two traces, {}{rollbacks}", workload.name);
     Ok(Row { what, unit: Unit::Seconds, ours, beside: "Tickwise", theirs, target })
 }

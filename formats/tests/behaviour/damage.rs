@@ -151,6 +151,40 @@ fn a_small_file_of_countless_chunks_is_refused() {
 }
 
 #[test]
+fn quoted_requests_and_arrivals_are_those_in_brackets_and_a_wrong_one_is_named() {
+    let text = |keys: &str| format!("{}(first:0,ticks:4,{keys})], ticks: 4)", head());
+    let read = |keys: &str| Trace::from_bytes(text(keys).as_bytes()).unwrap();
+    assert_eq!(
+        read("history:\"Save,Step,\r\n Play 2  1 63,Load 2,Step 0\", arrivals:\"1 2 3, 3 0\""),
+        read(
+            "history:[Save,Step([]),Play(2,[1,63]),Load(2),Step([0])],
+            arrivals:[(tick:1,player:2,late_by:Some(3)),(tick:3,player:0,late_by:None)]"
+        )
+    );
+    for wrong in ["", "Jump", "Save 1", "Load", "Load 1 1", "Load -1", "Step 64", "Play 65536", "Assume 0 x"]
+    {
+        let refusal = refusal(&text(&format!("history:\"Save,{wrong},Save\"")));
+        assert!(refusal.contains(&format!("`{wrong}` in a list is no request")), "{refusal}");
+    }
+    for wrong in ["1", "1 64", "1 2 x", "1 2 3 4"] {
+        let refusal = refusal(&text(&format!("arrivals:\"{wrong}\"")));
+        assert!(refusal.contains(&format!("`{wrong}` in a list is no arrival")), "{refusal}");
+    }
+    assert!(refusal(&text("history:\"Save,Load 1\"")).contains("before the first tick"));
+}
+
+#[test]
+fn quoted_guesses_that_would_fill_the_memory_are_refused_unread() {
+    let guess = format!("Assume\t0{},", " 0".repeat(4000));
+    let text = format!("{}(first:0,ticks:1,history:\"{}\")], ticks: 1)", head(), guess.repeat(7000));
+    let refusal = Trace::from_bytes(&zstd::encode_all(text.as_bytes(), 1).unwrap()).unwrap_err();
+    assert!(
+        matches!(refusal, TraceError::TooLarge(_)) && refusal.to_string().contains("memory"),
+        "{refusal}"
+    );
+}
+
+#[test]
 fn a_small_file_that_claims_days_of_ticks_or_of_rollbacks_is_refused() {
     let read = |ticks: u64, history: String| {
         let text = format!("{}(first:0,ticks:{ticks},history:[{history}])], ticks: {ticks})", head());

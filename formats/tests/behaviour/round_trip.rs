@@ -1,8 +1,8 @@
 //! A trace comes back as it was written, by every route.
 
 use netinput_formats::output::Existing;
-use netinput_formats::trace::{Change, InputCursor, Trace, TraceFile, TraceWriter};
-use netinput_formats::{Slot, Tick, Value, limits};
+use netinput_formats::trace::{Arrival, Change, InputCursor, Request, Trace, TraceFile, TraceWriter};
+use netinput_formats::{PlayerId, PlayerSet, Slot, Tick, Value, limits};
 use proptest::prelude::*;
 
 use crate::samples::{any_trace, tapping, text_of, word};
@@ -28,6 +28,24 @@ proptest! {
         prop_assert_eq!(&Trace::from_bytes(text.as_bytes()).unwrap(), &trace);
         let spaced = text.replace("gaps:\"0,1,", "gaps:\" 0 ,\r\n 1, ");
         prop_assert_eq!(&Trace::from_bytes(spaced.as_bytes()).unwrap(), &trace);
+    }
+
+    #[test]
+    fn long_histories_and_arrivals_stand_in_quotes_and_keep_every_bit(bits in prop::collection::vec(any::<u64>(), 33..80)) {
+        let mut trace = tapping(80);
+        let fields = trace.header.input.fields().len();
+        for (tick, &bits) in (0..).zip(&bits) {
+            let player = PlayerId::new(bits as usize % PlayerId::COUNT).unwrap();
+            let assumed = Request::Assume(player, (0..fields).map(|field| word(field, bits)).collect());
+            let step = Request::Step(PlayerSet(bits));
+            let requests = [Request::Save, assumed, step.clone(), Request::Load(1), Request::Save, step];
+            requests.into_iter().for_each(|request| trace.body.history.push(request));
+            let late_by = (bits % 3 > 0).then_some(bits as u32);
+            trace.body.arrivals.push(Arrival { tick: Tick(tick), player, late_by });
+        }
+        let text = text_of(&trace);
+        prop_assert!(text.contains("history:\"Save,Assume ") && text.contains("arrivals:\"0 "));
+        prop_assert_eq!(&Trace::from_bytes(text.as_bytes()).unwrap(), &trace);
     }
 
     #[test]

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use serde::{Deserialize, Serialize};
 
 use super::column::Values;
-use super::numbers::Numbers;
+use super::list::List;
 use super::probe_run::ProbeRun;
 use crate::devices::{Control, LatchedEvent};
 use crate::input::{Command, Kind, Presence};
@@ -40,10 +40,10 @@ pub(super) struct Chunk {
     pub edited: Vec<Span>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub settings: Vec<Setting>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub history: Vec<Entry>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub arrivals: Vec<Arrival>,
+    #[serde(skip_serializing_if = "List::is_empty")]
+    pub history: List<Entry>,
+    #[serde(skip_serializing_if = "List::is_empty")]
+    pub arrivals: List<Arrival>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub incidents: Vec<Incident>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -64,7 +64,7 @@ pub(super) struct Column {
     pub slot: Slot,
     pub field: String,
     /// Ticks since the change before, or since the chunk's first tick.
-    pub gaps: Numbers<u32>,
+    pub gaps: List<u32>,
     pub values: Values,
 }
 
@@ -75,9 +75,9 @@ pub(super) struct Events {
     pub player: PlayerId,
     pub controls: Vec<Control>,
     /// An index into `controls`.
-    pub which: Numbers<u8>,
+    pub which: List<u8>,
     /// Microseconds since the event before, or since the chunk's first tick began.
-    pub gaps: Numbers<i64>,
+    pub gaps: List<i64>,
     pub values: Values,
     /// The events that went into a later tick than their time's: an index, and the tick.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -119,8 +119,8 @@ impl Chunk {
             sampled: body.sampled,
             edited: body.edited,
             settings: body.settings,
-            history: std::mem::take(body.history.entries.to_mut()),
-            arrivals: body.arrivals,
+            history: List(std::mem::take(body.history.entries.to_mut())),
+            arrivals: List(body.arrivals),
             incidents: body.incidents,
             markers: body.markers,
             probes: ProbeRun::encode(&body.probes),

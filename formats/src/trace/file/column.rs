@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::numbers::Numbers;
+use super::list::List;
 use crate::input::{Kind, Word};
 
 /// How finely gamepads divide a stick's travel.
@@ -12,13 +12,13 @@ const STICK_STEPS: [u16; 2] = [32767, 32768];
 pub(super) enum Values {
     /// A bool's first value. Each later change flips it.
     Toggles(bool),
-    Ints(Numbers<i64>),
-    Floats(Numbers<f32>),
-    Doubles(Numbers<f64>),
+    Ints(List<i64>),
+    Floats(List<f32>),
+    Doubles(List<f64>),
     /// Floats that are whole steps of one over the first number, each as steps from the one before.
-    Steps(u16, Numbers<i32>),
+    Steps(u16, List<i32>),
     /// Raw bits, for what no other form keeps, such as the payload of a NaN.
-    Bits(Numbers<u64>),
+    Bits(List<u64>),
 }
 
 impl Values {
@@ -76,7 +76,7 @@ fn from_step(step: i32, per: u16) -> Word {
     (step as f32 / f32::from(per)).into()
 }
 
-fn steps(words: &[Word], per: u16) -> Option<Numbers<i32>> {
+fn steps(words: &[Word], per: u16) -> Option<List<i32>> {
     // Round numbers read better as they are, and compress as well.
     if words.iter().all(|word| (word.f32() * 4.0).fract() == 0.0) {
         return None;

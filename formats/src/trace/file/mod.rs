@@ -12,7 +12,8 @@ mod chunk;
 mod column;
 mod encoder;
 mod growing;
-mod numbers;
+mod link_items;
+mod list;
 mod packer;
 #[cfg(feature = "read")]
 pub mod pictures;

@@ -1,6 +1,7 @@
 //! What a trace of a given size may cost to read and to hold.
 
 use super::error::TraceError;
+use crate::input::Word;
 use crate::limits::{self, WORKING_COPIES};
 
 /// What a replay keeps for each tick, such as its checksum, however little happens in it.
@@ -44,7 +45,11 @@ impl Budget {
     /// Allows for a chunk, before it is parsed.
     pub fn admit_chunk(&mut self, text: &str) -> Result<(), TraceError> {
         self.chunks += 1;
-        self.check(parsed_size(text))
+        // A quoted `Assume` has no commas to count, and two bytes of it can make a word.
+        let mut after_names =
+            memchr::memmem::find_iter(text.as_bytes(), "Assume").map(|at| at + "Assume".len());
+        let has_words = after_names.any(|at| text.as_bytes().get(at).is_some_and(u8::is_ascii_whitespace));
+        self.check(parsed_size(text) + if has_words { text.len() / 2 * size_of::<Word>() } else { 0 })
     }
 
     /// Allows for a whole state, which is parsed when it is looked at and may be kept beside the next.

@@ -58,14 +58,14 @@ impl Decoder {
         let body = &mut trace.body;
         body.ticks.end = ticks.end;
         body.checksums.append(&self.checksums(chunk.digests, chunk.windows, ticks.end)?);
-        body.history.entries.extend(chunk.history);
+        body.history.entries.extend(chunk.history.0);
         body.presence.extend(chunk.presence);
         body.commands.extend(chunk.commands);
         chunk.sampled.into_iter().for_each(|span| span.add_to(&mut body.sampled));
         chunk.edited.into_iter().for_each(|span| span.add_to(&mut body.edited));
         body.settings.extend(chunk.settings);
         body.focus.extend(chunk.focus);
-        body.arrivals.extend(chunk.arrivals);
+        body.arrivals.extend(chunk.arrivals.0);
         body.incidents.extend(chunk.incidents);
         body.markers.extend(chunk.markers);
         Ok(chunk.probes.into_iter().try_for_each(|run| run.decode(&mut body.probes))?)

@@ -11,6 +11,7 @@ use crate::input::{Command, CommandSchema, Presence, Schema};
 use crate::state::StateRules;
 use crate::trace::body::{Arrival, Marker, Setting, Span};
 use crate::trace::file::chunk::{self, Column, Events};
+use crate::trace::file::list::List;
 use crate::trace::header::{self, Capture, GameIdentity, Start};
 use crate::trace::history::Entry;
 use crate::trace::incident::Incident;
@@ -141,8 +142,8 @@ impl Chunk {
             sampled: self.sampled,
             edited: self.edited,
             settings: self.settings,
-            history: self.history,
-            arrivals: self.arrivals,
+            history: List(self.history),
+            arrivals: List(self.arrivals),
             incidents: self.incidents,
             markers: self.markers,
             probes: Vec::new(),

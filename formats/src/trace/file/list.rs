@@ -1,9 +1,8 @@
-//! A list of numbers, which goes in quotes if it is long. RON's own lists take ten times as long to read.
+//! A list, which goes in quotes if it is long. RON's own lists take ten times as long to read.
 
-use std::fmt::{self, Debug, Write};
+use std::fmt::{self, Write};
 use std::marker::PhantomData;
 use std::ops::Deref;
-use std::str::FromStr;
 
 use ron::value::RawValue;
 use serde::de::{self, SeqAccess, Visitor};
@@ -11,13 +10,27 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, ser};
 
 use crate::text::abridged;
 
-/// The most numbers that are written as a list.
+/// The most items that are written in brackets.
 const LONGEST_LIST: usize = 32;
+/// The most items that room is made for before any is read.
+const RESERVED: usize = 1 << 16;
 
 /// Spelt as `[1,2,3]` or as `"1,2,3"`. Both are read, whatever their length.
-pub(super) struct Numbers<T>(pub Vec<T>);
+pub(super) struct List<T>(pub Vec<T>);
 
-impl<T> Deref for Numbers<T> {
+impl<T> List<T> {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+impl<T> Default for List<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<T> Deref for List<T> {
     type Target = [T];
 
     fn deref(&self) -> &[T] {
@@ -25,20 +38,22 @@ impl<T> Deref for Numbers<T> {
     }
 }
 
-impl<T> FromIterator<T> for Numbers<T> {
-    fn from_iter<I: IntoIterator<Item = T>>(numbers: I) -> Self {
-        Self(numbers.into_iter().collect())
+impl<T> FromIterator<T> for List<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
+        Self(items.into_iter().collect())
     }
 }
 
-impl<T: Debug + Serialize> Serialize for Numbers<T> {
+impl<T: Item + Serialize> Serialize for List<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         if self.len() <= LONGEST_LIST {
             return self.0.serialize(serializer);
         }
         let mut text = String::from('"');
-        // A float's `Debug` is the shortest text that gives its bits back.
-        self.iter().try_for_each(|number| write!(text, "{number:?},")).map_err(ser::Error::custom)?;
+        for item in self.iter() {
+            item.spell(&mut text).map_err(ser::Error::custom)?;
+            text.push(',');
+        }
         text.pop();
         text.push('"');
         // As a string, it would be searched for characters to escape.
@@ -46,7 +61,7 @@ impl<T: Debug + Serialize> Serialize for Numbers<T> {
     }
 }
 
-impl<'de, T: Number + Deserialize<'de>> Deserialize<'de> for Numbers<T> {
+impl<'de, T: Item + Deserialize<'de>> Deserialize<'de> for List<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_any(EitherSpelling(PhantomData))
     }
@@ -54,11 +69,11 @@ impl<'de, T: Number + Deserialize<'de>> Deserialize<'de> for Numbers<T> {
 
 struct EitherSpelling<T>(PhantomData<T>);
 
-impl<'de, T: Number + Deserialize<'de>> Visitor<'de> for EitherSpelling<T> {
-    type Value = Numbers<T>;
+impl<'de, T: Item + Deserialize<'de>> Visitor<'de> for EitherSpelling<T> {
+    type Value = List<T>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("numbers with commas between, in brackets or in quotes")
+        f.write_str("items with commas between, in brackets or in quotes")
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Self::Value, A::Error> {
@@ -66,29 +81,36 @@ impl<'de, T: Number + Deserialize<'de>> Visitor<'de> for EitherSpelling<T> {
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Self::Value, E> {
-        let mut numbers = Vec::with_capacity(text.len() / 2 + 1);
+        let mut items = Vec::with_capacity(RESERVED.min(text.len() / 2 + 1));
         let mut rest = text.trim_ascii();
         while !rest.is_empty() {
-            if let Some((number, length)) = T::leading(rest) {
-                numbers.push(number);
+            if let Some((item, length)) = T::leading(rest) {
+                items.push(item);
                 rest = &rest[length..];
                 continue;
             }
             let end = rest.bytes().position(|byte| byte == b',').unwrap_or(rest.len());
-            let item = &rest[..end];
-            let Ok(number) = item.parse().or_else(|_| item.trim_ascii().parse()) else {
-                let kind = std::any::type_name::<T>();
-                return Err(E::custom(format_args!("`{}` in a list is no {kind}", abridged(item, 40))));
+            let spelt = &rest[..end];
+            let Some(item) = T::parse(spelt.trim_ascii()) else {
+                return Err(E::custom(format_args!("`{}` in a list is no {}", abridged(spelt, 40), T::NAME)));
             };
-            numbers.push(number);
+            items.push(item);
             rest = rest.get(end + 1..).unwrap_or_default();
         }
-        Ok(Numbers(numbers))
+        Ok(List(items))
     }
 }
 
-/// What a list can hold.
-pub(super) trait Number: FromStr {
+/// What a list can hold, and how it is spelt in quotes.
+pub(super) trait Item: Sized {
+    /// What an error calls it.
+    const NAME: &str;
+
+    /// Adds its text, which has no comma, quote or backslash.
+    fn spell(&self, out: &mut String) -> fmt::Result;
+
+    fn parse(item: &str) -> Option<Self>;
+
     /// The first item of a list, and its length with its comma, if there is a quicker way to it than `parse`.
     #[inline]
     fn leading(_list: &str) -> Option<(Self, usize)> {
@@ -96,30 +118,38 @@ pub(super) trait Number: FromStr {
     }
 }
 
-impl Number for f32 {}
+macro_rules! numbers {
+    ($leading:expr, $($type:ty),*) => {$(
+        impl Item for $type {
+            const NAME: &str = stringify!($type);
 
-impl Number for f64 {}
+            // A float's `Debug` is the shortest text that gives its bits back.
+            fn spell(&self, out: &mut String) -> fmt::Result {
+                write!(out, "{self:?}")
+            }
 
-macro_rules! integers {
-    ($($type:ty),*) => {$(
-        impl Number for $type {
+            #[inline]
+            fn parse(item: &str) -> Option<Self> {
+                item.parse().ok()
+            }
+
             #[inline(always)]
             fn leading(list: &str) -> Option<(Self, usize)> {
-                let (int, length) = leading_integer(list.as_bytes())?;
-                Some((int.try_into().ok()?, length))
+                $leading(list.as_bytes())
             }
         }
     )*};
 }
-integers!(u8, u32, u64, i32, i64);
+numbers!(|_| None, f32, f64);
+numbers!(leading_integer, u8, u32, u64, i32, i64);
 
 /// It goes over the digits once, and does not branch on the sign, which no processor can predict.
 #[inline(always)]
-fn leading_integer(list: &[u8]) -> Option<(i64, usize)> {
+fn leading_integer<T: TryFrom<i64>>(list: &[u8]) -> Option<(T, usize)> {
     const SAFE_DIGITS: usize = 18;
     // Most gaps are one digit.
     if let [digit @ b'0'..=b'9', b',', ..] = *list {
-        return Some(((digit - b'0').into(), 2));
+        return Some((i64::from(digit - b'0').try_into().ok()?, 2));
     }
     let start = usize::from(list.first() == Some(&b'-'));
     let mut end = start;
@@ -130,5 +160,6 @@ fn leading_integer(list: &[u8]) -> Option<(i64, usize)> {
     }
     // `-0` is left to `parse`, which refuses it for an unsigned type.
     let is_item = list[end] == b',' && size != 0 && end - start <= SAFE_DIGITS;
-    is_item.then(|| (size * (1 - 2 * start as i64), end + 1))
+    let int = is_item.then(|| size * (1 - 2 * start as i64))?;
+    Some((int.try_into().ok()?, end + 1))
 }
