@@ -10,7 +10,7 @@ pub fn cores() -> NonZeroUsize {
 }
 
 /// Has `jobs` threads `work` on the items, and gives each result to `done` on this thread, in the items'
-/// order. A thread takes no further item while `done` is busy, so few results are ever held.
+/// order. A thread with a result waits while `done` is busy, so a slow `done` does not pile them up.
 ///
 /// # Errors
 ///
